@@ -1,0 +1,130 @@
+//! The calls that a client can make, as JSON in and JSON out. `calls!` lists each once, for Rust and TypeScript.
+
+mod results;
+mod session;
+mod streams;
+mod tables;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use ts_rs::TS;
+
+use crate::batch::audit::{AuditOptions, AuditReport};
+use crate::batch::lookalikes::Lookalikes;
+use crate::error::{ErrorCode, Result};
+use crate::explain::Explanation;
+use crate::grid::{GridOptions, GridRow};
+use crate::read::ReadOptions;
+use crate::recipe::Recipe;
+use crate::stream::step::{Snapshot, Step};
+use crate::stream::timeline::Batch;
+use results::RunInfo;
+pub use session::{Id, Session};
+use streams::RowPlace;
+use tables::{ColumnGuess, TableInfo};
+
+pub enum Reply {
+    Json(String),
+    Rows(Vec<u32>),
+    /// A file's bytes, in pieces.
+    File(Vec<Vec<u8>>),
+}
+
+#[derive(TS)]
+#[ts(type = "Uint32Array")]
+pub struct RowList(pub Vec<u32>);
+
+#[derive(TS)]
+#[ts(type = "Uint8Array<ArrayBuffer>[]")]
+pub struct FileParts(pub Vec<Vec<u8>>);
+
+trait IntoReply {
+    fn into_reply(self) -> Reply;
+}
+
+impl<T: Serialize> IntoReply for T {
+    fn into_reply(self) -> Reply {
+        Reply::Json(serde_json::to_string(&self).expect("replies are plain data"))
+    }
+}
+
+impl IntoReply for RowList {
+    fn into_reply(self) -> Reply {
+        Reply::Rows(self.0)
+    }
+}
+
+impl IntoReply for FileParts {
+    fn into_reply(self) -> Reply {
+        Reply::File(self.0)
+    }
+}
+
+fn argument<T: DeserializeOwned>(name: &str, json: Option<&RawValue>) -> Result<T> {
+    let mut deserializer = serde_json::Deserializer::from_str(json.map_or("null", RawValue::get));
+    serde_path_to_error::deserialize(&mut deserializer).map_err(|error| bad_argument(name, &error))
+}
+
+fn bad_argument(name: &str, error: &serde_path_to_error::Error<serde_json::Error>) -> crate::error::Error {
+    let code = if name == "recipe" { ErrorCode::InvalidRecipe } else { ErrorCode::InvalidArgument };
+    let place = if error.path().iter().len() == 0 { String::new() } else { format!(" at {}", error.path()) };
+    let cause = error.inner().to_string();
+    let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+    code.because(format!("Invalid {name}{place}: {cause}."))
+}
+
+macro_rules! calls {
+    ($($(#[$only:meta])? $name:literal => $method:ident($($argument:ident: $type:ty),*) -> $reply:ty;)*) => {
+        impl Session {
+            /// `arguments` is a JSON array.
+            pub async fn call(&self, name: &str, arguments: &str) -> Result<Reply> {
+                let arguments: Vec<&RawValue> = serde_json::from_str(arguments).unwrap_or_default();
+                let mut arguments = arguments.into_iter();
+                match name {
+                    $($(#[$only])? $name => {
+                        $(let $argument: $type = argument(stringify!($argument), arguments.next())?;)*
+                        let reply: $reply = Box::pin(self.$method($($argument),*)).await?;
+                        Ok(reply.into_reply())
+                    })*
+                    _ if !cfg!(feature = "full") => Err(crate::error::Error::needs_full_engine()),
+                    _ => Err(ErrorCode::InvalidArgument.because(format!("There is no call {name}."))),
+                }
+            }
+        }
+
+        /// Each call's TypeScript signature, showing `visitor` the types that it names.
+        pub fn signatures(config: &ts_rs::Config, visitor: &mut impl ts_rs::TypeVisitor) -> Vec<String> {
+            vec![$($(#[$only])? {
+                $(visitor.visit::<$type>();)*
+                visitor.visit::<$reply>();
+                let arguments = [$(format!("{}: {}", stringify!($argument), <$type>::name(config))),*];
+                format!("{}({}): {};", $name, arguments.join(", "), <$reply>::name(config))
+            }),*]
+        }
+    };
+}
+
+// A call marked `#[cfg(feature = "full")]` makes the client load the full build.
+calls! {
+    "close" => close(id: Id) -> ();
+
+    "open" => open(table: Id, options: ReadOptions) -> TableInfo;
+    "setAside" => set_aside(table: Id) -> FileParts;
+    "guessColumns" => guess_columns(table: Id) -> Vec<ColumnGuess>;
+    "audit" => audit(table: Id, options: AuditOptions, limit: Option<usize>) -> AuditReport;
+    "grid" => grid(grid: Id, table: Id, results: Vec<Id>, options: GridOptions) -> usize;
+    "gridWindow" => grid_window(grid: Id, rows: [usize; 2], columns: [usize; 2]) -> Vec<GridRow>;
+    "gridIndex" => grid_index(grid: Id, row: usize) -> Option<usize>;
+
+    "run" => run(result: Id, table: Id, processed: Option<Id>, recipe: Recipe) -> RunInfo;
+    "keptRows" => kept_rows(result: Id) -> RowList;
+    "explain" => explain(result: Id, row: usize) -> Explanation;
+    "lookalikes" => lookalikes(result: Id) -> Lookalikes;
+
+    "batches" => batches(result: Id, range: [usize; 2]) -> Vec<Batch>;
+    "emittedRows" => emitted_rows(result: Id, batch: usize) -> RowList;
+    "snapshot" => snapshot(result: Id, step: Step, leader: Option<Id>, listed: usize) -> Snapshot;
+    "place" => place(result: Id, row: usize) -> RowPlace;
+    "nextProblem" => next_problem(result: Id, position: usize) -> Option<RowPlace>;
+}

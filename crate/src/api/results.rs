@@ -1,0 +1,37 @@
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Id, RowList, Session};
+use crate::batch::lookalikes::{Lookalikes, lookalikes};
+use crate::error::Result;
+use crate::explain::Explanation;
+use crate::recipe::Recipe;
+use crate::run::{Run, Summary};
+
+#[derive(Serialize, TS)]
+pub struct RunInfo {
+    recipe: Recipe,
+    summary: Summary,
+}
+
+impl Session {
+    pub(super) async fn run(&self, id: Id, table: Id, processed: Option<Id>, recipe: Recipe) -> Result<RunInfo> {
+        let processed = processed.map(|id| self.get(id)).transpose()?;
+        let run = self.put(id, Run::new(self.get(table)?, processed, recipe).await?);
+        Ok(RunInfo { recipe: run.job.recipe.clone(), summary: run.summary() })
+    }
+
+    pub(super) async fn kept_rows(&self, result: Id) -> Result<RowList> {
+        Ok(RowList(self.get::<Run>(result)?.verdicts.kept_rows()))
+    }
+
+    pub(super) async fn explain(&self, result: Id, row: usize) -> Result<Explanation> {
+        let run = self.get::<Run>(result)?;
+        Ok(run.explain(run.check_row(row)?))
+    }
+
+    pub(super) async fn lookalikes(&self, result: Id) -> Result<Lookalikes> {
+        let run = self.get::<Run>(result)?;
+        lookalikes(&run.job.table, &run.job.key_spec).await
+    }
+}

@@ -1,0 +1,63 @@
+//! What a client has open. The client picks the ids, so it can open the same things again in a new worker.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crate::error::{ErrorCode, Result};
+use crate::read::{self, File};
+
+pub type Id = u32;
+
+#[derive(Default)]
+pub struct Session {
+    open: RefCell<BTreeMap<Id, Rc<dyn Any>>>,
+    /// Files on their way in, by the id of the table that they will become.
+    uploads: RefCell<BTreeMap<Id, Vec<File>>>,
+}
+
+impl Session {
+    pub(super) fn put<T: Any>(&self, id: Id, value: T) -> Rc<T> {
+        let value = Rc::new(value);
+        self.open.borrow_mut().insert(id, value.clone());
+        value
+    }
+
+    pub(super) fn get<T: Any>(&self, id: Id) -> Result<Rc<T>> {
+        let value = self.open.borrow().get(&id).cloned().and_then(|value| value.downcast().ok());
+        value.ok_or_else(|| ErrorCode::Closed.because("This table or result is closed."))
+    }
+
+    pub(super) async fn close(&self, id: Id) -> Result<()> {
+        self.open.borrow_mut().remove(&id);
+        self.uploads.borrow_mut().remove(&id);
+        Ok(())
+    }
+
+    /// Makes room for a file of `size` bytes that starts with `head`.
+    pub fn begin_file(&self, table: Id, name: String, size: u64, head: &[u8]) -> Result<()> {
+        let mut uploads = self.uploads.borrow_mut();
+        let files = uploads.entry(table).or_default();
+        read::admit(files.iter().map(|file| file.bytes.len() as u64).sum::<u64>() + size, head)?;
+        let mut bytes = Vec::new();
+        let no_room = |_| {
+            ErrorCode::OutOfMemory
+                .because("There is not enough memory for this file. Close other tables, or open a part of it.")
+        };
+        bytes.try_reserve_exact(size as usize).map_err(no_room)?;
+        files.push(File { name, bytes });
+        Ok(())
+    }
+
+    /// Lets `append` add to the file begun last. After a cancel there is none.
+    pub fn extend_file(&self, table: Id, append: impl FnOnce(&mut Vec<u8>)) {
+        if let Some(file) = self.uploads.borrow_mut().get_mut(&table).and_then(|files| files.last_mut()) {
+            append(&mut file.bytes);
+        }
+    }
+
+    pub(super) fn take_files(&self, table: Id) -> Vec<File> {
+        self.uploads.borrow_mut().remove(&table).unwrap_or_default()
+    }
+}

@@ -1,0 +1,69 @@
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Id, RowList, Session};
+use crate::error::Result;
+use crate::run::Run;
+use crate::stream::step::{Snapshot, StateRow, Step, millis};
+use crate::stream::timeline::Batch;
+
+/// Where a row stands in a stream, and its key's stays in state.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RowPlace {
+    row: usize,
+    /// The step at which it has just arrived.
+    step: Step,
+    position: usize,
+    /// Its batch, plus how far into that batch it comes.
+    lane: f64,
+    time: Option<f64>,
+    life: Vec<StateRow>,
+}
+
+fn place_at(run: &Run, position: usize) -> Result<RowPlace> {
+    let timeline = run.timeline()?;
+    let (row, step) = (timeline.stream.arrival.row_at(position), timeline.step_after(position));
+    let lane = timeline.schedule.lane(step.batch, position);
+    Ok(RowPlace { row, step, position, lane, time: millis(timeline.stream.time(row)), life: run.life(row)? })
+}
+
+impl Session {
+    pub(super) async fn batches(&self, result: Id, [start, end]: [usize; 2]) -> Result<Vec<Batch>> {
+        let run = self.get::<Run>(result)?;
+        let timeline = run.timeline()?;
+        Ok((start..end.min(timeline.figures.len())).map(|id| timeline.batch(id)).collect())
+    }
+
+    pub(super) async fn emitted_rows(&self, result: Id, batch: usize) -> Result<RowList> {
+        let run = self.get::<Run>(result)?;
+        let timeline = run.timeline()?;
+        Ok(RowList(timeline.emitted_rows(&run.verdicts, timeline.check_batch(batch)?)))
+    }
+
+    /// With a `leader`, `step` is that result's, and this one keeps pace with it.
+    pub(super) async fn snapshot(
+        &self,
+        result: Id,
+        mut step: Step,
+        leader: Option<Id>,
+        listed: usize,
+    ) -> Result<Snapshot> {
+        let run = self.get::<Run>(result)?;
+        if let Some(leader) = leader {
+            let leader = self.get::<Run>(leader)?;
+            step = run.timeline()?.follow(leader.timeline()?, leader.timeline()?.clamp(step)?);
+        }
+        run.snapshot(step, listed)
+    }
+
+    pub(super) async fn place(&self, result: Id, row: usize) -> Result<RowPlace> {
+        let run = self.get::<Run>(result)?;
+        place_at(&run, run.timeline()?.stream.arrival.position_of(run.check_row(row)?))
+    }
+
+    pub(super) async fn next_problem(&self, result: Id, position: usize) -> Result<Option<RowPlace>> {
+        let run = self.get::<Run>(result)?;
+        run.next_problem(position)?.map(|position| place_at(&run, position)).transpose()
+    }
+}

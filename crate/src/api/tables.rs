@@ -1,0 +1,66 @@
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{FileParts, Id, Session};
+use crate::batch::audit::{self, AuditOptions, AuditReport};
+use crate::error::Result;
+use crate::grid::{Grid, GridOptions, GridRow};
+use crate::read::{self, ReadOptions, ReadReport};
+use crate::table::Table;
+use crate::table::column::ColumnType;
+pub use crate::values::guess::ColumnGuess;
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct TableInfo {
+    row_count: usize,
+    columns: Vec<ColumnInfo>,
+    files: Vec<ReadReport>,
+}
+
+#[derive(Serialize, TS)]
+pub struct ColumnInfo {
+    name: String,
+    #[serde(rename = "type")]
+    kind: ColumnType,
+}
+
+impl Session {
+    pub(super) fn put_table(&self, id: Id, table: Table) -> TableInfo {
+        let table = self.put(id, table);
+        let columns =
+            table.fields.iter().map(|field| ColumnInfo { name: field.name.clone(), kind: field.kind }).collect();
+        TableInfo { row_count: table.rows, columns, files: table.reports.clone() }
+    }
+
+    pub(super) async fn open(&self, id: Id, options: ReadOptions) -> Result<TableInfo> {
+        Ok(self.put_table(id, read::read(self.take_files(id), &options).await?))
+    }
+
+    pub(super) async fn set_aside(&self, table: Id) -> Result<FileParts> {
+        Ok(FileParts(
+            self.get::<Table>(table)?.reports.iter().map(|report| report.set_aside_text.clone().into_bytes()).collect(),
+        ))
+    }
+
+    pub(super) async fn guess_columns(&self, table: Id) -> Result<Vec<ColumnGuess>> {
+        Ok(crate::values::guess::guess_columns(&*self.get(table)?).await)
+    }
+
+    pub(super) async fn audit(&self, table: Id, options: AuditOptions, limit: Option<usize>) -> Result<AuditReport> {
+        audit::audit(&*self.get(table)?, &options, limit).await
+    }
+
+    pub(super) async fn grid(&self, id: Id, table: Id, results: Vec<Id>, options: GridOptions) -> Result<usize> {
+        let runs = results.into_iter().map(|result| self.get(result)).collect::<Result<_>>()?;
+        Ok(self.put(id, Grid::new(self.get(table)?, runs, &options).await?).row_count())
+    }
+
+    pub(super) async fn grid_window(&self, grid: Id, rows: [usize; 2], columns: [usize; 2]) -> Result<Vec<GridRow>> {
+        Ok(self.get::<Grid>(grid)?.window(rows[0]..rows[1], columns[0]..columns[1]).await)
+    }
+
+    pub(super) async fn grid_index(&self, grid: Id, row: usize) -> Result<Option<usize>> {
+        Ok(self.get::<Grid>(grid)?.index_of(row))
+    }
+}

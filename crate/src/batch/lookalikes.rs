@@ -1,0 +1,45 @@
+//! Keys that Spark keeps apart, though people would take them for the same.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+use ts_rs::TS;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::error::Result;
+use crate::table::Table;
+use crate::table::column::{ColumnRef, ColumnType, Picked, respelled};
+use crate::table::keys::{KeyIds, KeySpec};
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Lookalikes {
+    /// How many keys would merge into others if outer spaces, letter case and Unicode form were ignored.
+    pub keys: usize,
+    /// Two rows with such keys.
+    pub example: Option<[u32; 2]>,
+}
+
+pub async fn lookalikes(table: &Table, spec: &KeySpec) -> Result<Lookalikes> {
+    let keys = table.key_ids(spec).await?;
+    let first_rows = std::rc::Rc::new(keys.first_rows.clone());
+    let loosened = |(cells, &column): (ColumnRef, &usize)| {
+        let cells = if table.fields[column].kind == ColumnType::Text { respelled(&cells, loosen) } else { cells };
+        Picked::of(cells, &first_rows)
+    };
+    let columns: Vec<ColumnRef> = spec.cells(table).await?.into_iter().zip(&spec.columns).map(loosened).collect();
+    let loose = KeyIds::of(&columns, keys.count()).await;
+    let first_of = |key: usize| loose.first_rows[loose.of_row(key)] as usize;
+    let merged = (0..keys.count()).find(|&key| first_of(key) != key);
+    Ok(Lookalikes {
+        keys: keys.count() - loose.count(),
+        example: merged.map(|key| [first_rows[first_of(key)], first_rows[key]]),
+    })
+}
+
+pub fn loosen(text: Cow<'_, str>) -> Cow<'_, str> {
+    if !text.is_ascii() {
+        return Cow::Owned(text.trim().to_lowercase().nfc().collect());
+    }
+    let is_loose = text.trim().len() == text.len() && !text.bytes().any(|byte| byte.is_ascii_uppercase());
+    if is_loose { text } else { Cow::Owned(text.trim().to_ascii_lowercase()) }
+}

@@ -1,0 +1,115 @@
+//! Spark's `ORDER BY`, as a comparison of two rows. Nothing is sorted.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use crate::error::{Error, Result};
+use crate::recipe::{Direction, NullPlacement, OrderTerm};
+use crate::table::Table;
+use crate::table::column::Value;
+use crate::values::{ColumnValues, Purpose, Reading, Values};
+use crate::work::Slices;
+
+/// With more columns in doubt, asking is quicker than trying every combination.
+const MAX_DOUBTS: usize = 3;
+
+#[derive(Clone, Default)]
+pub struct Ranking {
+    pub terms: Vec<Term>,
+}
+
+#[derive(Clone)]
+pub struct Term {
+    pub criterion: Criterion,
+    pub values: Values,
+    pub descending: bool,
+    nulls_first: bool,
+}
+
+#[derive(Clone)]
+pub enum Criterion {
+    Column(usize, Rc<ColumnValues>),
+    Completeness(Vec<usize>),
+}
+
+impl Ranking {
+    pub async fn new(table: &Table, order_by: &[OrderTerm]) -> Result<Self> {
+        let mut terms = Vec::new();
+        for term in order_by {
+            let (values, criterion) = if let Some(name) = &term.column {
+                let column = table.find(name)?;
+                let read = table.values(column, Purpose::Ordering, term.value_options()).await?;
+                (read.values.clone(), Criterion::Column(column, read))
+            } else {
+                let columns = table.find_keys(term.completeness.as_deref().unwrap_or_default())?;
+                (completeness(table, &columns).await, Criterion::Completeness(columns))
+            };
+            let (descending, nulls_first) =
+                (term.direction == Some(Direction::Desc), term.nulls == Some(NullPlacement::First));
+            terms.push(Term { criterion, values, descending, nulls_first });
+        }
+        Ok(Self { terms })
+    }
+
+    /// `Less` if row `a` is the better one.
+    #[inline]
+    pub fn compare(&self, a: usize, b: usize) -> Ordering {
+        self.deciding(a, b).map_or(Ordering::Equal, |(_, ordering)| ordering)
+    }
+
+    /// The index of the first term on which two rows differ.
+    #[inline]
+    pub fn deciding(&self, a: usize, b: usize) -> Option<(usize, Ordering)> {
+        self.terms.iter().map(|term| term.compare(a, b)).enumerate().find(|(_, ordering)| ordering.is_ne())
+    }
+
+    fn columns(&self) -> impl Iterator<Item = (usize, &ColumnValues)> {
+        self.terms.iter().enumerate().filter_map(|(index, term)| match &term.criterion {
+            Criterion::Column(_, read) => Some((index, &**read)),
+            Criterion::Completeness(_) => None,
+        })
+    }
+
+    pub fn readings(&self) -> impl Iterator<Item = Reading> {
+        self.columns().map(|(_, read)| read.reading.clone())
+    }
+
+    /// Every other way to read the columns that are in doubt, each with the question to ask if it matters.
+    pub fn alternatives(&self) -> Result<Vec<(Self, Error)>> {
+        let doubts = self.columns().filter_map(|(index, read)| Some((index, read.doubt.as_ref()?)));
+        let mut alternatives: Vec<(Self, Error)> = Vec::new();
+        for (count, (index, (values, question))) in doubts.enumerate() {
+            if count == MAX_DOUBTS {
+                return Err(question.clone());
+            }
+            let so_far: Vec<Self> =
+                alternatives.iter().map(|(ranking, _)| ranking.clone()).chain([self.clone()]).collect();
+            for mut ranking in so_far {
+                ranking.terms[index].values = values.clone();
+                alternatives.push((ranking, question.clone()));
+            }
+        }
+        Ok(alternatives)
+    }
+}
+
+impl Term {
+    #[inline]
+    fn compare(&self, a: usize, b: usize) -> Ordering {
+        let (ordering, reversed) = match (self.values.get(a), self.values.get(b)) {
+            (Value::Int(a), Value::Int(b)) => (a.cmp(&b), self.descending),
+            (a, b) if a.is_null() || b.is_null() => (a.cmp(&b), !self.nulls_first),
+            (a, b) => (a.cmp(&b), self.descending),
+        };
+        if reversed { ordering.reverse() } else { ordering }
+    }
+}
+
+async fn completeness(table: &Table, columns: &[usize]) -> Values {
+    let mut counts = Vec::with_capacity(table.rows);
+    let count = |row| {
+        counts.push(columns.iter().filter(|&&column| !table.fields[column].cells.value(row).is_null()).count() as i64)
+    };
+    Slices::new("Counting filled cells", table.rows).costing(columns.len()).for_each(count).await;
+    Values::Integers { values: Rc::new(counts), scale: 0 }
+}

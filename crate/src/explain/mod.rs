@@ -1,0 +1,190 @@
+//! A sentence for every row, with the real values. Sentences count rows from 1, as the page does.
+
+mod batch;
+mod stream;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::batch::ranking::Criterion;
+use crate::recipe::Strategy;
+use crate::run::Run;
+use crate::table::keys::KeySpec;
+use crate::values::ValueType;
+use crate::verdicts::{ARBITRARY, Fate, LEAKED, LOST, Mark, Verdict};
+use crate::words::{listed, quoted, row_number};
+
+/// A verdict in a few words, for a grid's cell.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Badge {
+    pub verdict: Verdict,
+    pub mark: Mark,
+    pub label: String,
+    /// Spark could keep a different row in this one's place.
+    pub arbitrary: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Explanation {
+    #[serde(flatten)]
+    pub badge: Badge,
+    pub text: String,
+    /// The row of this table that decided the verdict.
+    pub related_row: Option<usize>,
+    /// Streams: the batch in which the row arrived.
+    pub batch: Option<usize>,
+}
+
+/// One row of one run, and the phrases that sentences about it share.
+struct Subject<'a> {
+    run: &'a Run,
+    row: usize,
+    fate: Fate,
+    /// The related row, or this one where there is none.
+    other: usize,
+}
+
+impl Run {
+    fn subject(&self, row: usize) -> Subject<'_> {
+        Subject { run: self, row, fate: self.verdicts.fates[row], other: self.verdicts.related_row(row).unwrap_or(row) }
+    }
+
+    pub fn badge(&self, row: usize) -> Badge {
+        let subject = self.subject(row);
+        Badge {
+            verdict: subject.fate.verdict(),
+            mark: self.verdicts.mark(row),
+            label: subject.label(),
+            arbitrary: subject.has(ARBITRARY),
+        }
+    }
+
+    pub fn explain(&self, row: usize) -> Explanation {
+        let subject = self.subject(row);
+        let batch = self.timeline.as_ref().map(|timeline| timeline.batch_of_row(row));
+        let mut text = match self.timeline.as_ref().zip(batch) {
+            Some((timeline, batch)) => stream::sentence(&subject, timeline, batch),
+            None => batch::sentence(&subject),
+        };
+        if subject.has(LOST) && subject.fate != Fate::Late {
+            text += &format!(" No row with {} comes out, so that record is lost.", subject.business_key());
+        }
+        let related_row = self.verdicts.related_row(row).filter(|_| subject.fate != Fate::Processed);
+        Explanation { badge: self.badge(row), text, related_row, batch }
+    }
+}
+
+impl Subject<'_> {
+    fn has(&self, flag: u8) -> bool {
+        self.run.verdicts.has(self.row, flag)
+    }
+
+    fn is_copy(&self) -> bool {
+        self.run.job.table.rows_equal(self.row, self.other)
+    }
+
+    fn label(&self) -> String {
+        let (other, is_stream) = (row_number(self.other), self.run.timeline.is_some());
+        match self.fate {
+            Fate::Kept if self.has(LEAKED) && is_stream => "got through".into(),
+            Fate::Kept if self.has(LEAKED) => "kept again".into(),
+            Fate::Kept if is_stream => "emitted".into(),
+            Fate::Kept => "kept".into(),
+            Fate::Update => format!("replaces {other}"),
+            Fate::Trigger => format!("emits {other} again"),
+            Fate::Processed | Fate::Stored => "already processed".into(),
+            Fate::Late if self.has(LOST) => "late, data lost".into(),
+            Fate::Late => "late copy".into(),
+            _ if self.has(LOST) => format!("lost to {other}"),
+            Fate::Superseded => format!("{} {other}", self.shortfall()),
+            _ if self.is_copy() => format!("copy of {other}"),
+            Fate::Rival if !self.run.job.ranking.terms.is_empty() => format!("tied with {other}"),
+            Fate::Rival | Fate::Duplicate => format!("same key as {other}"),
+        }
+    }
+
+    fn shortfall(&self) -> &'static str {
+        let ranking = &self.run.job.ranking;
+        let Some((term, _)) = ranking.deciding(self.row, self.other) else { return "older than" };
+        let term = &ranking.terms[term];
+        match &term.criterion {
+            Criterion::Completeness(_) if term.descending => "less complete than",
+            Criterion::Column(_, read)
+                if read.reading.kind == ValueType::Time
+                    && !term.values.get(self.row).is_null()
+                    && !term.values.get(self.other).is_null() =>
+            {
+                if term.descending {
+                    "older than"
+                } else {
+                    "newer than"
+                }
+            }
+            _ => "ranks below",
+        }
+    }
+
+    fn cell(&self, column: usize, row: usize) -> String {
+        self.run.job.table.fields[column].cells.text(row).map_or("null".into(), |text| quoted(&text))
+    }
+
+    fn name(&self, column: usize) -> &str {
+        &self.run.job.table.fields[column].name
+    }
+
+    fn values_of(&self, spec: &KeySpec) -> String {
+        if spec.columns.len() > 3 && spec.columns.len() == self.run.job.table.fields.len() {
+            return "these values in every column".into();
+        }
+        let parts =
+            spec.columns.iter().take(4).map(|&column| format!("{} {}", self.name(column), self.cell(column, self.row)));
+        listed(parts, spec.columns.len())
+    }
+
+    /// `order_id "o-1001"`.
+    fn key(&self) -> String {
+        self.values_of(&self.run.job.key_spec)
+    }
+
+    fn business_key(&self) -> String {
+        self.values_of(&self.run.job.business_spec)
+    }
+
+    fn shares_key_with_other(&self) -> bool {
+        self.run.job.keys.ids[self.row] == self.run.job.keys.ids[self.other]
+    }
+
+    /// Why a row with a new key is still the same record as an earlier one.
+    fn key_differs(&self) -> String {
+        let (job, other) = (&self.run.job, self.other);
+        let differs = |&&column: &&usize| {
+            job.table.fields[column].cells.value(self.row) != job.table.fields[column].cells.value(other)
+        };
+        let column = *job.key_spec.columns.iter().find(differs).unwrap_or(&job.key_spec.columns[0]);
+        format!(
+            "Row {} is the same record, {}, but the key includes {}, and that differs: {} here, {} there.",
+            row_number(other),
+            self.business_key(),
+            self.name(column),
+            self.cell(column, self.row),
+            self.cell(column, other),
+        )
+    }
+
+    fn processed_table(&self) -> &str {
+        let name = self
+            .run
+            .job
+            .processed
+            .as_ref()
+            .and_then(|processed| processed.table.reports.first())
+            .map(|report| &*report.name);
+        name.filter(|name| !name.is_empty()).unwrap_or("the processed ids")
+    }
+
+    fn is_unmatchable(&self) -> bool {
+        let job = &self.run.job;
+        job.recipe.strategy == Strategy::AntiJoin && !job.can_match(job.keys.of_row(self.row))
+    }
+}

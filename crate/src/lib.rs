@@ -1,0 +1,36 @@
+//! Which rows each of Spark's dedup strategies keeps, and because of which other row.
+//!
+//! ```text
+//! bytes → Table → key ids + sort values → strategy → Verdicts (+ Timeline) → views, findings, exports
+//! ```
+//!
+//! ```
+//! use dedup_engine::{read, run::Run, work::finish};
+//!
+//! let file = read::File { name: "orders.csv".into(), bytes: b"id,version\nA,9\nA,10\nB,1\n".to_vec() };
+//! let table = finish(read::read(vec![file], &Default::default()))?;
+//! let recipe = r#"{ "strategy": "window", "keys": ["id"], "orderBy": [{ "column": "version", "direction": "desc" }] }"#;
+//! let run = finish(Run::new(table.into(), None, serde_json::from_str(recipe)?))?;
+//! assert_eq!(run.verdicts.kept_rows(), [1, 2]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod api;
+pub mod batch;
+pub mod error;
+pub mod explain;
+pub mod grid;
+pub mod job;
+pub mod read;
+pub mod recipe;
+pub mod run;
+pub mod stream;
+pub mod table;
+#[cfg(test)]
+mod testing;
+pub mod values;
+pub mod verdicts;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+pub mod words;
+pub mod work;

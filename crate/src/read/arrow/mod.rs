@@ -1,0 +1,81 @@
+//! Typed files. Arrow IPC and Parquet both arrive as record batches, whose arrays are read where they lie.
+
+mod cells;
+pub mod ipc;
+mod nested;
+pub mod parquet;
+
+use std::fmt::Display;
+
+use arrow_array::RecordBatch;
+use arrow_schema::{DataType, Schema, TimeUnit};
+
+use super::{FileFormat, ReadReport, limits, unique_names};
+use crate::error::{Error, ErrorCode, Result};
+use crate::table::column::{Chunked, ColumnType};
+use crate::table::{Field, Table};
+
+fn damaged(format: &str, cause: impl Display) -> Error {
+    ErrorCode::Damaged.because(format!("The {format} file is damaged or truncated ({cause})."))
+}
+
+fn table(schema: &Schema, batches: &[RecordBatch], format: FileFormat) -> Result<Table> {
+    let rows = batches.iter().fold(0usize, |rows, batch| rows.saturating_add(batch.num_rows()));
+    limits::check_shape(rows, schema.fields().len())?;
+    if schema.fields().is_empty() {
+        return Err(ErrorCode::Empty.because("The file is empty: it has no columns."));
+    }
+    let names = unique_names(schema.fields().iter().map(|field| field.name().clone()).collect());
+    let field = |(column, name): (usize, String)| {
+        let data_type = plain_type(schema.field(column).data_type());
+        let cells = Chunked::join(batches.iter().map(|batch| (cells::of(batch.column(column)), batch.num_rows())));
+        match column_type(data_type) {
+            ColumnType::Text => Field::text(name, cells),
+            kind => Field { name, kind, exact_type: data_type.to_string(), tick_nanos: tick_nanos(data_type), cells },
+        }
+    };
+    Ok(Table::new(names.into_iter().enumerate().map(field).collect(), rows, vec![ReadReport::new(format)]))
+}
+
+/// The type of the values, whatever encodes them.
+fn plain_type(data_type: &DataType) -> &DataType {
+    match data_type {
+        DataType::Dictionary(_, values) => plain_type(values),
+        DataType::RunEndEncoded(_, values) => plain_type(values.data_type()),
+        plain => plain,
+    }
+}
+
+fn column_type(data_type: &DataType) -> ColumnType {
+    use DataType::*;
+    match data_type {
+        Utf8 | LargeUtf8 | Utf8View | Null => ColumnType::Text,
+        Binary | LargeBinary | BinaryView | FixedSizeBinary(_) => ColumnType::Binary,
+        Boolean => ColumnType::Boolean,
+        Timestamp(..) => ColumnType::Timestamp,
+        Date32 | Date64 => ColumnType::Date,
+        other if other.is_integer() => ColumnType::Integer,
+        other if other.is_floating() => ColumnType::Float,
+        other if other.is_numeric() => ColumnType::Decimal,
+        other if other.is_nested() => ColumnType::Nested,
+        _ => ColumnType::Other,
+    }
+}
+
+fn unit_nanos(unit: TimeUnit) -> i64 {
+    match unit {
+        TimeUnit::Second => 1_000_000_000,
+        TimeUnit::Millisecond => 1_000_000,
+        TimeUnit::Microsecond => 1_000,
+        TimeUnit::Nanosecond => 1,
+    }
+}
+
+fn tick_nanos(data_type: &DataType) -> Option<i64> {
+    match data_type {
+        DataType::Timestamp(unit, _) => Some(unit_nanos(*unit)),
+        DataType::Date32 => Some(86_400 * unit_nanos(TimeUnit::Second)),
+        DataType::Date64 => Some(unit_nanos(TimeUnit::Millisecond)),
+        _ => None,
+    }
+}

@@ -1,0 +1,162 @@
+//! Finds where fields end, 64 bytes at a time, and copies nothing.
+//!
+//! The result is one bit per byte of text, set at each separator or line end outside quotes. A quote opens only at
+//! the start of a field, so `5" nail` is plain text.
+
+use wide::u8x16;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Dialect {
+    pub delimiter: u8,
+    pub space_after_delimiter: bool,
+    pub backslash_escapes: bool,
+}
+
+/// One record. It ends at a line end outside quotes; between the halves of a CRLF lies an empty one.
+#[derive(Debug, Clone, Copy)]
+pub struct Record {
+    pub start: usize,
+    pub end: usize,
+    pub fields: usize,
+    pub quoting: Quoting,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Quoting {
+    Sound,
+    /// A field goes on after its closing quote, as in `"Big" Joe`. Spark keeps such a field as written.
+    Stray,
+    /// A quote that is never closed, or only by accident on a later line. The record ends with its own line.
+    Unclosed,
+}
+
+pub struct Scanner<'a> {
+    bytes: &'a [u8],
+    dialect: Dialect,
+    pub field_ends: Vec<u64>,
+    /// Bytes before this position are inside quotes, or above the table.
+    hidden_until: usize,
+    /// The record being read.
+    record: Record,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str, start: usize, dialect: Dialect) -> Self {
+        let record = Record { start, end: start, fields: 1, quoting: Quoting::Sound };
+        Self { bytes: text.as_bytes(), dialect, field_ends: Vec::new(), hidden_until: start, record }
+    }
+
+    pub fn position(&self) -> usize {
+        self.field_ends.len() * 64
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.position() > self.bytes.len()
+    }
+
+    /// Reads about `bytes` more, and appends the records that end there.
+    pub fn advance(&mut self, bytes: usize, records: &mut Vec<Record>) {
+        let until = (self.position() + bytes).min(self.bytes.len() + 1);
+        while self.position() < until {
+            let rest = &self.bytes[self.position()..];
+            match rest.first_chunk() {
+                Some(block) => self.read_block(block, records),
+                None => {
+                    // The text's end closes its last record.
+                    let mut block = [0xff; 64];
+                    block[..rest.len()].copy_from_slice(rest);
+                    block[rest.len()] = b'\n';
+                    self.read_block(&block, records);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn read_block(&mut self, block: &[u8; 64], records: &mut Vec<Record>) {
+        let base = self.position();
+        let mut delimiters = positions(block, [self.dialect.delimiter]);
+        let (line_ends, quotes) = (positions(block, *b"\n\r"), positions(block, *b"\""));
+        let mut visible = bits_from(self.hidden_until.saturating_sub(base));
+        let mut field_ends = 0;
+        let mut events = (line_ends | quotes) & visible;
+        while events != 0 {
+            let bit = events.trailing_zeros() as usize;
+            let before = !(!0 << bit);
+            events &= events - 1;
+            if quotes >> bit & 1 == 1 {
+                self.read_quote(base + bit);
+                visible &= before | bits_from(self.hidden_until.saturating_sub(base));
+                events &= visible;
+            } else {
+                let own = delimiters & visible & before;
+                delimiters &= !before;
+                field_ends |= own | 1 << bit;
+                let next = Record { start: base + bit + 1, end: 0, fields: 1, quoting: Quoting::Sound };
+                let record = std::mem::replace(&mut self.record, next);
+                records.push(Record { end: base + bit, fields: record.fields + own.count_ones() as usize, ..record });
+            }
+        }
+        self.record.fields += (delimiters & visible).count_ones() as usize;
+        self.field_ends.push(field_ends | delimiters & visible);
+    }
+
+    fn read_quote(&mut self, open: usize) {
+        let Dialect { delimiter, space_after_delimiter, backslash_escapes } = self.dialect;
+        let opens = match &self.bytes[self.record.start..open] {
+            [] => true,
+            [.., before, b' '] if space_after_delimiter => *before == delimiter,
+            [.., before] => *before == delimiter,
+        };
+        if !opens {
+            return;
+        }
+        let inside = &self.bytes[open + 1..];
+        let quoting = match closing_quote(inside, backslash_escapes) {
+            None => Quoting::Unclosed,
+            Some(close) => {
+                let next = inside[close + 1..].iter().find(|&&byte| byte != b' ' || byte == delimiter);
+                let is_sound = next.is_none_or(|&byte| byte == delimiter || byte == b'\n' || byte == b'\r');
+                if !is_sound && memchr::memchr2(b'\n', b'\r', &inside[..close]).is_some() {
+                    Quoting::Unclosed
+                } else {
+                    self.hidden_until = open + close + 2;
+                    if is_sound { Quoting::Sound } else { Quoting::Stray }
+                }
+            }
+        };
+        self.record.quoting = self.record.quoting.max(quoting);
+    }
+}
+
+/// The first quote that is not escaped, in the bytes after an opening one.
+#[inline]
+pub fn closing_quote(bytes: &[u8], backslash_escapes: bool) -> Option<usize> {
+    let escape = if backslash_escapes { b'\\' } else { b'"' };
+    let mut at = 0;
+    loop {
+        at += memchr::memchr2(b'"', escape, bytes.get(at..)?)?;
+        match (bytes[at], bytes.get(at + 1)) {
+            (b'"', Some(b'"')) | (b'\\', _) => at += 2,
+            _ => return Some(at),
+        }
+    }
+}
+
+/// A bit for each byte of the block that is one of `wanted`.
+#[inline(always)]
+fn positions<const N: usize>(block: &[u8; 64], wanted: [u8; N]) -> u64 {
+    let mut bits = 0;
+    for (index, lane) in block.as_chunks::<16>().0.iter().enumerate() {
+        let found = wanted
+            .iter()
+            .fold(u8x16::ZERO, |found, &byte| found | u8x16::from_array(*lane).simd_eq(u8x16::splat(byte)));
+        bits |= u64::from(found.to_bitmask()) << (16 * index);
+    }
+    bits
+}
+
+#[inline(always)]
+fn bits_from(bit: usize) -> u64 {
+    if bit < 64 { !0 << bit } else { 0 }
+}

@@ -1,0 +1,33 @@
+use std::io::Read;
+
+use flate2::bufread::MultiGzDecoder;
+
+use super::limits::{Budget, MAX_BYTES};
+use crate::error::{ErrorCode, Result};
+use crate::work::pause;
+
+const STEP: u64 = 1 << 20;
+/// No deflate stream expands by more.
+const MAX_RATIO: u64 = 1032;
+
+pub async fn unpack(packed: Vec<u8>, budget: &Budget) -> Result<Vec<u8>> {
+    // The trailer gives the last member's size modulo 4 GiB, and anything in a file cut short: only a hint.
+    let hint = packed.last_chunk().map_or(0, |size| u64::from(u32::from_le_bytes(*size)));
+    let plausible = hint <= MAX_BYTES.min(packed.len() as u64 * MAX_RATIO);
+    let mut bytes = Vec::with_capacity(if plausible { hint as usize } else { 0 });
+    let mut decoder = MultiGzDecoder::new(&packed[..]);
+    let mut step = Vec::new();
+    loop {
+        step.clear();
+        (&mut decoder)
+            .take(STEP)
+            .read_to_end(&mut step)
+            .map_err(|error| ErrorCode::Damaged.because(format!("The gzip file is damaged or truncated ({error}).")))?;
+        if step.is_empty() {
+            return Ok(bytes);
+        }
+        budget.check((bytes.len() + step.len()) as u64)?;
+        bytes.extend_from_slice(&step);
+        pause("Unpacking", packed.len() - decoder.get_ref().len(), packed.len()).await;
+    }
+}

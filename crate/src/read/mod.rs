@@ -1,0 +1,259 @@
+//! Turns files into a table. Formats are known by their content, never by their name.
+
+#[cfg(feature = "full")]
+pub mod arrow;
+pub mod csv;
+#[cfg(feature = "full")]
+mod gzip;
+#[cfg(feature = "full")]
+mod json;
+pub mod limits;
+mod text;
+mod union;
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use ts_rs::TS;
+
+use crate::error::{Error, ErrorCode, Result};
+use crate::table::Table;
+use limits::Budget;
+
+pub struct File {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ReadOptions {
+    /// A label from the WHATWG Encoding standard, such as `windows-1252`. A BOM overrides it.
+    pub encoding: Option<String>,
+    pub delimiter: Option<char>,
+    /// Whether the table's first line names its columns.
+    pub header: Option<bool>,
+    /// How many lines stand above the table.
+    pub skip_lines: Option<usize>,
+    /// Whether to drop a space after each separator.
+    pub space_after_delimiter: Option<bool>,
+    /// Whether a quote inside quotes is written `\"`, as Spark writes it, instead of `""`.
+    pub backslash_escapes: Option<bool>,
+    pub bad_rows: Option<BadRows>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum BadRows {
+    Error,
+    SetAside,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum FileFormat {
+    Csv,
+    JsonLines,
+    Json,
+    Arrow,
+    Parquet,
+}
+
+/// How one file was read.
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ReadReport {
+    pub name: String,
+    pub format: FileFormat,
+    pub rows: usize,
+    pub gzip: bool,
+    /// Null for binary formats.
+    pub encoding: Option<&'static str>,
+    pub csv: Option<csv::CsvReport>,
+    /// Lines that held no row.
+    pub blank: Lines,
+    pub set_aside: Lines,
+    /// The rows set aside as they were written, each on its own line.
+    #[serde(skip)]
+    pub set_aside_text: String,
+}
+
+impl ReadReport {
+    fn new(format: FileFormat) -> Self {
+        Self {
+            name: String::new(),
+            format,
+            rows: 0,
+            gzip: false,
+            encoding: None,
+            csv: None,
+            blank: Lines::default(),
+            set_aside: Lines::default(),
+            set_aside_text: String::new(),
+        }
+    }
+
+    /// Sets a bad row aside if the options allow it, and otherwise fails with `problem`.
+    fn bad_row(
+        &mut self,
+        options: &ReadOptions,
+        line: usize,
+        text: &str,
+        problem: impl FnOnce() -> String,
+    ) -> Result<()> {
+        if options.bad_rows != Some(BadRows::SetAside) {
+            let go_on = ReadOptions { bad_rows: Some(BadRows::SetAside), ..options.clone() };
+            let message = format!("The row on line {line} {}: {}.", problem(), crate::words::quoted(text));
+            return Err(ErrorCode::BadRow.because(message).or_read("Set such rows aside and go on", go_on));
+        }
+        self.set_aside.add(|| line);
+        self.set_aside_text.extend([text, "\n"]);
+        Ok(())
+    }
+}
+
+/// A count of lines, with the numbers of the first few, counted from 1.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+pub struct Lines {
+    pub count: usize,
+    pub first: Vec<usize>,
+}
+
+impl Lines {
+    fn add(&mut self, line: impl FnOnce() -> usize) {
+        self.count += 1;
+        if self.first.len() < 20 {
+            self.first.push(line());
+        }
+    }
+}
+
+/// What a file's first bytes say that it is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Container {
+    Arrow,
+    Parquet,
+    Gzip,
+    Text,
+}
+
+fn container(head: &[u8]) -> Result<Container> {
+    let unsupported = |message| Err(ErrorCode::UnsupportedFormat.because(message));
+    match head {
+        [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] | [0xff, 0xff, 0xff, 0xff, ..] => Ok(Container::Arrow),
+        // Streams from before Arrow 0.15 begin with the schema's length, then a small offset.
+        [_, _, _, 0, 4..=32, 0, 0, 0, ..] => Ok(Container::Arrow),
+        // A CSV header may begin with these four letters, but not go on with a control byte.
+        [b'P', b'A', b'R', b'1', ..] if head.len() < 5 || head[4] < b' ' && !head[4].is_ascii_whitespace() => {
+            Ok(Container::Parquet)
+        }
+        [0x1f, 0x8b, ..] => Ok(Container::Gzip),
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => unsupported(
+            "This is an Excel workbook or a zip archive. In Excel, choose File > Save As > CSV UTF-8 and open that \
+             file. Unpack a zip archive first.",
+        ),
+        [b'F', b'E', b'A', b'1', 0, ..] => {
+            unsupported("This is Feather version 1. Save it again with a current pyarrow or pandas.")
+        }
+        [b'O', b'b', b'j', 1, ..] => unsupported("This is an Avro file. Save it as Parquet, JSON Lines or CSV."),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0xfd, b'7', b'z', b'X', ..] | [b'B', b'Z', b'h', _, b'1', b'A', ..] => {
+            unsupported("This file is compressed with zstd, xz or bzip2. Unpack it first, or compress it with gzip.")
+        }
+        _ => Ok(Container::Text),
+    }
+}
+
+/// Fails early, from a file's size and first bytes, where reading it is sure to fail.
+pub fn admit(size: u64, head: &[u8]) -> Result<()> {
+    Budget::default().spend(size)?;
+    if container(head)? != Container::Text && !cfg!(feature = "full") {
+        return Err(Error::needs_full_engine());
+    }
+    Ok(())
+}
+
+/// Several files become one table, with a column that names each row's file.
+pub async fn read(files: Vec<File>, options: &ReadOptions) -> Result<Table> {
+    let several = files.len() > 1;
+    let mut budget = Budget::default();
+    let mut tables = Vec::new();
+    for File { name, bytes } in files {
+        let mut table = read_file(bytes, options, &mut budget).await.map_err(|error| match several {
+            true => Error { message: format!("{name}: {error}"), ..error },
+            false => error,
+        })?;
+        table.reports[0].name = name;
+        table.reports[0].rows = table.rows;
+        tables.push(table);
+    }
+    let table = if several { Some(union::union(tables)) } else { tables.pop() };
+    let table = table.ok_or_else(|| ErrorCode::Empty.because("The list of files is empty."))?;
+    limits::check_shape(table.rows, table.fields.len())?;
+    Ok(table)
+}
+
+async fn read_file(bytes: Vec<u8>, options: &ReadOptions, budget: &mut Budget) -> Result<Table> {
+    #[cfg(feature = "full")]
+    if container(&bytes)? == Container::Gzip {
+        let bytes = gzip::unpack(bytes, budget).await?;
+        let mut table = read_unpacked(bytes, options, budget).await?;
+        table.reports[0].gzip = true;
+        return Ok(table);
+    }
+    read_unpacked(bytes, options, budget).await
+}
+
+async fn read_unpacked(bytes: Vec<u8>, options: &ReadOptions, budget: &mut Budget) -> Result<Table> {
+    match container(&bytes)? {
+        Container::Text => {
+            budget.spend(bytes.len() as u64)?;
+            let (text, encoding) = text::decode(bytes, options)?;
+            let mut table = read_text(text, options).await?;
+            table.reports[0].encoding = Some(encoding);
+            Ok(table)
+        }
+        #[cfg(feature = "full")]
+        Container::Arrow => arrow::ipc::read(bytes, budget).await,
+        #[cfg(feature = "full")]
+        Container::Parquet => arrow::parquet::read(bytes, budget).await,
+        #[cfg(feature = "full")]
+        Container::Gzip => Err(ErrorCode::UnsupportedFormat.because("This file is gzipped twice. Unpack it first.")),
+        #[cfg(not(feature = "full"))]
+        _ => Err(Error::needs_full_engine()),
+    }
+}
+
+async fn read_text(text: String, options: &ReadOptions) -> Result<Table> {
+    let start = text::without_bom(&text).trim_start();
+    let object = start.strip_prefix('[').unwrap_or(start).trim_start().strip_prefix('{');
+    let is_json = object.is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
+    if !is_json || options.delimiter.is_some() {
+        return csv::read(text, options).await;
+    }
+    #[cfg(feature = "full")]
+    return json::read(text, options).await;
+    #[cfg(not(feature = "full"))]
+    Err(Error::needs_full_engine())
+}
+
+/// Names for columns that lack one or share one, as Spark makes them: `_c2`, and `id0` and `id3`.
+fn unique_names(names: Vec<String>) -> Vec<String> {
+    let mut uses = hashbrown::HashMap::<String, usize>::new();
+    for name in &names {
+        *uses.entry_ref(name).or_default() += 1;
+    }
+    let unique = |(index, name): (usize, String)| {
+        let mut new_name = match name.trim() {
+            "" => format!("_c{index}"),
+            _ if uses[&name] > 1 => format!("{name}{index}"),
+            _ => return name,
+        };
+        while uses.contains_key(&new_name) {
+            new_name.push('_');
+        }
+        uses.insert(new_name.clone(), 1);
+        new_name
+    };
+    names.into_iter().enumerate().map(unique).collect()
+}

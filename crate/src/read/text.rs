@@ -1,0 +1,76 @@
+//! Bytes to text, and positions to line numbers.
+
+use super::ReadOptions;
+use crate::error::{Error, ErrorCode, Result};
+
+/// The text, and its encoding's name.
+pub fn decode(bytes: Vec<u8>, options: &ReadOptions) -> Result<(String, &'static str)> {
+    let (text, encoding) = transcode(bytes, options)?;
+    if text.bytes().take(1024).filter(|&byte| byte == 0).count() > 1 {
+        return Err(ErrorCode::Encoding.because(format!(
+            "This is not {encoding} text, nor Arrow or Parquet: it holds zero bytes. If it is text, choose its encoding."
+        )));
+    }
+    Ok((text, encoding))
+}
+
+#[cfg(feature = "full")]
+fn transcode(bytes: Vec<u8>, options: &ReadOptions) -> Result<(String, &'static str)> {
+    let label = options.encoding.as_deref().unwrap_or("utf-8");
+    let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        ErrorCode::Encoding.because(format!("The encoding {label:?} is unknown. Use a name like \"windows-1252\"."))
+    })?;
+    match encoding.decode(&bytes) {
+        (text, used, true) => {
+            let line = LineCounter::default().line_at(&text, text.find('\u{fffd}').unwrap_or(0));
+            Err(ErrorCode::Encoding.because(format!(
+                "The text on line {line} is not valid {}. Choose the encoding that the file was saved in; \
+                 Excel on Windows often uses windows-1252.",
+                used.name()
+            )))
+        }
+        (std::borrow::Cow::Owned(text), used, _) => Ok((text, used.name())),
+        (_, used, _) => Ok((from_utf8(bytes)?, used.name())),
+    }
+}
+
+/// The lean build leaves out the tables of other encodings.
+#[cfg(not(feature = "full"))]
+fn transcode(bytes: Vec<u8>, options: &ReadOptions) -> Result<(String, &'static str)> {
+    match &options.encoding {
+        Some(label) if !label.eq_ignore_ascii_case("utf-8") => Err(Error::needs_full_engine()),
+        _ => Ok((from_utf8(bytes)?, "UTF-8")),
+    }
+}
+
+/// `String::from_utf8`, with SIMD.
+fn from_utf8(bytes: Vec<u8>) -> Result<String> {
+    simdutf8::basic::from_utf8(&bytes).map_err(|_| Error::needs_full_engine())?;
+    // SAFETY: validated on the line above.
+    Ok(unsafe { String::from_utf8_unchecked(bytes) })
+}
+
+/// UTF-8 text keeps its BOM, because removing it would move every byte.
+pub fn without_bom(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
+}
+
+/// Counts lines only as far as it is asked to. Positions must not decrease.
+#[derive(Default)]
+pub struct LineCounter {
+    position: usize,
+    breaks: usize,
+}
+
+impl LineCounter {
+    pub fn line_at(&mut self, text: &str, position: usize) -> usize {
+        let ends = memchr::memchr2_iter(b'\n', b'\r', &text.as_bytes()[self.position..position]);
+        self.breaks += ends.filter(|at| !is_second_half_of_crlf(text, self.position + at)).count();
+        self.position = position;
+        self.breaks + 1
+    }
+}
+
+pub fn is_second_half_of_crlf(text: &str, position: usize) -> bool {
+    position > 0 && text.as_bytes().get(position - 1..=position) == Some(b"\r\n")
+}

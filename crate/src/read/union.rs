@@ -1,0 +1,53 @@
+//! Several files as one table. Columns meet by name, and a column that a file lacks is null there.
+
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+
+use crate::table::column::{Chunked, ColumnRef, Constant, Nulls, as_text};
+use crate::table::{Field, Table, loose_name};
+
+pub fn union(tables: Vec<Table>) -> Table {
+    // For each column of the union, the field that each file has for it.
+    let mut columns: Vec<Vec<Option<&Field>>> = Vec::new();
+    let (mut exact, mut loose) = (HashMap::new(), HashMap::new());
+    for (file, table) in tables.iter().enumerate() {
+        let (known, new): (Vec<_>, Vec<_>) = table.fields.iter().partition(|field| exact.contains_key(&field.name));
+        for field in known.into_iter().chain(new) {
+            let named = exact.get(&field.name).or_else(|| loose.get(&loose_name(&field.name))).copied();
+            let column = named.filter(|&column: &usize| columns[column][file].is_none()).unwrap_or_else(|| {
+                exact.insert(field.name.clone(), columns.len());
+                loose.insert(loose_name(&field.name), columns.len());
+                columns.push(vec![None; tables.len()]);
+                columns.len() - 1
+            });
+            columns[column][file] = Some(field);
+        }
+    }
+    let mut fields: Vec<Field> = columns.iter().map(|parts| join(parts, &tables)).collect();
+
+    let mut name = String::from("source");
+    while loose.contains_key(&name) {
+        name.insert(0, '_');
+    }
+    let sources =
+        tables.iter().map(|table| (Rc::new(Constant(table.reports[0].name.clone())) as ColumnRef, table.rows));
+    fields.push(Field::text(name, Chunked::join(sources)));
+    let rows = tables.iter().fold(0usize, |rows, table| rows.saturating_add(table.rows));
+    Table::new(fields, rows, tables.into_iter().flat_map(|table| table.reports).collect())
+}
+
+/// A column whose type differs between files becomes text.
+fn join(parts: &[Option<&Field>], tables: &[Table]) -> Field {
+    let first = parts.iter().flatten().next().expect("a column comes from some file");
+    let same_type = parts.iter().flatten().all(|field| field.exact_type == first.exact_type);
+    let cells = Chunked::join(parts.iter().zip(tables).map(|(part, table)| {
+        let cells = match part {
+            Some(field) if same_type => field.cells.clone(),
+            Some(field) => as_text(&field.cells),
+            None => Rc::new(Nulls),
+        };
+        (cells, table.rows)
+    }));
+    if same_type { Field { cells, ..(*first).clone() } } else { Field::text(&first.name, cells) }
+}

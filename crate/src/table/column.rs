@@ -1,0 +1,157 @@
+//! What the engine needs from a column, whatever file it came from.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::rc::Rc;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+/// A cell in comparable form: within one column, `==` and `<` are Spark's.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Value<'a> {
+    Null,
+    Int(i64),
+    Bytes(Cow<'a, [u8]>),
+}
+
+impl<'a> Value<'a> {
+    #[inline]
+    pub fn of_text(text: Option<Cow<'a, str>>) -> Self {
+        match text {
+            None => Self::Null,
+            Some(Cow::Borrowed(text)) => Self::Bytes(Cow::Borrowed(text.as_bytes())),
+            Some(Cow::Owned(text)) => Self::Bytes(Cow::Owned(text.into_bytes())),
+        }
+    }
+
+    /// `-0.0` equals `0.0`; every NaN is the same, largest number.
+    pub fn of_float(number: f64) -> Self {
+        let bits = (number + 0.0).to_bits() as i64;
+        Self::Int(if number.is_nan() { i64::MAX } else { bits ^ ((bits >> 63) & i64::MAX) })
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+}
+
+pub trait Column {
+    /// The cell as written, or a typed cell's plain spelling.
+    fn text(&self, row: usize) -> Option<Cow<'_, str>>;
+
+    fn value(&self, row: usize) -> Value<'_> {
+        Value::of_text(self.text(row))
+    }
+}
+
+pub type ColumnRef = Rc<dyn Column>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ColumnType {
+    Text,
+    Integer,
+    Decimal,
+    Float,
+    Boolean,
+    Timestamp,
+    Date,
+    Binary,
+    Nested,
+    Other,
+}
+
+pub struct Nulls;
+
+impl Column for Nulls {
+    fn text(&self, _: usize) -> Option<Cow<'_, str>> {
+        None
+    }
+}
+
+/// The same text in every row.
+pub struct Constant(pub String);
+
+impl Column for Constant {
+    fn text(&self, _: usize) -> Option<Cow<'_, str>> {
+        Some(Cow::Borrowed(&self.0))
+    }
+}
+
+/// A column seen through a function of its text, such as case folding.
+pub struct Respelled<F>(pub ColumnRef, pub F);
+
+impl<F: for<'a> Fn(Cow<'a, str>) -> Cow<'a, str>> Column for Respelled<F> {
+    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
+        self.0.text(row).map(&self.1)
+    }
+}
+
+pub fn respelled(column: &ColumnRef, spell: impl for<'a> Fn(Cow<'a, str>) -> Cow<'a, str> + 'static) -> ColumnRef {
+    Rc::new(Respelled(column.clone(), spell))
+}
+
+/// A typed column that compares by its spelling.
+pub fn as_text(column: &ColumnRef) -> ColumnRef {
+    respelled(column, |text| text)
+}
+
+/// Columns end to end: the record batches of a file, or several files.
+pub struct Chunked {
+    parts: Vec<ColumnRef>,
+    /// Each part's first row, then the row count.
+    starts: Vec<usize>,
+    last_used: Cell<usize>,
+}
+
+impl Chunked {
+    pub fn join(parts: impl IntoIterator<Item = (ColumnRef, usize)>) -> ColumnRef {
+        let mut chunked = Self { parts: Vec::new(), starts: vec![0], last_used: Cell::new(0) };
+        for (part, rows) in parts.into_iter().filter(|(_, rows)| *rows > 0) {
+            chunked.starts.push(chunked.starts[chunked.parts.len()] + rows);
+            chunked.parts.push(part);
+        }
+        if chunked.parts.len() == 1 { chunked.parts.remove(0) } else { Rc::new(chunked) }
+    }
+
+    fn locate(&self, row: usize) -> (&dyn Column, usize) {
+        let mut part = self.last_used.get();
+        if !(self.starts[part]..self.starts[part + 1]).contains(&row) {
+            part = self.starts.partition_point(|&start| start <= row) - 1;
+            self.last_used.set(part);
+        }
+        (&*self.parts[part], row - self.starts[part])
+    }
+}
+
+impl Column for Chunked {
+    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
+        let (part, row) = self.locate(row);
+        part.text(row)
+    }
+
+    fn value(&self, row: usize) -> Value<'_> {
+        let (part, row) = self.locate(row);
+        part.value(row)
+    }
+}
+
+/// Some of a column's rows, in any order.
+pub struct Picked(ColumnRef, Rc<Vec<u32>>);
+
+impl Picked {
+    pub fn of(cells: ColumnRef, rows: &Rc<Vec<u32>>) -> ColumnRef {
+        Rc::new(Self(cells, rows.clone()))
+    }
+}
+
+impl Column for Picked {
+    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
+        self.0.text(self.1[row] as usize)
+    }
+
+    fn value(&self, row: usize) -> Value<'_> {
+        self.0.value(self.1[row] as usize)
+    }
+}

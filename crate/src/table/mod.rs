@@ -1,0 +1,105 @@
+//! A table is named columns, plus caches of what is derived from them.
+
+mod cache;
+pub mod column;
+pub mod keys;
+pub mod matching;
+
+use std::rc::Rc;
+
+use crate::error::{ErrorCode, Result};
+use crate::read::ReadReport;
+use crate::values::{ColumnValues, Purpose, ValueOptions};
+use crate::words::{listed, quoted};
+use cache::Cache;
+use column::{ColumnRef, ColumnType};
+use keys::{KeyIds, KeySpec};
+
+/// "No row" in a list of rows. Lists hold `u32`s, to halve their memory in native builds.
+pub const NO_ROW: u32 = u32::MAX;
+
+#[derive(Clone)]
+pub struct Field {
+    pub name: String,
+    pub kind: ColumnType,
+    /// The file's exact type. Cells of two columns can be compared only where this is equal.
+    pub exact_type: String,
+    /// For timestamps and dates: the nanoseconds in one step of `Value::Int`.
+    pub tick_nanos: Option<i64>,
+    pub cells: ColumnRef,
+}
+
+impl Field {
+    pub fn text(name: impl Into<String>, cells: ColumnRef) -> Self {
+        Self { name: name.into(), kind: ColumnType::Text, exact_type: "text".into(), tick_nanos: None, cells }
+    }
+}
+
+pub struct Table {
+    pub fields: Vec<Field>,
+    pub rows: usize,
+    /// How each file was read.
+    pub reports: Vec<ReadReport>,
+    key_cache: Cache<KeySpec, KeyIds>,
+    value_cache: Cache<(usize, Purpose, ValueOptions), ColumnValues>,
+}
+
+impl Table {
+    pub fn new(fields: Vec<Field>, rows: usize, reports: Vec<ReadReport>) -> Self {
+        Self { fields, rows, reports, key_cache: Cache::default(), value_cache: Cache::default() }
+    }
+
+    /// The column with exactly this name or, failing that, the only one that differs in case and outer spaces.
+    pub fn find(&self, name: &str) -> Result<usize> {
+        if let Some(column) = self.fields.iter().position(|field| field.name == name) {
+            return Ok(column);
+        }
+        let wanted = loose_name(name);
+        let all = 0..self.fields.len();
+        let near: Vec<usize> = all.clone().filter(|&column| loose_name(&self.fields[column].name) == wanted).collect();
+        let names = |columns: &[usize]| {
+            listed(columns.iter().take(12).map(|&column| quoted(&self.fields[column].name)), columns.len())
+        };
+        let message = match near[..] {
+            [column] => return Ok(column),
+            [] => format!("There is no column {}. The columns are {}.", quoted(name), names(&Vec::from_iter(all))),
+            _ => format!("The name {} fits the columns {}. Spell one of them exactly.", quoted(name), names(&near)),
+        };
+        Err(ErrorCode::UnknownColumn.because(message))
+    }
+
+    pub fn find_all(&self, names: &[String]) -> Result<Vec<usize>> {
+        names.iter().map(|name| self.find(name)).collect()
+    }
+
+    /// As `find_all`, but no names stand for every column.
+    pub fn find_keys(&self, names: &[String]) -> Result<Vec<usize>> {
+        if names.is_empty() { Ok((0..self.fields.len()).collect()) } else { self.find_all(names) }
+    }
+
+    pub fn rows_equal(&self, a: usize, b: usize) -> bool {
+        self.fields.iter().all(|field| field.cells.value(a) == field.cells.value(b))
+    }
+
+    pub async fn key_ids(&self, spec: &KeySpec) -> Result<Rc<KeyIds>> {
+        if let Some(ids) = self.key_cache.get(spec) {
+            return Ok(ids);
+        }
+        let ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;
+        Ok(self.key_cache.put(spec.clone(), ids))
+    }
+
+    /// A column read as numbers, times or text.
+    pub async fn values(&self, column: usize, purpose: Purpose, options: ValueOptions) -> Result<Rc<ColumnValues>> {
+        let key = (column, purpose, options);
+        if let Some(values) = self.value_cache.get(&key) {
+            return Ok(values);
+        }
+        let values = ColumnValues::read(self, column, purpose, options).await?;
+        Ok(self.value_cache.put(key, values))
+    }
+}
+
+pub fn loose_name(name: &str) -> String {
+    name.trim().to_lowercase()
+}

@@ -1,0 +1,54 @@
+//! A glance at each column's first rows, for first settings and column widths. No answer depends on it.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{ValueType, is_missing_marker, is_number_or_time, time};
+use crate::table::{Field, Table};
+use crate::work::Slices;
+
+const ROWS: usize = 500;
+/// Wide tables get a shorter glance.
+const CELLS: usize = 100_000;
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ColumnGuess {
+    #[serde(rename = "type")]
+    kind: ValueType,
+    /// Whether its numbers are as large as epoch times.
+    may_be_epoch: bool,
+    /// The share of the rows that hold a value not seen above them.
+    distinct_share: f64,
+    /// Characters in the longest cell.
+    width: usize,
+}
+
+pub async fn guess_columns(table: &Table) -> Vec<ColumnGuess> {
+    let rows = table.rows.min(ROWS).min(CELLS / table.fields.len());
+    let mut guesses = Vec::new();
+    Slices::new("Looking at columns", table.fields.len())
+        .costing(rows * 8)
+        .for_each(|column| guesses.push(guess(&table.fields[column], rows)))
+        .await;
+    guesses
+}
+
+fn guess(field: &Field, rows: usize) -> ColumnGuess {
+    let cells: Vec<_> = (0..rows).filter_map(|row| field.cells.text(row)).collect();
+    let present: Vec<&str> = cells.iter().map(|cell| cell.trim()).filter(|cell| !is_missing_marker(cell)).collect();
+    let all = |test: fn(&str) -> bool| !present.is_empty() && present.iter().all(|cell| test(cell));
+    let kind = match () {
+        () if all(|cell| time::parse(cell).is_some()) => ValueType::Time,
+        () if all(is_number_or_time) => ValueType::Number,
+        () => ValueType::Text,
+    };
+    ColumnGuess {
+        kind,
+        may_be_epoch: all(|cell| {
+            cell.starts_with('1') && matches!(super::number::leading_digits(cell).0.len(), 10 | 13 | 16 | 19)
+        }),
+        distinct_share: cells.iter().collect::<hashbrown::HashSet<_>>().len() as f64 / rows.max(1) as f64,
+        width: cells.iter().map(|cell| cell.chars().take(100).count()).max().unwrap_or(0),
+    }
+}

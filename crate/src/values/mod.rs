@@ -1,0 +1,159 @@
+//! Reads a column as numbers, times or text, for ordering and event time. Keys never come through here.
+//!
+//! The whole column decides. Where it allows two readings, both are kept, and the caller asks the user only if they
+//! give different answers.
+
+mod decide;
+pub mod guess;
+pub mod interval;
+pub mod number;
+mod scan;
+pub mod time;
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use ts_rs::TS;
+
+use crate::error::{Error, Result};
+use crate::table::Table;
+use crate::table::column::{Column, ColumnRef, Value};
+use crate::words::quoted;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Ordering,
+    Time,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ValueType {
+    Number,
+    Time,
+    Text,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ValueFormat {
+    DecimalPoint,
+    DecimalComma,
+    DayFirst,
+    MonthFirst,
+    /// `20240301` or `20240301100000`.
+    CompactDate,
+    EpochSeconds,
+    EpochMilliseconds,
+    EpochMicroseconds,
+    EpochNanoseconds,
+}
+
+/// What to do with a cell that is not of its column's type.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Unreadable {
+    Error,
+    Null,
+}
+
+/// Overrides of what the column would decide.
+#[skip_serializing_none]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ValueOptions {
+    #[serde(rename = "type")]
+    pub kind: Option<ValueType>,
+    pub format: Option<ValueFormat>,
+    pub unreadable: Option<Unreadable>,
+}
+
+/// How a column was read.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Reading {
+    pub column: String,
+    #[serde(rename = "type")]
+    pub kind: ValueType,
+    /// Null where the spelling leaves no choice, as with ISO dates.
+    pub format: Option<ValueFormat>,
+}
+
+/// Stands for null among instants and scaled numbers, and orders before them all.
+pub const MISSING: i64 = i64::MIN;
+
+pub struct ColumnValues {
+    pub reading: Reading,
+    pub values: Values,
+    /// The other reading that the column allows, and the error that asks which is meant.
+    pub doubt: Option<(Values, Error)>,
+}
+
+#[derive(Clone)]
+pub enum Values {
+    /// Instants, or numbers times `10^scale`.
+    Integers { values: Rc<Vec<i64>>, scale: i32 },
+    /// Text, typed cells, and numbers too long for an `i64`: compared where they lie.
+    Cells(ColumnRef),
+}
+
+impl Values {
+    #[inline]
+    pub fn get(&self, row: usize) -> Value<'_> {
+        match self {
+            Self::Integers { values, .. } if values[row] == MISSING => Value::Null,
+            Self::Integers { values, .. } => Value::Int(values[row]),
+            Self::Cells(cells) => cells.value(row),
+        }
+    }
+}
+
+impl Column for Values {
+    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
+        match self {
+            Self::Integers { values, .. } => (values[row] != MISSING).then(|| values[row].to_string().into()),
+            Self::Cells(cells) => cells.text(row),
+        }
+    }
+
+    fn value(&self, row: usize) -> Value<'_> {
+        self.get(row)
+    }
+}
+
+impl ColumnValues {
+    pub(crate) async fn read(table: &Table, column: usize, purpose: Purpose, options: ValueOptions) -> Result<Self> {
+        decide::ColumnReader { table, field: &table.fields[column], purpose, options }.read().await
+    }
+
+    pub fn cells(&self) -> ColumnRef {
+        Rc::new(self.values.clone())
+    }
+
+    /// The instants of a column read for `Purpose::Time`. Watermarks are printed, so any doubt changes the answer.
+    pub fn instants(&self) -> Result<Rc<Vec<i64>>> {
+        match (&self.values, &self.doubt) {
+            (_, Some((_, question))) => Err(question.clone()),
+            (Values::Integers { values, .. }, None) => Ok(values.clone()),
+            (Values::Cells(_), None) => unreachable!("{} was not read as times", quoted(&self.reading.column)),
+        }
+    }
+}
+
+/// Whether a trimmed cell says "no value". In a column of text it is text all the same.
+pub fn is_missing_marker(text: &str) -> bool {
+    const MARKERS: [&str; 16] = [
+        "", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "nat", "null", "(null)", "none", "nil", "\\n",
+        "-",
+    ];
+    MARKERS.iter().any(|marker| text.eq_ignore_ascii_case(marker))
+}
+
+/// Whether a cell reads as a number or a time in some format.
+pub fn is_number_or_time(text: &str) -> bool {
+    let text = text.trim();
+    let marks = [number::DecimalMark::Point, number::DecimalMark::Comma];
+    marks.iter().any(|&mark| number::parse(text, mark).is_some()) || time::parse(text).is_some()
+}

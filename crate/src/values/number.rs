@@ -1,0 +1,157 @@
+//! Numbers as people write them, read exactly.
+
+use std::borrow::Cow;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DecimalMark {
+    Point,
+    Comma,
+}
+
+/// A number as its digits, so that no length loses precision.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Number<'a> {
+    negative: bool,
+    whole: Cow<'a, str>,
+    /// Without trailing zeros.
+    fraction: &'a str,
+    exponent: i32,
+    /// A currency or percent sign. Numbers compare only with others of the same unit.
+    pub unit: Option<char>,
+}
+
+const UNITS: [char; 6] = ['$', '€', '£', '¥', '₹', '%'];
+const INFINITE: i32 = 1 << 30;
+
+pub fn parse(text: &str, mark: DecimalMark) -> Option<Number<'_>> {
+    let (point, group) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
+    let (negative, unit, body) = sign_and_unit(text);
+    let (whole, rest) = whole_digits(body, group)?;
+    let (fraction, rest) = rest.strip_prefix(point).map_or(("", rest), leading_digits);
+    if whole.is_empty() && fraction.is_empty() {
+        let infinite = ["inf", "infinity"].iter().any(|name| body.eq_ignore_ascii_case(name));
+        return infinite.then(|| Number { negative, whole: "1".into(), fraction, exponent: INFINITE, unit });
+    }
+    let exponent = if rest.is_empty() { 0 } else { rest.strip_prefix(['e', 'E'])?.parse::<i16>().ok()?.into() };
+    Some(Number { negative, whole, fraction: fraction.trim_end_matches('0'), exponent, unit })
+}
+
+fn sign_and_unit(text: &str) -> (bool, Option<char>, &str) {
+    if text.starts_with(|c: char| c.is_ascii_digit()) && text.ends_with(|c: char| c.is_ascii_digit()) {
+        return (false, None, text);
+    }
+    let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let (minus, text) = sign(bracketed.unwrap_or(text));
+    let unit = text.chars().next().into_iter().chain(text.chars().next_back()).find(|c| UNITS.contains(c));
+    let Some(unit) = unit else { return (minus || bracketed.is_some(), None, text) };
+    let (minus_after_unit, text) = sign(text.trim_matches(unit).trim());
+    (minus || minus_after_unit || bracketed.is_some(), Some(unit), text)
+}
+
+fn sign(text: &str) -> (bool, &str) {
+    text.strip_prefix(['-', '−']).map_or_else(|| (false, text.strip_prefix('+').unwrap_or(text)), |rest| (true, rest))
+}
+
+pub fn leading_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
+
+/// The digits before the decimal mark. Groups have three digits, or two before the last in India.
+fn whole_digits(text: &str, group: char) -> Option<(Cow<'_, str>, &str)> {
+    let (head, mut rest) = leading_digits(text);
+    let is_separator = |c: &char| *c == group || [' ', '\'', '’', '\u{a0}', '\u{202f}'].contains(c);
+    let Some(separator) = rest.chars().next().filter(is_separator) else { return Some((head.into(), rest)) };
+    if !(1..=3).contains(&head.len()) || head.starts_with('0') {
+        return None;
+    }
+    let mut whole = head.to_owned();
+    while let Some(next) = rest.strip_prefix(separator) {
+        let digits;
+        (digits, rest) = leading_digits(next);
+        if !(digits.len() == 3 || digits.len() == 2 && separator == ',' && rest.starts_with(separator)) {
+            return None;
+        }
+        whole.push_str(digits);
+    }
+    Some((whole.into(), rest))
+}
+
+impl Number<'_> {
+    fn digits(&self) -> impl Iterator<Item = u8> {
+        self.whole.bytes().chain(self.fraction.bytes())
+    }
+
+    /// The digits after the decimal mark that the value needs.
+    pub fn decimals(&self) -> i32 {
+        (self.fraction.len() as i32 - self.exponent).max(0)
+    }
+
+    /// The value times `10^scale`, cut towards zero, if that fits.
+    pub fn scaled(&self, scale: i32) -> Option<i64> {
+        let shift = scale + self.exponent - self.fraction.len() as i32;
+        let kept = (self.whole.len() + self.fraction.len()).saturating_sub((-shift).max(0) as usize);
+        let push = |value: i64, digit: u8| (value < i64::MAX / 10).then(|| value * 10 + i64::from(digit - b'0'));
+        let mut value = self.digits().take(kept).try_fold(0, push)?;
+        if shift > 0 && value != 0 {
+            value = value.checked_mul(10i64.checked_pow(shift as u32)?)?;
+        }
+        Some(if self.negative { -value } else { value })
+    }
+
+    /// Bytes that order as the numbers do: sign, magnitude, then digits.
+    pub fn sort_key(&self) -> Vec<u8> {
+        let zeros = self.digits().take_while(|&digit| digit == b'0').count();
+        let mut digits: Vec<u8> = self.digits().skip(zeros).collect();
+        while digits.pop_if(|digit| *digit == b'0').is_some() {}
+        if digits.is_empty() {
+            return vec![1];
+        }
+        let magnitude = self.whole.len() as i32 - zeros as i32 + self.exponent;
+        let size = (magnitude ^ i32::MIN).to_be_bytes().into_iter().chain(digits).chain([0]);
+        if self.negative {
+            [0].into_iter().chain(size.map(|byte| !byte)).collect()
+        } else {
+            [2].into_iter().chain(size).collect()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::DecimalMark::{Comma, Point};
+    use super::*;
+
+    #[test]
+    fn reads_numbers_in_thousandths() {
+        for (text, mark, expected) in [
+            ("1,234.5", Point, Some(1_234_500)),
+            ("1.234,5", Comma, Some(1_234_500)),
+            ("1 234,5", Comma, Some(1_234_500)),
+            ("1'234.5", Point, Some(1_234_500)),
+            ("12,34,567", Point, Some(1_234_567_000)),
+            ("-1.5E2", Point, Some(-150_000)),
+            ("25e-3", Point, Some(25)),
+            (".5", Point, Some(500)),
+            ("($12.50)", Point, Some(-12_500)),
+            ("−3,5 €", Comma, Some(-3500)),
+            ("007", Point, Some(7000)),
+            ("1,5", Point, None),
+            ("0,123", Point, None),
+            ("1.2.3", Point, None),
+            ("2024-03-01", Point, None),
+            ("-", Point, None),
+        ] {
+            assert_eq!(parse(text, mark).and_then(|number| number.scaled(3)), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn sort_keys_order_numbers_of_any_length() {
+        let long = ["12345678901234567890123", "12345678901234567890124"];
+        let ascending =
+            ["-inf", "-1e30", "-10.01", "-10", "-0.5", "0", "1e-30", "9", "10", long[0], long[1], "Infinity"];
+        let key = |text| parse(text, Point).unwrap().sort_key();
+        assert!(ascending.map(key).is_sorted_by(|a, b| a < b));
+        assert_eq!([key("100"), key("-0.0")], [key("1.00e2"), key("0")]);
+    }
+}

@@ -1,0 +1,349 @@
+//! Dates and times as people write them. An instant is microseconds since 1970, UTC.
+
+use chrono::{DateTime, Datelike, NaiveDate, Timelike};
+
+use super::interval::{DAY, HOUR, MINUTE, SECOND};
+use super::number::leading_digits;
+
+/// The instant that a text means if days come before months, and if they come after. Mostly the two are the same.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Time {
+    pub day_first: Option<i64>,
+    pub month_first: Option<i64>,
+}
+
+impl Time {
+    /// The instant, if the text can mean only one.
+    pub fn certain(self) -> Option<i64> {
+        match (self.day_first, self.month_first) {
+            (Some(a), Some(b)) if a != b => None,
+            (a, b) => a.or(b),
+        }
+    }
+}
+
+#[inline]
+pub fn parse(text: &str) -> Option<Time> {
+    match plain_iso(text.as_bytes()) {
+        Some(micros) => Some(Time { day_first: Some(micros), month_first: Some(micros) }),
+        None => any_spelling(text),
+    }
+}
+
+/// The fast path: `2024-03-01 10:00:00`, perhaps with `T`, a fraction and `Z`.
+#[inline]
+fn plain_iso(text: &[u8]) -> Option<i64> {
+    let (&[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1, b' ' | b'T', h0, h1, b':', n0, n1, b':', s0, s1], rest) =
+        text.split_first_chunk()?
+    else {
+        return None;
+    };
+    let pair = |tens: u8, ones: u8| {
+        let (tens, ones) = (tens.wrapping_sub(b'0'), ones.wrapping_sub(b'0'));
+        (tens < 10 && ones < 10).then(|| u32::from(tens) * 10 + u32::from(ones))
+    };
+    let fraction = match rest.strip_suffix(b"Z").unwrap_or(rest) {
+        [] => 0,
+        [b'.', digits @ ..] if digits.iter().all(u8::is_ascii_digit) => fraction_micros(digits),
+        _ => return None,
+    };
+    let day = midnight(pair(y0, y1)? * 100 + pair(y2, y3)?, pair(m0, m1)?, pair(d0, d1)?)?;
+    Some(day + time_of_day(pair(h0, h1)?, pair(n0, n1)?, pair(s0, s1)?)? + fraction)
+}
+
+#[inline]
+fn midnight(year: u32, month: u32, day: u32) -> Option<i64> {
+    let date = NaiveDate::from_ymd_opt(year as i32, month, day).filter(|_| (1..=9999).contains(&year))?;
+    Some(i64::from(date.to_epoch_days()) * DAY)
+}
+
+#[inline]
+fn time_of_day(hour: u32, minute: u32, second: u32) -> Option<i64> {
+    (hour < 24 && minute < 60 && second < 60).then(|| i64::from(hour * 3600 + minute * 60 + second) * SECOND)
+}
+
+/// Spark's timestamps stop at microseconds.
+fn fraction_micros(digits: &[u8]) -> i64 {
+    (0..6).fold(0, |micros, place| micros * 10 + digits.get(place).map_or(0, |digit| i64::from(digit - b'0')))
+}
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+/// Only names with one meaning: CST and IST each have several.
+const ZONES: [(&str, i64); 12] = [
+    ("z", 0),
+    ("utc", 0),
+    ("gmt", 0),
+    ("cet", 1),
+    ("cest", 2),
+    ("jst", 9),
+    ("est", -5),
+    ("edt", -4),
+    ("mst", -7),
+    ("mdt", -6),
+    ("pst", -8),
+    ("pdt", -7),
+];
+
+/// Takes the clock out of the text, wherever it stands, and reads the rest as the date.
+fn any_spelling(text: &str) -> Option<Time> {
+    let mut cursor = Cursor(text);
+    let (mut numbers, mut count) = ([""; 3], 0);
+    let (mut month, mut clock, mut dotted) = (None, None, false);
+    loop {
+        dotted |= cursor.0.starts_with('.');
+        cursor.0 = cursor.0.trim_start_matches([' ', ',', '-', '/', '.', '\u{a0}']);
+        if cursor.0.is_empty() {
+            break;
+        }
+        let (digits, rest) = leading_digits(cursor.0);
+        let has_date = count == 3 || count == 1 && numbers[0].len() == 8;
+        if digits.is_empty() {
+            let word = cursor.word();
+            match find_name(&MONTHS, word) {
+                Some(index) if month.is_none() => month = Some(index as u32 + 1),
+                _ if find_name(&WEEKDAYS, word).is_some() => {}
+                _ if count > 0 && ["t", "at", "st", "nd", "rd", "th"].iter().any(|w| word.eq_ignore_ascii_case(w)) => {}
+                _ => return None,
+            }
+        } else if clock.is_none() && (has_date || rest.starts_with(':') && digits.len() <= 2) {
+            clock = Some(cursor.clock()? - cursor.offset()?);
+        } else {
+            *numbers.get_mut(count)? = digits;
+            count += 1;
+            // Web server logs put a colon between the year and the clock.
+            cursor.0 = rest.strip_prefix(':').unwrap_or(rest);
+        }
+    }
+    let both = |day| (day, day);
+    let (day_first, month_first) = match (month, &numbers[..count]) {
+        (None, []) => both(clock.map(|_| 0)),
+        (None, [digits]) if digits.len() == 8 && clock.is_some() => {
+            both(date(&digits[..4], digits[4..6].parse().ok()?, &digits[6..]))
+        }
+        (None, [year, month]) if year.len() == 4 && month.len() == 2 && !dotted => {
+            both(date(year, month.parse().ok()?, "1"))
+        }
+        (None, [year, month, day]) if year.len() == 4 => both(date(year, month.parse().ok()?, day)),
+        // 1.2.10 is a version.
+        (None, [a, b, year]) if dotted && year.len() == 2 && a.len() + b.len() < 4 => return None,
+        (None, [a, b, year]) => (date(year, b.parse().ok()?, a), date(year, a.parse().ok()?, b)),
+        (Some(month), [year]) if year.len() == 4 => both(date(year, month, "1")),
+        (Some(month), [year, day]) if year.len() == 4 => both(date(year, month, day)),
+        (Some(month), [day, year]) => both(date(year, month, day)),
+        _ => return None,
+    };
+    let at = |day: Option<i64>| day.map(|day| day + clock.unwrap_or(0));
+    day_first.or(month_first).map(|_| Time { day_first: at(day_first), month_first: at(month_first) })
+}
+
+fn find_name(names: &[&str], word: &str) -> Option<usize> {
+    names.iter().position(|name| {
+        word.len() >= 3 && name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+    })
+}
+
+fn date(year: &str, month: u32, day: &str) -> Option<i64> {
+    let year = match (year.len(), year.parse::<u32>().ok()?) {
+        (2, year @ ..69) => 2000 + year,
+        (2, year) => 1900 + year,
+        (4, year) => year,
+        _ => return None,
+    };
+    midnight(year, month, day.parse().ok().filter(|_| day.len() <= 2)?)
+}
+
+/// `20240301` or `20240301100000`: digits that are a date, not an epoch time.
+pub fn parse_compact(text: &str) -> Option<i64> {
+    let (digits, "") = leading_digits(text) else { return None };
+    if !matches!(digits.len(), 8 | 14) || !("19".."21").contains(&&digits[..2]) {
+        return None;
+    }
+    let clock = if digits.len() == 14 { Cursor(&digits[8..]).clock()? } else { 0 };
+    Some(date(&digits[..4], digits[4..6].parse().ok()?, &digits[6..8])? + clock)
+}
+
+struct Cursor<'a>(&'a str);
+
+impl<'a> Cursor<'a> {
+    fn eat(&mut self, options: &[char]) -> bool {
+        self.0.strip_prefix(options).map(|rest| self.0 = rest).is_some()
+    }
+
+    fn word(&mut self) -> &'a str {
+        let word;
+        (word, self.0) = self.0.split_at(self.0.bytes().take_while(u8::is_ascii_alphabetic).count());
+        word
+    }
+
+    fn digits(&mut self) -> &'a str {
+        let digits;
+        (digits, self.0) = leading_digits(self.0);
+        digits
+    }
+
+    /// `10`, `10:30`, `10:30:15`, `1030` or `103015`.
+    fn sexagesimal(&mut self) -> Option<[u32; 3]> {
+        let first = self.digits();
+        let mut parts = [first, "0", "0"];
+        if matches!(first.len(), 4 | 6) {
+            parts = [&first[..2], &first[2..4], if first.len() == 6 { &first[4..] } else { "0" }];
+        } else {
+            for part in &mut parts[1..] {
+                if self.eat(&[':']) {
+                    *part = self.digits();
+                }
+            }
+        }
+        let number = |part: &str| part.parse().ok().filter(|_| part.len() <= 2);
+        Some([number(parts[0])?, number(parts[1])?, number(parts[2])?])
+    }
+
+    fn clock(&mut self) -> Option<i64> {
+        let [mut hour, minute, second] = self.sexagesimal()?;
+        let fraction = if self.eat(&['.', ',']) { fraction_micros(self.digits().as_bytes()) } else { 0 };
+        self.0 = self.0.trim_start();
+        for (spelling, hours) in [("a.m.", 0), ("p.m.", 12), ("am", 0), ("pm", 12)] {
+            if hour <= 12 && self.0.get(..spelling.len()).is_some_and(|start| start.eq_ignore_ascii_case(spelling)) {
+                hour = hour % 12 + hours;
+                self.0 = self.0[spelling.len()..].trim_start();
+                break;
+            }
+        }
+        Some(time_of_day(hour, minute, second)? + fraction)
+    }
+
+    /// How far the clock is ahead of UTC.
+    fn offset(&mut self) -> Option<i64> {
+        let mut named = Cursor(self.0);
+        let word = named.word();
+        let zone = ZONES.iter().find(|(name, _)| word.eq_ignore_ascii_case(name));
+        if zone.is_some() {
+            self.0 = named.0;
+        }
+        let behind = self.eat(&['-', '−']);
+        if !behind && !self.eat(&['+']) {
+            return Some(zone.map_or(0, |(_, hours)| hours * HOUR));
+        }
+        let [hours, minutes, seconds] = self.sexagesimal()?;
+        // A name after the offset only repeats it: `+01:00[Europe/Paris]`, `+0100 CET`.
+        if self.0.trim_start().starts_with(|c: char| c == '[' || c == '(' || c.is_ascii_uppercase()) {
+            self.0 = "";
+        }
+        let offset = time_of_day(hours, minutes, seconds).filter(|&offset| offset <= 18 * HOUR)?;
+        Some(if behind { -offset } else { offset })
+    }
+}
+
+/// `2024-03-01`.
+pub fn spell_date(micros: i64) -> String {
+    match DateTime::from_timestamp_micros(micros) {
+        Some(at) => format!("{:04}-{:02}-{:02}", at.year(), at.month(), at.day()),
+        None => format!("day {}", micros.div_euclid(DAY)),
+    }
+}
+
+/// `10:00:00`, with a fraction only if there is one.
+pub fn spell_clock(nanos_of_day: i64) -> String {
+    let at = DateTime::from_timestamp_nanos(nanos_of_day);
+    let fraction = format!(".{:09}", at.nanosecond());
+    let fraction = fraction.trim_end_matches("000").trim_end_matches('.');
+    format!("{:02}:{:02}:{:02}{fraction}", at.hour(), at.minute(), at.second())
+}
+
+pub fn spell(micros: i64) -> String {
+    format!("{} {}", spell_date(micros), spell_clock(micros.rem_euclid(DAY) * 1000))
+}
+
+/// As Spark prints a watermark: `2024-03-01T10:00:00.000Z`.
+pub fn spell_watermark(micros: i64) -> String {
+    let clock = spell_clock((micros.rem_euclid(DAY) - micros.rem_euclid(SECOND)) * 1000);
+    format!("{}T{clock}.{:03}Z", spell_date(micros), micros.rem_euclid(MINUTE) / 1000 % 1000)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn reads_common_spellings() {
+        for text in [
+            "2024-03-25T14:30:00Z",
+            "2024-03-25 14:30",
+            "2024/3/25 14:30:00.000",
+            "2024-03-25T16:30:00+02:00",
+            "2024-03-25T16:30:00+0200",
+            "2024-03-25 16:30:00+02",
+            "2024-03-25 09:00:00 -05:30",
+            "2024-03-25 14:30:00 UTC",
+            "2024-03-25 15:30:00 GMT+1",
+            "2024-03-25T15:30+01:00[Europe/Paris]",
+            "20240325T143000Z",
+            "25/03/2024 14:30",
+            "25.03.24 14:30",
+            "3/25/2024 2:30:00 PM",
+            "3/25/2024, 2:30\u{202f}p.m.",
+            "25-Mar-24 14:30",
+            "March 25th, 2024 at 2:30pm",
+            "Mon, 25 Mar 2024 10:30:00 EDT",
+            "Mon Mar 25 14:30:00 UTC 2024",
+            "25/Mar/2024:14:30:00 +0000",
+        ] {
+            assert_eq!(
+                parse(text).and_then(Time::certain).map(spell).as_deref(),
+                Some("2024-03-25 14:30:00"),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn keeps_the_whole_range_of_years() {
+        for text in ["0001-01-01 00:00:00", "1969-12-31 23:59:59.999999", "9999-12-31 23:59:59.500"] {
+            assert_eq!(parse(text).and_then(Time::certain).map(spell).as_deref(), Some(text));
+        }
+    }
+
+    #[test]
+    fn refuses_what_is_no_time() {
+        for text in [
+            "",
+            "may",
+            "12",
+            "1.2.10",
+            "2024-02-30",
+            "2024-03-01 24:00:00",
+            "13/13/2024",
+            "2024-03-01 10:00 CST",
+            "o-1001",
+        ] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn the_fast_path_agrees_with_the_general_one(
+            text in r"[0-2][0-9]{3}-[01][0-9]-[0-3][0-9][ T][0-2][0-9]:[0-6][0-9]:[0-6][0-9](\.[0-9]{1,9})?Z?"
+        ) {
+            prop_assert_eq!(plain_iso(text.as_bytes()), any_spelling(&text).and_then(Time::certain));
+        }
+    }
+}

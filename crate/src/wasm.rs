@@ -1,0 +1,89 @@
+//! The only module that knows JavaScript: a handle on a session, and on each call in progress.
+
+use std::cell::RefCell;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::Poll;
+
+use js_sys::{Array, Uint8Array, Uint32Array};
+use wasm_bindgen::prelude::*;
+
+use crate::api::{Id, Reply, Session};
+use crate::error::{Error, Result};
+use crate::work;
+
+thread_local! {
+    static LAST_PANIC: RefCell<Option<String>> = RefCell::default();
+}
+
+/// A panic reaches JavaScript as a bare trap; this is its message. Running out of memory leaves none.
+#[wasm_bindgen(js_name = lastPanic)]
+pub fn last_panic() -> Option<String> {
+    LAST_PANIC.take()
+}
+
+/// Errors are thrown as JSON text.
+impl From<Error> for JsValue {
+    fn from(error: Error) -> Self {
+        serde_json::to_string(&error).expect("an error is plain data").into()
+    }
+}
+
+#[wasm_bindgen]
+pub struct Engine(Rc<Session>);
+
+#[wasm_bindgen]
+impl Engine {
+    pub fn create() -> Self {
+        std::panic::set_hook(Box::new(|panic| LAST_PANIC.set(Some(panic.to_string()))));
+        Self(Rc::default())
+    }
+
+    #[wasm_bindgen(js_name = beginFile)]
+    pub fn begin_file(&self, table: Id, name: String, size: f64, head: &[u8]) -> Result<()> {
+        self.0.begin_file(table, name, size as u64, head)
+    }
+
+    /// Copies straight into the file's own buffer.
+    #[wasm_bindgen(js_name = extendFile)]
+    pub fn extend_file(&self, table: Id, chunk: &Uint8Array) {
+        let added = chunk.length() as usize;
+        self.0.extend_file(table, |bytes| {
+            bytes.reserve(added);
+            chunk.copy_to_uninit(&mut bytes.spare_capacity_mut()[..added]);
+            // SAFETY: the line above wrote these bytes.
+            unsafe { bytes.set_len(bytes.len() + added) };
+        });
+    }
+
+    pub fn start(&self, name: String, args: String) -> Call {
+        let session = self.0.clone();
+        Call(Box::pin(async move { session.call(&name, &args).await }))
+    }
+}
+
+/// Freeing a call before its end cancels it.
+#[wasm_bindgen]
+pub struct Call(Pin<Box<dyn Future<Output = Result<Reply>>>>);
+
+#[wasm_bindgen]
+impl Call {
+    /// Runs one slice. Returns the reply, or undefined if there is more to do.
+    #[wasm_bindgen(unchecked_return_type = "string | Uint32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>[] | undefined")]
+    pub fn step(&mut self) -> Result<JsValue> {
+        let Poll::Ready(reply) = work::step(self.0.as_mut()) else { return Ok(JsValue::UNDEFINED) };
+        Ok(match reply? {
+            Reply::Json(json) => json.into(),
+            Reply::Rows(rows) => Uint32Array::from(&rows[..]).into(),
+            Reply::File(parts) => parts.into_iter().map(|part| Uint8Array::from(&part[..])).collect::<Array>().into(),
+        })
+    }
+
+    pub fn stage(&self) -> String {
+        work::progress().stage.into()
+    }
+
+    pub fn fraction(&self) -> f64 {
+        work::progress().fraction
+    }
+}

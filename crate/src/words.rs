@@ -1,0 +1,50 @@
+//! Values and counts as they read in a sentence.
+
+/// Enough of a value to recognise it, in quotes.
+pub fn quoted(text: &str) -> String {
+    const SHOWN: usize = 60;
+    match text.char_indices().nth(SHOWN) {
+        Some((cut, _)) => format!("\"{}…\"", &text[..cut]),
+        None => format!("\"{text}\""),
+    }
+}
+
+pub fn count(n: usize) -> String {
+    let mut digits = n.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+/// "1 row", "2 rows".
+pub fn counted(n: usize, noun: &str) -> String {
+    format!("{} {noun}{}", count(n), if n == 1 { "" } else { "s" })
+}
+
+/// A row as people count them, from 1.
+pub fn row_number(row: usize) -> String {
+    count(row + 1)
+}
+
+/// "a", "a and b", "a, b and c", or "a, b and 3 more" where `items` are only the first of `total`.
+pub fn listed(items: impl IntoIterator<Item = String>, total: usize) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    if total > items.len() {
+        items.push(format!("{} more", count(total - items.len())));
+    }
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_group_their_thousands() {
+        assert_eq!([0, 999, 1000, 123_456, 1_234_567].map(count), ["0", "999", "1,000", "123,456", "1,234,567"]);
+    }
+}
