@@ -1,0 +1,41 @@
+// Builds the engine twice from one source: lean, for UTF-8 CSV, and full, for every format.
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ensureWasmTools, has, root, run } from "./toolchain.mjs";
+
+const FEATURES = { lean: ["--no-default-features"], full: [] };
+
+export function buildWasm({ quick }) {
+  const stampFile = join(root, "build/wasm/sources.sha256");
+  const stamp = `${hashSources()} ${quick ? "quick" : "release"}`;
+  if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return;
+
+  ensureWasmTools();
+  const profile = quick ? ["--profile", "quick"] : ["--release"];
+  for (const [name, features] of Object.entries(FEATURES)) {
+    const folder = join(root, "build/wasm", name);
+    const options = ["--target", "web", "--mode", "no-install", "--no-pack", "--out-dir", folder, "--out-name", name];
+    run("wasm-pack", "--quiet", "build", "crate", ...options, ...profile, "--", "--locked", ...features);
+    const wasm = join(folder, `${name}_bg.wasm`);
+    if (!quick && has("wasm-opt")) run("wasm-opt", name === "lean" ? "-O2" : "-O1", "--strip-debug", wasm, "-o", wasm);
+  }
+  writeFileSync(stampFile, stamp);
+}
+
+// wasm-pack and wasm-opt redo their work even when cargo has none.
+function hashSources() {
+  const sources = readdirSync(join(root, "crate/src"), { recursive: true }).map((path) => join("crate/src", path));
+  const hash = createHash("sha256");
+  for (const path of [
+    "Cargo.lock",
+    "Cargo.toml",
+    "crate/Cargo.toml",
+    ".cargo/config.toml",
+    "scripts/build-wasm.mjs",
+    ...sources.sort(),
+  ]) {
+    if (statSync(join(root, path)).isFile()) hash.update(path).update(readFileSync(join(root, path)));
+  }
+  return hash.digest("hex");
+}

@@ -1,0 +1,129 @@
+// One worker, and the requests that wait on it. None is left waiting when the worker fails.
+import { cancelled, DedupError } from "./error.js";
+import type { Build, CallName, CallOptions, FromWorker, Reply, Request } from "./messages.js";
+import { compile, startThread, type Thread } from "./platform.js";
+import type { Calls, Failure } from "./types.generated.js";
+
+interface Pending extends CallOptions {
+  request: Request;
+  resolve(reply: Reply): void;
+  reject(error: DedupError): void;
+}
+
+/** Compiled once, so that a replaced worker starts at once and needs no network. */
+const modules = new Map<Build, Promise<WebAssembly.Module>>();
+
+export function moduleOf(build: Build): Promise<WebAssembly.Module> {
+  const module =
+    modules.get(build) ??
+    compile(build).catch((error: unknown) => {
+      modules.delete(build);
+      throw new DedupError("unavailable", `The engine could not be loaded: ${String(error)}`);
+    });
+  modules.set(build, module);
+  return module;
+}
+
+export class Connection {
+  /** The size of the wasm memory, which never shrinks. */
+  memory = 0;
+  #failure?: DedupError;
+  #nextId = 0;
+  readonly #pending = new Map<number, Pending>();
+  readonly #thread: Promise<Thread>;
+  readonly #ready: Promise<Thread>;
+
+  constructor(readonly build: Build) {
+    this.#thread = startThread({
+      message: (message) => this.#receive(message),
+      error: (cause) => this.stop(new DedupError("crashed", `The engine's worker failed: ${cause}.`)),
+    });
+    this.#ready = Promise.all([this.#thread, moduleOf(build)]).then(([thread, module]) => {
+      thread.post({ kind: "start", build, module });
+      thread.hold(this.#pending.size > 0);
+      return thread;
+    });
+    this.#ready.catch((error: unknown) =>
+      this.stop(error instanceof DedupError ? error : new DedupError("unavailable", String(error))),
+    );
+  }
+
+  get isAlive(): boolean {
+    return !this.#failure;
+  }
+
+  async call<N extends CallName>(
+    name: N,
+    args: Parameters<Calls[N]>,
+    options?: CallOptions,
+  ): Promise<ReturnType<Calls[N]>> {
+    const reply = await this.send({ kind: "call", name, args: JSON.stringify(args) }, options);
+    return (typeof reply === "string" ? JSON.parse(reply) : reply) as ReturnType<Calls[N]>;
+  }
+
+  send(request: Request, { signal, onProgress }: CallOptions = {}): Promise<Reply> {
+    if (this.#failure || signal?.aborted) return Promise.reject(this.#failure ?? cancelled());
+    const id = this.#nextId++;
+    const cancel = (): void => {
+      this.#take(id)?.reject(cancelled());
+      this.#withThread((thread) => thread.post({ kind: "cancel", id }));
+    };
+    signal?.addEventListener("abort", cancel);
+    this.#withThread((thread) => {
+      thread.hold(this.#pending.size > 0);
+      thread.post({ ...request, id }, request.kind === "extendFile" ? [request.chunk.buffer] : []);
+    });
+    return new Promise<Reply>((resolve, reject) => {
+      this.#pending.set(id, { request, onProgress, resolve, reject });
+    }).finally(() => signal?.removeEventListener("abort", cancel));
+  }
+
+  /** Ends the worker, and fails every call that waits on it. */
+  stop(failure: DedupError): void {
+    this.#failure ??= failure;
+    this.#thread.then((thread) => thread.stop()).catch(() => {});
+    for (const id of [...this.#pending.keys()]) this.#take(id)?.reject(failure);
+  }
+
+  #withThread(use: (thread: Thread) => void): void {
+    // A failure to start has already rejected the pending calls.
+    this.#ready.then(use, () => {});
+  }
+
+  #take(id: number): Pending | undefined {
+    const pending = this.#pending.get(id);
+    this.#pending.delete(id);
+    this.#withThread((thread) => thread.hold(this.#pending.size > 0));
+    return pending;
+  }
+
+  #receive(message: FromWorker): void {
+    if (message.kind === "progress") return this.#pending.get(message.id)?.onProgress?.(message.progress);
+    const pending = this.#take(message.id);
+    if (message.kind === "crash") {
+      pending?.reject(crashError(pending.request, message));
+      return this.stop(
+        new DedupError("crashed", "The engine was restarted after a failure in another call. Try again."),
+      );
+    }
+    this.memory = message.memory;
+    if (message.kind === "reply") return pending?.resolve(message.reply);
+    const { code, message: text, choices } = JSON.parse(message.json) as Failure;
+    pending?.reject(new DedupError(code, text, choices));
+  }
+}
+
+function crashError(request: Request, { panic, cause }: Extract<FromWorker, { kind: "crash" }>): DedupError {
+  // Rust aborts without a panic when it can't allocate.
+  if (panic ? /capacity overflow|alloc/i.test(panic) : /unreachable|memory|alloc/i.test(cause)) {
+    return new DedupError(
+      "out-of-memory",
+      "The engine ran out of memory. Try a smaller part of the data, or fewer strategies at once.",
+    );
+  }
+  const detail = panic?.split("\n").at(-1) ?? cause;
+  // The Arrow and Parquet libraries panic on some corrupt files.
+  if (request.kind === "call" && request.name === "open")
+    return new DedupError("damaged", `The file is damaged (${detail}).`);
+  return new DedupError("crashed", `The engine failed (${detail}). The open tables are intact.`);
+}

@@ -1,0 +1,27 @@
+import type { Handle } from "./handle.js";
+import type { CallOptions } from "./messages.js";
+import type { GridRow } from "./types.generated.js";
+
+/** From the first index up to, but without, the second. */
+export type Span = [start: number, end: number];
+
+export class Grid {
+  /** @internal */
+  constructor(
+    private readonly handle: Handle,
+    readonly rowCount: number,
+  ) {}
+
+  window(rows: Span, columns: Span, options?: CallOptions): Promise<GridRow[]> {
+    return this.handle.call("gridWindow", [rows, columns], options);
+  }
+
+  /** Where a row of the table stands in this grid, or null if it is filtered out. */
+  indexOf(row: number): Promise<number | null> {
+    return this.handle.call("gridIndex", [row]);
+  }
+
+  close(): Promise<void> {
+    return Promise.resolve(this.handle.close());
+  }
+}

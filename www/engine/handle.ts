@@ -1,0 +1,143 @@
+// Tables, results and grids live in the shared worker, but each remembers how it was made. So the worker can be
+// replaced at any time (after a crash, to load the full build, to give memory back), and what is still open is made
+// again there when it is next used.
+import { Connection, moduleOf } from "./connection.js";
+import { cancelled, DedupError, hasCode } from "./error.js";
+import type { Build, CallName, CallOptions } from "./messages.js";
+import type { Calls } from "./types.generated.js";
+
+/** A worker is replaced when its memory passes this size and several times what the open tables should need. */
+const SPARE_MEMORY = 512 * 2 ** 20;
+const MEMORY_PER_BYTE = 12;
+
+let build: Build = "lean";
+let current: Connection | undefined;
+let nextId = 0;
+const live = new Set<Handle>();
+const replaced = (): DedupError => new DedupError("needs-full-engine", "The worker was replaced.");
+
+function connection(): Connection {
+  if (!current?.isAlive) current = new Connection(build);
+  return current;
+}
+
+/** Starts loading the engine before it is needed. */
+export function warmUp(): void {
+  connection();
+}
+
+/** Runs `use` on the current worker, and again on the next one if that one was replaced under it. */
+async function withConnection<T>(use: (connection: Connection) => Promise<T>): Promise<T> {
+  for (;;) {
+    const used = connection();
+    try {
+      return await use(used);
+    } catch (error) {
+      if (!hasCode(error, "needs-full-engine") || (used.isAlive && used.build === "full")) throw error;
+      if (!used.isAlive) continue;
+      // Only once it has loaded: if the download fails, the lean worker goes on serving what is open.
+      await moduleOf("full");
+      build = "full";
+      used.stop(replaced());
+    }
+  }
+}
+
+function reclaimMemory(): void {
+  const needed = [...live].reduce((bytes, handle) => bytes + handle.bytes, 0) * MEMORY_PER_BYTE;
+  if (current && current.memory > SPARE_MEMORY + needed) current.stop(replaced());
+}
+
+/** Makes the thing in a worker, under `id`. */
+export type Make<T> = (connection: Connection, id: number, options: CallOptions) => Promise<T>;
+
+export class Handle {
+  readonly id = nextId++;
+  #closed = false;
+  /** Its own user, and each handle that was made from it. */
+  #users = 1;
+  #made?: { connection: Connection; done: Promise<unknown> };
+
+  private constructor(
+    private readonly make: Make<unknown>,
+    private readonly inputs: Handle[],
+    /** Roughly how much data it holds. */
+    public bytes = 0,
+  ) {
+    live.add(this);
+    for (const input of inputs) input.#users++;
+  }
+
+  static async create<T>(make: Make<T>, inputs: Handle[], options: CallOptions = {}, bytes = 0): Promise<[Handle, T]> {
+    for (const input of inputs) input.#checkOpen();
+    const handle = new Handle(make, inputs, bytes);
+    try {
+      const reply = await withConnection((connection) => handle.#makeIn(connection, options) as Promise<T>);
+      return [handle, reply];
+    } catch (error) {
+      handle.close();
+      throw error;
+    }
+  }
+
+  /** Calls the engine with this handle's id as the first argument. `others` are handles that the rest name. */
+  async call<N extends CallName>(
+    name: N,
+    rest: Parameters<Calls[N]> extends [number, ...infer Rest] ? Rest : never,
+    options: CallOptions = {},
+    others: Handle[] = [],
+  ): Promise<ReturnType<Calls[N]>> {
+    return withConnection(async (connection) => {
+      for (const handle of [this, ...others]) {
+        handle.#checkOpen();
+        await unlessAborted(handle.#restore(connection), options.signal);
+      }
+      return connection.call(name, [this.id, ...rest] as unknown as Parameters<Calls[N]>, options);
+    });
+  }
+
+  close(): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    // A result can't outlive its own table, but may outlive a table of processed ids.
+    for (const handle of live) if (handle.inputs[0] === this) handle.close();
+    this.#release();
+    reclaimMemory();
+  }
+
+  #release(): void {
+    if (--this.#users > 0) return;
+    live.delete(this);
+    this.#made?.connection.call("close", [this.id]).catch(() => {});
+    for (const input of this.inputs) input.#release();
+  }
+
+  #checkOpen(): void {
+    if (this.#closed) throw new DedupError("closed", "This table or result is closed.");
+  }
+
+  #restore(connection: Connection): Promise<unknown> {
+    return this.#made?.connection === connection ? this.#made.done : this.#makeIn(connection, {});
+  }
+
+  #makeIn(connection: Connection, options: CallOptions): Promise<unknown> {
+    const inputs = Promise.all(this.inputs.map((input) => input.#restore(connection)));
+    const done = unlessAborted(inputs, options.signal).then(() => this.make(connection, this.id, options));
+    this.#made = { connection, done };
+    return done;
+  }
+}
+
+/** Other calls may be waiting for the same work, so an abort stops only the wait. */
+function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(cancelled());
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    work
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener("abort", abort))
+      .catch(() => {});
+  });
+}

@@ -1,0 +1,8 @@
+// The public API: engine.js in dist/, and the package's main entry.
+export { DedupError, type FailureCode } from "./error.js";
+export type { Grid, Span } from "./grid.js";
+export type { CallOptions, Progress } from "./messages.js";
+export type { Result } from "./result.js";
+export { open, type OpenOptions, type RunOptions, type Table } from "./table.js";
+export type * from "./types.generated.js";
+export type { Bytes, Input } from "./upload.js";

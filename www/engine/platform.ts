@@ -1,0 +1,76 @@
+// The two things that browsers and Node do differently: loading the wasm, and starting a worker.
+import workerSource from "virtual:worker-source";
+import type { Build, FromWorker, ToWorker } from "./messages.js";
+
+export interface Thread {
+  post(message: ToWorker, transfer?: Transferable[]): void;
+  /** Whether the worker keeps a Node process alive. */
+  hold(busy: boolean): void;
+  stop(): void;
+}
+
+export interface Listeners {
+  message(message: FromWorker): void;
+  error(cause: string): void;
+}
+
+interface NodeWorker {
+  postMessage(message: ToWorker, transfer?: Transferable[]): void;
+  on<T>(event: string, listener: (value: T) => void): void;
+  ref(): void;
+  unref(): void;
+  terminate(): void;
+}
+
+const WASM: Record<Build, URL> = {
+  lean: new URL("../../build/wasm/lean/lean_bg.wasm", import.meta.url),
+  full: new URL("../../build/wasm/full/full_bg.wasm", import.meta.url),
+};
+
+const inNode = typeof Worker === "undefined";
+// A name in a variable keeps bundlers from looking for it.
+const nodeModule = <T>(name: string): Promise<T> =>
+  import(/* @vite-ignore */ /* webpackIgnore: true */ `node:${name}`) as Promise<T>;
+
+export async function compile(build: Build): Promise<WebAssembly.Module> {
+  if (inNode) {
+    const { readFile } = await nodeModule<{ readFile: (url: URL) => Promise<BufferSource> }>("fs/promises");
+    return WebAssembly.compile(await readFile(WASM[build]));
+  }
+  // Not compileStreaming, which refuses servers that don't know wasm's media type.
+  const response = await fetch(WASM[build]);
+  if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+export function startThread(listeners: Listeners): Promise<Thread> {
+  return inNode ? startInNode(listeners) : Promise.resolve(startInBrowser(listeners));
+}
+
+let workerUrl: string | undefined;
+
+/** From a blob: a worker's script can't come from another origin, and only a blob inherits the page's policy. */
+function startInBrowser(listeners: Listeners): Thread {
+  workerUrl ??= URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
+  const worker = new Worker(workerUrl, { name: "dedup-engine" });
+  worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => listeners.message(data);
+  worker.onerror = (event): void => listeners.error(event.message || "the page doesn't allow workers from blob: URLs");
+  return {
+    post: (message, transfer = []) => worker.postMessage(message, transfer),
+    hold() {},
+    stop: () => worker.terminate(),
+  };
+}
+
+async function startInNode(listeners: Listeners): Promise<Thread> {
+  const threads = await nodeModule<{ Worker: new (source: string, options: object) => NodeWorker }>("worker_threads");
+  const source = `globalThis.self = require("node:worker_threads").parentPort;\n${workerSource}`;
+  const worker = new threads.Worker(source, { eval: true, execArgv: [] });
+  worker.on("message", listeners.message);
+  worker.on("error", (error: Error) => listeners.error(error.message));
+  return {
+    post: (message, transfer) => worker.postMessage(message, transfer),
+    hold: (busy) => (busy ? worker.ref() : worker.unref()),
+    stop: () => worker.terminate(),
+  };
+}

@@ -1,0 +1,76 @@
+import type { Handle } from "./handle.js";
+import type { CallOptions } from "./messages.js";
+import type * as Types from "./types.generated.js";
+
+const BATCHES_A_CALL = 10_000;
+
+/** What one recipe did with one table. Rows and batches count from 0. */
+export class Result {
+  readonly summary: Types.Summary;
+  /** The recipe, with its defaults spelled out. */
+  readonly recipe: Types.Recipe;
+
+  /** @internal */
+  constructor(
+    readonly handle: Handle,
+    info: Types.RunInfo,
+  ) {
+    this.summary = info.summary;
+    this.recipe = info.recipe;
+  }
+
+  /** Ascending. */
+  keptRows(options?: CallOptions): Promise<Uint32Array> {
+    return this.handle.call("keptRows", [], options);
+  }
+
+  explain(row: number, options?: CallOptions): Promise<Types.Explanation> {
+    return this.handle.call("explain", [row], options);
+  }
+
+  /** How many keys differ from another only in outer spaces, letter case or Unicode form. Spark keeps them apart. */
+  lookalikes(options?: CallOptions): Promise<Types.Lookalikes> {
+    return this.handle.call("lookalikes", [], options);
+  }
+
+  /** Each micro-batch's figures. A batch job has none. */
+  async batches(options?: CallOptions): Promise<Types.Batch[]> {
+    const pages = [];
+    for (let start = 0; start < (this.summary.batches ?? 0); start += BATCHES_A_CALL) {
+      pages.push(await this.handle.call("batches", [[start, start + BATCHES_A_CALL]], options));
+    }
+    return pages.flat();
+  }
+
+  /** Ascending. */
+  emittedRows(batch: number, options?: CallOptions): Promise<Uint32Array> {
+    return this.handle.call("emittedRows", [batch], options);
+  }
+
+  /** The stream at a step. With a `leader`, the step is that result's, and this one keeps pace with it. */
+  snapshot(
+    step: Types.Step,
+    { leader, listed = 50, ...options }: CallOptions & { leader?: Result; listed?: number } = {},
+  ): Promise<Types.Snapshot> {
+    return this.handle.call(
+      "snapshot",
+      [step, leader?.handle.id ?? null, listed],
+      options,
+      leader ? [leader.handle] : [],
+    );
+  }
+
+  /** When a row arrives, and its key's stays in state. */
+  place(row: number, options?: CallOptions): Promise<Types.RowPlace> {
+    return this.handle.call("place", [row], options);
+  }
+
+  /** The next lost or leaked row once `arrivedRows` rows are in, going round to the start. */
+  nextProblem(arrivedRows = 0, options?: CallOptions): Promise<Types.RowPlace | null> {
+    return this.handle.call("nextProblem", [arrivedRows], options);
+  }
+
+  close(): Promise<void> {
+    return Promise.resolve(this.handle.close());
+  }
+}

@@ -1,0 +1,94 @@
+import { DedupError } from "./error.js";
+import { Grid } from "./grid.js";
+import { Handle, type Make } from "./handle.js";
+import type { CallOptions } from "./messages.js";
+import { Result } from "./result.js";
+import type * as Types from "./types.generated.js";
+import { Upload, type Input } from "./upload.js";
+
+export type OpenOptions = Types.ReadOptions & CallOptions;
+export interface RunOptions extends CallOptions {
+  /** For an anti-join: the table of ids that were already processed. */
+  processed?: Table;
+}
+
+/** Opens a file, or several as one table. The format is known from the content. */
+export async function open(input: Input | Input[], { signal, onProgress, ...read }: OpenOptions = {}): Promise<Table> {
+  const uploads = Array.isArray(input)
+    ? input.map((file, index) => new Upload(file, `file ${index + 1}`))
+    : [new Upload(input, "")];
+  const make: Make<Types.TableInfo> = async (connection, id, options) => {
+    for (const upload of uploads) await upload.send(connection, id, options);
+    return connection.call("open", [id, read], options);
+  };
+  const bytes = uploads.reduce((sum, upload) => sum + upload.size, 0);
+  return new Table(...(await Handle.create(make, [], { signal, onProgress }, bytes)));
+}
+
+export class Table {
+  readonly rowCount: number;
+  readonly columns: Types.ColumnInfo[];
+  /** How each file was read, and which of its lines were skipped. */
+  readonly files: Types.ReadReport[];
+
+  /** @internal */
+  constructor(
+    readonly handle: Handle,
+    info: Types.TableInfo,
+  ) {
+    this.rowCount = info.rowCount;
+    this.columns = info.columns;
+    this.files = info.files;
+    // A compressed file's size says little about the memory that it takes.
+    handle.bytes = Math.max(handle.bytes, info.rowCount * info.columns.length * 2);
+  }
+
+  async run(recipe: Types.Recipe, { processed, ...options }: RunOptions = {}): Promise<Result> {
+    if (processed && !(processed instanceof Table))
+      throw new DedupError("invalid-argument", "processed must be a table from open().");
+    // A copy, because the run may be made again after the caller has changed theirs.
+    const fixed = JSON.parse(JSON.stringify(recipe ?? null)) as Types.Recipe;
+    const make: Make<Types.RunInfo> = (connection, id, options) =>
+      connection.call("run", [id, this.handle.id, processed?.handle.id ?? null, fixed], options);
+    return new Result(
+      ...(await Handle.create(make, processed ? [this.handle, processed.handle] : [this.handle], options)),
+    );
+  }
+
+  /** Deliveries, unique events, replays and unkeyed rows for each group, in the order of the groups. */
+  async audit(audit: Types.AuditOptions, options?: CallOptions): Promise<Types.AuditGroup[]> {
+    return (await this.auditReport(audit, options)).groups;
+  }
+
+  /** The audit with its totals, and at most `limit` groups. */
+  auditReport(
+    audit: Types.AuditOptions,
+    { limit, ...options }: CallOptions & { limit?: number } = {},
+  ): Promise<Types.AuditReport> {
+    return this.handle.call("audit", [audit, limit ?? null], options);
+  }
+
+  /** The rows, with the verdicts of `results`, to read one window at a time. */
+  async grid(results: Result[] = [], grid: Partial<Types.GridOptions> = {}, options?: CallOptions): Promise<Grid> {
+    const settings: Types.GridOptions = { filter: "all", order: "file", search: "", ...grid };
+    const handles = results.map((result) => result.handle);
+    const make: Make<number> = (connection, id, options) =>
+      connection.call("grid", [id, this.handle.id, handles.map((handle) => handle.id), settings], options);
+    return new Grid(...(await Handle.create(make, [this.handle, ...handles], options)));
+  }
+
+  /** The rows that `badRows: "setAside"` left out, as they were written. */
+  async setAsideRows(): Promise<Blob> {
+    return new Blob(await this.handle.call("setAside", []), { type: "text/plain;charset=utf-8" });
+  }
+
+  /** @internal */
+  guessColumns(options?: CallOptions): Promise<Types.ColumnGuess[]> {
+    return this.handle.call("guessColumns", [], options);
+  }
+
+  /** Frees the table and its results. */
+  close(): Promise<void> {
+    return Promise.resolve(this.handle.close());
+  }
+}

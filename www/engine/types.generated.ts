@@ -1,0 +1,369 @@
+// Generated from the Rust types by `cargo test --test typescript`.
+
+export interface Calls {
+  close(id: number): null;
+  open(table: number, options: ReadOptions): TableInfo;
+  setAside(table: number): FileParts;
+  guessColumns(table: number): Array<ColumnGuess>;
+  audit(table: number, options: AuditOptions, limit: number | null): AuditReport;
+  grid(grid: number, table: number, results: Array<number>, options: GridOptions): number;
+  gridWindow(grid: number, rows: [number, number], columns: [number, number]): Array<GridRow>;
+  gridIndex(grid: number, row: number): number | null;
+  run(result: number, table: number, processed: number | null, recipe: Recipe): RunInfo;
+  keptRows(result: number): RowList;
+  explain(result: number, row: number): Explanation;
+  lookalikes(result: number): Lookalikes;
+  batches(result: number, range: [number, number]): Array<Batch>;
+  emittedRows(result: number, batch: number): RowList;
+  snapshot(result: number, step: Step, leader: number | null, listed: number): Snapshot;
+  place(result: number, row: number): RowPlace;
+  nextProblem(result: number, position: number): RowPlace | null;
+}
+
+export type AuditCounts = { deliveries: number, uniqueEvents: number, replays: number, unkeyedRows: number, };
+
+export type AuditGroup = { group: Array<string>, deliveries: number, uniqueEvents: number, replays: number, unkeyedRows: number, };
+
+export type AuditOptions = {
+/**
+ * The columns to group by. Empty means one group of all rows.
+ */
+by: Array<string>,
+/**
+ * The columns that identify an event. Empty means every column.
+ */
+keys: Array<string>, };
+
+export type AuditReport = {
+/**
+ * In the order of their values.
+ */
+groups: Array<AuditGroup>,
+/**
+ * Of all groups, also those past the limit.
+ */
+groupCount: number, total: AuditCounts,
+/**
+ * Rows left out because their group is null.
+ */
+ungroupedRows: number, };
+
+export type BadRows = "error" | "setAside";
+
+/**
+ * A verdict in a few words, for a grid's cell.
+ */
+export type Badge = { verdict: Verdict, mark: Mark, label: string,
+/**
+ * Spark could keep a different row in this one's place.
+ */
+arbitrary: boolean, };
+
+export type Batch = { id: number,
+/**
+ * Spark's `numInputRows`.
+ */
+inputRows: number, outputRows: number,
+/**
+ * The batch's own, by which it evicts.
+ */
+watermark: string | null,
+/**
+ * The previous batch's, by which this one drops late rows.
+ */
+lateWatermark: string | null,
+/**
+ * `numRowsDroppedByWatermark`.
+ */
+lateRows: number,
+/**
+ * `numRowsUpdated`.
+ */
+updatedRows: number,
+/**
+ * `numRowsRemoved`.
+ */
+evictedRows: number,
+/**
+ * `numRowsTotal`.
+ */
+stateRows: number, };
+
+/**
+ * One of: `column`, `rows`, or `arrivalTime` with `every`.
+ */
+export type BatchCut = { column?: string, rows?: number, arrivalTime?: string, every?: string,
+/**
+ * How to read `arrivalTime`.
+ */
+format?: ValueFormat, };
+
+/**
+ * A change of settings that answers an error.
+ */
+export type Choice = { "kind": "read", label: string, options: ReadOptions, } | { "kind": "values", label: string, column: string, options: ValueOptions, };
+
+export type ColumnGuess = { type: ValueType,
+/**
+ * Whether its numbers are as large as epoch times.
+ */
+mayBeEpoch: boolean,
+/**
+ * The share of the rows that hold a value not seen above them.
+ */
+distinctShare: number,
+/**
+ * Characters in the longest cell.
+ */
+width: number, };
+
+export type ColumnInfo = { name: string, type: ColumnType, };
+
+export type ColumnType = "text" | "integer" | "decimal" | "float" | "boolean" | "timestamp" | "date" | "binary" | "nested" | "other";
+
+/**
+ * The choices made in reading a CSV file. Each has an option of the same name.
+ */
+export type CsvReport = { delimiter: string, header: boolean, skipLines: number, spaceAfterDelimiter: boolean, backslashEscapes: boolean,
+/**
+ * Rows with too few fields, padded with nulls.
+ */
+shortRows: number, };
+
+export type Cutoff = { time: number, row: number, rowTime: number, };
+
+export type Direction = "asc" | "desc";
+
+export type ErrorCode = "empty" | "encoding" | "unsupported-format" | "damaged" | "bad-row" | "ambiguous-header" | "too-large" | "out-of-memory" | "unknown-column" | "unreadable-values" | "ambiguous-values" | "invalid-recipe" | "invalid-argument" | "closed" | "needs-full-engine";
+
+export type Explanation = { text: string,
+/**
+ * The row of this table that decided the verdict.
+ */
+relatedRow: number | null,
+/**
+ * Streams: the batch in which the row arrived.
+ */
+batch: number | null, verdict: Verdict, mark: Mark, label: string,
+/**
+ * Spark could keep a different row in this one's place.
+ */
+arbitrary: boolean, };
+
+export type Failure = { code: ErrorCode, message: string, choices: Array<Choice>, };
+
+export type FileFormat = "csv" | "jsonLines" | "json" | "arrow" | "parquet";
+
+export type FileParts = Uint8Array<ArrayBuffer>[];
+
+export type GridOptions = { filter: RowFilter, order: RowOrder,
+/**
+ * Keeps the rows with a cell that holds this text, in any letter case.
+ */
+search: string, };
+
+export type GridRow = { row: number, startsGroup: boolean, cells: Array<string | null>,
+/**
+ * For a cell that differs within its key: how many UTF-16 units at its start are the same all the same.
+ */
+differsFrom: Array<number | null>, badges: Array<Badge>, };
+
+export type Keep = "first" | "latest";
+
+/**
+ * Ways to make matching looser than Spark's, as `trim()` and `lower()` on each text key would.
+ */
+export type KeyMatch = { trim?: boolean, ignoreCase?: boolean, };
+
+/**
+ * A count of lines, with the numbers of the first few, counted from 1.
+ */
+export type Lines = { count: number, first: Array<number>, };
+
+export type Lookalikes = {
+/**
+ * How many keys would merge into others if outer spaces, letter case and Unicode form were ignored.
+ */
+keys: number,
+/**
+ * Two rows with such keys.
+ */
+example: [number, number] | null, };
+
+/**
+ * A verdict weighed against the business key: what a view draws.
+ */
+export type Mark = "kept" | "duplicate" | "processed" | "late" | "lost" | "leaked";
+
+export type NullPlacement = "first" | "last";
+
+export type OrderTerm = { column?: string,
+/**
+ * Orders by how many of these columns are not null. Empty means every column.
+ */
+completeness?: Array<string>, direction?: Direction, nulls?: NullPlacement, type?: ValueType, format?: ValueFormat, unreadable?: Unreadable, };
+
+export type ReadOptions = {
+/**
+ * A label from the WHATWG Encoding standard, such as `windows-1252`. A BOM overrides it.
+ */
+encoding?: string, delimiter?: string,
+/**
+ * Whether the table's first line names its columns.
+ */
+header?: boolean,
+/**
+ * How many lines stand above the table.
+ */
+skipLines?: number,
+/**
+ * Whether to drop a space after each separator.
+ */
+spaceAfterDelimiter?: boolean,
+/**
+ * Whether a quote inside quotes is written `\"`, as Spark writes it, instead of `""`.
+ */
+backslashEscapes?: boolean, badRows?: BadRows, };
+
+/**
+ * How one file was read.
+ */
+export type ReadReport = { name: string, format: FileFormat, rows: number, gzip: boolean,
+/**
+ * Null for binary formats.
+ */
+encoding: string | null, csv: CsvReport | null,
+/**
+ * Lines that held no row.
+ */
+blank: Lines, setAside: Lines, };
+
+/**
+ * How a column was read.
+ */
+export type Reading = { column: string, type: ValueType,
+/**
+ * Null where the spelling leaves no choice, as with ISO dates.
+ */
+format: ValueFormat | null, };
+
+export type Recipe = { version?: number, strategy: Strategy,
+/**
+ * Empty means every column.
+ */
+keys: Array<string>,
+/**
+ * What "the same record" means, where that differs from `keys`.
+ */
+businessKey?: Array<string>, match?: KeyMatch, function?: WindowFunction, orderBy?: Array<OrderTerm>, keep?: Keep, timeout?: string, processedKeys?: Array<string>, nullSafe?: boolean, dedupeNew?: boolean, retention?: string, stream?: StreamOptions, };
+
+export type RowFilter = "all" | "repeated" | "disagree" | "kept" | "dropped" | "arbitrary" | "problems";
+
+export type RowList = Uint32Array;
+
+export type RowOrder = "file" | "key" | "arrival" | "emission";
+
+/**
+ * Where a row stands in a stream, and its key's stays in state.
+ */
+export type RowPlace = { row: number,
+/**
+ * The step at which it has just arrived.
+ */
+step: Step, position: number,
+/**
+ * Its batch, plus how far into that batch it comes.
+ */
+lane: number, time: number | null, life: Array<StateRow>, };
+
+export type RunInfo = { recipe: Recipe, summary: Summary, };
+
+/**
+ * Times here are milliseconds since 1970, for drawing.
+ */
+export type Snapshot = {
+/**
+ * The step asked for, moved into range.
+ */
+step: Step, batch: Batch,
+/**
+ * Positions in the order of arrival: of the batch's first row, and after the last row that is in.
+ */
+batchStart: number, arrivedRows: number, lastRow: number | null, soFar: Totals, removedRows: number,
+/**
+ * The watermark, or the retention's cut-off, and the row that set it.
+ */
+cutoff: Cutoff | null,
+/**
+ * The first few entries: those that this batch changed, then the others.
+ */
+state: Array<StateRow>, stateRows: number, evictedRows: number, };
+
+export type StateChange = "evicted" | "added" | "renewed" | "kept";
+
+export type StateRow = { key: Array<string | null>, row: number, time: number | null, expires: number | null, fromBatch: number, evictedIn: number | null, change: StateChange, };
+
+/**
+ * The end of a batch or, with `rows`, the moment when that many of its rows are in and nothing is evicted yet.
+ */
+export type Step = { batch: number, rows?: number, };
+
+export type Strategy = "dropDuplicates" | "window" | "antiJoin" | "dropDuplicatesWithinWatermark" | "groupByFirst" | "mapGroupsWithState";
+
+export type StreamOptions = { batches: BatchCut, eventTime?: string,
+/**
+ * How to read `eventTime`.
+ */
+format?: ValueFormat, unreadable?: Unreadable, delay?: string, idleBatches?: boolean, };
+
+export type Summary = { rows: number,
+/**
+ * Rows by verdict. These five add up to `rows`.
+ */
+kept: number, duplicate: number, superseded: number, processed: number, late: number, keys: number, repeatedKeys: number,
+/**
+ * Kept rows in whose place Spark could keep a different row.
+ */
+arbitraryRows: number,
+/**
+ * Business keys of which no row came out, and that the processed table doesn't hold.
+ */
+lostKeys: number,
+/**
+ * Emissions of a business key after its first.
+ */
+leakedRows: number,
+/**
+ * Anti-join: the distinct ids in the processed table, and how many of the keys matched one.
+ */
+processedIds?: number, matchedIds?: number,
+/**
+ * Streams: the count of batches, empty ones too, and the most rows that state held after one.
+ */
+batches?: number, peakStateRows?: number,
+/**
+ * How the ordering and time columns were read.
+ */
+readings: Array<Reading>, };
+
+export type TableInfo = { rowCount: number, columns: Array<ColumnInfo>, files: Array<ReadReport>, };
+
+export type Totals = { emittedRows: number, lostKeys: number, leakedRows: number, };
+
+/**
+ * What to do with a cell that is not of its column's type.
+ */
+export type Unreadable = "error" | "null";
+
+export type ValueFormat = "decimalPoint" | "decimalComma" | "dayFirst" | "monthFirst" | "compactDate" | "epochSeconds" | "epochMilliseconds" | "epochMicroseconds" | "epochNanoseconds";
+
+/**
+ * Overrides of what the column would decide.
+ */
+export type ValueOptions = { type?: ValueType, format?: ValueFormat, unreadable?: Unreadable, };
+
+export type ValueType = "number" | "time" | "text";
+
+export type Verdict = "kept" | "duplicate" | "superseded" | "processed" | "late";
+
+export type WindowFunction = "row_number" | "rank";

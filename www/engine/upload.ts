@@ -1,0 +1,72 @@
+// Sends files to the worker in chunks: the page never stalls, and one chunk is cut while the last is copied in.
+import type { Connection } from "./connection.js";
+import { DedupError } from "./error.js";
+import type { CallOptions } from "./messages.js";
+
+export type Bytes = Blob | ArrayBuffer | ArrayBufferView;
+export type Input = Bytes | { name: string; data: Bytes };
+
+type Chunk = Uint8Array<ArrayBuffer>;
+
+const CHUNK_BYTES = 4 << 20;
+const IN_FLIGHT = 3;
+const HEAD_BYTES = 16;
+
+export class Upload {
+  readonly name: string;
+  readonly size: number;
+  readonly #data: Blob | Uint8Array;
+  /** Our own copy of what was sent. The caller may change or reuse theirs once the table is open. */
+  readonly #sent: Chunk[] = [];
+
+  constructor(input: Input, fallbackName: string) {
+    const data = input instanceof Object && "data" in input ? input.data : input;
+    this.#data = readable(data);
+    this.name = "name" in input ? input.name : fallbackName;
+    this.size = this.#data instanceof Blob ? this.#data.size : this.#data.length;
+  }
+
+  async send(connection: Connection, table: number, options: CallOptions): Promise<void> {
+    const { name, size } = this;
+    await connection.send({ kind: "beginFile", table, name, size, head: await this.#read(0, HEAD_BYTES) }, options);
+    const inFlight: Promise<unknown>[] = [];
+    for (let start = 0; start < size; start += CHUNK_BYTES) {
+      const chunk = await this.#read(start, CHUNK_BYTES);
+      const sending = connection.send({ kind: "extendFile", table, chunk }, options).then((returned) => {
+        if (!(this.#data instanceof Blob)) this.#sent[start / CHUNK_BYTES] ??= returned[0] as Chunk;
+      });
+      // Awaited below, unless an earlier chunk fails first.
+      sending.catch(() => {});
+      inFlight.push(sending);
+      if (inFlight.length >= IN_FLIGHT) await inFlight.shift();
+      if (start > 0) options.onProgress?.({ stage: "Loading the file", fraction: start / size });
+    }
+    await Promise.all(inFlight);
+  }
+
+  async #read(start: number, length: number): Promise<Chunk> {
+    const data = this.#data;
+    if (!(data instanceof Blob))
+      return new Uint8Array(
+        this.#sent[start / CHUNK_BYTES]?.subarray(0, length) ?? data.subarray(start, start + length),
+      );
+    try {
+      return new Uint8Array(await data.slice(start, start + length).arrayBuffer());
+    } catch {
+      throw new DedupError(
+        "unavailable",
+        `${this.name || "The file"} can't be read. It may be a folder, or have been moved or changed. Open it again.`,
+      );
+    }
+  }
+}
+
+function readable(data: unknown): Blob | Uint8Array {
+  if (data instanceof Blob) return data;
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  if (data instanceof ArrayBuffer) return new Uint8Array(data);
+  throw new DedupError(
+    "invalid-argument",
+    "open() takes a Blob, a File, an ArrayBuffer or a Uint8Array. For text, pass new Blob([text]).",
+  );
+}
