@@ -47,6 +47,8 @@ pub struct Recipe {
     pub retention: Option<String>,
 
     pub stream: Option<StreamOptions>,
+
+    pub expected_rate: Option<ExpectedRate>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -121,6 +123,32 @@ pub struct BatchCut {
     pub format: Option<ValueFormat>,
 }
 
+/// The share of the rows that the job should remove, from 0 to 1. Both ends are inside the range.
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ExpectedRate {
+    pub min: f64,
+    pub max: f64,
+    /// Without it, only the whole input is judged.
+    pub per: Option<Period>,
+    /// How to read the column of `per.day`.
+    pub format: Option<ValueFormat>,
+}
+
+/// What a removal rate is measured over. Rows with a null day or group make a period of their own.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Period {
+    /// Each micro-batch that has rows.
+    Batch,
+    /// Each UTC day of a time column.
+    Day(String),
+    /// Each value of these columns.
+    Group(Vec<String>),
+}
+
 impl OrderTerm {
     pub fn value_options(&self) -> ValueOptions {
         ValueOptions { kind: self.kind, format: self.format, unreadable: self.unreadable }
@@ -159,6 +187,10 @@ impl Recipe {
             idle_batches: (!anti_join).then_some(stream.idle_batches.unwrap_or(true)),
             ..stream
         };
+        let expected_rate = |rate: ExpectedRate| ExpectedRate {
+            per: rate.per.filter(|per| is_stream || *per != Period::Batch),
+            ..rate
+        };
         Ok(Self {
             version: Some(VERSION),
             strategy,
@@ -174,6 +206,7 @@ impl Recipe {
             dedupe_new,
             retention: self.retention.filter(|_| anti_join && is_stream),
             stream: self.stream.map(stream),
+            expected_rate: self.expected_rate.map(expected_rate),
             keys: self.keys,
         })
     }
@@ -190,7 +223,14 @@ impl Recipe {
         let stream = self.stream.as_ref();
         let has_time = stream.is_some_and(|stream| stream.event_time.is_some());
         let has_delay = stream.is_some_and(|stream| stream.delay.is_some());
+        let rate = self.expected_rate.as_ref();
         let problem = match self.strategy {
+            _ if rate.is_some_and(|rate| !(0.0 <= rate.min && rate.min <= rate.max && rate.max <= 1.0)) => {
+                "expectedRate is the share of rows removed, so it needs 0 ≤ min ≤ max ≤ 1. For 5%, write 0.05."
+            }
+            _ if rate.is_some_and(|rate| matches!(&rate.per, Some(Period::Group(columns)) if columns.is_empty())) => {
+                "expectedRate.per.group needs a column. Leave per out to judge the whole input."
+            }
             _ if terms.iter().any(|term| term.column.is_some() == term.completeness.is_some()) => {
                 "Each orderBy term needs either a column or completeness."
             }

@@ -136,6 +136,19 @@ export type Direction = "asc" | "desc";
 
 export type ErrorCode = "empty" | "encoding" | "unsupported-format" | "damaged" | "bad-row" | "ambiguous-header" | "too-large" | "out-of-memory" | "unknown-column" | "unreadable-values" | "ambiguous-values" | "invalid-recipe" | "invalid-argument" | "closed" | "needs-full-engine";
 
+/**
+ * The share of the rows that the job should remove, from 0 to 1. Both ends are inside the range.
+ */
+export type ExpectedRate = { min: number, max: number,
+/**
+ * Without it, only the whole input is judged.
+ */
+per?: Period,
+/**
+ * How to read the column of `per.day`.
+ */
+format?: ValueFormat, };
+
 export type Explanation = { text: string,
 /**
  * The row of this table that decided the verdict.
@@ -203,6 +216,11 @@ export type OrderTerm = { column?: string,
  */
 completeness?: Array<string>, direction?: Direction, nulls?: NullPlacement, type?: ValueType, format?: ValueFormat, unreadable?: Unreadable, };
 
+/**
+ * What a removal rate is measured over. Rows with a null day or group make a period of their own.
+ */
+export type Period = "batch" | { "day": string } | { "group": Array<string> };
+
 export type ReadOptions = {
 /**
  * A label from the WHATWG Encoding standard, such as `windows-1252`. A BOM overrides it.
@@ -255,7 +273,7 @@ keys: Array<string>,
 /**
  * What "the same record" means, where that differs from `keys`.
  */
-businessKey?: Array<string>, match?: KeyMatch, function?: WindowFunction, orderBy?: Array<OrderTerm>, keep?: Keep, timeout?: string, processedKeys?: Array<string>, nullSafe?: boolean, dedupeNew?: boolean, retention?: string, stream?: StreamOptions, };
+businessKey?: Array<string>, match?: KeyMatch, function?: WindowFunction, orderBy?: Array<OrderTerm>, keep?: Keep, timeout?: string, processedKeys?: Array<string>, nullSafe?: boolean, dedupeNew?: boolean, retention?: string, stream?: StreamOptions, expectedRate?: ExpectedRate, };
 
 export type RowFilter = "all" | "repeated" | "disagree" | "kept" | "dropped" | "arbitrary" | "problems";
 
