@@ -1,0 +1,135 @@
+// Form controls, and small pieces that several views draw.
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import type { Badge, DedupError, Mark } from "../engine/index.js";
+import { withValueOptions } from "../scene/settings.js";
+import type { Store } from "../scene/store.js";
+
+export const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;
+
+export type Option<T> = readonly [value: T, label: string];
+
+/** `label` is for screen readers; wrap it in `field` to show it. */
+export function select<T>(
+  label: string,
+  options: readonly Option<T>[],
+  value: T,
+  change: (value: T) => void,
+): TemplateResult {
+  const all = options.some(([option]) => option === value) ? options : [[value, String(value)] as const, ...options];
+  const pick = (event: Event): void => change((all[(event.target as HTMLSelectElement).selectedIndex] as Option<T>)[0]);
+  return html`<select aria-label=${label} @change=${pick}>
+    ${all.map(([option, text]) => html`<option .selected=${live(option === value)}>${text}</option>`)}
+  </select>`;
+}
+
+export const field = (label: string, control: TemplateResult): TemplateResult =>
+  html`<label class="field"><span>${label}</span>${control}</label>`;
+
+export function selectField<T>(
+  label: string,
+  options: readonly Option<T>[],
+  value: T,
+  change: (value: T) => void,
+): TemplateResult {
+  return field(label, select(label, options, value, change));
+}
+
+export function textField(
+  label: string,
+  value: string,
+  change: (value: string) => void,
+  placeholder = "",
+): TemplateResult {
+  return field(
+    label,
+    html`<input
+      .value=${value}
+      placeholder=${placeholder}
+      spellcheck="false"
+      @change=${(event: Event) => change(valueOf(event).trim())}
+    />`,
+  );
+}
+
+export function numberField(
+  label: string,
+  value: number,
+  min: number,
+  change: (value: number) => void,
+): TemplateResult {
+  const commit = (event: Event): unknown =>
+    (event.target as HTMLInputElement).reportValidity() && change(Number(valueOf(event)));
+  return field(
+    label,
+    html`<input type="number" required min=${min} max="1000000000" .value=${String(value)} @change=${commit} />`,
+  );
+}
+
+export function checkbox(
+  label: unknown,
+  checked: boolean,
+  change: (checked: boolean) => void,
+  disabled = false,
+): TemplateResult {
+  const toggle = (event: Event): void => change((event.target as HTMLInputElement).checked);
+  return html`<label class="check"
+    ><input type="checkbox" .checked=${live(checked)} ?disabled=${disabled} @change=${toggle} /><span
+      >${label}</span
+    ></label
+  >`;
+}
+
+export const link = (label: unknown, click: () => unknown): TemplateResult =>
+  html`<button class="link" @click=${click}>${label}</button>`;
+
+export function chooseFiles(use: (files: File[]) => unknown): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.onchange = (): unknown => input.files?.length && use([...input.files]);
+  input.click();
+}
+
+export function download(name: string, blob: Blob): void {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Marks differ by shape as well as colour. Each is centred on the origin, about 12 units across. */
+const CIRCLE = "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0";
+export const SHAPES: Record<Mark | "arbitrary", string> = {
+  kept: CIRCLE,
+  duplicate: CIRCLE,
+  processed: `${CIRCLE}M-3.5 3.5l7-7`,
+  late: "M-4.5-4.5l9 9m0-9l-9 9",
+  lost: "M-6-6h12v12h-12zM-4-2.6L-1.4 0L-4 2.6L-2.6 4L0 1.4L2.6 4L4 2.6L1.4 0L4-2.6L2.6-4L0-1.4L-2.6-4z",
+  leaked: "M0-6l6.5 11.5h-13z",
+  arbitrary: "M0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z",
+};
+
+export function marked(mark: Mark | "arbitrary", label: unknown): TemplateResult {
+  return html`<span class="verdict ${mark}"
+    ><svg viewBox="-7 -7 14 14" aria-hidden="true"><path class="mark ${mark}" d=${SHAPES[mark]} /></svg
+    ><span>${label}</span></span
+  >`;
+}
+
+export const badge = ({ mark, label, arbitrary }: Badge): TemplateResult =>
+  html`${marked(mark, label)} ${arbitrary ? marked("arbitrary", "arbitrary") : nothing}`;
+
+/** An error where its result would have been, with the engine's ways to go on. */
+export function inlineError(store: Store, error: DedupError, retry?: () => void): TemplateResult {
+  const choices = error.choices.filter((choice) => choice.kind === "values");
+  // The buttons say what the message's last sentence tells API users.
+  const message = choices.length > 0 ? withoutAdvice(error.message) : error.message;
+  return html`<div class="error" role="alert">
+    <p>${message}</p>
+    <div class="row">
+      ${choices.map(({ label, column, options }) => html`<button @click=${() => store.update(withValueOptions(store.scene, column, options))}>${label}</button>`)}
+      ${retry && choices.length === 0 ? html`<button @click=${retry}>Try again</button>` : nothing}
+    </div>
+  </div>`;
+}
+
+export const withoutAdvice = (message: string): string =>
+  message.replace(/(?<=\.) (Set|Fix the data, or set|If they count from) (?!.*\. Set ).*$/s, "");

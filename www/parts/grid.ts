@@ -1,0 +1,304 @@
+// A window onto a grid of any size. It holds only the rows and columns in view.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property, query, state } from "lit/decorators.js";
+import type { Grid, GridRow, Span } from "../engine/index.js";
+import { keysOf } from "../scene/settings.js";
+import type { Data } from "../scene/sources.js";
+import { badge } from "./controls.js";
+import css from "./grid.css?inline";
+import { Loader } from "./loader.js";
+import { Part, sheet } from "./part.js";
+import { count } from "./words.js";
+
+const ROW = 32;
+/** Browsers cap an element's height, Firefox at 17 million pixels. Past this, a pixel stands for more. */
+const TALLEST = 8_000_000;
+/** Windows are fetched in blocks, so that most scrolling needs no call. */
+const ROW_BLOCK = 32;
+const COLUMN_BLOCK = 8;
+const NARROW = 560;
+const CHAR = 8.5;
+
+/** A column that stays in view at the right. */
+export interface Pinned {
+  title: string;
+  width: number;
+  /** On a phone: the title and the width. */
+  narrow: [string, number];
+  cell: (row: GridRow) => unknown;
+}
+
+export const letter = (index: number): string => String.fromCharCode(65 + index);
+
+export function verdictColumns(titles: string[]): Pinned[] {
+  return titles.map((title, index) => ({
+    title,
+    width: 154,
+    narrow: [titles.length > 1 ? letter(index) : "Fate", 38],
+    cell: ({ badges }) => badges[index] && badge(badges[index]),
+  }));
+}
+
+@customElement("dp-grid")
+export class GridView extends Part {
+  static override css = sheet(css);
+
+  @property({ attribute: false }) grid!: Grid;
+  @property({ attribute: false }) data!: Data;
+  @property({ attribute: false }) pinned: Pinned[] = [];
+  /** The part of the grid to show. */
+  @property({ attribute: false }) start = 0;
+  @property({ attribute: false }) end?: number;
+  @property({ attribute: false }) maxRows = 14;
+  @property({ attribute: false }) label = "Rows";
+  @property({ attribute: false }) grouped = false;
+  /** Whether to keep the last row in view as `end` moves. */
+  @property({ attribute: false }) followsEnd = false;
+  /** What a click or the space bar does besides selecting. */
+  @property({ attribute: false }) activate?: (row: number) => void;
+
+  @state() private first = 0;
+  @state() private left = 0;
+  @state() private width = 0;
+  @query(".grid") private scroller!: HTMLElement;
+
+  /** Each column's left edge, then the total width. */
+  #edges = [0];
+  #placedAt = 0;
+  readonly #resizes = new ResizeObserver(() => (this.width = this.clientWidth));
+
+  readonly #window = new Loader(this, {
+    inputs: () => [
+      this.grid,
+      ...toBlocks([this.start + this.first, this.start + this.first + this.#visible], ROW_BLOCK),
+      ...toBlocks(this.#columns, COLUMN_BLOCK),
+    ],
+    load: async ([grid, top, bottom, left, right], options) => ({
+      grid,
+      top,
+      left,
+      rows: await grid.window([top, bottom], [left, right], options),
+    }),
+    quiet: true,
+  });
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#resizes.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#resizes.disconnect();
+  }
+
+  get #rows(): number {
+    return (this.end ?? this.grid.rowCount) - this.start;
+  }
+
+  get #visible(): number {
+    return Math.min(this.#rows, this.maxRows);
+  }
+
+  get #scrollRange(): number {
+    return Math.min((this.#rows - this.#visible) * ROW, TALLEST);
+  }
+
+  get #columns(): Span {
+    const after = (x: number): number => this.#edges.findLastIndex((edge) => edge <= x);
+    return [Math.max(0, after(this.left - 200)), Math.min(this.#edges.length - 1, after(this.left + this.width) + 1)];
+  }
+
+  override willUpdate(changed: Map<PropertyKey, unknown>): void {
+    if (changed.has("data")) {
+      this.#edges = [0];
+      for (const [column, { name }] of this.data.table.columns.entries()) {
+        const chars = Math.min(Math.max(name.length * 0.85, this.data.guesses[column]?.width ?? 0, 4), 40);
+        this.#edges.push((this.#edges[column] as number) + Math.ceil(chars * CHAR) + 14);
+      }
+    }
+    const moved =
+      changed.has("start") ||
+      (changed.has("grid") && (changed.get("grid") as Grid | undefined)?.rowCount !== this.grid.rowCount);
+    if (this.followsEnd && changed.has("end")) this.first = this.#rows;
+    else if (moved) this.first = 0;
+    this.first = Math.max(0, Math.min(this.first, this.#rows - this.#visible));
+  }
+
+  override updated(changed: Map<PropertyKey, unknown>): void {
+    if (changed.has("first") && this.#rowAt(this.scroller.scrollTop) !== this.first) {
+      this.scroller.scrollTop = (this.first / (this.#rows - this.#visible || 1)) * this.#scrollRange;
+      this.#placedAt = this.scroller.scrollTop;
+    }
+  }
+
+  #rowAt(scrollTop: number): number {
+    const range = this.scroller.scrollHeight - this.scroller.clientHeight;
+    return range > 0 ? Math.round((scrollTop > range - 2 ? 1 : scrollTop / range) * (this.#rows - this.#visible)) : 0;
+  }
+
+  #onScroll(): void {
+    this.left = this.scroller.scrollLeft;
+    if (this.scroller.scrollTop !== this.#placedAt)
+      this.first = this.#rowAt((this.#placedAt = this.scroller.scrollTop));
+  }
+
+  /** Where a pixel stands for many rows, the wheel still moves row by row. */
+  #onWheel(event: WheelEvent): void {
+    if (this.#scrollRange < TALLEST || event.ctrlKey || Math.abs(event.deltaX) >= Math.abs(event.deltaY)) return;
+    event.preventDefault();
+    this.first += Math.sign(event.deltaY) * Math.ceil(Math.abs(event.deltaY) / (event.deltaMode === 0 ? ROW : 1));
+  }
+
+  #row(index: number): GridRow | undefined {
+    const window = this.#window.value;
+    return window?.grid === this.grid ? window.rows[this.start + index - window.top] : undefined;
+  }
+
+  get #indices(): number[] {
+    return Array.from({ length: this.#visible }, (_, offset) => this.first + offset);
+  }
+
+  get #selected(): number | undefined {
+    return this.#indices.find(
+      (index) => this.scene.selectedRow !== undefined && this.#row(index)?.row === this.scene.selectedRow,
+    );
+  }
+
+  async #onKey(event: KeyboardEvent): Promise<void> {
+    const { selectedRow } = this.scene;
+    if (event.key === " " && this.activate && selectedRow !== undefined && event.target === this.scroller) {
+      event.preventDefault();
+      return this.activate(selectedRow);
+    }
+    const moves: Record<string, number> = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: this.#visible,
+      PageUp: -this.#visible,
+      End: Infinity,
+      Home: -Infinity,
+    };
+    const move = moves[event.key];
+    if (move === undefined || this.#rows === 0) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const from = this.#selected ?? (move > 0 ? this.first - 1 : this.first + this.#visible);
+    const index = Math.max(0, Math.min(from + move, this.#rows - 1));
+    this.first = Math.max(Math.min(this.first, index), index - this.#visible + 1);
+    const row = this.#row(index) ?? (await this.grid.window([this.start + index, this.start + index + 1], [0, 0]))[0];
+    this.store.update({ selectedRow: row?.row });
+  }
+
+  override render(): TemplateResult {
+    const isNarrow = this.width < NARROW + Math.max(0, this.pinned.length - 2) * 100;
+    const pinned = this.pinned.map((column) =>
+      isNarrow ? { ...column, title: column.narrow[0], width: column.narrow[1] } : column,
+    );
+    const [from, to] = this.#columns;
+    const columns = Array.from({ length: to - from }, (_, offset) => from + offset);
+    const edge = (column: number): number => this.#edges[column] as number;
+    const all = this.#edges.length - 1;
+    const numberWidth = Math.max(44, count(this.data.table.rowCount).length * 8.6 + 16);
+    const totalWidth = numberWidth + edge(all) + pinned.reduce((sum, { width }) => sum + width, 1);
+    const keys = keysOf(this.scene);
+
+    const cells = (
+      role: string,
+      number: unknown,
+      cell: (column: number) => unknown,
+      last: (column: Pinned) => unknown,
+    ): TemplateResult => html`
+      <div
+        class="number"
+        role=${role}
+        aria-colindex="1"
+        .style=${`width:${numberWidth}px;margin-right:${edge(from)}px`}
+      >
+        ${number}
+      </div>
+      ${columns.map((column) => html`<div role=${role} aria-colindex=${column + 2} .style=${`width:${edge(column + 1) - edge(column)}px`}>${cell(column)}</div>`)}
+      <div class="gap" role="none"></div>
+      <div class="pinned" role="none">
+        ${pinned.map((column, at) => html`<div role=${role} aria-colindex=${all + at + 2} .style=${`width:${column.width}px`}>${last(column)}</div>`)}
+      </div>
+    `;
+    const heading = (column: number): TemplateResult => {
+      const { name } = this.data.table.columns[column] ?? { name: "" };
+      return html`<span title=${name} class=${keys.includes(name) ? "key" : ""}>${name}</span>`;
+    };
+    const line = (index: number): TemplateResult => {
+      const row = this.#row(index);
+      const look = `grid-row ${row ? "" : "waiting"} ${this.grouped ? "grouped" : ""} ${row?.startsGroup ? "starts" : ""}`;
+      const pick = (): void => {
+        if (!row) return;
+        this.store.update({ selectedRow: row.row });
+        this.activate?.(row.row);
+      };
+      return html`<div
+        role="row"
+        id=${this.#rowId(index)}
+        class=${look}
+        aria-rowindex=${index + 2}
+        aria-selected=${index === this.#selected}
+        @click=${pick}
+      >
+        ${cells(
+          "gridcell",
+          row ? count(row.row + 1) : "…",
+          (column) => row && cellOf(row, column - (this.#window.value?.left ?? 0)),
+          (column) => row && column.cell(row),
+        )}
+      </div>`;
+    };
+    const height = (this.#visible + 1) * ROW;
+    const scrollbar =
+      totalWidth > this.width ? (this.scroller?.offsetHeight ?? 0) - (this.scroller?.clientHeight ?? 0) : 0;
+    return html`<div
+      class="grid ${isNarrow ? "narrow" : ""}"
+      role="grid"
+      tabindex="0"
+      aria-label=${this.label}
+      aria-rowcount=${this.#rows + 1}
+      aria-colcount=${all + pinned.length + 1}
+      aria-busy=${this.#window.isLoading}
+      aria-activedescendant=${this.#selected === undefined ? nothing : this.#rowId(this.#selected)}
+      .style=${this.#scrollRange > 0 ? `height:${height + scrollbar}px` : ""}
+      @scroll=${this.#onScroll}
+      @wheel=${{ handleEvent: (event: WheelEvent) => this.#onWheel(event), passive: false }}
+      @keydown=${this.#onKey}
+    >
+      <div role="none" .style=${`height:${height + this.#scrollRange}px;min-width:${totalWidth}px`}>
+        <div class="grid-rows" role="rowgroup">
+          <div class="grid-row head" role="row" aria-rowindex="1">
+            ${cells("columnheader", "Row", heading, ({ title }) => html`<span title=${title}>${title}</span>`)}
+          </div>
+          ${this.#indices.map(line)}
+        </div>
+      </div>
+    </div>`;
+  }
+
+  readonly #id = `grid-${Math.random().toString(36).slice(2)}`;
+  #rowId(index: number): string {
+    return `${this.#id}-${index}`;
+  }
+}
+
+function toBlocks([start, end]: Span, block: number): Span {
+  return [Math.max(0, Math.floor(start / block - 0.5) * block), Math.ceil(end / block + 0.5) * block];
+}
+
+function cellOf({ cells, differsFrom }: GridRow, column: number): unknown {
+  const [text, from] = [cells[column], differsFrom[column] ?? null];
+  if (text === undefined) return nothing;
+  const shown = (text: string | null): unknown =>
+    text === null
+      ? html`<i class="null">null</i>`
+      : text === ""
+        ? html`<i class="null">""</i>`
+        : text.replace(/\r?\n|\r/g, "↵");
+  if (from === null) return html`<span class="text" title=${text ?? nothing}>${shown(text)}</span>`;
+  const same = from > 0 ? html`<span class="same">${shown(text?.slice(0, from) ?? null)}</span>` : nothing;
+  return html`${same}<mark title=${text ?? nothing}>${shown(text?.slice(from) ?? null)}</mark>`;
+}

@@ -1,0 +1,51 @@
+import { html, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import { badge, link } from "./controls.js";
+import { Loader } from "./loader.js";
+import { Part } from "./part.js";
+import { count, distinction, strategyName } from "./words.js";
+
+/** "Why this row?": each result's sentence about the selected row. */
+@customElement("dp-why")
+export class Why extends Part {
+  readonly #answers = new Loader(this, {
+    inputs: () => {
+      const [shown, row] = [this.store.shown, this.scene.selectedRow];
+      return shown && row !== undefined && row < shown.table.rowCount ? [shown.results, row] : undefined;
+    },
+    load: async ([results, row], options) => ({
+      row,
+      reasons: await Promise.all(
+        results.map(async (result) => ({ recipe: result.recipe, ...(await result.explain(row, options)) })),
+      ),
+    }),
+    quiet: true,
+  });
+
+  override render(): TemplateResult {
+    const answers = this.#answers.value;
+    if (!answers)
+      return html`<section class="card">
+        <h2>Why this row?</h2>
+        <p class="note">Select a row to see the reason for its verdict.</p>
+      </section>`;
+    const recipes = answers.reasons.map(({ recipe }) => recipe);
+    const follow = (row: number | null): unknown =>
+      row !== null && html` ${link(`Why row ${count(row + 1)}?`, () => this.store.update({ selectedRow: row }))}`;
+    return html`<section class="card" aria-live="polite" aria-busy=${this.#answers.isLoading}>
+      <h2>Why row ${count(answers.row + 1)}?</h2>
+      <dl class="reasons">
+        ${answers.reasons.map(
+          (reason) =>
+            html`<div>
+              <dt>
+                <code>${strategyName(reason.recipe)}</code>
+                <span class="note">${distinction(reason.recipe, recipes)}</span><br />${badge(reason)}
+              </dt>
+              <dd>${reason.text}${follow(reason.relatedRow) || ""}</dd>
+            </div>`,
+        )}
+      </dl>
+    </section>`;
+  }
+}

@@ -1,0 +1,46 @@
+// Names and numbers as the page writes them.
+import type { Recipe, ValueFormat } from "../engine/index.js";
+
+const numbers = new Intl.NumberFormat("en");
+const lists = new Intl.ListFormat("en-GB");
+
+export const count = (n: number): string => numbers.format(n);
+export const listed = (items: string[]): string => lists.format(items);
+
+/** "1 row", "2 rows". */
+export const counted = (n: number, one: string, many = `${one}s`): string => `${count(n)} ${n === 1 ? one : many}`;
+
+export const columnList = (names: string[]): string => (names.length > 0 ? names.join(", ") : "all columns");
+
+export function strategyName(recipe: Recipe): string {
+  if (recipe.strategy === "window") return recipe.function ?? "row_number";
+  if (recipe.strategy === "groupByFirst") return "groupBy + first";
+  return recipe.strategy === "antiJoin" ? "anti-join" : recipe.strategy;
+}
+
+/** What sets a recipe apart from the others that it is shown beside. */
+export function distinction(recipe: Recipe, all: Recipe[]): string {
+  const traits: ((recipe: Recipe) => string | undefined)[] = [
+    ({ keys }) => `by ${columnList(keys)}`,
+    ({ stream }) => stream && (stream.delay ?? "no watermark"),
+    ({ stream }) => stream && (stream.idleBatches === false ? "busy" : "idle"),
+  ];
+  const differing = traits.filter((trait) => all.some((other) => trait(other) !== trait(recipe)));
+  const own = [
+    recipe.strategy === "mapGroupsWithState" && `keep ${recipe.keep ?? "first"}`,
+    recipe.dedupeNew && "one row per new key",
+  ];
+  return [...own, ...differing.map((trait) => trait(recipe))].filter(Boolean).join(" · ");
+}
+
+export const FORMATS: Record<ValueFormat, string> = {
+  decimalPoint: "number, decimal point",
+  decimalComma: "number, decimal comma",
+  dayFirst: "time, day first",
+  monthFirst: "time, month first",
+  compactDate: "time, like 20241231",
+  epochSeconds: "seconds since 1970",
+  epochMilliseconds: "milliseconds since 1970",
+  epochMicroseconds: "microseconds since 1970",
+  epochNanoseconds: "nanoseconds since 1970",
+};

@@ -1,0 +1,52 @@
+// What happens to the Scene when the user brings a file.
+import type { Recipe } from "../engine/index.js";
+import { isRecord, parseRecipe } from "./parse.js";
+import type { Source } from "./scene.js";
+import { withOnlyRecipe } from "./settings.js";
+import type { Store } from "./store.js";
+
+const LARGEST_SETTINGS_FILE = 5 << 20;
+
+export function sourceOf(files: File[]): Source {
+  // Numbered parts of one extract then arrive in their own order.
+  const sorted = files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+  return { name: sorted.length === 1 ? (sorted[0] as File).name : `${sorted.length} files`, files: sorted };
+}
+
+/** Data files, or one recipe. */
+export async function openFiles(store: Store, files: File[]): Promise<void> {
+  try {
+    const json =
+      files.length === 1 ? await store.track(new AbortController(), settingsIn(files[0] as File)) : undefined;
+    if (json && "strategy" in json && "keys" in json) openRecipe(store, parseRecipe(json));
+    else if (files.length > 0) openData(store, sourceOf(files));
+  } catch (error) {
+    store.fail(error);
+  }
+}
+
+export function openData(store: Store, data: Source): void {
+  const { scene } = store;
+  const rows = { ...scene.rows, filter: "all" as const, search: "" };
+  // The example's processed ids say nothing about the user's data.
+  const isExample = scene.processed !== undefined && !scene.processed.files && scene.data.text !== undefined;
+  const without = isExample && {
+    processed: undefined,
+    recipes: scene.recipes.filter(({ strategy }) => strategy !== "antiJoin"),
+  };
+  store.show({ ...scene, ...without, data, rows, step: { batch: 0 }, selectedRow: undefined }, { fit: true });
+}
+
+function openRecipe(store: Store, recipe: Recipe): void {
+  store.update(withOnlyRecipe(store.scene, recipe));
+}
+
+async function settingsIn(file: File): Promise<Record<string, unknown> | undefined> {
+  if (file.size > LARGEST_SETTINGS_FILE) return undefined;
+  try {
+    const json: unknown = JSON.parse(await file.text());
+    return isRecord(json) ? json : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,110 @@
+// Checks the shape of Scenes and recipes from outside, as far as the views rely on it. The engine checks the rest.
+import { DedupError, type Recipe } from "../engine/index.js";
+import { SCENE_VERSION, sceneOf, VIEWS, type Scene, type SceneParts } from "./scene.js";
+
+/** Throws if the value at `path` is not of its shape. */
+export type Shape = (value: unknown, path: string) => void;
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+const is =
+  (wanted: string, test: (value: unknown) => boolean): Shape =>
+  (value, path) => {
+    if (!test(value)) throw new DedupError("invalid-scene", `${path} must be ${wanted}.`);
+  };
+
+export const text = is("text", (value) => typeof value === "string");
+export const flag = is("true or false", (value) => typeof value === "boolean");
+export const index = is(
+  "a whole number from 0",
+  (value) => Number.isInteger(value) && (value as number) >= 0 && (value as number) < 2 ** 32,
+);
+export const oneOf = (...values: unknown[]): Shape =>
+  is(`one of ${values.join(", ")}`, (value) => values.includes(value));
+export const optional =
+  (shape: Shape): Shape =>
+  (value, path) =>
+    value === undefined || shape(value, path);
+export const listOf =
+  (shape: Shape): Shape =>
+  (value, path) => {
+    is("a list", Array.isArray)(value, path);
+    (value as unknown[]).forEach((item, at) => shape(item, `${path}[${at}]`));
+  };
+export const record =
+  (fields: Record<string, Shape> = {}): Shape =>
+  (value, path) => {
+    is("an object", isRecord)(value, path);
+    for (const [name, shape] of Object.entries(fields))
+      shape((value as Record<string, unknown>)[name], `${path}.${name}`);
+  };
+
+/** Refuses a version that a later playground wrote. */
+export const version =
+  (known: number): Shape =>
+  (value, path) =>
+    is(`${known}; a later one needs a newer Dedup Playground`, (value) => value === undefined || value === known)(
+      value,
+      path,
+    );
+
+const names = listOf(text);
+const maybeText = optional(text);
+
+const recipe = record({
+  strategy: text,
+  keys: names,
+  businessKey: optional(names),
+  processedKeys: optional(names),
+  orderBy: optional(listOf(record({ column: maybeText, completeness: optional(names) }))),
+  timeout: maybeText,
+  retention: maybeText,
+  stream: optional(
+    record({
+      batches: record({ column: maybeText, arrivalTime: maybeText, every: maybeText }),
+      eventTime: maybeText,
+      delay: maybeText,
+    }),
+  ),
+});
+
+const source = record({
+  name: text,
+  text: maybeText,
+  url: maybeText,
+  read: optional(record()),
+  files: is("left out", (value) => value === undefined),
+});
+
+/** Any of a Scene's parts. */
+export const sceneParts = record({
+  version: version(SCENE_VERSION),
+  data: optional(source),
+  processed: optional(source),
+  businessKey: optional(names),
+  recipes: optional(listOf(recipe)),
+  streaming: optional(flag),
+  audit: optional(
+    record({
+      by: names,
+      identities: (value, path) =>
+        [0, 1].forEach((at) => names((value as unknown[] | undefined)?.[at], `${path}[${at}]`)),
+    }),
+  ),
+  view: optional(oneOf(...VIEWS)),
+  rows: optional(record({ filter: text, grouped: flag, search: text })),
+  step: optional(record({ batch: index, rows: optional(index) })),
+  selectedRow: optional(index),
+});
+
+export function parseRecipe(json: unknown): Recipe {
+  recipe(json, "recipe");
+  return json as Recipe;
+}
+
+export function parseScene(json: unknown): Scene {
+  sceneParts(json, "scene");
+  record({ data: source })(json, "scene");
+  return sceneOf(json as SceneParts);
+}

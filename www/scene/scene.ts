@@ -1,0 +1,60 @@
+// All that a page or an element shows, as one value. Links, lessons, embeds and undo are all Scenes.
+import type { ReadOptions, Recipe, RowFilter, Step } from "../engine/index.js";
+
+export const SCENE_VERSION = 1;
+export const VIEWS = ["compare", "stream", "audit", "check", "export"] as const;
+export type ViewName = (typeof VIEWS)[number];
+
+/** A table's content is one of `text`, `url` and `files`. */
+export interface Source {
+  name: string;
+  text?: string;
+  url?: string;
+  /** The user's own files. They are never stored. */
+  files?: File[];
+  read?: ReadOptions;
+}
+
+export interface Scene {
+  version: typeof SCENE_VERSION;
+  data: Source;
+  /** The anti-join's table of ids. */
+  processed?: Source;
+  /** What "the same record" means, for recipes that don't say. By default, each recipe's keys. */
+  businessKey?: string[];
+  recipes: Recipe[];
+  /** Whether the stream recipes run, or the batch ones. Compare and Stream set it; the other views follow. */
+  streaming: boolean;
+  audit: { by: string[]; identities: [string[], string[]] };
+  view: ViewName;
+  rows: { filter: RowFilter; grouped: boolean; search: string };
+  step: Step;
+  selectedRow?: number;
+}
+
+export type SceneParts = Pick<Scene, "data"> & Partial<Scene>;
+
+export const isStream = (recipe: Recipe): boolean => recipe.stream !== undefined;
+
+/** A Scene with defaults for the parts that are left out. */
+export function sceneOf(parts: SceneParts): Scene {
+  const recipes = parts.recipes ?? [];
+  const keys = recipes[0]?.keys ?? [];
+  const onlyStreams = recipes.length > 0 && recipes.every(isStream);
+  const view = parts.view ?? (onlyStreams ? "stream" : "compare");
+  return {
+    version: SCENE_VERSION,
+    audit: { by: [], identities: [keys, []] },
+    rows: { filter: "all", grouped: true, search: "" },
+    step: { batch: 0 },
+    ...parts,
+    recipes,
+    view,
+    streaming: view === "stream" || (view !== "compare" && (parts.streaming ?? onlyStreams)),
+  };
+}
+
+/** The recipes that the Scene runs now. */
+export function activeRecipes(scene: Scene): Recipe[] {
+  return scene.recipes.filter((recipe) => isStream(recipe) === scene.streaming);
+}

@@ -1,0 +1,84 @@
+// Changes of settings, as functions from a Scene to the parts of it that change.
+import type { OrderTerm, Recipe, StreamOptions, ValueOptions } from "../engine/index.js";
+import { activeRecipes, isStream, type Scene, type ViewName } from "./scene.js";
+
+type Change = Partial<Scene>;
+
+export function withView(scene: Scene, view: ViewName): Change {
+  return { view, streaming: view === "stream" || (view !== "compare" && scene.streaming) };
+}
+
+/** Changes every recipe for which `change` returns something. */
+export function withRecipes(scene: Scene, change: (recipe: Recipe) => Partial<Recipe> | false | undefined): Change {
+  return { recipes: scene.recipes.map((recipe) => ({ ...recipe, ...change(recipe) })) };
+}
+
+export function withRecipe(scene: Scene, target: Recipe, change: Partial<Recipe>): Change {
+  return withRecipes(scene, (recipe) => recipe === target && change);
+}
+
+export function withoutRecipe(scene: Scene, target: Recipe): Change {
+  return { recipes: scene.recipes.filter((recipe) => recipe !== target) };
+}
+
+export function withKeys(scene: Scene, keys: string[]): Change {
+  return withRecipes(scene, () => ({ keys, processedKeys: undefined }));
+}
+
+/** An anti-join has an ordering only if it keeps the best row. The other batch recipes all carry it, used or not. */
+const carriesOrder = (recipe: Recipe): boolean =>
+  recipe.strategy === "antiJoin" ? recipe.orderBy !== undefined : !isStream(recipe);
+
+export function orderOf(scene: Scene): OrderTerm[] {
+  return scene.recipes.find((recipe) => recipe.orderBy?.length)?.orderBy ?? [];
+}
+
+export function withOrder(scene: Scene, orderBy: OrderTerm[]): Change {
+  return withRecipes(scene, (recipe) => carriesOrder(recipe) && { orderBy });
+}
+
+/** The operators share one stream. */
+export function streamOf(scene: Scene): StreamOptions | undefined {
+  return scene.recipes.find(isStream)?.stream;
+}
+
+export function withStream(scene: Scene, change: Partial<StreamOptions>): Change {
+  return withRecipes(scene, ({ stream }) => stream && { stream: { ...stream, ...change } });
+}
+
+/** Says how to read a column, wherever a recipe orders by it or takes it as a time. */
+export function withValueOptions(scene: Scene, column: string, options: ValueOptions): Change {
+  const is = (name?: string): boolean => name?.trim().toLowerCase() === column.trim().toLowerCase();
+  const { format, unreadable } = options;
+  const inTerm = (term: OrderTerm): OrderTerm =>
+    is(term.column) ? { ...term, type: undefined, format: undefined, ...options } : term;
+  const inStream = (stream: StreamOptions): StreamOptions => ({
+    ...stream,
+    ...(is(stream.eventTime) && { format, unreadable }),
+    batches: { ...stream.batches, ...(is(stream.batches.arrivalTime) && { format }) },
+  });
+  return withRecipes(scene, ({ orderBy, stream }) => ({
+    orderBy: orderBy?.map(inTerm),
+    stream: stream && (options.type === "text" ? stream : inStream(stream)),
+  }));
+}
+
+/** A recipe takes the place of the others of its kind, batch or stream. */
+export function withOnlyRecipe(scene: Scene, recipe: Recipe): Change {
+  const others = scene.recipes.filter((other) => isStream(other) !== isStream(recipe));
+  return {
+    recipes: [recipe, ...others],
+    businessKey: undefined,
+    ...withView(scene, isStream(recipe) ? "stream" : "compare"),
+  };
+}
+
+export function keysOf(scene: Scene): string[] {
+  return (activeRecipes(scene)[0] ?? scene.recipes[0])?.keys ?? [];
+}
+
+export function columnsNamed({ keys, businessKey, orderBy = [], stream }: Recipe): string[] {
+  const ordering = orderBy.flatMap((term) => term.column ?? term.completeness);
+  const times = [stream?.eventTime, stream?.batches.column, stream?.batches.arrivalTime];
+  return [keys, businessKey, ordering, times].flat().filter((name) => name !== undefined);
+}

@@ -1,0 +1,37 @@
+import { DedupError, open, type CallOptions, type ColumnGuess, type Input, type Table } from "../engine/index.js";
+import type { Lease, Pool } from "./pool.js";
+import type { Source } from "./scene.js";
+
+/** An open table, with a first impression of its columns. */
+export interface Data {
+  table: Table;
+  guesses: ColumnGuess[];
+  close(): Promise<void>;
+}
+
+export function openSource(source: Source, pool: Pool, lease: Lease): Promise<Data> {
+  const key = [source.files ?? source.text ?? source.url, source.name, JSON.stringify(source.read ?? {})];
+  return pool.get(lease, key, async (options) =>
+    withGuesses(await open(await inputOf(source, options), { ...source.read, ...options })),
+  );
+}
+
+async function withGuesses(table: Table): Promise<Data> {
+  return { table, guesses: await table.guessColumns(), close: () => table.close() };
+}
+
+async function inputOf({ name, files, text, url }: Source, { signal }: CallOptions): Promise<Input | Input[]> {
+  if (files) return files;
+  if (text !== undefined) return { name, data: new TextEncoder().encode(text) };
+  if (url !== undefined) return { name, data: await (await fetchOk(url, signal)).blob() };
+  throw new DedupError("unavailable", `These settings are for ${name}. Open that file to see the result.`);
+}
+
+export async function fetchOk(url: string, signal?: AbortSignal): Promise<Response> {
+  const response = await fetch(url, { signal }).catch(() => undefined);
+  if (response?.ok) return response;
+  const cause = response
+    ? `the server answered ${response.status}`
+    : "it can't be reached, or this page may not read from there";
+  throw new DedupError("unavailable", `${url} could not be loaded: ${cause}.`);
+}

@@ -1,0 +1,216 @@
+// Holds one Scene, and keeps its tables and results in step with it. Each page or element has its own.
+import { hasCode } from "../engine/error.js";
+import { DedupError, type Progress, type Recipe, type Result, type Table } from "../engine/index.js";
+import { Lease, Pool } from "./pool.js";
+import { activeRecipes, type Scene } from "./scene.js";
+import { openSource, type Data } from "./sources.js";
+import { fitToData } from "./suggest.js";
+
+const UNDO_STEPS = 100;
+
+export interface Outcome {
+  /** As the Scene has it. */
+  recipe: Recipe;
+  result?: Result;
+  error?: DedupError;
+}
+
+/** What the last Scene that ran gave. All its parts belong together. */
+export interface Shown {
+  data: Data;
+  table: Table;
+  processed?: Table;
+  outcomes: Outcome[];
+  /** Of the outcomes that have one. */
+  results: Result[];
+}
+
+/** A Scene that could not be opened, or another failure that belongs to no one result. */
+export interface Problem {
+  error: DedupError;
+  attempt?: { scene: Scene; source: "data" | "processed" };
+}
+
+/** Fires `change` whenever any of its fields does, and `shown` when new results are in. */
+export class Store extends EventTarget {
+  scene: Scene;
+  shown?: Shown;
+  problem?: Problem;
+  progress?: Progress;
+
+  readonly #pool = new Pool((progress) => this.report(progress));
+  readonly #tasks = new Set<AbortController>();
+  #good?: { scene: Scene; lease: Lease };
+  #running?: { lease: Lease; fit: boolean };
+  #past: Scene[] = [];
+  #future: Scene[] = [];
+
+  constructor(scene: Scene) {
+    super();
+    this.scene = scene;
+    void this.#run(false);
+  }
+
+  /** Whether `shown` is of an earlier Scene. */
+  get isStale(): boolean {
+    return this.#running !== undefined;
+  }
+
+  get isBusy(): boolean {
+    return this.isStale || this.#tasks.size > 0;
+  }
+
+  get canUndo(): boolean {
+    return this.#past.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.#future.length > 0;
+  }
+
+  update(change: Partial<Scene>): void {
+    this.show({ ...this.scene, ...change });
+  }
+
+  /** With `fit`, settings that name columns which the data lacks give way to suggested ones. */
+  show(scene: Scene, { fit = false } = {}): void {
+    const before = this.#good?.scene;
+    if (before && !this.isStale && !sameWork(before, scene, scene.streaming)) {
+      this.#past = [...this.#past.slice(1 - UNDO_STEPS), before];
+      this.#future = [];
+    }
+    this.#set(scene, fit);
+  }
+
+  undo(): void {
+    this.#travel(this.#past, this.#future);
+  }
+
+  redo(): void {
+    this.#travel(this.#future, this.#past);
+  }
+
+  /** Stops all work, and goes back to the last Scene that ran. */
+  cancel(): void {
+    for (const task of this.#tasks) task.abort();
+    this.#giveUp();
+  }
+
+  fail(error: unknown): void {
+    this.problem = error === undefined ? undefined : { error: asDedupError(error) };
+    this.#changed();
+  }
+
+  /** Shows a view's own work as progress, and lets Cancel stop it. */
+  async track<T>(abort: AbortController, work: Promise<T>): Promise<T> {
+    this.#tasks.add(abort);
+    this.#changed("progress");
+    try {
+      return await work;
+    } finally {
+      this.#tasks.delete(abort);
+      if (!this.isBusy) this.progress = undefined;
+      this.#changed("progress");
+    }
+  }
+
+  report(progress: Progress): void {
+    this.progress = progress;
+    this.#changed("progress");
+  }
+
+  /** Frees the tables. */
+  close(): void {
+    this.#good = this.shown = undefined;
+    this.cancel();
+  }
+
+  #travel(from: Scene[], to: Scene[]): void {
+    const scene = from.pop();
+    if (!scene) return;
+    to.push(this.scene);
+    this.#set(scene, false);
+  }
+
+  #set(scene: Scene, fit: boolean): void {
+    const needsWork = fit || !sameWork(this.scene, scene, this.scene.streaming) || (!this.shown && !this.isStale);
+    this.scene = scene;
+    if (needsWork) void this.#run(fit || (this.#running?.fit ?? false));
+    else if (this.#good && !this.isStale) this.#good.scene = scene;
+    this.#changed();
+  }
+
+  async #run(fit: boolean): Promise<void> {
+    const lease = new Lease();
+    if (this.#running) this.#running.lease.isOver = true;
+    this.#running = { lease, fit };
+    this.problem = undefined;
+    let source: "data" | "processed" = "data";
+    try {
+      const data = await openSource(this.scene.data, this.#pool, lease);
+      const fitted = await fitToData(this.scene, data, fit);
+      if (lease.isOver) return;
+      this.scene = { ...this.scene, ...fitted };
+      this.#running.fit = false;
+      const { scene } = this;
+      source = "processed";
+      const processed = scene.processed && (await openSource(scene.processed, this.#pool, lease)).table;
+      if (lease.isOver) return;
+      const running = activeRecipes(scene).map((recipe) => this.#outcome(recipe, data.table, processed, lease));
+      this.#pool.keepOnly(lease, this.#good?.lease);
+      const outcomes = await Promise.all(running);
+      if (lease.isOver) return;
+      const results = outcomes.flatMap(({ result }) => result ?? []);
+      this.shown = { data, table: data.table, processed, outcomes, results };
+      this.#good = { scene: this.scene, lease };
+      this.#giveUp();
+      this.#changed("shown");
+    } catch (error) {
+      if (lease.isOver) return;
+      if (!hasCode(error, "cancelled"))
+        this.problem = { error: asDedupError(error), attempt: { scene: this.scene, source } };
+      this.#giveUp();
+    }
+  }
+
+  async #outcome(recipe: Recipe, table: Table, ids: Table | undefined, lease: Lease): Promise<Outcome> {
+    const job = { businessKey: this.scene.businessKey, ...recipe };
+    const processed = recipe.strategy === "antiJoin" ? ids : undefined;
+    try {
+      const run = this.#pool.get(lease, [table, processed, JSON.stringify(job)], (options) =>
+        table.run(job, { processed, ...options }),
+      );
+      return { recipe, result: await run };
+    } catch (error) {
+      return { recipe, error: asDedupError(error) };
+    }
+  }
+
+  /** Ends the run in progress, leaving the last Scene that ran. */
+  #giveUp(): void {
+    if (this.#running) this.#running.lease.isOver = true;
+    this.#running = this.progress = undefined;
+    if (this.#good) this.scene = this.#good.scene;
+    if (this.#past.at(-1) === this.scene) this.#past.pop();
+    this.#pool.keepOnly(this.#good?.lease);
+    this.#changed();
+  }
+
+  #changed(event = "change"): void {
+    this.dispatchEvent(new Event(event));
+  }
+}
+
+/** Whether two Scenes need the same tables and results. Pass `b`'s own mode to leave the mode out of it. */
+function sameWork(a: Scene, b: Scene, streaming: boolean): boolean {
+  return (
+    streaming === b.streaming &&
+    (["data", "processed", "recipes", "businessKey"] as const).every((part) => a[part] === b[part])
+  );
+}
+
+export function asDedupError(error: unknown): DedupError {
+  return error instanceof DedupError
+    ? error
+    : new DedupError("crashed", error instanceof Error ? error.message : String(error));
+}

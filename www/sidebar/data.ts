@@ -1,0 +1,95 @@
+// What is open, how it was read, and the ways to read it otherwise.
+import { html, nothing, type TemplateResult } from "lit";
+import type { Lines, ReadOptions, ReadReport, Table } from "../engine/index.js";
+import { checkbox, download, link, numberField, selectField } from "../parts/controls.js";
+import { DELIMITERS, ENCODINGS } from "../parts/status.js";
+import { count, counted, listed } from "../parts/words.js";
+import type { Shown, Store } from "../scene/store.js";
+
+const FORMATS: Record<ReadReport["format"], string> = {
+  csv: "CSV",
+  jsonLines: "JSON Lines",
+  json: "JSON",
+  arrow: "Arrow",
+  parquet: "Parquet",
+};
+const FILES_LISTED = 8;
+
+export function dataSection(store: Store, { table }: Shown): TemplateResult {
+  return html`<section>
+    <h2>Data</h2>
+    <p class="name"><strong>${store.scene.data.name}</strong></p>
+    ${howItWasRead(store, "data", table)}
+  </section>`;
+}
+
+export function howItWasRead(store: Store, which: "data" | "processed", table: Table): TemplateResult {
+  const { files } = table;
+  const size = `${counted(table.rowCount, "row")} · ${counted(table.columns.length, "column")}`;
+  const setAside = files.reduce((sum, file) => sum + file.setAside.count, 0);
+  const save = async (): Promise<void> => download("set-aside-rows.txt", await table.setAsideRows());
+  const text = files.find((file) => file.encoding !== null);
+  return html`<p class="note">${size}${files.length === 1 ? ` · ${dialect(files[0] as ReadReport)}` : ""}</p>
+    ${files.slice(0, FILES_LISTED).map((file) => {
+      const notes = [
+        files.length > 1 && `${file.name}: ${counted(file.rows, "row")} · ${dialect(file)}.`,
+        ...skipped(file),
+      ].filter(Boolean);
+      return notes.length > 0 ? html`<p class="note">${notes.join(" ")}</p>` : nothing;
+    })}
+    ${files.length > FILES_LISTED ? html`<p class="note">And ${counted(files.length - FILES_LISTED, "more file")}.</p>` : nothing}
+    ${setAside > 0 ? html`<p class="warning">${counted(setAside, "row")} set aside · ${link("download", save)}</p>` : nothing}
+    ${text ? readOptions(store, which, text) : nothing}`;
+}
+
+function dialect({ csv, format, encoding, gzip }: ReadReport): string {
+  const separator = csv && (DELIMITERS.find(([delimiter]) => delimiter === csv.delimiter)?.[1] ?? `"${csv.delimiter}"`);
+  return [
+    separator ?? FORMATS[format],
+    csv?.spaceAfterDelimiter && "spaced",
+    csv?.header === false && "no header",
+    encoding,
+    gzip && "gzip",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function lineNumbers({ count: all, first }: Lines): string {
+  const named = first.slice(0, 5).map(count);
+  return `${all === 1 ? "line" : "lines"} ${listed(all > named.length ? [...named, `${count(all - named.length)} more`] : named)}`;
+}
+
+function skipped({ csv, blank, setAside }: ReadReport): (string | false)[] {
+  const { skipLines = 0, shortRows = 0 } = csv ?? {};
+  return [
+    skipLines > 0 && `Skipped ${skipLines === 1 ? "line 1" : `lines 1–${count(skipLines)}`}, above the table.`,
+    blank.count > 0 && `Skipped empty ${lineNumbers(blank)}.`,
+    shortRows > 0 && `Padded ${counted(shortRows, "short row")} with nulls.`,
+    setAside.count > 0 && `Set aside ${lineNumbers(setAside)}.`,
+  ];
+}
+
+function readOptions(store: Store, which: "data" | "processed", { csv, encoding }: ReadReport): unknown {
+  const source = store.scene[which];
+  if (!source) return nothing;
+  const replace = (read?: ReadOptions): void =>
+    store.show({ ...store.scene, [which]: { ...source, read } }, { fit: true });
+  const set = (change: ReadOptions): void => replace({ ...source.read, ...change });
+  return html`<details>
+    <summary>Change how it is read</summary>
+    <div class="fields">
+      ${selectField("Encoding", ENCODINGS, encoding?.toLowerCase() ?? "", (encoding) => set({ encoding }))}
+      ${
+        csv &&
+        html`${selectField("Separator", DELIMITERS, csv.delimiter, (delimiter) => set({ delimiter }))}
+        ${numberField("Lines above the table", csv.skipLines, 0, (skipLines) => set({ skipLines }))}
+        ${checkbox("The first line is a header", csv.header, (header) => set({ header }))}
+        ${checkbox("Drop a space after each separator", csv.spaceAfterDelimiter, (spaceAfterDelimiter) => set({ spaceAfterDelimiter }))}
+        ${checkbox('Quotes are escaped as \\"', csv.backslashEscapes, (backslashEscapes) => set({ backslashEscapes }))}`
+      }
+      ${checkbox("Set bad rows aside", source.read?.badRows === "setAside", (on) => set({ badRows: on ? "setAside" : "error" }))}
+      ${source.read ? link("Detect again", () => replace()) : nothing}
+    </div>
+  </details>`;
+}

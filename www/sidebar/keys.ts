@@ -1,0 +1,62 @@
+import { html, nothing } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { KeyMatch } from "../engine/index.js";
+import { columnPicker } from "../parts/column-picker.js";
+import { checkbox } from "../parts/controls.js";
+import { Loader } from "../parts/loader.js";
+import { Part } from "../parts/part.js";
+import { count, counted } from "../parts/words.js";
+import { activeRecipes } from "../scene/scene.js";
+import { keysOf, withKeys, withRecipes } from "../scene/settings.js";
+
+@customElement("dp-keys")
+export class Keys extends Part {
+  readonly #lookalikes = new Loader(this, {
+    inputs: () => {
+      const result = this.store.shown?.results[0];
+      return result && [result];
+    },
+    load: async ([result], options) => {
+      // The first rows come first.
+      if (result.summary.rows > 10_000) await new Promise((resolve) => setTimeout(resolve, 300));
+      return result.lookalikes(options);
+    },
+    quiet: true,
+  });
+
+  override render(): unknown {
+    const { store, scene } = this;
+    if (!store.shown) return nothing;
+    const { table, results } = store.shown;
+    const [keys, summary, match] = [keysOf(scene), results[0]?.summary, activeRecipes(scene)[0]?.match ?? {}];
+    const setMatch = (change: KeyMatch): void =>
+      store.update(withRecipes(scene, () => ({ match: { ...match, ...change } })));
+    const judgeBy = (businessKey: string[]): void =>
+      store.update({ businessKey: businessKey.length > 0 ? businessKey : undefined });
+    const { keys: alike, example } = this.#lookalikes.current ?? { keys: 0 };
+    return html`<section>
+      <h2>Same record when equal in</h2>
+      ${columnPicker("Key columns", table, keys, (keys) => store.update(withKeys(scene, keys)))}
+      <p class="note" aria-busy=${store.isStale}>
+        ${keys.length === 0 ? "None chosen, so all columns count. " : ""}${summary && `${counted(summary.keys, "key")}, ${count(summary.repeatedKeys)} of them repeated`}
+      </p>
+      ${
+        example
+          ? html`<p class="warning">
+              ${counted(alike, "key")} would match another but for spaces, case or Unicode form, as in rows
+              ${count(example[0] + 1)} and ${count(example[1] + 1)}. Spark keeps them apart.
+            </p>`
+          : nothing
+      }
+      <details ?open=${Boolean(scene.businessKey ?? (match.trim || match.ignoreCase))}>
+        <summary>Matching and judging</summary>
+        <div class="fields">
+          ${checkbox("Trim spaces", match.trim ?? false, (trim) => setMatch({ trim }))}
+          ${checkbox("Ignore letter case", match.ignoreCase ?? false, (ignoreCase) => setMatch({ ignoreCase }))}
+          <p class="note">Count lost and leaked records by a business key, if that differs from the key above:</p>
+          ${columnPicker("Business key", table, scene.businessKey ?? [], judgeBy)}
+        </div>
+      </details>
+    </section>`;
+  }
+}

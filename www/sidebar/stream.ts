@@ -1,0 +1,202 @@
+// A stream's operators, its watermark, and how it is cut into micro-batches.
+import { html, nothing, type TemplateResult } from "lit";
+import type { BatchCut, Recipe, Strategy, StreamOptions, ValueFormat } from "../engine/index.js";
+import { columnNamed, columnOptions } from "../parts/column-picker.js";
+import {
+  checkbox,
+  link,
+  numberField,
+  select,
+  selectField,
+  textField,
+  valueOf,
+  type Option,
+} from "../parts/controls.js";
+import { distinction, FORMATS } from "../parts/words.js";
+import { activeRecipes } from "../scene/scene.js";
+import { streamOf, withoutRecipe, withRecipe, withStream } from "../scene/settings.js";
+import type { Shown, Store } from "../scene/store.js";
+import { describeReading, readingOf } from "./ordering.js";
+import { antiJoinFields } from "./strategies.js";
+
+const OPERATORS: Option<Strategy>[] = [
+  ["dropDuplicatesWithinWatermark", "dropDuplicatesWithinWatermark"],
+  ["dropDuplicates", "dropDuplicates"],
+  ["groupByFirst", "groupBy + first"],
+  ["mapGroupsWithState", "mapGroupsWithState"],
+  ["antiJoin", "anti-join on a store of ids"],
+];
+const MOST_OPERATORS = 4;
+const DEFAULT_DELAY = "10 minutes";
+
+const steps = (unit: string, amounts: number[]): string[] =>
+  amounts.map((amount) => `${amount} ${unit}${amount === 1 ? "" : "s"}`);
+const DELAYS = [
+  ...steps("second", [0, 1, 2, 5, 10, 30]),
+  ...steps("minute", [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 45]),
+  ...steps("hour", [1, 2, 3, 6, 12]),
+  ...steps("day", [1, 2, 7]),
+];
+
+export function streamSections(store: Store, shown: Shown): unknown {
+  const stream = streamOf(store.scene);
+  return stream
+    ? [operators(store, shown, stream), watermark(store, shown, stream), microBatches(store, shown, stream)]
+    : nothing;
+}
+
+function operators(store: Store, shown: Shown, stream: StreamOptions): TemplateResult {
+  const { scene } = store;
+  const recipes = activeRecipes(scene);
+  const becoming = ({ keys, match, businessKey, stream: own = stream }: Recipe, strategy: Strategy): Recipe => ({
+    strategy,
+    keys,
+    match,
+    businessKey,
+    stream: { ...own, delay: own.eventTime && (own.delay ?? DEFAULT_DELAY) },
+    ...(strategy === "mapGroupsWithState" && { keep: "first", timeout: "30 minutes" }),
+  });
+  const item = (recipe: Recipe, at: number): TemplateResult => {
+    const set = (change: Partial<Recipe>): void => store.update(withRecipe(scene, recipe, change));
+    const replace = (strategy: Strategy): void =>
+      store.update({ recipes: scene.recipes.map((other) => (other === recipe ? becoming(recipe, strategy) : other)) });
+    const own = distinction({ ...recipe, strategy: "dropDuplicates", dedupeNew: false }, recipes);
+    return html`<li class="box fields">
+      ${select(`Operator ${at + 1}`, OPERATORS, recipe.strategy, replace)}
+      ${own ? html`<p class="note">${own}</p>` : nothing}
+      ${
+        recipe.strategy === "mapGroupsWithState"
+          ? html`${selectField(
+              "Keep",
+              [
+                ["first", "the first row"],
+                ["latest", "the latest row"],
+              ] as const,
+              recipe.keep ?? "first",
+              (keep) => set({ keep }),
+            )}
+            ${textField("Timeout", recipe.timeout ?? "", (timeout) => set({ timeout }))}`
+          : nothing
+      }
+      ${
+        recipe.strategy === "antiJoin"
+          ? html`${antiJoinFields(store, shown, recipe)}
+            ${textField("Retention", recipe.retention ?? "", (retention) => set({ retention: retention || undefined }), "for ever")}`
+          : nothing
+      }
+      ${recipes.length > 1 ? html`<button class="icon" aria-label="Remove operator ${at + 1}" @click=${() => store.update(withoutRecipe(scene, recipe))}>×</button>` : nothing}
+    </li>`;
+  };
+  const [unused] = OPERATORS.find(([strategy]) => !recipes.some((recipe) => recipe.strategy === strategy)) ?? [
+    "dropDuplicates",
+  ];
+  const add = (): void => store.update({ recipes: [...scene.recipes, becoming(recipes[0] as Recipe, unused)] });
+  return html`<section>
+    <h2>Operator</h2>
+    <ol class="boxes">
+      ${recipes.map(item)}
+    </ol>
+    ${recipes.length < MOST_OPERATORS ? html`<p class="note">${link("+ compare with another", add)}</p>` : nothing}
+  </section>`;
+}
+
+function timeFormat(
+  shown: Shown,
+  column: string,
+  format: ValueFormat | undefined,
+  set: (format?: ValueFormat) => void,
+): unknown {
+  const reading = readingOf(shown, columnNamed(shown.table, column));
+  const formats = Object.entries(FORMATS).filter(([name]) => !name.startsWith("decimal")) as [ValueFormat, string][];
+  const detected = format ? "Detect" : describeReading(reading);
+  return format || reading?.format
+    ? selectField<ValueFormat | undefined>("Read as", [[undefined, detected], ...formats], format, set)
+    : nothing;
+}
+
+function watermark(store: Store, shown: Shown, { eventTime, delay, format }: StreamOptions): TemplateResult {
+  const set = (change: Partial<StreamOptions>): void => store.update(withStream(store.scene, change));
+  const setColumn = (eventTime?: string): void =>
+    set({ eventTime, delay: eventTime && (delay ?? DEFAULT_DELAY), format: undefined, unreadable: undefined });
+  const slider = (delay: string): TemplateResult =>
+    html`<input
+      type="range"
+      aria-label="Delay, in steps"
+      aria-valuetext=${delay}
+      max=${DELAYS.length - 1}
+      .value=${String(nearestStep(delay))}
+      @input=${(event: Event) => set({ delay: DELAYS[Number(valueOf(event))] })}
+    />`;
+  const columns: Option<string | undefined>[] = [[undefined, "None"], ...columnOptions(shown.table)];
+  return html`<section>
+    <h2>Watermark</h2>
+    <div class="fields">
+      ${selectField("Event time", columns, eventTime && columnNamed(shown.table, eventTime), setColumn)}
+      ${eventTime === undefined ? nothing : timeFormat(shown, eventTime, format, (format) => set({ format }))}
+      ${delay === undefined ? nothing : html`${textField("Delay", delay, (delay) => set({ delay }))}${slider(delay)}`}
+    </div>
+  </section>`;
+}
+
+/** Only places the slider's thumb; the engine reads the delay itself. */
+function nearestStep(delay: string): number {
+  const units: Record<string, number> = { second: 1, minute: 60, hour: 3600, day: 86_400, week: 604_800 };
+  const seconds = (text: string): number =>
+    [...text.matchAll(/([\d.]+) +(\w+?)s?\b/g)].reduce(
+      (sum, [, amount, unit = ""]) => sum + Number(amount) * (units[unit] ?? 0),
+      0,
+    );
+  return Math.max(
+    0,
+    DELAYS.findLastIndex((step) => seconds(step) <= seconds(delay.toLowerCase())),
+  );
+}
+
+function microBatches(
+  store: Store,
+  shown: Shown,
+  { batches, idleBatches = true, eventTime, delay }: StreamOptions,
+): TemplateResult {
+  const { table, data } = shown;
+  const cut = (batches: BatchCut): void =>
+    store.update({ ...withStream(store.scene, { batches }), step: { batch: 0 } });
+  const names = table.columns.map(({ name }) => name);
+  const times = names.filter((_, at) => data.guesses[at]?.type === "time" || data.guesses[at]?.mayBeEpoch);
+  const starts: Record<string, BatchCut> = {
+    rows: { rows: Math.max(1, Math.ceil(table.rowCount / 20)) },
+    column: { column: names.find((name) => /batch|^_*source$/i.test(name)) ?? names[0] },
+    arrivalTime: { arrivalTime: times.find((name) => name !== eventTime) ?? times[0] ?? names[0], every: "2 minutes" },
+  };
+  const kinds: Option<string>[] = [
+    ["rows", "A count of rows"],
+    ["column", "A column's value"],
+    ["arrivalTime", "Arrival time"],
+  ];
+  const { rows, column, arrivalTime, every = "", format } = batches;
+  const kind = rows !== undefined ? "rows" : column !== undefined ? "column" : "arrivalTime";
+  const pick = (label: string, name: string, change: (name: string) => void): TemplateResult =>
+    selectField(label, columnOptions(table), columnNamed(table, name), change);
+  return html`<section>
+    <h2>Micro-batches</h2>
+    <div class="fields">
+      ${selectField("Cut by", kinds, kind, (kind) => cut(starts[kind] as BatchCut))}
+      ${rows === undefined ? nothing : numberField("Rows in each", rows, 1, (rows) => cut({ rows }))}
+      ${column === undefined ? nothing : pick("Batch column", column, (column) => cut({ column }))}
+      ${
+        arrivalTime === undefined
+          ? nothing
+          : [
+              pick("Arrival column", arrivalTime, (arrivalTime) => cut({ arrivalTime, every })),
+              timeFormat(shown, arrivalTime, format, (format) => cut({ ...batches, format })),
+              textField("Every", every, (every) => cut({ ...batches, every })),
+            ]
+      }
+      ${
+        delay === undefined
+          ? nothing
+          : html`${checkbox("Stream goes idle between batches", idleBatches, (idleBatches) => store.update(withStream(store.scene, { idleBatches })))}
+              <p class="note">Spark then runs an empty batch, which moves the late cut-off sooner.</p>`
+      }
+    </div>
+  </section>`;
+}

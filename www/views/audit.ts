@@ -1,0 +1,111 @@
+// The replay audit, under two ideas of what identifies an event.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { AuditCounts, AuditReport } from "../engine/index.js";
+import { columnPicker } from "../parts/column-picker.js";
+import { inlineError } from "../parts/controls.js";
+import { Loader } from "../parts/loader.js";
+import { Part } from "../parts/part.js";
+import { columnList, count, counted } from "../parts/words.js";
+import type { Scene } from "../scene/scene.js";
+
+const GROUPS_SHOWN = 200;
+const IDENTITIES = ["First identity", "Second identity"];
+
+@customElement("dp-audit")
+export class Audit extends Part {
+  readonly #reports = new Loader(this, {
+    inputs: () => this.store.shown && [this.store.shown.table, this.scene.audit],
+    load: async ([table, audit], options) => ({
+      audit,
+      reports: await Promise.all(
+        audit.identities.map((keys) => table.auditReport({ by: audit.by, keys }, { limit: GROUPS_SHOWN, ...options })),
+      ),
+    }),
+  });
+
+  override render(): unknown {
+    const { table } = this.store.shown ?? {};
+    if (!table) return nothing;
+    const { audit } = this.scene;
+    const set = (change: Partial<Scene["audit"]>): void => this.store.update({ audit: { ...audit, ...change } });
+    const picker = (
+      title: string,
+      hint: string,
+      chosen: string[],
+      change: (chosen: string[]) => void,
+    ): TemplateResult =>
+      html`<section class="card">
+        <h2>${title}</h2>
+        ${columnPicker(title, table, chosen, change)}
+        <p class="note">${hint}</p>
+      </section>`;
+    const identity = (title: string, at: number): TemplateResult => {
+      const hint =
+        at === 0
+          ? "Such as the id that the broker gives each message."
+          : "Such as the key that the producer gives each event.";
+      const keys = audit.identities[at] ?? [];
+      return picker(title, keys.length > 0 ? hint : "None chosen, so all columns count.", keys, (keys) =>
+        set({ identities: audit.identities.with(at, keys) as [string[], string[]] }),
+      );
+    };
+    const { value, error, isLoading } = this.#reports;
+    return html`<div class="stack">
+      <div class="tallies">
+        ${picker("Group by", "Such as the consumer or the topic.", audit.by, (by) => set({ by }))}
+        ${IDENTITIES.map(identity)}
+      </div>
+      <section class="card stack" aria-busy=${isLoading}>
+        <h2>Deliveries = unique events + replays + unkeyed rows</h2>
+        ${error ? inlineError(this.store, error, () => this.#reports.retry()) : value && this.#table(value.audit, value.reports)}
+      </section>
+    </div>`;
+  }
+
+  #table({ by, identities }: Scene["audit"], reports: AuditReport[]): TemplateResult {
+    const { groups, groupCount, total, ungroupedRows } = reports[0] as AuditReport;
+    const split = (counts?: AuditCounts): unknown =>
+      counts &&
+      html`<td class="divided">${count(counts.uniqueEvents)}</td>
+        <td class=${counts.replays > 0 ? "leaked" : ""}>${count(counts.replays)}</td>
+        <td>${count(counts.unkeyedRows)}</td>`;
+    const line = (
+      name: string,
+      deliveries: number,
+      pick: (report: AuditReport) => AuditCounts | undefined,
+    ): TemplateResult =>
+      html`<tr>
+        <th scope="row">${name}</th>
+        <td>${count(deliveries)}</td>
+        ${reports.map((report) => split(pick(report)))}
+      </tr>`;
+    return html`<div class="scrolls" tabindex="0" role="region" aria-label="Audit">
+        <table class="figures">
+          <thead>
+            <tr>
+              <th rowspan="2" scope="col">${by.join(", ") || "Group"}</th>
+              <th rowspan="2" scope="col">Deliveries</th>
+              ${identities.map((keys) => html`<th colspan="3" scope="colgroup" class="divided">By <code>${columnList(keys)}</code></th>`)}
+            </tr>
+            <tr>
+              ${identities.map(
+                () =>
+                  html`<th scope="col" class="divided">Unique</th>
+                    <th scope="col">Replays</th>
+                    <th scope="col">Unkeyed</th>`,
+              )}
+            </tr>
+          </thead>
+          <tbody>
+            ${by.length > 0 ? groups.map(({ group, deliveries }, at) => line(group.join(", "), deliveries, (report) => report.groups[at])) : nothing}
+          </tbody>
+          <tfoot>
+            ${line("Total", total.deliveries, (report) => report.total)}
+          </tfoot>
+        </table>
+      </div>
+      ${groupCount > groups.length ? html`<p class="note">The first ${count(groups.length)} of ${count(groupCount)} groups. The total counts them all.</p>` : nothing}
+      ${ungroupedRows > 0 ? html`<p class="note">${counted(ungroupedRows, "row")} with no ${by.join(" or ")} left out.</p>` : nothing}`;
+  }
+}

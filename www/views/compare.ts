@@ -1,0 +1,135 @@
+// Batch strategies side by side, with a verdict from each for every row.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { Result, RowFilter } from "../engine/index.js";
+import { checkbox, inlineError, link, select, valueOf, type Option } from "../parts/controls.js";
+import { letter, verdictColumns } from "../parts/grid.js";
+import { Loader } from "../parts/loader.js";
+import { Part } from "../parts/part.js";
+import "../parts/why.js";
+import { count, counted, distinction, strategyName } from "../parts/words.js";
+import type { Scene } from "../scene/scene.js";
+import type { Outcome } from "../scene/store.js";
+import { addOrderTerm } from "../sidebar/ordering.js";
+
+const MAIN_FILTERS: Option<RowFilter>[] = [
+  ["all", "All rows"],
+  ["repeated", "Repeated keys"],
+  ["disagree", "Strategies disagree"],
+];
+const MORE_FILTERS: Option<RowFilter>[] = [
+  ["kept", "Kept by any"],
+  ["dropped", "Dropped by any"],
+  ["arbitrary", "Arbitrary"],
+  ["problems", "Kept again or lost"],
+];
+
+@customElement("dp-compare")
+export class Compare extends Part {
+  readonly #rows = new Loader(this, {
+    inputs: () => this.store.shown && [this.store.shown, this.scene.rows],
+    load: async ([{ data, results }, { filter, grouped, search }], options) => ({
+      grid: await data.table.grid(results, { filter, search, order: grouped ? "key" : "file" }, options),
+      pinned: verdictColumns(results.map(({ recipe }) => strategyName(recipe))),
+      data,
+      grouped,
+    }),
+    dispose: ({ grid }) => grid.close(),
+  });
+
+  override render(): TemplateResult {
+    return html`<div class="stack">
+      <div class="tallies">${this.store.shown?.outcomes.map((outcome) => this.#card(outcome))}</div>
+      <section class="card stack" aria-label="Rows">${this.#toolbar()} ${this.#grid()}</section>
+      <dp-why .store=${this.store}></dp-why>
+    </div>`;
+  }
+
+  #card({ recipe, result, error }: Outcome): TemplateResult {
+    const { outcomes = [], results = [] } = this.store.shown ?? {};
+    const heading = html`<h2 class="strategy">
+      ${result && results.length > 1 ? html`<span class="letter">${letter(results.indexOf(result))}</span>` : nothing}
+      <code>${strategyName(recipe)}</code>
+      <span class="note"
+        >${distinction(
+          recipe,
+          outcomes.map((outcome) => outcome.recipe),
+        )}</span
+      >
+    </h2>`;
+    if (!result)
+      return html`<section class="card tally">${heading}${error && inlineError(this.store, error)}</section>`;
+    const { kept, rows } = result.summary;
+    return html`<section class="card tally">
+      ${heading}
+      <p><strong class="figure">${count(kept)}</strong> <span class="note">of ${count(rows)} kept</span></p>
+      <div class="meter"><div .style=${`width:${(100 * kept) / (rows || 1)}%`}></div></div>
+      <p class="note">${this.#remarks(result).map((remark, at) => html`${at > 0 ? " · " : ""}${remark}`)}</p>
+    </section>`;
+  }
+
+  #remarks({ recipe, summary }: Result): unknown[] {
+    const { arbitraryRows, leakedRows, lostKeys, matchedIds, processedIds, rows, kept } = summary;
+    const show = (filter: RowFilter, label: string): TemplateResult => link(label, () => this.#setRows({ filter }));
+    const isRanked = Boolean(recipe.orderBy?.length);
+    const remarks = [
+      matchedIds !== undefined && `${count(matchedIds)} of ${counted(processedIds ?? 0, "processed id")} matched`,
+      arbitraryRows > 0 &&
+        show(
+          "arbitrary",
+          isRanked
+            ? `${counted(arbitraryRows, "tie")} between rows that differ`
+            : `${counted(arbitraryRows, "key")} where Spark may keep another row`,
+        ),
+      arbitraryRows > 0 && isRanked && link("add a tie-break", () => addOrderTerm(this.store)),
+      leakedRows > 0 &&
+        show(
+          "problems",
+          recipe.function === "rank"
+            ? `${counted(leakedRows, "tied row")} kept too`
+            : counted(leakedRows, "copy gets through", "copies get through"),
+        ),
+      lostKeys > 0 && show("problems", `${counted(lostKeys, "record")} lost`),
+    ].filter(Boolean);
+    return remarks.length > 0 ? remarks : [kept === rows ? "No duplicates" : "The same result on every run"];
+  }
+
+  #setRows(change: Partial<Scene["rows"]>): void {
+    this.store.update({ rows: { ...this.scene.rows, ...change } });
+  }
+
+  #toolbar(): TemplateResult {
+    const { filter, grouped, search } = this.scene.rows;
+    const other = MORE_FILTERS.some(([value]) => value === filter) ? filter : "all";
+    return html`<div class="row spread toolbar">
+      <div class="row" role="group" aria-label="Filter">
+        ${MAIN_FILTERS.map(([value, label]) => html`<button aria-pressed=${value === filter} @click=${() => this.#setRows({ filter: value })}>${label}</button>`)}
+        ${select<RowFilter>("More filters", [["all", "More…"], ...MORE_FILTERS], other, (filter) => this.#setRows({ filter }))}
+      </div>
+      <div class="row">
+        ${checkbox("Group by key", grouped, (grouped) => this.#setRows({ grouped }))}
+        <input
+          type="search"
+          aria-label="Find a value"
+          placeholder="Find a value…"
+          .value=${search}
+          @input=${(event: Event) => this.#setRows({ search: valueOf(event) })}
+        />
+      </div>
+    </div>`;
+  }
+
+  #grid(): unknown {
+    const { value, error, isLoading } = this.#rows;
+    if (error) return inlineError(this.store, error, () => this.#rows.retry());
+    if (!value) return nothing;
+    const { grid, data, pinned, grouped } = value;
+    const all = data.table.rowCount;
+    return html`<div aria-busy=${isLoading}>
+      <dp-grid .store=${this.store} .grid=${grid} .data=${data} .pinned=${pinned} .grouped=${grouped}></dp-grid>
+      <p class="note" role="status">
+        ${all === 0 ? "The file has a header but no rows." : grid.rowCount === all ? nothing : `${count(grid.rowCount)} of ${counted(all, "row")} match.`}
+      </p>
+    </div>`;
+  }
+}

@@ -1,0 +1,26 @@
+import { html, type TemplateResult } from "lit";
+import type { ViewName } from "../scene/scene.js";
+import type { Store } from "../scene/store.js";
+
+interface View {
+  name: ViewName;
+  title: string;
+  /** Defines its element. A view is drawn only once the store has something shown. */
+  load(): Promise<unknown>;
+  render(store: Store): TemplateResult;
+}
+
+export const views: View[] = [
+  {
+    name: "compare",
+    title: "Compare",
+    load: () => import("./compare.js"),
+    render: (store) => html`<dp-compare .store=${store}></dp-compare>`,
+  },
+  {
+    name: "audit",
+    title: "Audit",
+    load: () => import("./audit.js"),
+    render: (store) => html`<dp-audit .store=${store}></dp-audit>`,
+  },
+];
