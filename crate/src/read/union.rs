@@ -49,5 +49,9 @@ fn join(parts: &[Option<&Field>], tables: &[Table]) -> Field {
         };
         (cells, table.rows)
     }));
-    if same_type { Field { cells, ..(*first).clone() } } else { Field::text(&first.name, cells) }
+    Field {
+        #[cfg(feature = "full")]
+        arrays: super::arrow::arrays::Arrays::join(parts.iter().copied().zip(tables.iter().map(|table| table.rows))),
+        ..if same_type { Field { cells, ..(*first).clone() } } else { Field::text(&first.name, cells) }
+    }
 }

@@ -27,11 +27,22 @@ pub struct Field {
     /// For timestamps and dates: the nanoseconds in one step of `Value::Int`.
     pub tick_nanos: Option<i64>,
     pub cells: ColumnRef,
+    /// The arrays behind `cells`. Only a table with `reports` vouches for them; a derived one has other rows.
+    #[cfg(feature = "full")]
+    pub arrays: Option<Rc<crate::read::arrow::arrays::Arrays>>,
 }
 
 impl Field {
     pub fn text(name: impl Into<String>, cells: ColumnRef) -> Self {
-        Self { name: name.into(), kind: ColumnType::Text, exact_type: "text".into(), tick_nanos: None, cells }
+        Self {
+            name: name.into(),
+            kind: ColumnType::Text,
+            exact_type: "text".into(),
+            tick_nanos: None,
+            cells,
+            #[cfg(feature = "full")]
+            arrays: None,
+        }
     }
 }
 

@@ -51,7 +51,7 @@ pub async fn read(bytes: Vec<u8>, budget: &mut Budget) -> Result<Table> {
         }
         pause("Reading rows", done, frames.len()).await;
     }
-    super::table(&schema, &batches, FileFormat::Arrow)
+    super::table(&schema, &schema, &batches, FileFormat::Arrow)
 }
 
 type Contents<'a> = (arrow_ipc::Schema<'a>, Vec<Frame<'a>>);

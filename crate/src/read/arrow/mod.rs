@@ -1,5 +1,6 @@
 //! Typed files. Arrow IPC and Parquet both arrive as record batches, whose arrays are read where they lie.
 
+pub mod arrays;
 mod cells;
 pub mod ipc;
 mod nested;
@@ -19,7 +20,7 @@ fn damaged(format: &str, cause: impl Display) -> Error {
     ErrorCode::Damaged.because(format!("The {format} file is damaged or truncated ({cause})."))
 }
 
-fn table(schema: &Schema, batches: &[RecordBatch], format: FileFormat) -> Result<Table> {
+fn table(schema: &Schema, declared: &Schema, batches: &[RecordBatch], format: FileFormat) -> Result<Table> {
     let rows = batches.iter().fold(0usize, |rows, batch| rows.saturating_add(batch.num_rows()));
     limits::check_shape(rows, schema.fields().len())?;
     if schema.fields().is_empty() {
@@ -29,9 +30,18 @@ fn table(schema: &Schema, batches: &[RecordBatch], format: FileFormat) -> Result
     let field = |(column, name): (usize, String)| {
         let data_type = plain_type(schema.field(column).data_type());
         let cells = Chunked::join(batches.iter().map(|batch| (cells::of(batch.column(column)), batch.num_rows())));
+        let parts = batches.iter().map(|batch| batch.column(column).clone()).collect();
+        let arrays = Some(arrays::Arrays { declared: declared.fields()[column].clone(), parts }.into());
         match column_type(data_type) {
-            ColumnType::Text => Field::text(name, cells),
-            kind => Field { name, kind, exact_type: data_type.to_string(), tick_nanos: tick_nanos(data_type), cells },
+            ColumnType::Text => Field { arrays, ..Field::text(name, cells) },
+            kind => Field {
+                name,
+                kind,
+                exact_type: data_type.to_string(),
+                tick_nanos: tick_nanos(data_type),
+                cells,
+                arrays,
+            },
         }
     };
     Ok(Table::new(names.into_iter().enumerate().map(field).collect(), rows, vec![ReadReport::new(format)]))

@@ -23,6 +23,7 @@ pub async fn read(bytes: Vec<u8>, budget: &mut Budget) -> Result<Table> {
     let file = Bytes::from(bytes);
     let metadata = ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()).map_err(damaged)?;
     let rows = weigh(&metadata, budget)?;
+    let declared = metadata.schema().clone();
     let schema = Arc::new(reading_schema(&metadata));
     let options = ArrowReaderOptions::new().with_schema(schema.clone());
     let metadata = ArrowReaderMetadata::try_new(metadata.metadata().clone(), options).map_err(damaged)?;
@@ -40,7 +41,7 @@ pub async fn read(bytes: Vec<u8>, budget: &mut Budget) -> Result<Table> {
     if done != rows {
         return Err(damaged(format!("it lists {rows} rows but holds {done}")));
     }
-    super::table(&schema, &batches, FileFormat::Parquet)
+    super::table(&schema, &declared, &batches, FileFormat::Parquet)
 }
 
 /// Refuses from the footer alone what would not fit once decoded, and returns the count of rows.

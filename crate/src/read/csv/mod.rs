@@ -32,6 +32,11 @@ pub struct CsvReport {
     pub backslash_escapes: bool,
     /// Rows with too few fields, padded with nulls.
     pub short_rows: usize,
+    /// What only generated jobs need to know.
+    #[serde(skip)]
+    pub trailing_delimiter: bool,
+    #[serde(skip)]
+    pub mixed_line_ends: bool,
 }
 
 pub async fn read(text: String, options: &ReadOptions) -> Result<Table> {
@@ -43,7 +48,8 @@ pub async fn read(text: String, options: &ReadOptions) -> Result<Table> {
         layout = layout::find(&text, &options)?;
         rows = Rows::read(&text, &layout, &options).await?;
     }
-    let Rows { spans, field_ends, mut report, short_rows, .. } = rows;
+    let Rows { spans, field_ends, mut report, short_rows, crlfs, .. } = rows;
+    let lines = spans.len() + usize::from(layout.header.is_some()) + report.blank.count + report.set_aside.count;
     report.csv = Some(CsvReport {
         delimiter: layout.dialect.delimiter.into(),
         header: layout.header.is_some(),
@@ -51,6 +57,8 @@ pub async fn read(text: String, options: &ReadOptions) -> Result<Table> {
         space_after_delimiter: layout.dialect.space_after_delimiter,
         backslash_escapes: layout.dialect.backslash_escapes,
         short_rows,
+        trailing_delimiter: layout.trailing_delimiter,
+        mixed_line_ends: crlfs > 0 && crlfs + usize::from(!text.ends_with(['\r', '\n'])) < lines,
     });
     let row_count = spans.len();
     let index = CsvIndex::new(text, field_ends, layout.dialect, spans);
@@ -66,6 +74,7 @@ struct Rows {
     report: ReadReport,
     lines: LineCounter,
     short_rows: usize,
+    crlfs: usize,
     /// The first lines had a space after every separator, but a later one does not.
     lacks_a_space: bool,
 }
@@ -78,6 +87,7 @@ impl Rows {
             report: ReadReport::new(FileFormat::Csv),
             lines: LineCounter::default(),
             short_rows: 0,
+            crlfs: 0,
             lacks_a_space: false,
         };
         let mut scanner = Scanner::new(text, layout.start, layout.dialect);
@@ -103,7 +113,9 @@ impl Rows {
     fn add(&mut self, record: &Record, fields: Fields, layout: &Layout, options: &ReadOptions) -> Result<()> {
         let text = fields.text;
         if fields.is_blank(record) {
-            if record.start < text.len() && !is_second_half_of_crlf(text, record.start) {
+            if is_second_half_of_crlf(text, record.start) {
+                self.crlfs += 1;
+            } else if record.start < text.len() {
                 self.report.blank.add(|| self.lines.line_at(text, record.start));
             }
             return Ok(());
