@@ -116,6 +116,23 @@ impl Grid {
         Ok(grid)
     }
 
+    /// The rows for which `holds` is true: in file order, or key by key.
+    pub async fn of_rows(
+        table: Rc<Table>,
+        runs: Vec<Rc<Run>>,
+        keys: Option<Rc<KeyIds>>,
+        holds: &dyn Fn(usize) -> bool,
+    ) -> Self {
+        let mut grid = Self { table, runs, rows: None, grouping: None, differences: RefCell::default() };
+        if let Some(keys) = keys {
+            grid.grouping = Some((keys.clone(), keys.groups().await));
+        }
+        let mut shown = Vec::new();
+        let visit = |index| shown.extend(Some(grid.row_at(index) as u32).filter(|&row| holds(row as usize)));
+        Slices::new("Finding rows", grid.table.rows).for_each(visit).await;
+        Self { rows: Some(shown), ..grid }
+    }
+
     fn passes(&self, row: usize, filter: RowFilter) -> bool {
         let mut verdicts = self.runs.iter().map(|run| &run.verdicts);
         let kept = verdicts.clone().filter(|verdicts| verdicts.fates[row].is_kept());

@@ -17,6 +17,7 @@
 
 pub mod api;
 pub mod batch;
+pub mod check;
 pub mod error;
 pub mod explain;
 pub mod grid;

@@ -2,6 +2,7 @@
 export { DedupError, type FailureCode } from "./error.js";
 export type { Grid, Span } from "./grid.js";
 export type { CallOptions, Progress } from "./messages.js";
+export type { Report } from "./report.js";
 export type { Result } from "./result.js";
 export { open, type OpenOptions, type RunOptions, type Table } from "./table.js";
 export type * from "./types.generated.js";

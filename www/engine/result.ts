@@ -1,5 +1,6 @@
-import type { Handle } from "./handle.js";
+import type { Handle, Make } from "./handle.js";
 import type { CallOptions } from "./messages.js";
+import { Report } from "./report.js";
 import type * as Types from "./types.generated.js";
 
 const BATCHES_A_CALL = 10_000;
@@ -31,6 +32,21 @@ export class Result {
   /** How many keys differ from another only in outer spaces, letter case or Unicode form. Spark keeps them apart. */
   lookalikes(options?: CallOptions): Promise<Types.Lookalikes> {
     return this.handle.call("lookalikes", [], options);
+  }
+
+  /** What the duplicates are, what can go wrong with this recipe, and which strategy fits. */
+  check(options?: CallOptions): Promise<Report & Types.CheckReport> {
+    const make: Make<Types.CheckReport> = (connection, id, options) =>
+      connection.call("check", [id, this.handle.id], options);
+    return Report.create(make, [this.handle], options);
+  }
+
+  /** The share of rows removed, against `expected` or else the recipe's `expectedRate`. */
+  async rates(expected?: Types.ExpectedRate, options?: CallOptions): Promise<Report & Types.RateReport> {
+    const fixed = structuredClone(expected ?? null);
+    const make: Make<Types.RateReport> = (connection, id, options) =>
+      connection.call("rates", [id, this.handle.id, fixed], options);
+    return Report.create(make, [this.handle], options);
   }
 
   /** Each micro-batch's figures. A batch job has none. */

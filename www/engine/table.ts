@@ -2,6 +2,7 @@ import { DedupError } from "./error.js";
 import { Grid } from "./grid.js";
 import { Handle, type Make } from "./handle.js";
 import type { CallOptions } from "./messages.js";
+import { Report } from "./report.js";
 import { Result } from "./result.js";
 import type * as Types from "./types.generated.js";
 import { Upload, type Input } from "./upload.js";
@@ -66,6 +67,20 @@ export class Table {
     { limit, ...options }: CallOptions & { limit?: number } = {},
   ): Promise<Types.AuditReport> {
     return this.handle.call("audit", [audit, limit ?? null], options);
+  }
+
+  /** Likely keys, ordering and event-time columns. With `sample`, it answers at once, and counts only some rows. */
+  advise({ sample = false, ...options }: CallOptions & { sample?: boolean } = {}): Promise<Types.KeyAdvice> {
+    return this.handle.call("advise", [!sample], options);
+  }
+
+  /** What joining this table with `right` would produce, without building it. */
+  async checkJoin(right: Table, join: Types.JoinOptions, options?: CallOptions): Promise<Report & Types.JoinReport> {
+    if (!(right instanceof Table)) throw new DedupError("invalid-argument", "right must be a table from open().");
+    const fixed = structuredClone(join);
+    const make: Make<Types.JoinReport> = (connection, id, options) =>
+      connection.call("checkJoin", [id, this.handle.id, right.handle.id, fixed], options);
+    return Report.create(make, [this.handle, right.handle], options);
   }
 
   /** The rows, with the verdicts of `results`, to read one window at a time. */

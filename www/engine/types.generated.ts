@@ -13,6 +13,11 @@ export interface Calls {
   keptRows(result: number): RowList;
   explain(result: number, row: number): Explanation;
   lookalikes(result: number): Lookalikes;
+  advise(table: number, exact: boolean): KeyAdvice;
+  check(report: number, result: number): CheckReport;
+  rates(report: number, result: number, expected: ExpectedRate | null): RateReport;
+  checkJoin(report: number, left: number, right: number, options: JoinOptions): JoinReport;
+  reportRows(grid: number, report: number, rows: RowSet): number;
   batches(result: number, range: [number, number]): Array<Batch>;
   emittedRows(result: number, batch: number): RowList;
   snapshot(result: number, step: Step, leader: number | null, listed: number): Snapshot;
@@ -20,9 +25,14 @@ export interface Calls {
   nextProblem(result: number, position: number): RowPlace | null;
 }
 
-export type AuditCounts = { deliveries: number, uniqueEvents: number, replays: number, unkeyedRows: number, };
+/**
+ * Exact decimal sums. `after` counts each event's first delivery and every unkeyed row.
+ */
+export type AmountTotals = { before: string, after: string, replayed: string, };
 
-export type AuditGroup = { group: Array<string>, deliveries: number, uniqueEvents: number, replays: number, unkeyedRows: number, };
+export type AuditCounts = { deliveries: number, uniqueEvents: number, replays: number, unkeyedRows: number, amount?: AmountTotals, };
+
+export type AuditGroup = { group: Array<string>, deliveries: number, uniqueEvents: number, replays: number, unkeyedRows: number, amount?: AmountTotals, };
 
 export type AuditOptions = {
 /**
@@ -32,7 +42,15 @@ by: Array<string>,
 /**
  * The columns that identify an event. Empty means every column.
  */
-keys: Array<string>, };
+keys: Array<string>,
+/**
+ * A column to total with and without the replays.
+ */
+amount?: string,
+/**
+ * How to read `amount`.
+ */
+format?: ValueFormat, unreadable?: Unreadable, };
 
 export type AuditReport = {
 /**
@@ -98,10 +116,29 @@ export type BatchCut = { column?: string, rows?: number, arrivalTime?: string, e
  */
 format?: ValueFormat, };
 
+export type CheckReport = {
+/**
+ * Whether the table is duplicated, in a sentence.
+ */
+headline: string, findings: Array<Finding>,
+/**
+ * By the business key.
+ */
+profile: Profile,
+/**
+ * The best fit first.
+ */
+strategies: Array<StrategyFit>, };
+
 /**
  * A change of settings that answers an error.
  */
 export type Choice = { "kind": "read", label: string, options: ReadOptions, } | { "kind": "values", label: string, column: string, options: ValueOptions, };
+
+/**
+ * The counts are of the likeliest key together with this column: the duplicates that it can't tell apart.
+ */
+export type ColumnCandidate = { column: string, duplicateRows: number, duplicateRate: number, };
 
 export type ColumnGuess = { type: ValueType,
 /**
@@ -131,6 +168,20 @@ export type CsvReport = { delimiter: string, header: boolean, skipLines: number,
 shortRows: number, };
 
 export type Cutoff = { time: number, row: number, rowTime: number, };
+
+export type Deduplicated = {
+/**
+ * One row to a key on the right, or on the left, before the join.
+ */
+rightBefore: number, leftBefore: number,
+/**
+ * `dropDuplicates()` on every column of the joined rows.
+ */
+wholeRowsAfter: number,
+/**
+ * `dropDuplicates` on the join key, after it.
+ */
+keyAfter: number, };
 
 export type Direction = "asc" | "desc";
 
@@ -169,6 +220,19 @@ export type FileFormat = "csv" | "jsonLines" | "json" | "arrow" | "parquet";
 
 export type FileParts = Uint8Array<ArrayBuffer>[];
 
+export type Finding = { kind: FindingKind, severity: Severity,
+/**
+ * The number that the title states.
+ */
+count: number, title: string, text: string, rows: RowSet, fixes: Array<Fix>, };
+
+/**
+ * Within a severity, findings come in this order: causes before their symptoms, and losses before leftovers.
+ */
+export type FindingKind = "clockChange" | "nullKeys" | "deliveryId" | "narrowKey" | "lostKeys" | "droppedUpdates" | "fanOut" | "wideKey" | "arbitrarySurvivors" | "leakedRows" | "outerSpaces" | "letterCase" | "unicodeForm" | "leadingZeros" | "nearMisses" | "mixedTimes" | "unmatched" | "cluster" | "exactCopies" | "versions" | "outOfOrder" | "idleKeyColumns";
+
+export type Fix = { label: string, change: RecipeChange, };
+
 export type GridOptions = { filter: RowFilter, order: RowOrder,
 /**
  * Keeps the rows with a cell that holds this text, in any letter case.
@@ -181,12 +245,69 @@ export type GridRow = { row: number, startsGroup: boolean, cells: Array<string |
  */
 differsFrom: Array<number | null>, badges: Array<Badge>, };
 
+export type JoinKey = { values: Array<string | null>, leftCount: number, rightCount: number, leftRows: RowSet, rightRows: RowSet, };
+
+export type JoinOptions = { keys: Array<string>,
+/**
+ * The right table's columns, where their names differ.
+ */
+rightKeys?: Array<string>, match?: KeyMatch, };
+
+export type JoinReport = { relation: Relation, matchedKeys: number, left: JoinSide, right: JoinSide, innerRows: number, leftJoinRows: number,
+/**
+ * The inner join's rows when duplicates are dropped before or after it.
+ */
+deduplicated: Deduplicated,
+/**
+ * The keys that multiply rows, the most first.
+ */
+worstKeys: Array<JoinKey>,
+/**
+ * The rows of `fanOut` are the right table's; the others' are the left's.
+ */
+findings: Array<Finding>, };
+
+export type JoinSide = { rows: number, matchedRows: number, };
+
 export type Keep = "first" | "latest";
+
+export type KeyAdvice = {
+/**
+ * How many rows the counts are of: all of the table's, or a sample.
+ */
+countedRows: number,
+/**
+ * The likeliest first. Never empty.
+ */
+keys: Array<KeyCandidate>,
+/**
+ * Columns that could say which version of a record is the latest.
+ */
+orderBy: Array<ColumnCandidate>, eventTime: Array<ColumnCandidate>, };
+
+export type KeyCandidate = {
+/**
+ * Empty means every column.
+ */
+columns: Array<string>,
+/**
+ * Rows after the first of their key.
+ */
+duplicateRows: number, duplicateRate: number,
+/**
+ * It seems to number deliveries, not records, so a replay would get a new value.
+ */
+perDelivery: boolean, };
 
 /**
  * Ways to make matching looser than Spark's, as `trim()` and `lower()` on each text key would.
  */
 export type KeyMatch = { trim?: boolean, ignoreCase?: boolean, };
+
+/**
+ * How many keys have from `from` to `to` rows.
+ */
+export type KeySize = { from: number, to: number, keys: number, rows: RowSet, };
 
 /**
  * A count of lines, with the numbers of the first few, counted from 1.
@@ -220,6 +341,54 @@ completeness?: Array<string>, direction?: Direction, nulls?: NullPlacement, type
  * What a removal rate is measured over. Rows with a null day or group make a period of their own.
  */
 export type Period = "batch" | { "day": string } | { "group": Array<string> };
+
+export type PeriodRate = {
+/**
+ * The batch id, the day, or the group's values.
+ */
+period: Array<string | null>, rows: RowSet, rowsIn: number, rowsOut: number,
+/**
+ * The share removed.
+ */
+rate: number, outside: Side | null, };
+
+export type Profile = {
+/**
+ * keys + exactCopies + versions = rows.
+ */
+rows: number, keys: number,
+/**
+ * Rows equal to an earlier row in every column.
+ */
+exactCopies: number,
+/**
+ * Other rows that repeat a key.
+ */
+versions: number, repeatedKeys: number,
+/**
+ * Columns that differ within a key, the most often first.
+ */
+varying: Array<Varying>, keySizes: Array<KeySize>, worstKeys: Array<WorstKey>,
+/**
+ * Equal stretches of the file, and of `timeColumn`.
+ */
+byPosition: Array<Stretch>, byTime: Array<Stretch>, timeColumn: string | null, };
+
+export type Rate = { rowsIn: number, rowsOut: number,
+/**
+ * The share removed.
+ */
+rate: number, outside: Side | null, };
+
+export type RateReport = { overall: Rate,
+/**
+ * In the order of their batch, day or values.
+ */
+periods: Array<PeriodRate>,
+/**
+ * Of all periods, also those not listed.
+ */
+periodCount: number, outsideCount: number, medianRate: number | null, };
 
 export type ReadOptions = {
 /**
@@ -275,6 +444,16 @@ keys: Array<string>,
  */
 businessKey?: Array<string>, match?: KeyMatch, function?: WindowFunction, orderBy?: Array<OrderTerm>, keep?: Keep, timeout?: string, processedKeys?: Array<string>, nullSafe?: boolean, dedupeNew?: boolean, retention?: string, stream?: StreamOptions, expectedRate?: ExpectedRate, };
 
+/**
+ * Fields that replace the recipe's: `{ ...recipe, ...change }`.
+ */
+export type RecipeChange = { strategy?: Strategy, keys?: Array<string>, businessKey?: Array<string>, match?: KeyMatch, function?: WindowFunction, orderBy?: Array<OrderTerm>, timeout?: string, processedKeys?: Array<string>, nullSafe?: boolean, dedupeNew?: boolean, retention?: string, stream?: StreamOptions, };
+
+/**
+ * Left to right, among the keys that match.
+ */
+export type Relation = "1:1" | "1:n" | "n:1" | "n:m";
+
 export type RowFilter = "all" | "repeated" | "disagree" | "kept" | "dropped" | "arbitrary" | "problems";
 
 export type RowList = Uint32Array;
@@ -294,7 +473,16 @@ step: Step, position: number,
  */
 lane: number, time: number | null, life: Array<StateRow>, };
 
+/**
+ * Names some rows, to open them from the report that it came in.
+ */
+export type RowSet = number;
+
 export type RunInfo = { recipe: Recipe, summary: Summary, };
+
+export type Severity = "problem" | "warning" | "note";
+
+export type Side = "below" | "above";
 
 /**
  * Times here are milliseconds since 1970, for drawing.
@@ -328,11 +516,37 @@ export type Step = { batch: number, rows?: number, };
 
 export type Strategy = "dropDuplicates" | "window" | "antiJoin" | "dropDuplicatesWithinWatermark" | "groupByFirst" | "mapGroupsWithState";
 
+export type StrategyFit = { strategy: Strategy,
+/**
+ * Whether this is about running it on a stream.
+ */
+streaming: boolean, fit: Suitability, why: string,
+/**
+ * In shuffles, sorts, broadcasts and state.
+ */
+cost: string,
+/**
+ * What makes the recipe use it, where that needs no further choice.
+ */
+change: RecipeChange | null, };
+
 export type StreamOptions = { batches: BatchCut, eventTime?: string,
 /**
  * How to read `eventTime`.
  */
 format?: ValueFormat, unreadable?: Unreadable, delay?: string, idleBatches?: boolean, };
+
+export type Stretch = {
+/**
+ * Its first and last row number, or time.
+ */
+from: string, to: string, rowCount: number,
+/**
+ * Rows that repeat the key of an earlier row.
+ */
+duplicates: number, };
+
+export type Suitability = "best" | "works" | "poor";
 
 export type Summary = { rows: number,
 /**
@@ -382,6 +596,10 @@ export type ValueOptions = { type?: ValueType, format?: ValueFormat, unreadable?
 
 export type ValueType = "number" | "time" | "text";
 
+export type Varying = { column: string, keys: number, };
+
 export type Verdict = "kept" | "duplicate" | "superseded" | "processed" | "late";
 
 export type WindowFunction = "row_number" | "rank";
+
+export type WorstKey = { values: Array<string | null>, count: number, rows: RowSet, };

@@ -1,5 +1,6 @@
 //! The calls that a client can make, as JSON in and JSON out. `calls!` lists each once, for Rust and TypeScript.
 
+mod checks;
 mod results;
 mod session;
 mod streams;
@@ -12,6 +13,9 @@ use ts_rs::TS;
 
 use crate::batch::audit::{AuditOptions, AuditReport};
 use crate::batch::lookalikes::Lookalikes;
+use crate::check::advice::KeyAdvice;
+#[cfg(feature = "full")]
+use crate::check::{evidence::RowSet, findings::CheckReport, join::JoinOptions, join::JoinReport, rates::RateReport};
 use crate::error::{ErrorCode, Result};
 use crate::explain::Explanation;
 use crate::grid::{GridOptions, GridRow};
@@ -121,6 +125,16 @@ calls! {
     "keptRows" => kept_rows(result: Id) -> RowList;
     "explain" => explain(result: Id, row: usize) -> Explanation;
     "lookalikes" => lookalikes(result: Id) -> Lookalikes;
+
+    "advise" => advise(table: Id, exact: bool) -> KeyAdvice;
+    #[cfg(feature = "full")]
+    "check" => check(report: Id, result: Id) -> CheckReport;
+    #[cfg(feature = "full")]
+    "rates" => rates(report: Id, result: Id, expected: Option<crate::recipe::ExpectedRate>) -> RateReport;
+    #[cfg(feature = "full")]
+    "checkJoin" => check_join(report: Id, left: Id, right: Id, options: JoinOptions) -> JoinReport;
+    #[cfg(feature = "full")]
+    "reportRows" => report_rows(grid: Id, report: Id, rows: RowSet) -> usize;
 
     "batches" => batches(result: Id, range: [usize; 2]) -> Vec<Batch>;
     "emittedRows" => emitted_rows(result: Id, batch: usize) -> RowList;

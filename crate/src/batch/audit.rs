@@ -1,29 +1,49 @@
 //! The replay audit: for each group, deliveries = unique events + replays + unkeyed rows.
 
 use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
+use super::amounts::Amounts;
 use crate::error::Result;
 use crate::table::keys::KeySpec;
 use crate::table::{NO_ROW, Table};
+use crate::values::{Unreadable, ValueFormat, ValueOptions};
 use crate::work::Slices;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
 pub struct AuditOptions {
     /// The columns to group by. Empty means one group of all rows.
     pub by: Vec<String>,
     /// The columns that identify an event. Empty means every column.
     pub keys: Vec<String>,
+    /// A column to total with and without the replays.
+    pub amount: Option<String>,
+    /// How to read `amount`.
+    pub format: Option<ValueFormat>,
+    pub unreadable: Option<Unreadable>,
 }
 
+/// Exact decimal sums. `after` counts each event's first delivery and every unkeyed row.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct AmountTotals {
+    pub before: String,
+    pub after: String,
+    pub replayed: String,
+}
+
+#[skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct AuditCounts {
     pub deliveries: u32,
     pub unique_events: u32,
     pub replays: u32,
     pub unkeyed_rows: u32,
+    pub amount: Option<AmountTotals>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -53,14 +73,29 @@ pub enum Delivery {
     Unkeyed,
 }
 
-impl AuditCounts {
-    fn add(&mut self, delivery: Delivery) {
-        self.deliveries += 1;
-        match delivery {
-            Delivery::Unique => self.unique_events += 1,
-            Delivery::Replay => self.replays += 1,
-            Delivery::Unkeyed => self.unkeyed_rows += 1,
-        }
+#[derive(Clone, Default)]
+struct Tally {
+    /// By `Delivery`.
+    rows: [u32; 3],
+    amount: i128,
+    replayed: i128,
+}
+
+impl Tally {
+    fn add(&mut self, delivery: Delivery, amount: i128) {
+        self.rows[delivery as usize] += 1;
+        self.amount += amount;
+        self.replayed += if delivery == Delivery::Replay { amount } else { 0 };
+    }
+
+    fn counts(&self, amounts: Option<&Amounts>) -> AuditCounts {
+        let [unique_events, replays, unkeyed_rows] = self.rows;
+        let amount = amounts.map(|amounts| AmountTotals {
+            before: amounts.spell(self.amount),
+            after: amounts.spell(self.amount - self.replayed),
+            replayed: amounts.spell(self.replayed),
+        });
+        AuditCounts { deliveries: self.rows.iter().sum(), unique_events, replays, unkeyed_rows, amount }
     }
 }
 
@@ -69,10 +104,15 @@ pub async fn audit(table: &Table, options: &AuditOptions, limit: Option<usize>) 
     let groups = table.key_ids(&KeySpec::exact(by.clone())).await?;
     let keys = table.key_ids(&KeySpec::exact(identity)).await?;
     let members = groups.groups().await;
+    let reading = ValueOptions { kind: None, format: options.format, unreadable: options.unreadable };
+    let amounts = match &options.amount {
+        Some(name) => Some(Amounts::read(table, name, reading).await?),
+        None => None,
+    };
 
     // Rows come group by group, so a key is new to a group unless that group saw it last.
     let mut last_group = vec![NO_ROW; keys.count()];
-    let (mut counts, mut total) = (vec![AuditCounts::default(); groups.count()], AuditCounts::default());
+    let (mut counts, mut total) = (vec![Tally::default(); groups.count()], Tally::default());
     let count = |position| {
         let row = members.rows[position] as usize;
         let (group, key) = (groups.of_row(row), keys.of_row(row));
@@ -82,8 +122,9 @@ pub async fn audit(table: &Table, options: &AuditOptions, limit: Option<usize>) 
             last if last == group as u32 => Delivery::Replay,
             _ => Delivery::Unique,
         };
-        counts[group].add(delivery);
-        total.add(delivery);
+        let amount = amounts.as_ref().map_or(0, |amounts| amounts.units[row]);
+        counts[group].add(delivery, amount);
+        total.add(delivery, amount);
     };
     Slices::new("Counting replays", table.rows).for_each(count).await;
 
@@ -104,8 +145,9 @@ pub async fn audit(table: &Table, options: &AuditOptions, limit: Option<usize>) 
         group: cells()
             .map(|cells| cells.text(groups.first_rows[group] as usize).unwrap_or_default().into_owned())
             .collect(),
-        counts: counts[group].clone(),
+        counts: counts[group].counts(amounts.as_ref()),
     };
+    let total = total.counts(amounts.as_ref());
     let ungrouped_rows = table.rows - total.deliveries as usize;
     Ok(AuditReport { groups: named.into_iter().map(report).collect(), group_count, total, ungrouped_rows })
 }

@@ -3,6 +3,7 @@
 //! `dropDuplicates` is that contest with nothing to rank by, `rank` lets ties through, and an anti-join first takes
 //! out the processed keys.
 
+mod amounts;
 pub mod audit;
 pub mod lookalikes;
 pub mod ranking;

@@ -98,6 +98,15 @@ impl Number<'_> {
         Some(if self.negative { -value } else { value })
     }
 
+    /// As `scaled`, for sums. `scale` is at least `decimals`.
+    pub fn scaled_wide(&self, scale: i32) -> Option<i128> {
+        let push = |value: i128, digit: u8| (value < 10i128.pow(37)).then(|| value * 10 + i128::from(digit - b'0'));
+        let zeros =
+            std::iter::repeat_n(b'0', (scale + self.exponent - self.fraction.len() as i32).clamp(0, 40) as usize);
+        let value = self.digits().chain(zeros).try_fold(0, push)?;
+        Some(if self.negative { -value } else { value })
+    }
+
     /// Bytes that order as the numbers do: sign, magnitude, then digits.
     pub fn sort_key(&self) -> Vec<u8> {
         let zeros = self.digits().take_while(|&digit| digit == b'0').count();

@@ -1,0 +1,54 @@
+use super::{Id, Session};
+use crate::check::advice::{KeyAdvice, advise};
+use crate::error::Result;
+
+impl Session {
+    pub(super) async fn advise(&self, table: Id, exact: bool) -> Result<KeyAdvice> {
+        Ok(advise(&*self.get(table)?, exact).await)
+    }
+}
+
+/// A report's id keeps the rows behind it, for `reportRows`.
+#[cfg(feature = "full")]
+mod reports {
+    use super::{Id, Result, Session};
+    use crate::check::evidence::{Evidence, RowSet};
+    use crate::check::findings::{CheckReport, check};
+    use crate::check::join::{JoinOptions, JoinReport, check_join};
+    use crate::check::rates::{RateReport, rates};
+    use crate::recipe::ExpectedRate;
+
+    impl Session {
+        fn keep<T>(&self, id: Id, (report, evidence): (T, Evidence)) -> T {
+            self.put(id, evidence);
+            report
+        }
+
+        pub(in crate::api) async fn check(&self, id: Id, result: Id) -> Result<CheckReport> {
+            Ok(self.keep(id, check(&self.get(result)?).await?))
+        }
+
+        pub(in crate::api) async fn rates(
+            &self,
+            id: Id,
+            result: Id,
+            range: Option<ExpectedRate>,
+        ) -> Result<RateReport> {
+            Ok(self.keep(id, rates(&self.get(result)?, range).await?))
+        }
+
+        pub(in crate::api) async fn check_join(
+            &self,
+            id: Id,
+            left: Id,
+            right: Id,
+            on: JoinOptions,
+        ) -> Result<JoinReport> {
+            Ok(self.keep(id, check_join(&self.get(left)?, &self.get(right)?, &on).await?))
+        }
+
+        pub(in crate::api) async fn report_rows(&self, grid: Id, report: Id, rows: RowSet) -> Result<usize> {
+            Ok(self.put(grid, self.get::<Evidence>(report)?.open(rows).await?).row_count())
+        }
+    }
+}

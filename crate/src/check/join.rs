@@ -1,0 +1,238 @@
+//! What joining two tables would produce. Rows are counted from the sizes of the keys, never built.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::best;
+use super::evidence::{Evidence, RowSet};
+use super::findings::FindingKind::{FanOut, NearMisses, Unmatched};
+use super::findings::spelling::loose_matches;
+use super::findings::{Finding, Severity};
+use super::phrases::{agreeing, values};
+use super::profile::{Repeats, key_values};
+use crate::error::{Error, ErrorCode, Result};
+use crate::table::Table;
+use crate::table::keys::{KeyIds, KeyMatch, KeySpec};
+use crate::table::matching::match_keys;
+use crate::words::{counted, row_number};
+use crate::work::Slices;
+
+const WORST_KEYS: usize = 8;
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct JoinOptions {
+    pub keys: Vec<String>,
+    /// The right table's columns, where their names differ.
+    pub right_keys: Option<Vec<String>>,
+    #[serde(rename = "match")]
+    pub matching: Option<KeyMatch>,
+}
+
+/// Left to right, among the keys that match.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+pub enum Relation {
+    #[serde(rename = "1:1")]
+    OneToOne,
+    #[serde(rename = "1:n")]
+    OneToMany,
+    #[serde(rename = "n:1")]
+    ManyToOne,
+    #[serde(rename = "n:m")]
+    ManyToMany,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct JoinReport {
+    pub relation: Relation,
+    pub matched_keys: u64,
+    pub left: JoinSide,
+    pub right: JoinSide,
+    pub inner_rows: u64,
+    pub left_join_rows: u64,
+    /// The inner join's rows when duplicates are dropped before or after it.
+    pub deduplicated: Deduplicated,
+    /// The keys that multiply rows, the most first.
+    pub worst_keys: Vec<JoinKey>,
+    /// The rows of `fanOut` are the right table's; the others' are the left's.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct JoinSide {
+    pub rows: u64,
+    pub matched_rows: u64,
+}
+
+#[derive(Debug, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Deduplicated {
+    /// One row to a key on the right, or on the left, before the join.
+    pub right_before: u64,
+    pub left_before: u64,
+    /// `dropDuplicates()` on every column of the joined rows.
+    pub whole_rows_after: u64,
+    /// `dropDuplicates` on the join key, after it.
+    pub key_after: u64,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct JoinKey {
+    pub values: Vec<Option<String>>,
+    pub left_count: u64,
+    pub right_count: u64,
+    pub left_rows: RowSet,
+    pub right_rows: RowSet,
+}
+
+struct Side<'a> {
+    table: &'a Rc<Table>,
+    columns: Vec<usize>,
+    keys: Rc<KeyIds>,
+}
+
+struct Join<'a> {
+    left: Side<'a>,
+    right: Side<'a>,
+    /// By left key: the right key that it joins.
+    partners: Rc<Vec<Option<u32>>>,
+}
+
+pub async fn check_join(left: &Rc<Table>, right: &Rc<Table>, options: &JoinOptions) -> Result<(JoinReport, Evidence)> {
+    let join = Join::new(left, right, options).await?;
+    let (ours, theirs) = (Repeats::of(left, &join.left.keys).await, Repeats::of(right, &join.right.keys).await);
+    let (mut inner_rows, mut deduplicated) = (0, Deduplicated::default());
+    let add = |key: usize| {
+        let Some(partner) = join.partners[key] else { return };
+        let [left_count, right_count] = join.counts(key);
+        inner_rows += left_count * right_count;
+        deduplicated.right_before += left_count;
+        deduplicated.left_before += right_count;
+        deduplicated.whole_rows_after += u64::from(ours.variants[key]) * u64::from(theirs.variants[partner as usize]);
+        deduplicated.key_after += 1;
+    };
+    Slices::new("Counting joined rows", join.partners.len()).for_each(add).await;
+
+    let Deduplicated { right_before: matched_left, left_before: matched_right, key_after: matched_keys, .. } =
+        deduplicated;
+    let relation = match (matched_left > matched_keys, matched_right > matched_keys) {
+        (false, false) => Relation::OneToOne,
+        (false, true) => Relation::OneToMany,
+        (true, false) => Relation::ManyToOne,
+        (true, true) => Relation::ManyToMany,
+    };
+    let mut evidence = Evidence::of_table(left);
+    let fanning = (0..join.partners.len()).filter(|&key| join.counts(key)[1] > 1);
+    let worst = best(fanning, WORST_KEYS, |&key| join.counts(key)[0] * (join.counts(key)[1] - 1));
+    let findings = [
+        worst.first().map(|&key| join.fan_out(key, &mut evidence)),
+        join.near_misses(&mut evidence).await,
+        join.unmatched(left.rows - matched_left as usize, &mut evidence),
+    ];
+    let report = JoinReport {
+        relation,
+        matched_keys,
+        left: JoinSide { rows: left.rows as u64, matched_rows: matched_left },
+        right: JoinSide { rows: right.rows as u64, matched_rows: matched_right },
+        inner_rows,
+        left_join_rows: inner_rows + left.rows as u64 - matched_left,
+        deduplicated,
+        worst_keys: worst.into_iter().map(|key| join.describe(key, &mut evidence)).collect(),
+        findings: findings.into_iter().flatten().collect(),
+    };
+    Ok((report, evidence))
+}
+
+impl<'a> Join<'a> {
+    async fn new(left: &'a Rc<Table>, right: &'a Rc<Table>, options: &JoinOptions) -> Result<Self> {
+        let columns = left.find_all(&options.keys)?;
+        let partners = (right.find_all(options.right_keys.as_ref().unwrap_or(&options.keys)))
+            .map_err(|error| Error { message: format!("In the right table: {error}"), ..error })?;
+        if columns.is_empty() || columns.len() != partners.len() {
+            let message = "A join needs at least one key column, and as many on the right as on the left.";
+            return Err(ErrorCode::InvalidArgument.because(message));
+        }
+        let spec = KeySpec { columns, matching: options.matching.unwrap_or_default(), event_time: None };
+        let keys = Rc::new(KeyIds::of(&spec.cells(left).await?, left.rows).await);
+        let found = match_keys(left, &spec, &keys, right, &partners).await;
+        // In a join, null equals nothing.
+        let joined = found.right_keys.iter().zip(&keys.has_null).map(|(partner, &null)| partner.filter(|_| !null));
+        Ok(Self {
+            partners: Rc::new(joined.collect()),
+            left: Side { table: left, columns: spec.columns, keys },
+            right: Side { table: right, columns: partners, keys: Rc::new(found.right) },
+        })
+    }
+
+    /// A left key's rows on each side.
+    fn counts(&self, key: usize) -> [u64; 2] {
+        let right = self.partners[key].map_or(0, |partner| self.right.keys.sizes[partner as usize]);
+        [self.left.keys.sizes[key], right].map(u64::from)
+    }
+
+    fn key(&self, key: usize) -> String {
+        values(self.left.table, &self.left.columns, self.left.keys.first_rows[key] as usize)
+    }
+
+    fn describe(&self, key: usize, evidence: &mut Evidence) -> JoinKey {
+        let ([left_count, right_count], partner) = (self.counts(key), self.partners[key]);
+        JoinKey {
+            values: key_values(self.left.table, &self.left.columns, self.left.keys.first_rows[key] as usize),
+            left_count,
+            right_count,
+            left_rows: evidence.keys(&self.left.keys, move |other| other == key),
+            right_rows: evidence.keys_in(self.right.table, &self.right.keys, move |it| Some(it as u32) == partner),
+        }
+    }
+
+    fn fan_out(&self, worst: usize, evidence: &mut Evidence) -> Finding {
+        let mut fanning = vec![false; self.right.keys.count()];
+        for &partner in self.partners.iter().flatten() {
+            fanning[partner as usize] = self.right.keys.sizes[partner as usize] > 1;
+        }
+        let n = fanning.iter().filter(|&&fanning| fanning).count();
+        let [left_count, right_count] = self.counts(worst).map(|count| count as usize);
+        let text = format!(
+            "The worst is {}: {} on the left and {} on the right. Every sum over a left column grows with them. \
+             Unless that is meant, keep one row to a key on the right before joining.",
+            self.key(worst),
+            counted(left_count, "row"),
+            counted(right_count, "row"),
+        );
+        let rows = evidence.keys_in(self.right.table, &self.right.keys, move |key| fanning[key]);
+        let title = format!("{} on the right, so left rows are multiplied", agreeing(n, "key", "repeats", "repeat"));
+        Finding::new(FanOut, Severity::Problem, n, rows).saying(title, text)
+    }
+
+    fn unmatched(&self, n: usize, evidence: &mut Evidence) -> Option<Finding> {
+        let (key, partners) = (self.partners.iter().position(Option::is_none)?, self.partners.clone());
+        let text = format!(
+            "The first is row {}, with {}. An inner join drops them, and a left join fills in nulls. A null key \
+             matches nothing.",
+            row_number(self.left.keys.first_rows[key] as usize),
+            self.key(key),
+        );
+        let rows = evidence.keys(&self.left.keys, move |key| partners[key].is_none());
+        let title = agreeing(n, "left row", "has no match", "have no match");
+        Some(Finding::new(Unmatched, Severity::Warning, n, rows).saying(title, text))
+    }
+
+    async fn near_misses(&self, evidence: &mut Evidence) -> Option<Finding> {
+        let Self { left, right, partners } = self;
+        partners.iter().position(Option::is_none)?;
+        let loose = loose_matches((left.table, &left.columns), &left.keys, (right.table, &right.columns)).await;
+        let missed: Vec<bool> = loose.iter().zip(&**partners).map(|(a, b)| a.is_some() && b.is_none()).collect();
+        let (key, n) = (missed.iter().position(|&missed| missed)?, missed.iter().filter(|&&missed| missed).count());
+        let theirs = values(right.table, &right.columns, loose[key]? as usize);
+        let text = format!("The left has {} and the right has {theirs}. Spark matches exactly.", self.key(key));
+        let title = format!("{} would match but for spelling", counted(n, "key"));
+        let rows = evidence.keys(&left.keys, move |key| missed[key]);
+        Some(Finding::new(NearMisses, Severity::Warning, n, rows).saying(title, text))
+    }
+}

@@ -1,0 +1,72 @@
+//! What a data engineer asks of a file: is it duplicated, on what key, why, and what should production run?
+//!
+//! `advice` runs whenever a file is opened, so it alone is in the lean build.
+
+pub mod advice;
+#[cfg(feature = "full")]
+pub mod evidence;
+#[cfg(feature = "full")]
+pub mod findings;
+#[cfg(feature = "full")]
+pub mod fit;
+#[cfg(feature = "full")]
+pub mod join;
+#[cfg(feature = "full")]
+mod phrases;
+#[cfg(feature = "full")]
+pub mod profile;
+#[cfg(feature = "full")]
+pub mod rates;
+
+use std::rc::Rc;
+
+use crate::table::Table;
+use crate::table::column::{ColumnRef, Picked};
+use crate::table::keys::KeyIds;
+use crate::work::Slices;
+
+/// Key ids by position in `rows`. Trial keys go past the table's cache, which holds the user's.
+async fn ids_among(table: &Table, columns: &[usize], rows: &Rc<Vec<u32>>) -> KeyIds {
+    let cells: Vec<ColumnRef> =
+        columns.iter().map(|&column| Picked::of(table.fields[column].cells.clone(), rows)).collect();
+    KeyIds::of(&cells, rows.len()).await
+}
+
+/// The positions whose key repeats. Only these can repeat on a wider key.
+async fn repeating(keys: &KeyIds) -> Vec<u32> {
+    let mut positions = Vec::new();
+    let visit = |position| {
+        if keys.sizes[keys.of_row(position)] > 1 {
+            positions.push(position as u32);
+        }
+    };
+    Slices::new("Finding repeats", keys.ids.len()).for_each(visit).await;
+    positions
+}
+
+fn duplicates(keys: &KeyIds) -> usize {
+    keys.ids.len() - keys.count()
+}
+
+fn share(part: usize, whole: usize) -> f64 {
+    part as f64 / whole.max(1) as f64
+}
+
+/// A key as a recipe spells it: no names stand for every column.
+fn key_names(table: &Table, columns: &[usize]) -> Vec<String> {
+    let is_whole_row = columns.len() == table.fields.len() && columns.len() > 1;
+    columns.iter().filter(|_| !is_whole_row).map(|&column| table.fields[column].name.clone()).collect()
+}
+
+/// The `limit` best of `items`, best first and the earlier of equals first, without sorting them all.
+fn best<T, S: PartialOrd>(items: impl Iterator<Item = T>, limit: usize, score: impl Fn(&T) -> S) -> Vec<T> {
+    let mut kept: Vec<T> = Vec::new();
+    for item in items {
+        let place = kept.partition_point(|other| score(other) >= score(&item));
+        if place < limit {
+            kept.truncate(limit - 1);
+            kept.insert(place, item);
+        }
+    }
+    kept
+}

@@ -1,0 +1,62 @@
+//! Columns, cells and shares as they read in a finding.
+
+use super::share;
+use crate::table::Table;
+use crate::words::{counted, listed, quoted, row_number};
+
+/// `1.8%`. Only nothing is 0%, and only everything is 100%.
+pub fn percent(part: usize, whole: usize) -> String {
+    match share(part, whole) * 100.0 {
+        percent if part > 0 && percent < 0.01 => "under 0.01%".into(),
+        percent if part < whole && percent > 99.9 => "over 99.9%".into(),
+        percent if part > 0 && percent < 0.1 => format!("{percent:.2}%"),
+        percent => format!("{percent:.1}%").replace(".0%", "%"),
+    }
+}
+
+/// `1 row repeats`, `2 rows repeat`.
+pub fn agreeing(n: usize, noun: &str, singular: &str, plural: &str) -> String {
+    format!("{} {}", counted(n, noun), if n == 1 { singular } else { plural })
+}
+
+pub fn names(table: &Table, columns: &[usize]) -> String {
+    listed(columns.iter().take(5).map(|&column| table.fields[column].name.clone()), columns.len())
+}
+
+pub fn key_name(table: &Table, columns: &[usize]) -> String {
+    if columns.len() == table.fields.len() && columns.len() > 1 { "every column".into() } else { names(table, columns) }
+}
+
+pub fn cell(table: &Table, column: usize, row: usize) -> String {
+    table.fields[column].cells.text(row).map_or("null".into(), |text| quoted(&text))
+}
+
+/// `order_id "o-1" and line "2"`.
+pub fn values(table: &Table, columns: &[usize], row: usize) -> String {
+    let part = |&column: &usize| format!("{} {}", table.fields[column].name, cell(table, column, row));
+    listed(columns.iter().take(5).map(part), columns.len())
+}
+
+/// `Rows 3 and 5 share id "7" but differ in status: "paid" and "void".` The first of `suspects` that differs is named.
+pub fn contrast(table: &Table, shared: &[usize], suspects: &[usize], [a, b]: [usize; 2]) -> String {
+    let (a, b) = (a.min(b), a.max(b));
+    let differs = |&column: &usize| table.fields[column].cells.value(a) != table.fields[column].cells.value(b);
+    let pair = format!("Rows {} and {} share {}", row_number(a), row_number(b), values(table, shared, a));
+    match suspects.iter().copied().chain(0..table.fields.len()).find(differs) {
+        Some(column) => {
+            let name = &table.fields[column].name;
+            format!("{pair} but differ in {name}: {} and {}.", cell(table, column, a), cell(table, column, b))
+        }
+        None => format!("{pair}."),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn percentages_never_round_to_none_or_all() {
+        let shares = [(0, 0), (1, 100_000), (2, 23_412), (96, 5331), (1, 2), (9999, 10_000), (3, 3)];
+        let expected = ["0%", "under 0.01%", "under 0.01%", "1.8%", "50%", "over 99.9%", "100%"];
+        assert_eq!(shares.map(|(part, whole)| super::percent(part, whole)), expected);
+    }
+}

@@ -1,0 +1,152 @@
+//! The share of rows that a job removes, overall and period by period, against the range that was expected.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::evidence::{Evidence, RowSet};
+use super::share;
+use crate::error::Result;
+use crate::grid::shortened;
+use crate::recipe::{ExpectedRate, Period};
+use crate::run::Run;
+use crate::stream::timeline::Timeline;
+use crate::table::column::ColumnRef;
+use crate::table::keys::KeyIds;
+use crate::values::interval::DAY;
+use crate::values::{MISSING, Purpose, ValueOptions, Values, time};
+use crate::work::Slices;
+
+/// Past this many periods, those outside the range are listed before the others.
+const LISTED: usize = 1000;
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RateReport {
+    pub overall: Rate,
+    /// In the order of their batch, day or values.
+    pub periods: Vec<PeriodRate>,
+    /// Of all periods, also those not listed.
+    pub period_count: usize,
+    pub outside_count: usize,
+    pub median_rate: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Rate {
+    pub rows_in: usize,
+    pub rows_out: usize,
+    /// The share removed.
+    pub rate: f64,
+    pub outside: Option<Side>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Side {
+    Below,
+    Above,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct PeriodRate {
+    /// The batch id, the day, or the group's values.
+    pub period: Vec<Option<String>>,
+    #[serde(flatten)]
+    pub rate: Rate,
+    pub rows: RowSet,
+}
+
+impl Rate {
+    fn new(rows_in: usize, rows_out: usize, expected: Option<&ExpectedRate>) -> Self {
+        let rate = share(rows_in - rows_out, rows_in);
+        let outside = match expected.filter(|_| rows_in > 0) {
+            Some(expected) if rate < expected.min => Some(Side::Below),
+            Some(expected) if rate > expected.max => Some(Side::Above),
+            _ => None,
+        };
+        Self { rows_in, rows_out, rate, outside }
+    }
+}
+
+/// `expected` stands in for the recipe's.
+pub async fn rates(run: &Rc<Run>, expected: Option<ExpectedRate>) -> Result<(RateReport, Evidence)> {
+    let (table, mut recipe) = (&run.job.table, run.job.recipe.clone());
+    recipe.expected_rate = expected.or(recipe.expected_rate);
+    let expected = recipe.resolved()?.expected_rate;
+    let expected = expected.as_ref();
+    let rows_out = run.verdicts.fates.iter().filter(|fate| fate.emits()).count();
+    let overall = Rate::new(table.rows, rows_out, expected);
+    let mut report = RateReport { overall, periods: Vec::new(), period_count: 0, outside_count: 0, median_rate: None };
+    let mut evidence = Evidence::of_run(run);
+    let Some(per) = expected.and_then(|expected| expected.per.as_ref()) else { return Ok((report, evidence)) };
+
+    let columns = period_columns(run, per, expected.and_then(|expected| expected.format)).await?;
+    let periods = Rc::new(KeyIds::of(&columns, table.rows).await);
+    let mut out = vec![0; periods.count()];
+    let visit = |row: usize| out[periods.of_row(row)] += usize::from(run.verdicts.fates[row].emits());
+    Slices::new("Measuring rates", table.rows).for_each(visit).await;
+    let rate = |period: usize| Rate::new(periods.sizes[period] as usize, out[period], expected);
+
+    let mut listed = Vec::from_iter(0..periods.count());
+    report.period_count = listed.len();
+    report.outside_count = listed.iter().filter(|&&period| rate(period).outside.is_some()).count();
+    if !listed.is_empty() {
+        let middle = (listed.len() - 1) / 2;
+        let median = *listed.select_nth_unstable_by(middle, |&a, &b| rate(a).rate.total_cmp(&rate(b).rate)).1;
+        report.median_rate = Some(rate(median).rate);
+    }
+    let values = |period: usize| {
+        let row = periods.first_rows[period] as usize;
+        columns.iter().map(move |cells| cells.value(row))
+    };
+    if listed.len() > LISTED {
+        let is_inside = |period| rate(period).outside.is_none();
+        listed.select_nth_unstable_by(LISTED, |&a, &b| {
+            is_inside(a).cmp(&is_inside(b)).then_with(|| values(a).cmp(values(b)))
+        });
+        listed.truncate(LISTED);
+    }
+    listed.sort_unstable_by(|&a, &b| values(a).cmp(values(b)));
+    for period in listed {
+        let label = |cells: &ColumnRef| {
+            let text = cells.text(periods.first_rows[period] as usize)?;
+            Some(if matches!(per, Period::Day(_)) { time::spell_date(text.parse().ok()?) } else { shortened(text) })
+        };
+        let ids = periods.clone();
+        let rows = evidence.rows(move |row| ids.of_row(row) == period);
+        report.periods.push(PeriodRate { period: columns.iter().map(label).collect(), rate: rate(period), rows });
+    }
+    Ok((report, evidence))
+}
+
+/// Columns that are equal within a period.
+async fn period_columns(run: &Run, per: &Period, format: Option<crate::values::ValueFormat>) -> Result<Vec<ColumnRef>> {
+    let table = &run.job.table;
+    let numbers = match per {
+        Period::Group(names) => {
+            return Ok(table.find_all(names)?.into_iter().map(|column| table.fields[column].cells.clone()).collect());
+        }
+        Period::Batch => batch_by_row(run.timeline()?, table.rows).await.into_iter().map(i64::from).collect(),
+        Period::Day(name) => {
+            let options = ValueOptions { format, ..Default::default() };
+            let times = table.values(table.find(name)?, Purpose::Time, options).await?.instants()?;
+            times.iter().map(|&time| if time == MISSING { time } else { time.div_euclid(DAY) * DAY }).collect()
+        }
+    };
+    Ok(vec![Rc::new(Values::Integers { values: Rc::new(numbers), scale: 0 })])
+}
+
+pub(super) async fn batch_by_row(timeline: &Timeline, rows: usize) -> Vec<u32> {
+    let (mut batches, mut batch) = (vec![0; rows], 0);
+    let visit = |position| {
+        while timeline.schedule.positions(batch).end <= position {
+            batch += 1;
+        }
+        batches[timeline.stream.arrival.row_at(position)] = batch as u32;
+    };
+    Slices::new("Finding batches", rows).for_each(visit).await;
+    batches
+}

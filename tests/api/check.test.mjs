@@ -1,0 +1,202 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { open } from "../../dist/engine.js";
+
+const csv = (text) => open(new TextEncoder().encode(text.trim().replace(/^ +/gm, "") + "\n"));
+const lines = (header, count, line) => csv([header, ...Array.from({ length: count }, (_, n) => line(n))].join("\n"));
+const check = async (table, recipe, options) =>
+  (await table.run({ strategy: "dropDuplicates", ...recipe }, options)).check();
+const rowsOf = async (report, rows) => {
+  const grid = await report.grid(rows);
+  return (await grid.window([0, grid.rowCount], [0, 1])).map(({ row }) => row);
+};
+const minute = (n) => new Date(Date.UTC(2024, 2, 1, 10, n)).toISOString();
+
+const ORDERS = `order_id,status,amount,updated_at
+  o-1,new,100,2024-03-01 10:00:00
+  o-2,paid,250,2024-03-01 10:01:00
+  o-2,paid,250,2024-03-01 10:01:00
+  o-1,paid,100,2024-03-01 10:02:00
+  o-3,paid,75,2024-03-01 11:00:00
+  o-3,void,75,2024-03-01 11:00:00`;
+const DELIVERIES = `msg_id,event_id,kind,amount
+  m1,e1,view,1
+  m2,e2,buy,5
+  m3,e2,buy,5
+  m4,e3,view,1`;
+const WEATHER = `station,year,month,day,hour,temp,observed_at
+  A,2023,11,5,0,9,2023-11-05T04:00:00Z
+  A,2023,11,5,1,8,2023-11-05T05:00:00Z
+  A,2023,11,5,1,7,2023-11-05T06:00:00Z
+  B,2023,11,5,0,9,2023-11-05T04:00:00Z
+  B,2023,11,5,1,8,2023-11-05T05:00:00Z
+  B,2023,11,5,1,6,2023-11-05T06:00:00Z`;
+const orderLines = () => lines("OrderNo,ProductCode,qty", 60, (n) => `${100 + ((n / 4) | 0)},P${n % 7},${n % 3}`);
+
+for (const [name, table, key, orderBy, eventTime] of [
+  ["versions of an order", () => csv(ORDERS), ["order_id"], "updated_at", "updated_at"],
+  ["deliveries", () => csv(DELIVERIES), ["event_id"]],
+  ["readings", () => csv(WEATHER), ["station", "observed_at"], undefined, "observed_at"],
+  ["lines of orders", orderLines, ["OrderNo", "ProductCode"]],
+  ["only measures", () => csv("x,y\n1.5,2\n1.5,2\n3.5,4"), []],
+  ["no rows", () => csv("a,b"), []],
+  [
+    "orders of few customers",
+    () => lines("customer_id,order_id,total", 50, (n) => `c${n % 5},${n},${n}.5`),
+    ["order_id"],
+  ],
+  [
+    "a numbered list with a person twice",
+    () => csv("id,email,name,city\n1,a@x.org,Al,Rome\n2,b@x.org,Bo,Oslo\n3,a@x.org,Al,Rome\n4,c@x.org,Cy,Oslo"),
+    ["email"],
+  ],
+  [
+    "a Kafka dump",
+    () => lines("offset,key,ingested_at,event_ts", 30, (n) => `${n},k${n % 25},${minute(n)},${1709287200 + (n % 25)}`),
+    ["key"],
+    "event_ts",
+    "event_ts",
+  ],
+  [
+    "a large file sorted by sensor, whose times recur only far apart",
+    () => lines("site,time,value", 90_000, (n) => `${"abc"[(n / 30_000) | 0]},${minute(n % 30_000)},${n % 97}.5`),
+    ["site", "time"],
+    undefined,
+    "time",
+  ],
+]) {
+  test(`key advice: ${name}`, async () => {
+    const opened = await table();
+    for (const advice of [await opened.advise(), await opened.advise({ sample: true })]) {
+      const first = [advice.keys[0].columns, advice.orderBy[0]?.column, advice.eventTime[0]?.column];
+      assert.deepEqual(first, [key, orderBy, eventTime]);
+    }
+  });
+}
+
+test("key advice flags an id of deliveries, and looks at a bounded part of a wide table", async () => {
+  const { keys } = await (await csv(DELIVERIES)).advise();
+  const flagged = keys.filter((key) => key.perDelivery);
+  assert.deepEqual(flagged, [{ columns: ["msg_id"], duplicateRows: 0, duplicateRate: 0, perDelivery: true }]);
+  const cells = (cell) => Array.from({ length: 999 }, (_, column) => cell(column)).join();
+  const wide = await lines(`id,${cells((n) => `c${n}`)}`, 600, (row) => `${row % 500},${cells((n) => (row + n) % 9)}`);
+  assert.ok((await wide.advise({ sample: true })).countedRows < 400);
+  assert.equal((await wide.advise()).keys[0].duplicateRows, 100);
+});
+
+const LATE = `id,t\na,${minute(0)}\nb,${minute(30)}\nc,${minute(31)}\nd,${minute(12)}`;
+const REPLAYED = `id,t\na,${minute(0)}\nb,${minute(20)}\nc,${minute(21)}\na,${minute(22)}`;
+const stream = { batches: { rows: 1 }, eventTime: "t", delay: "5 minutes" };
+const within = { strategy: "dropDuplicatesWithinWatermark", keys: ["id"], stream };
+const latest = { strategy: "window", keys: ["order_id"], orderBy: [{ column: "updated_at", direction: "desc" }] };
+const anti = { strategy: "antiJoin", keys: ["id"] };
+
+// The first finding's kind, count, rows and number of fixes. Each fix must make it go away.
+for (const [data, recipe, kind, count, rows, fixes, processed] of [
+  [DELIVERIES, { keys: ["msg_id"] }, "deliveryId", 1, [1, 2], 1],
+  [DELIVERIES, { keys: [] }, "deliveryId", 1, [1, 2], 1],
+  [DELIVERIES, { keys: ["event_id", "kind"] }, "arbitrarySurvivors", 1, [1, 2], 1],
+  [ORDERS, { keys: ["order_id", "status"], businessKey: ["order_id"] }, "wideKey", 2, [0, 3, 4, 5], 1],
+  [ORDERS, latest, "arbitrarySurvivors", 1, [4, 5], 2],
+  [ORDERS, { ...latest, function: "rank" }, "leakedRows", 2, [1, 2, 4, 5], 1],
+  [WEATHER, { keys: ["station", "year", "month", "day", "hour"] }, "clockChange", 2, [1, 2, 4, 5], 1],
+  [WEATHER, { keys: ["station", "observed_at"] }, "clockChange", 2, [1, 2, 4, 5], 0],
+  [WEATHER, { keys: ["station"] }, "narrowKey", 4, [0, 1, 2, 3, 4, 5], 1],
+  ["id,country\n1,SE\n2,SE\n3,NO", { keys: ["id", "country"] }, "idleKeyColumns", 1, [0, 1, 2], 1],
+  ["id,name\n,Al\n1,Bo\n,Cy\n1,Bo\n,Di\n,Di", { keys: ["id"] }, "nullKeys", 2, [0, 2, 4, 5], 1],
+  ["id,name\nNA,Al\n1,Bo\nNA,Cy", { keys: ["id"] }, "nullKeys", 1, [0, 2], 1],
+  ["id,n\na,1\nb,2\na ,3", { keys: ["id"] }, "outerSpaces", 1, [0, 2], 1],
+  ["id,n\na,1\nb,2\nA ,3", { keys: ["id"] }, "letterCase", 1, [0, 2], 1],
+  ["id,n\né,1\nb,2\ne\u0301,3", { keys: ["id"] }, "unicodeForm", 1, [0, 2], 0],
+  ["id,n\n007,1\n70,2\n7,3\n0,4\n00,5", { keys: ["id"] }, "leadingZeros", 2, [0, 2, 3, 4], 0],
+  ["id,t\n1,12/30/2020\n2,2020-12-31T02:00:00Z\n3,01/02/2021", { keys: ["id"] }, "mixedTimes", 1, [1], 0],
+  ["id,n\n1,a\n2,b\n2,b", anti, "leakedRows", 1, [1, 2], 1, "id\n1"],
+  ["id,n\n1,a\n,b", anti, "nullKeys", 1, [1], 1, "id\n1"],
+  ["id,n\nA,a\nb,b", anti, "nearMisses", 1, [0], 1, "id\na"],
+  ["id,version\n1,2\n2,1", anti, "droppedUpdates", 1, [0], 2, "id,version\n1,1\n2,0\n2,1"],
+  ["id,version\n1,1\n1,2\n2,1", anti, "droppedUpdates", 1, [0, 1], 1, "id\n1\n2"],
+  [LATE, { keys: ["id"] }, undefined],
+  [`${LATE}\ne,${minute(99)}`, { keys: ["id"] }, "outOfOrder", 1, [3], 0],
+  [LATE, within, "lostKeys", 1, [3], 1],
+  [REPLAYED, within, "leakedRows", 1, [0, 3], 1],
+  [REPLAYED, { ...within, strategy: "mapGroupsWithState", timeout: "1 minute" }, "leakedRows", 1, [0, 3], 1],
+  [REPLAYED, { ...within, strategy: "antiJoin", retention: "1 minute" }, "leakedRows", 1, [0, 3], 1],
+  [REPLAYED, { ...within, strategy: "groupByFirst" }, "leakedRows", 1, [0, 3], 1],
+]) {
+  test(`first finding ${kind}: ${JSON.stringify(recipe)} on ${data.split("\n", 2).join(" / ")}`, async () => {
+    const [table, options] = [await csv(data), { processed: processed && (await csv(processed)) }];
+    const report = await check(table, recipe, options);
+    const [first] = report.findings;
+    if (!kind) return assert.equal(first, undefined);
+    assert.deepEqual([first.kind, first.count, await rowsOf(report, first.rows)], [kind, count, rows]);
+    assert.equal(first.fixes.length, fixes);
+    for (const { label, change } of first.fixes) {
+      const { findings } = await check(table, { ...recipe, ...change }, options);
+      assert.ok(!findings.some((it) => it.kind === kind && it.severity === first.severity), label);
+    }
+  });
+}
+
+test("a stretch loaded twice is found, and steady duplicates are not taken for one", async () => {
+  const twice = await check(await lines("id", 400, (n) => (n >= 200 && n < 240 ? n - 40 : n)), { keys: ["id"] });
+  assert.equal(twice.findings[0].title, "40 duplicates lie together, in rows 201 to 240");
+  const steady = await check(await lines("id", 400, (n) => (n % 10 === 9 ? n - 1 : n)), { keys: ["id"] });
+  assert.deepEqual(
+    steady.findings.map((finding) => finding.kind),
+    ["exactCopies"],
+  );
+});
+
+test("copies call for dropDuplicates, and versions for a window on their time", async () => {
+  assert.equal((await check(await csv(DELIVERIES), { keys: ["event_id"] })).strategies[0].strategy, "dropDuplicates");
+  const report = await check(await csv(ORDERS), { keys: ["order_id"] });
+  assert.equal(report.headline, "3 of 6 rows (50%) are duplicates on order_id: 1 exact copy and 2 rows that differ.");
+  assert.deepEqual(report.strategies[0].change, {
+    strategy: "window",
+    function: "row_number",
+    orderBy: latest.orderBy,
+  });
+});
+
+test("amounts are summed exactly, however long or written", async () => {
+  const total = async (data, more) =>
+    (await (await csv(data)).auditReport({ by: [], keys: ["id"], amount: "x", ...more })).total.amount;
+  assert.deepEqual(await total("id,x\na,0.1\nb,0.2\nb,0.2\nc,NA"), { before: "0.5", after: "0.3", replayed: "0.2" });
+  assert.equal((await total("id;x\na;1.234,56\nb;-1.300,00")).before, "-65.44");
+  assert.equal((await total("id,x\na,99999999999999999999.01\na,1e-2")).before, "99999999999999999999.02");
+  await assert.rejects(total("id,x\na,1e60\nb,1"), /38 digits/);
+  await assert.rejects(total("id,x\na,1\nb,2\nc,oops"), { code: "unreadable-values" });
+  assert.equal((await total("id,x\na,1\nb,2\nc,oops", { unreadable: "null" })).before, "3");
+});
+
+test("bad ranges and joins are refused, and a report closes with its result", async () => {
+  const table = await csv(ORDERS);
+  const result = await table.run({ strategy: "dropDuplicates", keys: [] });
+  for (const range of [
+    { min: 0, max: 5 },
+    { min: 0.5, max: 0.1 },
+    { min: 0, max: 1, per: { group: [] } },
+  ]) {
+    await assert.rejects(result.rates(range), { code: "invalid-recipe" });
+    await assert.rejects(table.run({ ...result.recipe, expectedRate: range }), { code: "invalid-recipe" });
+  }
+  await assert.rejects(table.checkJoin(table, { keys: [] }), { code: "invalid-argument" });
+  await assert.rejects(table.checkJoin(table, { keys: ["status"], rightKeys: ["x"] }), /In the right table/);
+  const report = await result.check();
+  await result.close();
+  await assert.rejects(report.grid(report.findings[0].rows), { code: "closed" });
+});
+
+test("a join of ten billion rows is counted", async () => {
+  const table = await lines("k,n", 100_000, (n) => `x,${n}`);
+  const { relation, innerRows } = await table.checkJoin(table, { keys: ["k"] });
+  assert.deepEqual([relation, innerRows], ["n:m", 1e10]);
+});
+
+test("of very many periods, those outside the range are listed", async () => {
+  const table = await lines("id,g", 3001, (n) => `${Math.min(n, 2999)},g${Math.min(n, 2999)}`);
+  const result = await table.run({ strategy: "dropDuplicates", keys: ["id"] });
+  const { periods, periodCount, outsideCount } = await result.rates({ min: 0, max: 0.1, per: { group: ["g"] } });
+  assert.deepEqual([periods.length, periodCount, outsideCount], [1000, 3000, 1]);
+  assert.deepEqual(periods.find((period) => period.outside).period, ["g2999"]);
+});

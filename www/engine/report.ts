@@ -1,0 +1,30 @@
+import { Grid } from "./grid.js";
+import { Handle, type Make } from "./handle.js";
+import type { CallOptions } from "./messages.js";
+import type { RowSet } from "./types.generated.js";
+
+/** Plain figures, and a way to open the rows behind them. It closes with the result or table that it is about. */
+export class Report {
+  readonly #handle: Handle;
+
+  private constructor(handle: Handle) {
+    this.#handle = handle;
+  }
+
+  /** @internal */
+  static async create<T extends object>(make: Make<T>, inputs: Handle[], options?: CallOptions): Promise<Report & T> {
+    const [handle, figures] = await Handle.create(make, inputs, options);
+    return Object.assign(new Report(handle), figures);
+  }
+
+  /** Opens the `rows` of a finding, a key or a period of this report. */
+  async grid(rows: RowSet, options?: CallOptions): Promise<Grid> {
+    const make: Make<number> = (connection, id, options) =>
+      connection.call("reportRows", [id, this.#handle.id, rows], options);
+    return new Grid(...(await Handle.create(make, [this.#handle], options)));
+  }
+
+  close(): Promise<void> {
+    return Promise.resolve(this.#handle.close());
+  }
+}
