@@ -5,6 +5,16 @@ const numbers = new Intl.NumberFormat("en");
 const lists = new Intl.ListFormat("en-GB");
 
 export const count = (n: number): string => numbers.format(n);
+const shares = new Intl.NumberFormat("en", {
+  style: "percent",
+  maximumFractionDigits: 1,
+  maximumSignificantDigits: 2,
+  roundingPriority: "morePrecision",
+});
+
+/** Only everything is 100%. */
+export const percent = (share: number): string => shares.format(share < 1 ? Math.min(share, 0.999) : share);
+export const keyText = (values: (string | null)[]): string => values.map((value) => value ?? "null").join(", ");
 export const listed = (items: string[]): string => lists.format(items);
 
 /** "1 row", "2 rows". */

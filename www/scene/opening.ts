@@ -34,7 +34,12 @@ export function openData(store: Store, data: Source): void {
     processed: undefined,
     recipes: scene.recipes.filter(({ strategy }) => strategy !== "antiJoin"),
   };
-  store.show({ ...scene, ...without, data, rows, step: { batch: 0 }, selectedRow: undefined }, { fit: true });
+  const joined = scene.joined?.files && scene.joined;
+  const check = { section: scene.check?.section };
+  store.show(
+    { ...scene, ...without, joined, check, data, rows, step: { batch: 0 }, selectedRow: undefined },
+    { fit: true },
+  );
 }
 
 function openRecipe(store: Store, recipe: Recipe): void {

@@ -1,6 +1,6 @@
 // Checks the shape of Scenes and recipes from outside, as far as the views rely on it. The engine checks the rest.
 import { DedupError, type Recipe } from "../engine/index.js";
-import { SCENE_VERSION, sceneOf, VIEWS, type Scene, type SceneParts } from "./scene.js";
+import { CHECK_SECTIONS, SCENE_VERSION, sceneOf, VIEWS, type Scene, type SceneParts } from "./scene.js";
 
 /** Throws if the value at `path` is not of its shape. */
 export type Shape = (value: unknown, path: string) => void;
@@ -52,6 +52,10 @@ export const version =
 const names = listOf(text);
 const maybeText = optional(text);
 
+const period: Shape = (value, path) =>
+  value === "batch" || record(isRecord(value) && "day" in value ? { day: text } : { group: names })(value, path);
+const share = is("a number", (value) => typeof value === "number");
+
 const recipe = record({
   strategy: text,
   keys: names,
@@ -60,6 +64,7 @@ const recipe = record({
   orderBy: optional(listOf(record({ column: maybeText, completeness: optional(names) }))),
   timeout: maybeText,
   retention: maybeText,
+  expectedRate: optional(record({ min: share, max: share, per: optional(period) })),
   stream: optional(
     record({
       batches: record({ column: maybeText, arrivalTime: maybeText, every: maybeText }),
@@ -82,14 +87,24 @@ export const sceneParts = record({
   version: version(SCENE_VERSION),
   data: optional(source),
   processed: optional(source),
+  joined: optional(source),
   businessKey: optional(names),
   recipes: optional(listOf(recipe)),
   streaming: optional(flag),
   audit: optional(
     record({
       by: names,
+      amount: maybeText,
       identities: (value, path) =>
         [0, 1].forEach((at) => names((value as unknown[] | undefined)?.[at], `${path}[${at}]`)),
+    }),
+  ),
+  check: optional(
+    record({
+      section: optional(oneOf(...CHECK_SECTIONS)),
+      recipe: optional(index),
+      open: maybeText,
+      join: optional(record({ keys: names, rightKeys: names })),
     }),
   ),
   view: optional(oneOf(...VIEWS)),

@@ -1,5 +1,5 @@
 // All that a page or an element shows, as one value. Links, lessons, embeds and undo are all Scenes.
-import type { ReadOptions, Recipe, RowFilter, Step } from "../engine/index.js";
+import type { ReadOptions, Recipe, RowFilter, Step, ValueOptions } from "../engine/index.js";
 
 export const SCENE_VERSION = 1;
 export const VIEWS = ["compare", "stream", "audit", "check", "export"] as const;
@@ -15,23 +15,40 @@ export interface Source {
   read?: ReadOptions;
 }
 
+export const CHECK_SECTIONS = ["findings", "keys", "strategy", "rate", "join"] as const;
+export type CheckSection = (typeof CHECK_SECTIONS)[number];
+
+export interface CheckSettings {
+  section?: CheckSection;
+  /** Which of the active recipes is checked. */
+  recipe?: number;
+  /** The finding, key or period whose rows are shown. */
+  open?: string;
+  /** By default, the likeliest key that both tables have. */
+  join?: { keys: string[]; rightKeys: string[] };
+}
+
 export interface Scene {
   version: typeof SCENE_VERSION;
   data: Source;
   /** The anti-join's table of ids. */
   processed?: Source;
+  /** The right table of the join check. */
+  joined?: Source;
   /** What "the same record" means, for recipes that don't say. By default, each recipe's keys. */
   businessKey?: string[];
   recipes: Recipe[];
   /** Whether the stream recipes run, or the batch ones. Compare and Stream set it; the other views follow. */
   streaming: boolean;
-  audit: { by: string[]; identities: [string[], string[]] };
+  audit: { by: string[]; identities: [string[], string[]]; amount?: string } & Omit<ValueOptions, "type">;
+  check?: CheckSettings;
   view: ViewName;
   rows: { filter: RowFilter; grouped: boolean; search: string };
   step: Step;
   selectedRow?: number;
 }
 
+export type SourceName = "data" | "processed" | "joined";
 export type SceneParts = Pick<Scene, "data"> & Partial<Scene>;
 
 export const isStream = (recipe: Recipe): boolean => recipe.stream !== undefined;

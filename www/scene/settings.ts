@@ -1,5 +1,5 @@
 // Changes of settings, as functions from a Scene to the parts of it that change.
-import type { OrderTerm, Recipe, StreamOptions, ValueOptions } from "../engine/index.js";
+import type { ExpectedRate, OrderTerm, Recipe, StreamOptions, ValueOptions } from "../engine/index.js";
 import { activeRecipes, isStream, type Scene, type ViewName } from "./scene.js";
 
 type Change = Partial<Scene>;
@@ -57,10 +57,14 @@ export function withValueOptions(scene: Scene, column: string, options: ValueOpt
     ...(is(stream.eventTime) && { format, unreadable }),
     batches: { ...stream.batches, ...(is(stream.batches.arrivalTime) && { format }) },
   });
-  return withRecipes(scene, ({ orderBy, stream }) => ({
+  const inRate = (rate?: ExpectedRate): ExpectedRate | undefined =>
+    rate && is(periodColumns(rate)[0]) && options.type !== "text" ? { ...rate, format } : rate;
+  const recipes = withRecipes(scene, ({ orderBy, stream, expectedRate }) => ({
+    expectedRate: inRate(expectedRate),
     orderBy: orderBy?.map(inTerm),
     stream: stream && (options.type === "text" ? stream : inStream(stream)),
   }));
+  return is(scene.audit.amount) ? { ...recipes, audit: { ...scene.audit, format, unreadable } } : recipes;
 }
 
 /** A recipe takes the place of the others of its kind, batch or stream. */
@@ -77,8 +81,12 @@ export function keysOf(scene: Scene): string[] {
   return (activeRecipes(scene)[0] ?? scene.recipes[0])?.keys ?? [];
 }
 
-export function columnsNamed({ keys, businessKey, orderBy = [], stream }: Recipe): string[] {
+function periodColumns({ per }: Partial<ExpectedRate> = {}): string[] {
+  return typeof per !== "object" ? [] : "day" in per ? [per.day] : per.group;
+}
+
+export function columnsNamed({ keys, businessKey, orderBy = [], stream, expectedRate }: Recipe): string[] {
   const ordering = orderBy.flatMap((term) => term.column ?? term.completeness);
   const times = [stream?.eventTime, stream?.batches.column, stream?.batches.arrivalTime];
-  return [keys, businessKey, ordering, times].flat().filter((name) => name !== undefined);
+  return [keys, businessKey, ordering, times, periodColumns(expectedRate)].flat().filter((name) => name !== undefined);
 }

@@ -1,4 +1,12 @@
-import { DedupError, open, type CallOptions, type ColumnGuess, type Input, type Table } from "../engine/index.js";
+import {
+  DedupError,
+  open,
+  type CallOptions,
+  type ColumnGuess,
+  type Input,
+  type KeyAdvice,
+  type Table,
+} from "../engine/index.js";
 import type { Lease, Pool } from "./pool.js";
 import type { Source } from "./scene.js";
 
@@ -6,6 +14,8 @@ import type { Source } from "./scene.js";
 export interface Data {
   table: Table;
   guesses: ColumnGuess[];
+  /** From a sample of the rows. */
+  advice: KeyAdvice;
   close(): Promise<void>;
 }
 
@@ -17,7 +27,8 @@ export function openSource(source: Source, pool: Pool, lease: Lease): Promise<Da
 }
 
 async function withGuesses(table: Table): Promise<Data> {
-  return { table, guesses: await table.guessColumns(), close: () => table.close() };
+  const [guesses, advice] = await Promise.all([table.guessColumns(), table.advise({ sample: true })]);
+  return { table, guesses, advice, close: () => table.close() };
 }
 
 async function inputOf({ name, files, text, url }: Source, { signal }: CallOptions): Promise<Input | Input[]> {

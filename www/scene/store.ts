@@ -2,7 +2,7 @@
 import { hasCode } from "../engine/error.js";
 import { DedupError, type Progress, type Recipe, type Result, type Table } from "../engine/index.js";
 import { Lease, Pool } from "./pool.js";
-import { activeRecipes, type Scene } from "./scene.js";
+import { activeRecipes, type Scene, type SourceName } from "./scene.js";
 import { openSource, type Data } from "./sources.js";
 import { fitToData } from "./suggest.js";
 
@@ -20,6 +20,7 @@ export interface Shown {
   data: Data;
   table: Table;
   processed?: Table;
+  joined?: Data;
   outcomes: Outcome[];
   /** Of the outcomes that have one. */
   results: Result[];
@@ -28,7 +29,7 @@ export interface Shown {
 /** A Scene that could not be opened, or another failure that belongs to no one result. */
 export interface Problem {
   error: DedupError;
-  attempt?: { scene: Scene; source: "data" | "processed" };
+  attempt?: { scene: Scene; source: SourceName };
 }
 
 /** Fires `change` whenever any of its fields does, and `shown` when new results are in. */
@@ -145,7 +146,7 @@ export class Store extends EventTarget {
     if (this.#running) this.#running.lease.isOver = true;
     this.#running = { lease, fit };
     this.problem = undefined;
-    let source: "data" | "processed" = "data";
+    let source: SourceName = "data";
     try {
       const data = await openSource(this.scene.data, this.#pool, lease);
       const fitted = await fitToData(this.scene, data, fit);
@@ -155,13 +156,15 @@ export class Store extends EventTarget {
       const { scene } = this;
       source = "processed";
       const processed = scene.processed && (await openSource(scene.processed, this.#pool, lease)).table;
+      source = "joined";
+      const joined = scene.joined && (await openSource(scene.joined, this.#pool, lease));
       if (lease.isOver) return;
       const running = activeRecipes(scene).map((recipe) => this.#outcome(recipe, data.table, processed, lease));
       this.#pool.keepOnly(lease, this.#good?.lease);
       const outcomes = await Promise.all(running);
       if (lease.isOver) return;
       const results = outcomes.flatMap(({ result }) => result ?? []);
-      this.shown = { data, table: data.table, processed, outcomes, results };
+      this.shown = { data, table: data.table, processed, joined, outcomes, results };
       this.#good = { scene: this.scene, lease };
       this.#giveUp();
       this.#changed("shown");
@@ -205,7 +208,7 @@ export class Store extends EventTarget {
 function sameWork(a: Scene, b: Scene, streaming: boolean): boolean {
   return (
     streaming === b.streaming &&
-    (["data", "processed", "recipes", "businessKey"] as const).every((part) => a[part] === b[part])
+    (["data", "processed", "joined", "recipes", "businessKey"] as const).every((part) => a[part] === b[part])
   );
 }
 

@@ -1,5 +1,5 @@
 // First settings for a table, so that it shows a result as soon as it is open.
-import type { ColumnGuess, OrderTerm, Recipe } from "../engine/index.js";
+import type { ColumnGuess, KeyAdvice, OrderTerm, Recipe } from "../engine/index.js";
 import { activeRecipes, sceneOf, type Scene } from "./scene.js";
 import { columnsNamed } from "./settings.js";
 import type { Data } from "./sources.js";
@@ -13,49 +13,37 @@ export async function fitToData(scene: Scene, data: Data, isNewData: boolean): P
   const known = new Set(data.table.columns.map(({ name }) => looseName(name)));
   const fits = (names: string[]): boolean => names.every((name) => known.has(looseName(name)));
   const columns = data.table.columns.map(({ name }, index) => ({ ...(data.guesses[index] as ColumnGuess), name }));
+  const { advice } = data;
   let fitted: Partial<Scene> = {};
   if (isNewData) {
     const recipes = scene.recipes.filter((recipe) => fits(columnsNamed(recipe)));
     const keeps = recipes.length > 0 && recipes.some((recipe) => recipe.keys.length > 0);
-    const audit = fits([scene.audit.by, scene.audit.identities].flat(2)) ? scene.audit : suggestAudit(columns);
+    const audit = fits([scene.audit.by, scene.audit.identities, scene.audit.amount ?? []].flat(2))
+      ? scene.audit
+      : suggestAudit(columns, advice);
     const businessKey = fits(scene.businessKey ?? []) ? scene.businessKey : undefined;
     fitted = keeps
       ? { recipes, audit, businessKey }
       : {
           ...sceneOf({ data: scene.data, view: scene.view }),
-          audit: suggestAudit(columns),
+          audit: suggestAudit(columns, advice),
           businessKey: undefined,
           processed: undefined,
         };
   }
   const { recipes, streaming } = { ...scene, ...fitted };
   if (activeRecipes({ ...scene, ...fitted }).length > 0) return Promise.resolve(fitted);
-  const keys = recipes[0]?.keys ?? suggestKeys(columns);
-  const added = streaming ? [suggestStream(columns, keys, data.table.rowCount)] : suggestBatch(columns, keys);
+  const keys = recipes[0]?.keys ?? likeliestKey(advice);
+  const added = streaming ? [suggestStream(columns, advice, keys, data.table.rowCount)] : suggestBatch(advice, keys);
   return { ...fitted, recipes: [...recipes, ...added] };
 }
 
 export const looseName = (name: string): string => name.trim().toLowerCase();
 
-function suggestKeys(columns: Column[]): string[] {
-  const merit = ({ name, distinctShare, type }: Column): number =>
-    (/(^|[^a-z])(id|key|no)$|[a-z](Id|ID|Key|No)$/.test(name) ? 2 : 0) +
-    (distinctShare < 1 ? distinctShare : 0.2) -
-    (type === "time" ? 2 : 0);
-  return columns
-    .toSorted((a, b) => merit(b) - merit(a))
-    .slice(0, 1)
-    .map(({ name }) => name);
-}
+const likeliestKey = ({ keys }: KeyAdvice): string[] => keys[0]?.columns ?? [];
 
-function timeColumn(columns: Column[]): Column | undefined {
-  const times = columns.filter(({ type, mayBeEpoch }) => type === "time" || mayBeEpoch);
-  return times.find(({ name }) => /event|updat|modif/i.test(name)) ?? times[0];
-}
-
-function suggestBatch(columns: Column[], keys: string[]): Recipe[] {
-  const others = columns.filter(({ name }) => !keys.includes(name));
-  const column = (timeColumn(others) ?? others.find(({ type }) => type === "number"))?.name;
+function suggestBatch(advice: KeyAdvice, keys: string[]): Recipe[] {
+  const column = advice.orderBy.find(({ column }) => !keys.includes(column))?.column;
   const orderBy: OrderTerm[] = [
     column === undefined ? { completeness: [], direction: "desc" } : { column, direction: "desc" },
   ];
@@ -65,22 +53,21 @@ function suggestBatch(columns: Column[], keys: string[]): Recipe[] {
   ];
 }
 
-function suggestStream(columns: Column[], keys: string[], rows: number): Recipe {
+function suggestStream(columns: Column[], advice: KeyAdvice, keys: string[], rows: number): Recipe {
   const column = columns.find(({ name }) => /^(micro.?)?batch(.?id)?$/i.test(name))?.name;
   const batches =
     column === undefined ? { rows: Math.max(1, Number(Math.ceil(rows / BATCHES).toPrecision(1))) } : { column };
-  const eventTime = timeColumn(columns)?.name;
+  const eventTime = advice.eventTime[0]?.column;
   if (eventTime === undefined) return { strategy: "dropDuplicates", keys, stream: { batches } };
   return { strategy: "dropDuplicatesWithinWatermark", keys, stream: { batches, eventTime, delay: "10 minutes" } };
 }
 
-function suggestAudit(columns: Column[]): Scene["audit"] {
-  const keys = suggestKeys(columns);
-  const unique = columns.find(
-    ({ distinctShare, name }) => distinctShare === 1 && !keys.includes(name) && /id/i.test(name),
-  );
-  const group = columns.find(
+function suggestAudit(columns: Column[], advice: KeyAdvice): Scene["audit"] {
+  const keys = likeliestKey(advice);
+  const delivery = advice.keys.find(({ perDelivery }) => perDelivery)?.columns ?? [];
+  const groups = columns.filter(
     ({ type, distinctShare, name }) => type === "text" && distinctShare <= 0.3 && !keys.includes(name),
   );
-  return { by: group ? [group.name] : [], identities: [unique ? [unique.name] : [], keys] };
+  const group = groups.find(({ name }) => /consumer|topic|source/i.test(name)) ?? groups[0];
+  return { by: group ? [group.name] : [], identities: [delivery, keys] };
 }

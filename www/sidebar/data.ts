@@ -4,6 +4,7 @@ import type { Lines, ReadOptions, ReadReport, Table } from "../engine/index.js";
 import { checkbox, download, link, numberField, selectField } from "../parts/controls.js";
 import { DELIMITERS, ENCODINGS } from "../parts/status.js";
 import { count, counted, listed } from "../parts/words.js";
+import type { SourceName } from "../scene/scene.js";
 import type { Shown, Store } from "../scene/store.js";
 
 const FORMATS: Record<ReadReport["format"], string> = {
@@ -23,7 +24,7 @@ export function dataSection(store: Store, { table }: Shown): TemplateResult {
   </section>`;
 }
 
-export function howItWasRead(store: Store, which: "data" | "processed", table: Table): TemplateResult {
+export function howItWasRead(store: Store, which: SourceName, table: Table): TemplateResult {
   const { files } = table;
   const size = `${counted(table.rowCount, "row")} · ${counted(table.columns.length, "column")}`;
   const setAside = files.reduce((sum, file) => sum + file.setAside.count, 0);
@@ -70,7 +71,7 @@ function skipped({ csv, blank, setAside }: ReadReport): (string | false)[] {
   ];
 }
 
-function readOptions(store: Store, which: "data" | "processed", { csv, encoding }: ReadReport): unknown {
+function readOptions(store: Store, which: SourceName, { csv, encoding }: ReadReport): unknown {
   const source = store.scene[which];
   if (!source) return nothing;
   const replace = (read?: ReadOptions): void =>

@@ -2,31 +2,37 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { AuditCounts, AuditReport } from "../engine/index.js";
+import css from "../parts/charts.css?inline";
 import { columnPicker } from "../parts/column-picker.js";
-import { inlineError } from "../parts/controls.js";
+import { inlineError, select, type Option } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
-import { Part } from "../parts/part.js";
+import { Part, sheet } from "../parts/part.js";
 import { columnList, count, counted } from "../parts/words.js";
 import type { Scene } from "../scene/scene.js";
+import { amountTotals, auditCharts } from "./audit-figures.js";
 
 const GROUPS_SHOWN = 200;
 const IDENTITIES = ["First identity", "Second identity"];
 
 @customElement("dp-audit")
 export class Audit extends Part {
+  static override css = sheet(css);
+
   readonly #reports = new Loader(this, {
     inputs: () => this.store.shown && [this.store.shown.table, this.scene.audit],
-    load: async ([table, audit], options) => ({
-      audit,
+    load: async ([table, { by, identities, amount, format, unreadable }], options) => ({
+      audit: { by, identities, amount },
       reports: await Promise.all(
-        audit.identities.map((keys) => table.auditReport({ by: audit.by, keys }, { limit: GROUPS_SHOWN, ...options })),
+        identities.map((keys) =>
+          table.auditReport({ by, keys, amount, format, unreadable }, { limit: GROUPS_SHOWN, ...options }),
+        ),
       ),
     }),
   });
 
   override render(): unknown {
-    const { table } = this.store.shown ?? {};
-    if (!table) return nothing;
+    const { table, data } = this.store.shown ?? {};
+    if (!table || !data) return nothing;
     const { audit } = this.scene;
     const set = (change: Partial<Scene["audit"]>): void => this.store.update({ audit: { ...audit, ...change } });
     const picker = (
@@ -51,6 +57,12 @@ export class Audit extends Part {
       );
     };
     const { value, error, isLoading } = this.#reports;
+    const numbers = table.columns.filter((_, at) => data.guesses[at]?.type === "number");
+    const amounts: Option<string | undefined>[] = [
+      [undefined, "Choose a column…"],
+      ...numbers.map(({ name }) => [name, name] as const),
+    ];
+    const setAmount = (amount?: string): void => set({ amount, format: undefined, unreadable: undefined });
     return html`<div class="stack">
       <div class="tallies">
         ${picker("Group by", "Such as the consumer or the topic.", audit.by, (by) => set({ by }))}
@@ -58,7 +70,12 @@ export class Audit extends Part {
       </div>
       <section class="card stack" aria-busy=${isLoading}>
         <h2>Deliveries = unique events + replays + unkeyed rows</h2>
-        ${error ? inlineError(this.store, error, () => this.#reports.retry()) : value && this.#table(value.audit, value.reports)}
+        ${error ? inlineError(this.store, error, () => this.#reports.retry()) : value && [auditCharts(value.audit, value.reports), this.#table(value.audit, value.reports)]}
+      </section>
+      <section class="card stack" ?hidden=${amounts.length === 1 && !audit.amount}>
+        <h2>How much the replays inflate a total</h2>
+        <div class="row">${select("Amount", amounts, audit.amount, setAmount)}</div>
+        ${value && amountTotals(value.audit, value.reports)}
       </section>
     </div>`;
   }

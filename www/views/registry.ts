@@ -23,4 +23,10 @@ export const views: View[] = [
     load: () => import("./audit.js"),
     render: (store) => html`<dp-audit .store=${store}></dp-audit>`,
   },
+  {
+    name: "check",
+    title: "Check",
+    load: () => import("./check.js"),
+    render: (store) => html`<dp-check .store=${store}></dp-check>`,
+  },
 ];

@@ -132,7 +132,16 @@ async fn period_columns(run: &Run, per: &Period, format: Option<crate::values::V
         Period::Batch => batch_by_row(run.timeline()?, table.rows).await.into_iter().map(i64::from).collect(),
         Period::Day(name) => {
             let options = ValueOptions { format, ..Default::default() };
-            let times = table.values(table.find(name)?, Purpose::Time, options).await?.instants()?;
+            let times = table
+                .values(table.find(name)?, Purpose::Time, options)
+                .await
+                .map_err(|mut error| {
+                    // A range has no setting for unreadable cells.
+                    error.choices.retain(|choice| !choice.sets_unreadable());
+                    error.message = error.message.replace(", or set unreadable to \"null\"", "");
+                    error
+                })?
+                .instants()?;
             times.iter().map(|&time| if time == MISSING { time } else { time.div_euclid(DAY) * DAY }).collect()
         }
     };

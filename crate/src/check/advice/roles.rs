@@ -77,6 +77,11 @@ impl Name {
         is_in(list, self.0.trim_ascii())
     }
 
+    /// A long name that mentions a sequence is about it, not it.
+    fn is_short(&self) -> bool {
+        self.0.split_ascii_whitespace().count() <= 3
+    }
+
     fn names_an_id(&self) -> bool {
         let last = self.0.split_ascii_whitespace().next_back().unwrap_or_default();
         is_in(ID, last) || self.0.starts_with("id ") || last.ends_with("id") && (self.has(RECORD) || self.has(PARTY))
@@ -111,7 +116,7 @@ pub fn judge(field: &Field, name: &Name, keys: &KeyIds, rows: &[u32]) -> Role {
         () if is_time => Role::Time,
         () if is_unique && name.has(TRANSPORT) && (is_whole || name.names_an_id()) => Role::DeliveryId,
         () if is_whole && name.is("offset") => Role::DeliveryId,
-        () if is_whole && name.has(VERSION) && !name.has("time duration by") => Role::Version,
+        () if is_whole && name.has(VERSION) && !name.has("time duration by") && name.is_short() => Role::Version,
         () if name.names_an_id() => Role::Id,
         () if is_whole && name.is(CALENDAR) => Role::Calendar,
         () if all(is_number_or_time) => Role::Other,

@@ -1,0 +1,90 @@
+// Is this file duplicated, on what key, why, and what should production run?
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import { inlineError, select } from "../parts/controls.js";
+import { Loader } from "../parts/loader.js";
+import { Part, sheet } from "../parts/part.js";
+import { distinction, strategyName } from "../parts/words.js";
+import type { CheckSection } from "../scene/scene.js";
+import css from "./check/check.css?inline";
+import { findingList } from "./check/findings.js";
+import "./check/join.js";
+import "./check/keys.js";
+import { overview, profile } from "./check/profile.js";
+import "./check/rates.js";
+import { checked, setCheck } from "./check/state.js";
+import { strategyList } from "./check/strategies.js";
+
+const SECTIONS: Record<CheckSection, string> = {
+  findings: "Findings",
+  keys: "Keys",
+  strategy: "Strategy",
+  rate: "Rate",
+  join: "Join",
+};
+
+@customElement("dp-check")
+export class Check extends Part {
+  static override css = sheet(css);
+
+  readonly #report = new Loader(this, {
+    inputs: () => {
+      const { result } = checked(this.store) ?? {};
+      return result && this.store.shown && [result, this.store.shown.data];
+    },
+    load: async ([result, data], options) => ({ report: await result.check(options), data }),
+    dispose: ({ report }) => report.close(),
+  });
+
+  override render(): TemplateResult {
+    const section = this.scene.check?.section ?? "findings";
+    const tab = ([name, title]: [string, string]): TemplateResult =>
+      html`<button
+        aria-pressed=${name === section}
+        @click=${() => setCheck(this.store, { section: name as CheckSection, open: undefined })}
+      >
+        ${title}
+      </button>`;
+    return html`<div class="stack">
+      <div class="row spread">
+        <div class="row sections" role="group" aria-label="Checks">${Object.entries(SECTIONS).map(tab)}</div>
+        ${section === "keys" || section === "join" ? nothing : this.#recipePicker()}
+      </div>
+      ${this.#section(section)}
+    </div>`;
+  }
+
+  #recipePicker(): unknown {
+    const recipes = this.store.shown?.outcomes.map(({ recipe }) => recipe) ?? [];
+    if (recipes.length < 2) return nothing;
+    const names = recipes.map((recipe) => [strategyName(recipe), distinction(recipe, recipes)].filter(Boolean));
+    const options = names.map((parts, at) => [at, parts.join(" · ")] as const);
+    const current = recipes.findIndex((recipe) => recipe === checked(this.store)?.recipe);
+    return html`<label class="row"
+      ><span class="note">Strategy to check</span>
+      ${select("Strategy to check", options, current, (recipe) => setCheck(this.store, { recipe }))}</label
+    >`;
+  }
+
+  #section(section: CheckSection): unknown {
+    const { store } = this;
+    if (section === "keys") return html`<dp-check-keys .store=${store}></dp-check-keys>`;
+    if (section === "join") return html`<dp-check-join .store=${store}></dp-check-join>`;
+    const failure = checked(store)?.error;
+    if (failure) return inlineError(store, failure);
+    if (section === "rate") return html`<dp-check-rates .store=${store}></dp-check-rates>`;
+
+    const { value, error, isLoading } = this.#report;
+    if (error) return inlineError(store, error, () => this.#report.retry());
+    if (!value) return html`<p class="note" role="status">Checking…</p>`;
+    const { report, data } = value;
+    const scope = { store, report, data };
+    return html`<div class="stack" aria-busy=${isLoading}>
+      ${
+        section === "strategy"
+          ? strategyList(store, report.strategies)
+          : [overview(report), findingList(scope, report.findings), profile(scope, report.profile)]
+      }
+    </div>`;
+  }
+}

@@ -1,0 +1,193 @@
+// What a join with a second file would produce.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { JoinKey, JoinReport, Relation, Table } from "../../engine/index.js";
+import { columnNamed, columnOptions, columnPicker } from "../../parts/column-picker.js";
+import { chooseFiles, inlineError, link, selectField } from "../../parts/controls.js";
+import { Loader } from "../../parts/loader.js";
+import { Part } from "../../parts/part.js";
+import { count, counted, keyText } from "../../parts/words.js";
+import { sourceOf } from "../../scene/opening.js";
+import type { CheckSettings } from "../../scene/scene.js";
+import type { Data } from "../../scene/sources.js";
+import { looseName } from "../../scene/suggest.js";
+import { howItWasRead } from "../../sidebar/data.js";
+import { findingList } from "./findings.js";
+import { openedRows, opener, type Scope } from "./rows.js";
+import { setCheck } from "./state.js";
+
+type On = NonNullable<CheckSettings["join"]>;
+
+const RELATIONS: Record<Relation, string> = {
+  "1:1": "Each row meets at most one.",
+  "n:1": "Left rows share right rows, and none is multiplied.",
+  "1:n": "Left rows meet several right rows.",
+  "n:m": "Keys repeat on both sides, so rows multiply.",
+};
+
+const find = (table: Table, name: string): string | undefined =>
+  table.columns.find((column) => looseName(column.name) === looseName(name))?.name;
+
+/** The chosen columns if both tables have them, or else the likeliest key that they share. */
+function columnsOf(left: Data, right: Data, chosen?: On): On {
+  const has = ({ table }: Data, names: string[]): boolean => names.every((name) => find(table, name) !== undefined);
+  if (chosen && has(left, chosen.keys) && has(right, chosen.rightKeys)) return chosen;
+  const advised = [...right.advice.keys, ...left.advice.keys].map(({ columns }) => columns);
+  const keys = [...advised, ...right.table.columns.slice(0, 100).map(({ name }) => [name])].find(
+    (names) => names.length > 0 && has(left, names) && has(right, names),
+  );
+  return { keys: keys ?? [], rightKeys: keys ?? [] };
+}
+
+@customElement("dp-check-join")
+export class Join extends Part {
+  readonly #report = new Loader(this, {
+    inputs: () => {
+      const { data, joined } = this.store.shown ?? {};
+      return data && joined && [data, joined, this.scene.check?.join];
+    },
+    load: async ([left, right, chosen], options) => {
+      const on = columnsOf(left, right, chosen);
+      return { left, right, report: on.keys.length > 0 && (await left.table.checkJoin(right.table, on, options)) };
+    },
+    dispose: ({ report }) => report && report.close(),
+  });
+
+  override render(): unknown {
+    const { store, scene } = this;
+    const { data, joined } = store.shown ?? {};
+    const choose = (): void => chooseFiles((files) => store.update({ joined: sourceOf(files) }));
+    if (!data || !joined || !scene.joined)
+      return html`<section class="card stack">
+        <h2>Join check</h2>
+        <p>
+          A join multiplies rows wherever a key repeats. Choose the table that you would join ${scene.data.name} with,
+          to count the result without building it.
+        </p>
+        <div class="row"><button class="primary" @click=${choose}>Choose a second file</button></div>
+      </section>`;
+
+    const { keys, rightKeys } = columnsOf(data, joined, scene.check?.join);
+    const set = (join: On): void => setCheck(store, { join, open: undefined });
+    const partnerOf = (key: string): string =>
+      rightKeys[keys.findIndex((own) => columnNamed(data.table, own) === key)] ??
+      find(joined.table, key) ??
+      joined.advice.keys[0]?.columns[0] ??
+      (joined.table.columns[0]?.name as string);
+    const pairing = (key: string, at: number): TemplateResult =>
+      selectField(
+        `${key} matches`,
+        columnOptions(joined.table),
+        columnNamed(joined.table, rightKeys[at] ?? key),
+        (name) => set({ keys, rightKeys: rightKeys.with(at, name) }),
+      );
+    const { value, error, isLoading } = this.#report;
+    const { left, right, report } = value ?? {};
+    return html`<div class="stack">
+      <div class="tallies">
+        <section class="card">
+          <h2>Left</h2>
+          <p><strong>${scene.data.name}</strong></p>
+          ${columnPicker("Join on", data.table, keys, (keys) => set({ keys, rightKeys: keys.map(partnerOf) }))}
+          ${keys.length === 0 ? html`<p class="note">Choose the columns to join on.</p>` : nothing}
+        </section>
+        <section class="card">
+          <h2>Right</h2>
+          <div class="fields">
+            <p>
+              <strong>${scene.joined.name}</strong> · ${link("choose another", choose)} ·
+              ${link("remove", () => store.update({ joined: undefined }))}
+            </p>
+            ${scene.joined.files ? html`<div>${howItWasRead(store, "joined", joined.table)}</div>` : nothing}
+            ${keys.map(pairing)}
+          </div>
+        </section>
+      </div>
+      ${error ? inlineError(store, error, () => this.#report.retry()) : nothing}
+      ${left && right && report ? html`<div class="stack" aria-busy=${isLoading}>${figures({ store, report, data: left }, right, report)}</div>` : nothing}
+    </div>`;
+  }
+}
+
+function figures(scope: Scope, right: Data, report: JoinReport): TemplateResult {
+  const { relation, left, innerRows, leftJoinRows, matchedKeys, findings } = report;
+  return html`<section class="card tally">
+      <p class="headline" role="status">
+        ${matchedKeys > 0 ? html`<span class="tag is-note">${relation}</span>` : nothing} ${counted(left.rows, "row")}
+        on the left ${left.rows === 1 ? "becomes" : "become"} ${count(innerRows)} in an inner join, and
+        ${count(leftJoinRows)} in a left join.
+      </p>
+      <p class="note">
+        ${matchedKeys > 0 ? `${counted(matchedKeys, "key matches", "keys match")}. ${RELATIONS[relation]}` : "No key matches."}
+      </p>
+    </section>
+    ${findingList(scope, findings, ({ kind }) => (kind === "fanOut" ? right : scope.data))}
+    ${innerRows > matchedKeys ? beforeOrAfter(report) : nothing} ${worstKeys(scope, right, report.worstKeys)}`;
+}
+
+function beforeOrAfter({ innerRows, left, deduplicated }: JoinReport): TemplateResult {
+  const { rightBefore, leftBefore, wholeRowsAfter, keyAfter } = deduplicated;
+  const merged = left.matchedRows - keyAfter;
+  const ways: [string, number, number, string][] = [
+    ["Before, on the right", rightBefore, rightBefore, "Each left row that matches comes out once."],
+    ["Before, on the left", leftBefore, leftBefore, "Each right row that matches comes out once."],
+    ["After, on every column", innerRows, wholeRowsAfter, "Only exact copies go."],
+    ["After, on the join key", innerRows, keyAfter, merged > 0 ? `It also drops ${counted(merged, "left row")}.` : ""],
+  ];
+  const line = ([name, built, out, effect]: (typeof ways)[number]): TemplateResult =>
+    html`<tr>
+      <th scope="row">
+        ${name}
+        <p class="note">${effect}</p>
+      </th>
+      <td>${count(built)}</td>
+      <td>${count(out)}</td>
+    </tr>`;
+  return html`<section class="card">
+    <h2>Deduplicate before or after the inner join</h2>
+    <table class="figures advice">
+      <thead>
+        <tr>
+          <th scope="col">Drop duplicates</th>
+          <th scope="col">Rows joined</th>
+          <th scope="col">Rows out</th>
+        </tr>
+      </thead>
+      <tbody>
+        ${ways.map(line)}
+      </tbody>
+    </table>
+  </section>`;
+}
+
+function worstKeys(scope: Scope, right: Data, keys: JoinKey[]): unknown {
+  if (keys.length === 0) return nothing;
+  const line = ({ values, leftCount, rightCount }: JoinKey, at: number): TemplateResult =>
+    html`<tr>
+      <th scope="row">${opener(scope.store, `key ${at}`, keyText(values))}</th>
+      <td>${count(leftCount)}</td>
+      <td>${count(rightCount)}</td>
+      <td>${count(leftCount * rightCount)}</td>
+    </tr>`;
+  const sides = ({ values, leftRows, rightRows }: JoinKey, at: number): unknown[] => [
+    openedRows(scope, `key ${at}`, leftRows, `${keyText(values)} on the left`),
+    openedRows({ ...scope, data: right }, `key ${at}`, rightRows, `${keyText(values)} on the right`),
+  ];
+  return html`<section class="card stack">
+    <h2>The keys responsible</h2>
+    <table class="figures periods">
+      <thead>
+        <tr>
+          <th scope="col">Key</th>
+          <th scope="col">Left</th>
+          <th scope="col">Right</th>
+          <th scope="col">Joined</th>
+        </tr>
+      </thead>
+      <tbody>
+        ${keys.map(line)}
+      </tbody>
+    </table>
+    ${keys.map(sides)}
+  </section>`;
+}

@@ -1,0 +1,91 @@
+// Likely keys, ordering and event-time columns, each counted over the whole table.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { ColumnCandidate, KeyCandidate } from "../../engine/index.js";
+import { inlineError } from "../../parts/controls.js";
+import { Loader } from "../../parts/loader.js";
+import { Part } from "../../parts/part.js";
+import { columnList, count, percent } from "../../parts/words.js";
+import { isStream, type Scene } from "../../scene/scene.js";
+import { keysOf, orderOf, streamOf, withKeys, withOrder, withStream } from "../../scene/settings.js";
+
+interface Line extends Omit<ColumnCandidate, "column"> {
+  name: string;
+  remark?: string;
+  isInUse: boolean;
+  /** Absent where no recipe has a use for it. */
+  change?: Partial<Scene>;
+}
+
+@customElement("dp-check-keys")
+export class Keys extends Part {
+  readonly #advice = new Loader(this, {
+    inputs: () => this.store.shown && [this.store.shown.table],
+    load: ([table], options) => table.advise(options),
+  });
+
+  override render(): unknown {
+    const { value, error, isLoading } = this.#advice;
+    if (error) return inlineError(this.store, error, () => this.#advice.retry());
+    if (!value) return html`<p class="note" role="status">Counting…</p>`;
+    const { scene } = this;
+    const [keys, stream] = [keysOf(scene), streamOf(scene)];
+    const asKey = ({ columns, perDelivery, ...counts }: KeyCandidate): Line => ({
+      ...counts,
+      name: columnList(columns),
+      remark: perDelivery ? "Seems to be new in each delivery, so it would hide replays." : undefined,
+      isInUse: columns.length === keys.length && columns.every((column) => keys.includes(column)),
+      change: withKeys(scene, columns),
+    });
+    const asOrder = ({ column, ...counts }: ColumnCandidate): Line => ({
+      ...counts,
+      name: column,
+      isInUse: orderOf(scene)[0]?.column === column,
+      change: scene.recipes.every(isStream) ? undefined : withOrder(scene, [{ column, direction: "desc" }]),
+    });
+    const asTime = ({ column, ...counts }: ColumnCandidate): Line => ({
+      ...counts,
+      name: column,
+      isInUse: stream?.eventTime === column,
+      change:
+        stream && withStream(scene, { eventTime: column, format: undefined, delay: stream.delay ?? "10 minutes" }),
+    });
+    const likeliest = columnList(value.keys[0]?.columns ?? []);
+    const left = `Duplicates are those on ${likeliest} that the column can't tell apart.`;
+    return html`<div class="stack" aria-busy=${isLoading}>
+      ${this.#table("Likely keys", "Guessed from names and values, the likeliest first.", value.keys.map(asKey))}
+      ${this.#table("Columns to order by", left, value.orderBy.map(asOrder))}
+      ${this.#table("Event-time columns", left, value.eventTime.map(asTime))}
+    </div>`;
+  }
+
+  #table(title: string, note: string, lines: Line[]): TemplateResult {
+    const line = ({ name, remark, duplicateRows, duplicateRate, isInUse, change }: Line): TemplateResult =>
+      html`<tr>
+        <th scope="row"><code>${name}</code>${remark ? html`<p class="warning">${remark}</p>` : nothing}</th>
+        <td>${count(duplicateRows)}</td>
+        <td>${percent(duplicateRate)}</td>
+        <td>
+          ${change ? html`<button aria-label="Use ${name}" aria-pressed=${isInUse} @click=${() => isInUse || this.store.update(change)}>Use</button>` : nothing}
+        </td>
+      </tr>`;
+    const table = html`<table class="figures advice">
+        <thead>
+          <tr>
+            <th scope="col">Columns</th>
+            <th scope="col">Duplicates</th>
+            <th scope="col">Rate</th>
+            <td></td>
+          </tr>
+        </thead>
+        <tbody>
+          ${lines.map(line)}
+        </tbody>
+      </table>
+      <p class="note">${note}</p>`;
+    return html`<section class="card" aria-label=${title}>
+      <h2>${title}</h2>
+      ${lines.length > 0 ? table : html`<p class="note">No column looks like one.</p>`}
+    </section>`;
+  }
+}

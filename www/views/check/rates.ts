@@ -1,0 +1,156 @@
+// The removal rate, overall and by period, against the range that the recipe expects.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { ExpectedRate, Period, PeriodRate, RateReport } from "../../engine/index.js";
+import { columnChart } from "../../parts/charts.js";
+import { columnOptions, columnPicker } from "../../parts/column-picker.js";
+import { field, inlineError, selectField, type Option } from "../../parts/controls.js";
+import { Loader } from "../../parts/loader.js";
+import { Part } from "../../parts/part.js";
+import { count, counted, keyText, percent } from "../../parts/words.js";
+import { withRecipes } from "../../scene/settings.js";
+import type { Shown } from "../../scene/store.js";
+import { openedRows, opener, type Scope } from "./rows.js";
+import { checked } from "./state.js";
+
+type Kind = "all" | "batch" | "day" | "group";
+
+const ANY_RATE: ExpectedRate = { min: 0, max: 1 };
+const LISTED = 30;
+const NOUNS = { batch: ["batch", "batches"], day: ["day", "days"], group: ["group", "groups"] } as const;
+
+const kindOf = (per?: Period): Kind => (!per ? "all" : per === "batch" ? per : "day" in per ? "day" : "group");
+
+@customElement("dp-check-rates")
+export class Rates extends Part {
+  readonly #report = new Loader(this, {
+    inputs: () => {
+      const { result } = checked(this.store) ?? {};
+      return result && this.store.shown && [result, this.store.shown.data, this.#expected];
+    },
+    load: async ([result, data, expected], options) => ({
+      report: await result.rates(expected, options),
+      expected,
+      data,
+    }),
+    dispose: ({ report }) => report.close(),
+  });
+
+  get #expected(): ExpectedRate {
+    return this.scene.recipes.find((recipe) => recipe.expectedRate)?.expectedRate ?? ANY_RATE;
+  }
+
+  #set(change: Partial<ExpectedRate>): void {
+    const next = { ...this.#expected, ...change };
+    const expectedRate = next.min === 0 && next.max === 1 && !next.per ? undefined : next;
+    this.store.update(withRecipes(this.scene, () => ({ expectedRate })));
+  }
+
+  override render(): unknown {
+    const { store } = this;
+    const { value, error, isLoading } = this.#report;
+    if (!store.shown) return nothing;
+    return html`<div class="stack">
+      <section class="card">
+        <h2>Expected share of rows removed</h2>
+        ${this.#settings(store.shown)}
+      </section>
+      ${error ? inlineError(store, error, () => this.#report.retry()) : nothing}
+      ${value && html`<section class="card stack" aria-busy=${isLoading}>${figures({ store, ...value }, value.report, value.expected)}</section>`}
+    </div>`;
+  }
+
+  #settings({ table, data }: Shown): TemplateResult {
+    const { min, max, per } = this.#expected;
+    const kinds: Option<Kind>[] = [
+      ["all", "the whole file"],
+      ...(this.scene.streaming ? [["batch", "each batch"] as const] : []),
+      ["day", "each day"],
+      ["group", "each group"],
+    ];
+    const { eventTime, keys } = data.advice;
+    const names = table.columns.map(({ name }) => name);
+    const fewValues = names.find(
+      (name, at) => (data.guesses[at]?.distinctShare ?? 1) <= 0.3 && !keys[0]?.columns.includes(name),
+    );
+    const periods: Record<Kind, Period | undefined> = {
+      all: undefined,
+      batch: "batch",
+      day: { day: eventTime[0]?.column ?? (names[0] as string) },
+      group: { group: [this.scene.audit.by[0] ?? fewValues ?? (names[0] as string)] },
+    };
+    const kind = per === "batch" && !this.scene.streaming ? "all" : kindOf(per);
+    const setPer = (per?: Period): void => this.#set({ per, format: undefined });
+    return html`<div class="settings">
+        ${percentField("At least, %", min, (min) => this.#set({ min, max: Math.max(min, max) }))}
+        ${percentField("At most, %", max, (max) => this.#set({ max, min: Math.min(min, max) }))}
+        ${selectField("Measured over", kinds, kind, (kind) => setPer(periods[kind]))}
+        ${typeof per === "object" && "day" in per ? selectField("Day of", columnOptions(table), per.day, (day) => setPer({ day })) : nothing}
+      </div>
+      ${typeof per === "object" && "group" in per ? columnPicker("Group by", table, per.group, (group) => setPer(group.length > 0 ? { group } : undefined)) : nothing}
+      <p class="note">The range is kept in the recipe, and the exported job alerts on it.</p>`;
+  }
+}
+
+function percentField(label: string, share: number, change: (share: number) => void): TemplateResult {
+  const commit = ({ target }: { target: HTMLInputElement }): unknown =>
+    target.reportValidity() && change(Number((target.valueAsNumber / 100).toPrecision(12)));
+  const shown = String(Number((share * 100).toPrecision(12)));
+  return field(
+    label,
+    html`<input type="number" required min="0" max="100" step="any" .value=${shown} @change=${commit} />`,
+  );
+}
+
+function figures(scope: Scope, report: RateReport, { min, max, per }: ExpectedRate): TemplateResult {
+  const { overall, periods, periodCount, outsideCount, medianRate } = report;
+  const [kind, hasRange] = [kindOf(per), min > 0 || max < 1];
+  const range = `${percent(min)} to ${percent(max)}`;
+  const whole = html`<p class="headline" role="status">
+    ${counted(overall.rowsIn, "row")} in, ${count(overall.rowsOut)} out: ${percent(overall.rate)}
+    removed${hasRange ? html`, <span class=${overall.outside ? "lost" : ""}>${overall.outside ?? "within"} the expected ${range}</span>` : nothing}.
+  </p>`;
+  if (kind === "all" || periods.length === 0) return whole;
+
+  const [one, many] = NOUNS[kind];
+  const name = ({ period }: PeriodRate): string => (kind === "batch" ? "Batch " : "") + keyText(period);
+  const columns = periods.map((period) => ({
+    value: period.rate,
+    look: period.outside ? "lost" : "kept",
+    label: `${name(period)}: ${percent(period.rate)} of ${counted(period.rowsIn, "row")}`,
+  }));
+  const flagged = periods.filter(({ outside }) => outside);
+  const listed = (periods.length > LISTED && flagged.length > 0 ? flagged : periods).slice(0, LISTED);
+  const line = (period: PeriodRate): TemplateResult =>
+    html`<tr>
+      <th scope="row">${opener(scope.store, name(period), name(period))}</th>
+      <td>${count(period.rowsIn)}</td>
+      <td>${count(period.rowsOut)}</td>
+      <td class=${period.outside ? "lost outside" : ""}>
+        ${period.outside ? html`<span class="tag is-problem">${period.outside}</span>` : nothing}
+        ${percent(period.rate)}
+      </td>
+    </tr>`;
+  const ends: [string, string] = [name(periods[0] as PeriodRate), name(periods.at(-1) as PeriodRate)];
+  return html`${whole}
+    <p>
+      ${hasRange ? html`<strong>${count(outsideCount)} of ${counted(periodCount, one, many)} outside the range.</strong>` : nothing}
+      The median ${one} has ${percent(medianRate ?? 0)} removed.
+    </p>
+    ${columnChart({ title: `Rows removed in each ${one}`, columns, ends, format: percent, band: hasRange ? [min, max] : undefined })}
+    <table class="figures periods">
+      <thead>
+        <tr>
+          <th scope="col">Period</th>
+          <th scope="col">In</th>
+          <th scope="col">Out</th>
+          <th scope="col">Removed</th>
+        </tr>
+      </thead>
+      <tbody>
+        ${listed.map(line)}
+      </tbody>
+    </table>
+    ${listed.length < periodCount ? html`<p class="note">The table lists ${count(listed.length)} of ${counted(periodCount, one, many)}${periods.length < periodCount ? `, and the chart ${count(periods.length)}` : ""}.</p>` : nothing}
+    ${listed.map((period) => openedRows(scope, name(period), period.rows, name(period)))}`;
+}

@@ -1,0 +1,72 @@
+// The rows behind a number. One set is open at a time, and the Scene remembers which.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property } from "lit/decorators.js";
+import type { Report, RowSet } from "../../engine/index.js";
+import { inlineError } from "../../parts/controls.js";
+import { verdictColumns } from "../../parts/grid.js";
+import { Loader } from "../../parts/loader.js";
+import { Part } from "../../parts/part.js";
+import { counted, strategyName } from "../../parts/words.js";
+import type { Data } from "../../scene/sources.js";
+import type { Store } from "../../scene/store.js";
+import { checked, setCheck } from "./state.js";
+
+/** A report, and the table that its rows are in. */
+export interface Scope {
+  store: Store;
+  report: Report;
+  data: Data;
+}
+
+export const isOpen = (store: Store, id: string): boolean => store.scene.check?.open === id;
+
+export function opener(store: Store, id: string, label: unknown, look = "link"): TemplateResult {
+  const toggle = (): void => setCheck(store, { open: isOpen(store, id) ? undefined : id });
+  return html`<button class=${look} aria-expanded=${isOpen(store, id)} @click=${toggle}>${label}</button>`;
+}
+
+export function openedRows({ store, report, data }: Scope, id: string, rows: RowSet, label: string): unknown {
+  if (!isOpen(store, id)) return nothing;
+  return html`<dp-check-rows
+    .store=${store}
+    .report=${report}
+    .data=${data}
+    .rows=${rows}
+    .label=${label}
+  ></dp-check-rows>`;
+}
+
+@customElement("dp-check-rows")
+export class Rows extends Part {
+  @property({ attribute: false }) report!: Report;
+  @property({ attribute: false }) data!: Data;
+  @property({ attribute: false }) rows!: RowSet;
+  @property({ attribute: false }) label = "";
+
+  readonly #grid = new Loader(this, {
+    inputs: () => [this.report, this.rows, this.data],
+    load: async ([report, rows, data], options) => {
+      const grid = await report.grid(rows, options);
+      const [first] = await grid.window([0, 1], [0, 0], options);
+      const recipe = first?.badges.length ? checked(this.store)?.recipe : undefined;
+      return { grid, data, grouped: first?.startsGroup, pinned: verdictColumns(recipe ? [strategyName(recipe)] : []) };
+    },
+    dispose: ({ grid }) => grid.close(),
+  });
+
+  override render(): unknown {
+    const { value, error } = this.#grid;
+    if (error) return inlineError(this.store, error, () => this.#grid.retry());
+    if (!value) return nothing;
+    return html`<dp-grid
+        .store=${this.store}
+        .grid=${value.grid}
+        .data=${value.data}
+        .pinned=${value.pinned}
+        .grouped=${value.grouped}
+        .maxRows=${8}
+        .label=${this.label}
+      ></dp-grid>
+      <p class="note" role="status">${this.label}: ${counted(value.grid.rowCount, "row")}</p>`;
+  }
+}
