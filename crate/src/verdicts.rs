@@ -178,8 +178,8 @@ impl Verdicts {
             let row = arrived(position);
             let last = &mut emitted[business.of_row(row)];
             match *last {
-                NO_ROW => (self.flags[row], *last) = (LOST | FIRST_LOST, COUNTED),
-                COUNTED => self.flags[row] = LOST,
+                NO_ROW => (self.flags[row], *last) = (self.flags[row] | LOST | FIRST_LOST, COUNTED),
+                COUNTED => self.flags[row] |= LOST,
                 emission if self.fates[row] == Fate::Late && emission != PROCESSED => self.related[row] = emission,
                 _ => {}
             }

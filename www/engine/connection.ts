@@ -24,6 +24,11 @@ export function moduleOf(build: Build): Promise<WebAssembly.Module> {
   return module;
 }
 
+/** Stops a worker whose calls should go on in the next one. */
+export function replaced(): DedupError {
+  return new DedupError("needs-full-engine", "The worker was replaced.");
+}
+
 export class Connection {
   /** The size of the wasm memory, which never shrinks. */
   memory = 0;
@@ -102,9 +107,8 @@ export class Connection {
     const pending = this.#take(message.id);
     if (message.kind === "crash") {
       pending?.reject(crashError(pending.request, message));
-      return this.stop(
-        new DedupError("crashed", "The engine was restarted after a failure in another call. Try again."),
-      );
+      // The other calls did no harm, so they run again.
+      return this.stop(replaced());
     }
     this.memory = message.memory;
     if (message.kind === "reply") return pending?.resolve(message.reply);
@@ -114,16 +118,16 @@ export class Connection {
 }
 
 function crashError(request: Request, { panic, cause }: Extract<FromWorker, { kind: "crash" }>): DedupError {
+  const isOpening = request.kind === "call" && request.name === "open";
   // Rust aborts without a panic when it can't allocate.
-  if (panic ? /capacity overflow|alloc/i.test(panic) : /unreachable|memory|alloc/i.test(cause)) {
-    return new DedupError(
-      "out-of-memory",
-      "The engine ran out of memory. Try a smaller part of the data, or fewer strategies at once.",
-    );
+  if (panic ? !isOpening && /capacity overflow|alloc/i.test(panic) : /unreachable|out of memory|alloc/i.test(cause)) {
+    const advice = isOpening
+      ? "Close other tables, or open a part of the file. If the file is small, it is damaged."
+      : "Try a smaller part of the data, or fewer strategies at once.";
+    return new DedupError("out-of-memory", `The engine ran out of memory. ${advice}`);
   }
   const detail = panic?.split("\n").at(-1) ?? cause;
   // The Arrow and Parquet libraries panic on some corrupt files.
-  if (request.kind === "call" && request.name === "open")
-    return new DedupError("damaged", `The file is damaged (${detail}).`);
+  if (isOpening) return new DedupError("damaged", `The file is damaged (${detail}).`);
   return new DedupError("crashed", `The engine failed (${detail}). The open tables are intact.`);
 }

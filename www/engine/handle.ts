@@ -1,7 +1,7 @@
 // Tables, results and grids live in the shared worker, but each remembers how it was made. So the worker can be
 // replaced at any time (after a crash, to load the full build, to give memory back), and what is still open is made
 // again there when it is next used.
-import { Connection, moduleOf } from "./connection.js";
+import { Connection, moduleOf, replaced } from "./connection.js";
 import { cancelled, DedupError, hasCode } from "./error.js";
 import type { Build, CallName, CallOptions } from "./messages.js";
 import type { Calls } from "./types.generated.js";
@@ -14,7 +14,6 @@ let build: Build = "lean";
 let current: Connection | undefined;
 let nextId = 0;
 const live = new Set<Handle>();
-const replaced = (): DedupError => new DedupError("needs-full-engine", "The worker was replaced.");
 
 function connection(): Connection {
   if (!current?.isAlive) current = new Connection(build);
@@ -27,7 +26,7 @@ export function warmUp(): void {
 }
 
 /** Runs `use` on the current worker, and again on the next one if that one was replaced under it. */
-async function withConnection<T>(use: (connection: Connection) => Promise<T>): Promise<T> {
+async function withConnection<T>(use: (connection: Connection) => Promise<T>, signal?: AbortSignal): Promise<T> {
   for (;;) {
     const used = connection();
     try {
@@ -36,7 +35,7 @@ async function withConnection<T>(use: (connection: Connection) => Promise<T>): P
       if (!hasCode(error, "needs-full-engine") || (used.isAlive && used.build === "full")) throw error;
       if (!used.isAlive) continue;
       // Only once it has loaded: if the download fails, the lean worker goes on serving what is open.
-      await moduleOf("full");
+      await unlessAborted(moduleOf("full"), signal);
       build = "full";
       used.stop(replaced());
     }
@@ -44,7 +43,7 @@ async function withConnection<T>(use: (connection: Connection) => Promise<T>): P
 }
 
 function reclaimMemory(): void {
-  const needed = [...live].reduce((bytes, handle) => bytes + handle.bytes, 0) * MEMORY_PER_BYTE;
+  const needed = [...live].reduce((bytes, handle) => bytes + handle.memory, 0);
   if (current && current.memory > SPARE_MEMORY + needed) current.stop(replaced());
 }
 
@@ -56,6 +55,8 @@ export class Handle {
   #closed = false;
   /** Its own user, and each handle that was made from it. */
   #users = 1;
+  /** How much the worker's memory grew while it was made. */
+  #growth = 0;
   #made?: { connection: Connection; done: Promise<unknown> };
 
   private constructor(
@@ -72,7 +73,12 @@ export class Handle {
     for (const input of inputs) input.#checkOpen();
     const handle = new Handle(make, inputs, bytes);
     try {
-      const reply = await withConnection((connection) => handle.#makeIn(connection, options) as Promise<T>);
+      const reply = await withConnection((connection) => {
+        handle.#checkOpen();
+        return handle.#makeIn(connection, options) as Promise<T>;
+      }, options.signal);
+      // Its table may have been closed meanwhile.
+      handle.#checkOpen();
       return [handle, reply];
     } catch (error) {
       handle.close();
@@ -93,7 +99,12 @@ export class Handle {
         await unlessAborted(handle.#restore(connection), options.signal);
       }
       return connection.call(name, [this.id, ...rest] as unknown as Parameters<Calls[N]>, options);
-    });
+    }, options.signal);
+  }
+
+  /** How much memory it may fairly take. */
+  get memory(): number {
+    return Math.max(this.bytes * MEMORY_PER_BYTE, this.#growth * 2);
   }
 
   close(): void {
@@ -108,7 +119,9 @@ export class Handle {
   #release(): void {
     if (--this.#users > 0) return;
     live.delete(this);
-    this.#made?.connection.call("close", [this.id]).catch(() => {});
+    const made = this.#made;
+    // Only once it is there: a close that came first would leave it in the worker for ever.
+    made?.done.then(() => made.connection.call("close", [this.id])).catch(() => {});
     for (const input of this.inputs) input.#release();
   }
 
@@ -122,7 +135,17 @@ export class Handle {
 
   #makeIn(connection: Connection, options: CallOptions): Promise<unknown> {
     const inputs = Promise.all(this.inputs.map((input) => input.#restore(connection)));
-    const done = unlessAborted(inputs, options.signal).then(() => this.make(connection, this.id, options));
+    const done = unlessAborted(inputs, options.signal).then(async () => {
+      const before = connection.memory;
+      const reply = await this.make(connection, this.id, options);
+      this.#growth = connection.memory - before;
+      return reply;
+    });
+    // Drop what was half made, and let the next use try again.
+    done.catch(() => {
+      if (this.#made?.done === done) this.#made = undefined;
+      connection.call("close", [this.id]).catch(() => {});
+    });
     this.#made = { connection, done };
     return done;
   }

@@ -68,6 +68,7 @@ async function startInNode(listeners: Listeners): Promise<Thread> {
   const worker = new threads.Worker(source, { eval: true, execArgv: [] });
   worker.on("message", listeners.message);
   worker.on("error", (error: Error) => listeners.error(error.message));
+  worker.on("exit", () => listeners.error("it stopped"));
   return {
     post: (message, transfer) => worker.postMessage(message, transfer),
     hold: (busy) => (busy ? worker.ref() : worker.unref()),

@@ -165,7 +165,11 @@ export type CsvReport = { delimiter: string, header: boolean, skipLines: number,
 /**
  * Rows with too few fields, padded with nulls.
  */
-shortRows: number, };
+shortRows: number,
+/**
+ * How many of the lines set aside are comments, repeated headers or footers. `keepNotes` reads them as rows.
+ */
+notes: number, };
 
 export type Cutoff = { time: number, row: number, rowTime: number, };
 
@@ -410,7 +414,11 @@ spaceAfterDelimiter?: boolean,
 /**
  * Whether a quote inside quotes is written `\"`, as Spark writes it, instead of `""`.
  */
-backslashEscapes?: boolean, badRows?: BadRows, };
+backslashEscapes?: boolean, badRows?: BadRows,
+/**
+ * Whether to read comments, repeated headers and footers as rows, as Spark does, instead of setting them aside.
+ */
+keepNotes?: boolean, };
 
 /**
  * How one file was read.
@@ -423,7 +431,11 @@ encoding: string | null, csv: CsvReport | null,
 /**
  * Lines that held no row.
  */
-blank: Lines, setAside: Lines, };
+blank: Lines,
+/**
+ * Bad rows, and lines among the rows that are not data.
+ */
+setAside: Lines, };
 
 /**
  * How a column was read.

@@ -15,14 +15,14 @@ const HEAD_BYTES = 16;
 export class Upload {
   readonly name: string;
   readonly size: number;
-  readonly #data: Blob | Uint8Array;
+  #data: Blob | Uint8Array;
   /** Our own copy of what was sent. The caller may change or reuse theirs once the table is open. */
   readonly #sent: Chunk[] = [];
 
   constructor(input: Input, fallbackName: string) {
     const data = input instanceof Object && "data" in input ? input.data : input;
     this.#data = readable(data);
-    this.name = "name" in input ? input.name : fallbackName;
+    this.name = "name" in input && typeof input.name === "string" ? input.name : fallbackName;
     this.size = this.#data instanceof Blob ? this.#data.size : this.#data.length;
   }
 
@@ -42,15 +42,17 @@ export class Upload {
       if (start > 0) options.onProgress?.({ stage: "Loading the file", fraction: start / size });
     }
     await Promise.all(inFlight);
+    if (!(this.#data instanceof Blob)) this.#data = new Uint8Array();
   }
 
   async #read(start: number, length: number): Promise<Chunk> {
     const data = this.#data;
-    if (!(data instanceof Blob))
-      return new Uint8Array(
-        this.#sent[start / CHUNK_BYTES]?.subarray(0, length) ?? data.subarray(start, start + length),
-      );
     try {
+      if (!(data instanceof Blob)) {
+        const sent = this.#sent[start / CHUNK_BYTES];
+        if (!sent && data.length !== this.size) throw new RangeError("The buffer was transferred or resized.");
+        return new Uint8Array(sent?.subarray(0, length) ?? data.subarray(start, start + length));
+      }
       return new Uint8Array(await data.slice(start, start + length).arrayBuffer());
     } catch {
       throw new DedupError(

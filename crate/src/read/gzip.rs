@@ -13,8 +13,13 @@ const MAX_RATIO: u64 = 1032;
 pub async fn unpack(packed: Vec<u8>, budget: &Budget) -> Result<Vec<u8>> {
     // The trailer gives the last member's size modulo 4 GiB, and anything in a file cut short: only a hint.
     let hint = packed.last_chunk().map_or(0, |size| u64::from(u32::from_le_bytes(*size)));
-    let plausible = hint <= MAX_BYTES.min(packed.len() as u64 * MAX_RATIO);
-    let mut bytes = Vec::with_capacity(if plausible { hint as usize } else { 0 });
+    // If it is past the limit, the file is too large or damaged. Counting tells which, and takes no memory.
+    let only_counts = hint > MAX_BYTES;
+    let (mut bytes, mut size) = (Vec::new(), 0);
+    if !only_counts && hint <= packed.len() as u64 * MAX_RATIO {
+        // A wrong hint must not be what exhausts the memory.
+        bytes.try_reserve_exact(hint as usize).ok();
+    }
     let mut decoder = MultiGzDecoder::new(&packed[..]);
     let mut step = Vec::new();
     loop {
@@ -26,8 +31,11 @@ pub async fn unpack(packed: Vec<u8>, budget: &Budget) -> Result<Vec<u8>> {
         if step.is_empty() {
             return Ok(bytes);
         }
-        budget.check((bytes.len() + step.len()) as u64)?;
-        bytes.extend_from_slice(&step);
+        size += step.len() as u64;
+        budget.check(size)?;
+        if !only_counts {
+            bytes.extend_from_slice(&step);
+        }
         pause("Unpacking", packed.len() - decoder.get_ref().len(), packed.len()).await;
     }
 }

@@ -12,7 +12,7 @@ use hashbrown::HashMap;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::text::{LineCounter, without_bom};
+use super::text::{LineCounter, below_comments, is_comment, without_bom};
 use super::{FileFormat, ReadOptions, ReadReport, limits, unique_names};
 use crate::error::{ErrorCode, Result};
 use crate::table::column::{Column, Value};
@@ -39,14 +39,18 @@ struct Objects {
 
 pub async fn read(text: String, options: &ReadOptions) -> Result<Table> {
     let body = without_bom(&text);
-    let is_array = body.trim_start().starts_with('[');
+    let start = below_comments(body);
+    let is_array = start.starts_with('[');
     let mut report = ReadReport::new(if is_array { FileFormat::Json } else { FileFormat::JsonLines });
-    let records: Box<dyn Iterator<Item = &str>> = if is_array {
-        let items: Vec<&RawValue> = serde_json::from_str(body)
-            .map_err(|error| ErrorCode::Damaged.because(format!("The JSON is damaged or truncated: {error}.")))?;
-        Box::new(items.into_iter().map(RawValue::get))
-    } else if let Some(objects) = indented_objects(body) {
-        Box::new(objects.into_iter().map(RawValue::get))
+    // `jq` prints each object on several lines.
+    let records: Box<dyn Iterator<Item = &str>> = if is_array || start.lines().next().map(str::trim) == Some("{") {
+        let document = start.trim_end().trim_end_matches("```");
+        let items = items(document, is_array).map_err(|error| {
+            let lines_above = LineCounter::default().line_at(&text, offset_in(&text, start)) - 1;
+            let (line, cause) = (error.line() + lines_above, cause(&error));
+            ErrorCode::Damaged.because(format!("The JSON is damaged or truncated on line {line} ({cause})."))
+        })?;
+        Box::new(items.into_iter().map(move |item| &document[item]))
     } else {
         Box::new(body.lines().flat_map(|line| line.split('\r')))
     };
@@ -55,8 +59,12 @@ pub async fn read(text: String, options: &ReadOptions) -> Result<Table> {
         let position = offset_in(&text, record);
         if record.trim().is_empty() {
             report.blank.add(|| lines.line_at(&text, position));
-        } else if let Err(error) = objects.push(&text, record) {
-            let problem = || format!("is not a JSON object ({})", error.to_string().replace(" line 1", ""));
+        } else if is_comment(record) {
+            report.set_aside(lines.line_at(&text, position), record);
+        } else if let Err(error) =
+            leniently(without_bom(record), |json| objects.push(json, position + record.len() - json.len()))
+        {
+            let problem = || format!("is not a JSON object ({})", cause(&error));
             report.bad_row(options, lines.line_at(&text, position), record, problem)?;
         }
         limits::check_shape(objects.row_ends.len(), objects.names.len())?;
@@ -66,7 +74,7 @@ pub async fn read(text: String, options: &ReadOptions) -> Result<Table> {
         }
     }
     if objects.names.is_empty() {
-        return Err(ErrorCode::Empty.because("The file's objects are all empty."));
+        return Err(ErrorCode::Empty.because("The file is empty: it has no JSON object with a member."));
     }
     let (names, rows) = (unique_names(std::mem::take(&mut objects.names)), objects.row_ends.len());
     let data = Rc::new((text, objects));
@@ -74,10 +82,38 @@ pub async fn read(text: String, options: &ReadOptions) -> Result<Table> {
     Ok(Table::new(names.into_iter().zip(0..).map(field).collect(), rows, vec![report]))
 }
 
-/// Objects that each span several lines, as `jq` prints them.
-fn indented_objects(text: &str) -> Option<Vec<&RawValue>> {
-    let is_indented = text.trim_start().lines().next()?.trim() == "{";
-    is_indented.then(|| serde_json::Deserializer::from_str(text).into_iter().map(|item| item.ok()).collect())?
+/// Where the items of one array lie, or the values of a sequence.
+fn items(document: &str, is_array: bool) -> serde_json::Result<Vec<Range<usize>>> {
+    leniently(document, |json| {
+        let items: Vec<&RawValue> = match is_array {
+            true => serde_json::from_str(json)?,
+            false => serde_json::Deserializer::from_str(json).into_iter().collect::<serde_json::Result<_>>()?,
+        };
+        let place = |item: &str| offset_in(json, item)..offset_in(json, item) + item.len();
+        Ok(items.into_iter().map(|item| place(item.get())).collect())
+    })
+}
+
+/// Python writes `NaN` and `Infinity`, and Spark reads them. To find where values lie, as many digits can stand in.
+fn leniently<T>(json: &str, mut parse: impl FnMut(&str) -> serde_json::Result<T>) -> serde_json::Result<T> {
+    parse(json).or_else(|error| {
+        let mut plain = String::with_capacity(json.len());
+        let mut in_string = false;
+        for part in json.split_inclusive('"') {
+            if in_string {
+                plain.push_str(part);
+                in_string = part.bytes().rev().skip(1).take_while(|&byte| byte == b'\\').count() % 2 == 1;
+            } else {
+                plain.push_str(&part.replace("NaN", "111").replace("Infinity", "11111111"));
+                in_string = true;
+            }
+        }
+        if plain == json { Err(error) } else { parse(&plain) }
+    })
+}
+
+fn cause(error: &serde_json::Error) -> String {
+    error.to_string().replace(&format!(" line {} ", error.line()), " ")
 }
 
 fn offset_in(text: &str, part: &str) -> usize {
@@ -85,19 +121,20 @@ fn offset_in(text: &str, part: &str) -> usize {
 }
 
 impl Objects {
-    fn push(&mut self, text: &str, record: &str) -> serde_json::Result<()> {
+    /// Adds a row whose text starts at `position` in the file.
+    fn push(&mut self, record: &str, position: usize) -> serde_json::Result<()> {
         let Members(members) = serde_json::from_str(record)?;
         let row_start = self.members.len();
-        for (position, (Name(name), value)) in members.into_iter().enumerate() {
+        for (index, (Name(name), value)) in members.into_iter().enumerate() {
             // Most rows list their members in the order of the first.
-            let column = match self.names.get(position) {
-                Some(expected) if *expected == name => position as u32,
+            let column = match self.names.get(index) {
+                Some(expected) if *expected == name => index as u32,
                 _ => *self.columns.entry_ref(&*name).or_insert_with(|| {
                     self.names.push(name.to_string());
                     self.names.len() as u32 - 1
                 }),
             };
-            let start = offset_in(text, value.get()) as u32;
+            let start = (position + offset_in(record, value.get())) as u32;
             self.members.push(Member { column, value: start..start + value.get().len() as u32 });
         }
         self.members[row_start..].sort_by_key(|member| member.column);

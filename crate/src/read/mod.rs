@@ -41,6 +41,8 @@ pub struct ReadOptions {
     /// Whether a quote inside quotes is written `\"`, as Spark writes it, instead of `""`.
     pub backslash_escapes: Option<bool>,
     pub bad_rows: Option<BadRows>,
+    /// Whether to read comments, repeated headers and footers as rows, as Spark does, instead of setting them aside.
+    pub keep_notes: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
@@ -73,6 +75,7 @@ pub struct ReadReport {
     pub csv: Option<csv::CsvReport>,
     /// Lines that held no row.
     pub blank: Lines,
+    /// Bad rows, and lines among the rows that are not data.
     pub set_aside: Lines,
     /// The rows set aside as they were written, each on its own line.
     #[serde(skip)]
@@ -107,9 +110,13 @@ impl ReadReport {
             let message = format!("The row on line {line} {}: {}.", problem(), crate::words::quoted(text));
             return Err(ErrorCode::BadRow.because(message).or_read("Set such rows aside and go on", go_on));
         }
+        self.set_aside(line, text);
+        Ok(())
+    }
+
+    fn set_aside(&mut self, line: usize, text: &str) {
         self.set_aside.add(|| line);
         self.set_aside_text.extend([text, "\n"]);
-        Ok(())
     }
 }
 
@@ -177,19 +184,27 @@ pub fn admit(size: u64, head: &[u8]) -> Result<()> {
 pub async fn read(files: Vec<File>, options: &ReadOptions) -> Result<Table> {
     let several = files.len() > 1;
     let mut budget = Budget::default();
-    let mut tables = Vec::new();
+    let (mut tables, mut rows) = (Vec::new(), 0);
+    let mut nothing = ErrorCode::Empty.because("The list of files is empty.");
+    let mut uses = hashbrown::HashMap::<String, usize>::new();
     for File { name, bytes } in files {
-        let mut table = read_file(bytes, options, &mut budget).await.map_err(|error| match several {
-            true => Error { message: format!("{name}: {error}"), ..error },
-            false => error,
-        })?;
-        table.reports[0].name = name;
+        let named = |error: Error| if several { Error { message: format!("{name}: {error}"), ..error } } else { error };
+        let mut table = match read_file(bytes, options, &mut budget).await.map_err(named) {
+            // Spark writes empty parts, and an empty _SUCCESS beside them.
+            Err(error) if error.code == ErrorCode::Empty => {
+                nothing = error;
+                continue;
+            }
+            table => table?,
+        };
+        let count = uses.entry_ref(&name).and_modify(|count| *count += 1).or_insert(1);
+        table.reports[0].name = if *count > 1 { format!("{name} ({count})") } else { name };
         table.reports[0].rows = table.rows;
+        rows += table.rows;
+        limits::check_shape(rows, table.fields.len())?;
         tables.push(table);
     }
-    let table = if several { Some(union::union(tables)) } else { tables.pop() };
-    let table = table.ok_or_else(|| ErrorCode::Empty.because("The list of files is empty."))?;
-    limits::check_shape(table.rows, table.fields.len())?;
+    let table = if several && !tables.is_empty() { union::union(tables)? } else { tables.pop().ok_or(nothing)? };
     Ok(table)
 }
 
@@ -225,16 +240,25 @@ async fn read_unpacked(bytes: Vec<u8>, options: &ReadOptions, budget: &mut Budge
 }
 
 async fn read_text(text: String, options: &ReadOptions) -> Result<Table> {
-    let start = text::without_bom(&text).trim_start();
-    let object = start.strip_prefix('[').unwrap_or(start).trim_start().strip_prefix('{');
-    let is_json = object.is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
-    if !is_json || options.delimiter.is_some() {
+    if options.delimiter.is_some() || !is_json(text::without_bom(&text)) {
         return csv::read(text, options).await;
     }
     #[cfg(feature = "full")]
     return json::read(text, options).await;
     #[cfg(not(feature = "full"))]
     Err(Error::needs_full_engine())
+}
+
+fn is_json(text: &str) -> bool {
+    let start = text::below_comments(text);
+    let is_object = |text: &str| text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
+    if let Some(items) = start.strip_prefix('[').map(str::trim_start) {
+        // SQL Server writes column names as `[id]`.
+        return is_object(items) || items.starts_with(['[', ']', '"']) && text.trim_end().ends_with(']');
+    }
+    // The tail of a dump begins in the middle of a line.
+    is_object(start)
+        || start.split_once('\n').is_some_and(|(cut, rest)| cut.trim_end().ends_with('}') && is_object(rest))
 }
 
 /// Names for columns that lack one or share one, as Spark makes them: `_c2`, and `id0` and `id3`.

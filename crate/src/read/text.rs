@@ -6,7 +6,10 @@ use crate::error::{Error, ErrorCode, Result};
 /// The text, and its encoding's name.
 pub fn decode(bytes: Vec<u8>, options: &ReadOptions) -> Result<(String, &'static str)> {
     let (text, encoding) = transcode(bytes, options)?;
-    if text.bytes().take(1024).filter(|&byte| byte == 0).count() > 1 {
+    // Fixed-width exports pad cells with zeros, but not the header.
+    let first_line =
+        text.bytes().take(1024).skip_while(|byte| b"\r\n".contains(byte)).take_while(|&byte| byte != b'\n');
+    if first_line.filter(|&byte| byte == 0).count() > 1 {
         return Err(ErrorCode::Encoding.because(format!(
             "This is not {encoding} text, nor Arrow or Parquet: it holds zero bytes. If it is text, choose its encoding."
         )));
@@ -53,6 +56,19 @@ fn from_utf8(bytes: Vec<u8>) -> Result<String> {
 /// UTF-8 text keeps its BOM, because removing it would move every byte.
 pub fn without_bom(text: &str) -> &str {
     text.trim_start_matches('\u{feff}')
+}
+
+/// A comment or a code fence. `#1001` is an id.
+pub fn is_comment(line: &str) -> bool {
+    ["# ", "##", "// ", "```"].iter().any(|start| line.starts_with(start)) || line == "#"
+}
+
+/// The text from its first line that is neither blank nor a comment.
+pub fn below_comments(mut text: &str) -> &str {
+    while is_comment(text.trim_start()) {
+        text = text.trim_start().trim_start_matches(|c| c != '\n' && c != '\r');
+    }
+    text.trim_start()
 }
 
 /// Counts lines only as far as it is asked to. Positions must not decrease.

@@ -4,10 +4,13 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
+use super::limits::check_shape;
+use crate::error::Result;
 use crate::table::column::{Chunked, ColumnRef, Constant, Nulls, as_text};
+use crate::table::matching::{is_number, plain_numbers};
 use crate::table::{Field, Table, loose_name};
 
-pub fn union(tables: Vec<Table>) -> Table {
+pub fn union(tables: Vec<Table>) -> Result<Table> {
     // For each column of the union, the field that each file has for it.
     let mut columns: Vec<Vec<Option<&Field>>> = Vec::new();
     let (mut exact, mut loose) = (HashMap::new(), HashMap::new());
@@ -23,6 +26,7 @@ pub fn union(tables: Vec<Table>) -> Table {
             });
             columns[column][file] = Some(field);
         }
+        check_shape(0, columns.len())?;
     }
     let mut fields: Vec<Field> = columns.iter().map(|parts| join(parts, &tables)).collect();
 
@@ -34,16 +38,18 @@ pub fn union(tables: Vec<Table>) -> Table {
         tables.iter().map(|table| (Rc::new(Constant(table.reports[0].name.clone())) as ColumnRef, table.rows));
     fields.push(Field::text(name, Chunked::join(sources)));
     let rows = tables.iter().fold(0usize, |rows, table| rows.saturating_add(table.rows));
-    Table::new(fields, rows, tables.into_iter().flat_map(|table| table.reports).collect())
+    Ok(Table::new(fields, rows, tables.into_iter().flat_map(|table| table.reports).collect()))
 }
 
-/// A column whose type differs between files becomes text.
+/// A column whose type differs between files becomes text. If all are numbers, `7` and `7.0` get one spelling.
 fn join(parts: &[Option<&Field>], tables: &[Table]) -> Field {
     let first = parts.iter().flatten().next().expect("a column comes from some file");
     let same_type = parts.iter().flatten().all(|field| field.exact_type == first.exact_type);
+    let all_numbers = parts.iter().flatten().all(|field| is_number(field));
     let cells = Chunked::join(parts.iter().zip(tables).map(|(part, table)| {
         let cells = match part {
             Some(field) if same_type => field.cells.clone(),
+            Some(field) if all_numbers => plain_numbers(field),
             Some(field) => as_text(&field.cells),
             None => Rc::new(Nulls),
         };

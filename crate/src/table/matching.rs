@@ -35,6 +35,8 @@ fn comparable(left: &Field, right: &Field, matching: KeyMatch) -> (ColumnRef, Co
             cells
         } else if either([ColumnType::Timestamp, ColumnType::Date]) {
             Rc::new(Instants(cells))
+        } else if is_number(field) {
+            plain_numbers(field)
         } else if either([ColumnType::Float, ColumnType::Decimal]) {
             respelled(&cells, without_trailing_zeros)
         } else {
@@ -44,15 +46,37 @@ fn comparable(left: &Field, right: &Field, matching: KeyMatch) -> (ColumnRef, Co
     (form(left), form(right))
 }
 
+pub fn is_number(field: &Field) -> bool {
+    matches!(field.kind, ColumnType::Integer | ColumnType::Decimal | ColumnType::Float)
+}
+
+/// A typed number in its one plain spelling: no exponent, trailing zero or negative zero.
+pub fn plain_numbers(field: &Field) -> ColumnRef {
+    match field.kind {
+        ColumnType::Float => respelled(&field.cells, without_exponent),
+        _ => respelled(&field.cells, without_trailing_zeros),
+    }
+}
+
+fn without_exponent(text: Cow<'_, str>) -> Cow<'_, str> {
+    // Only the full build has floats, and only it need carry the code that reads them.
+    #[cfg(feature = "full")]
+    if let Ok(number) = text.parse::<f64>() {
+        return (number + 0.0).to_string().into();
+    }
+    text
+}
+
 fn without_trailing_zeros(text: Cow<'_, str>) -> Cow<'_, str> {
     match text.split_once('.') {
-        Some((_, fraction)) if fraction.bytes().all(|byte| byte.is_ascii_digit()) => {
+        Some((_, fraction)) if !fraction.is_empty() && fraction.bytes().all(|byte| byte.is_ascii_digit()) => {
             Cow::Owned(text.trim_end_matches('0').trim_end_matches('.').to_owned())
         }
         _ => text,
     }
 }
 
+/// Only ISO spellings count: one cell such as `03/04/2024` can't say which date it is.
 struct Instants(ColumnRef);
 
 impl Column for Instants {
@@ -62,7 +86,12 @@ impl Column for Instants {
 
     fn value(&self, row: usize) -> Value<'_> {
         let text = self.text(row);
-        match text.as_deref().and_then(time::parse).and_then(|time| time.certain()) {
+        match text
+            .as_deref()
+            .filter(|text| text.get(4..5) == Some("-"))
+            .and_then(time::parse)
+            .and_then(|time| time.certain())
+        {
             Some(micros) => Value::Int(micros),
             None => Value::of_text(text),
         }

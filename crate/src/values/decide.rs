@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::ValueFormat::*;
 use super::scan::{Scan, scan};
 use super::{ColumnValues, MISSING, Purpose, Reading, Unreadable, ValueFormat, ValueOptions, ValueType, Values};
+use super::{is_missing_marker, is_number_or_time, time};
 use crate::error::{Error, ErrorCode, Result};
 use crate::table::column::{ColumnType, Value, as_text};
 use crate::table::{Field, Table};
@@ -98,6 +99,7 @@ impl ColumnReader<'_> {
         let best = self.best_scan(wanted).await;
         let tally = &best.tally;
         if wanted.is_none() && (tally.readable == 0 || tally.unreadable > tally.readable) {
+            self.check_is_text()?;
             return Ok(self.plain(ValueType::Text, Values::Cells(self.field.cells.clone())));
         }
         if tally.unreadable > 0 && self.options.unreadable != Some(Unreadable::Null) {
@@ -128,6 +130,11 @@ impl ColumnReader<'_> {
         for format in formats {
             likeliest.push((scan(cells, rows.min(SAMPLE), format, false).await.tally.unreadable, format));
         }
+        // Dates like 20240301100000 are also milliseconds in the year 2611, which one typing error must not decide.
+        let compact = scan(cells, rows.min(SAMPLE), CompactDate, false).await.tally;
+        if wanted == Some(ValueType::Time) && compact.readable > compact.unreadable {
+            likeliest.retain(|(_, format)| !EPOCHS.contains(format));
+        }
         likeliest.sort_by_key(|(unreadable, _)| *unreadable);
         let mut best = scan(cells, rows, likeliest[0].1, false).await;
         for &(unreadable_in_sample, format) in &likeliest[1..] {
@@ -139,6 +146,42 @@ impl ColumnReader<'_> {
             }
         }
         best
+    }
+
+    /// Fails for a column that is plainly of numbers or times, in a form that can't be read: text order would mislead.
+    fn check_is_text(&self) -> Result<()> {
+        let cells = (0..self.table.rows.min(SAMPLE)).filter_map(|row| Some((row, self.field.cells.text(row)?)));
+        let cells: Vec<_> = cells.filter(|(_, text)| !is_missing_marker(text.trim())).collect();
+        let Some((row, first)) = cells.first() else { return Ok(()) };
+        let all = |test: &dyn Fn(&str) -> bool| cells.iter().all(|(_, text)| test(text.trim()));
+        let unit = without_last_word(first.trim()).map(|(_, word)| word);
+        let is_zoned = |text: &str| {
+            without_last_word(text).is_some_and(|(rest, _)| rest.contains(':') && time::parse(rest).is_some())
+        };
+        let lacks_year = |text: &str| {
+            text.contains(|c: char| c.is_ascii_digit())
+                && text.contains(char::is_alphabetic)
+                && time::parse(&format!("{text} 2024")).is_some()
+        };
+        let has_unit = |text: &str| {
+            without_last_word(text).is_some_and(|(rest, word)| Some(word) == unit && is_number_or_time(rest))
+        };
+        let holds = match () {
+            () if all(&is_zoned) => "times in a zone that is unknown or has several meanings",
+            () if all(&lacks_year) => "dates without a year",
+            () if all(&has_unit) => "numbers with a unit",
+            () => return Ok(()),
+        };
+        Err(self.offer_text(ErrorCode::UnreadableValues.because(format!(
+            "The column {} holds {holds}, such as {}. Fix the data, or set its type to \"text\" to order it as text.",
+            quoted(&self.field.name),
+            self.cell(*row),
+        ))))
+    }
+
+    fn offer_text(&self, error: Error) -> Error {
+        let as_text = ValueOptions { kind: Some(ValueType::Text), ..Default::default() };
+        error.or_values("Order as text", &self.field.name, as_text)
     }
 
     /// `1.234` is in doubt only in files whose separator leaves the comma free to be a decimal mark.
@@ -204,13 +247,10 @@ impl ColumnReader<'_> {
             name,
             ValueOptions { unreadable: Some(Unreadable::Null), ..self.options },
         );
-        match self.purpose {
-            Purpose::Time => error,
-            Purpose::Ordering => error.or_values(
-                "Order as text",
-                name,
-                ValueOptions { kind: Some(ValueType::Text), ..Default::default() },
-            ),
-        }
+        if self.purpose == Purpose::Ordering { self.offer_text(error) } else { error }
     }
+}
+
+fn without_last_word(text: &str) -> Option<(&str, &str)> {
+    text.rsplit_once([' ', '\u{a0}']).filter(|(_, word)| !word.contains(|c: char| c.is_ascii_digit()))
 }

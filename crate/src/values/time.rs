@@ -110,7 +110,7 @@ fn any_spelling(text: &str) -> Option<Time> {
             break;
         }
         let (digits, rest) = leading_digits(cursor.0);
-        let has_date = count == 3 || count == 1 && numbers[0].len() == 8;
+        let has_date = count + usize::from(month.is_some()) == 3 || count == 1 && numbers[0].len() == 8;
         if digits.is_empty() {
             let word = cursor.word();
             match find_name(&MONTHS, word) {
@@ -166,13 +166,13 @@ fn date(year: &str, month: u32, day: &str) -> Option<i64> {
     midnight(year, month, day.parse().ok().filter(|_| day.len() <= 2)?)
 }
 
-/// `20240301` or `20240301100000`: digits that are a date, not an epoch time.
+/// `20240301`, `202403011000` or `20240301100000`: digits that are a date, not an epoch time.
 pub fn parse_compact(text: &str) -> Option<i64> {
     let (digits, "") = leading_digits(text) else { return None };
-    if !matches!(digits.len(), 8 | 14) || !("19".."21").contains(&&digits[..2]) {
+    if !matches!(digits.len(), 8 | 12 | 14) || !("19".."21").contains(&&digits[..2]) {
         return None;
     }
-    let clock = if digits.len() == 14 { Cursor(&digits[8..]).clock()? } else { 0 };
+    let clock = if digits.len() > 8 { Cursor(&digits[8..]).clock()? } else { 0 };
     Some(date(&digits[..4], digits[4..6].parse().ok()?, &digits[6..8])? + clock)
 }
 
@@ -195,26 +195,28 @@ impl<'a> Cursor<'a> {
         digits
     }
 
-    /// `10`, `10:30`, `10:30:15`, `1030` or `103015`.
-    fn sexagesimal(&mut self) -> Option<[u32; 3]> {
+    /// `10`, `10:30`, `10:30:15`, `10.30.15`, `1030` or `103015`, and whether it has seconds.
+    fn sexagesimal(&mut self) -> Option<([u32; 3], bool)> {
         let first = self.digits();
-        let mut parts = [first, "0", "0"];
+        let mut parts = [Some(first), None, None];
         if matches!(first.len(), 4 | 6) {
-            parts = [&first[..2], &first[2..4], if first.len() == 6 { &first[4..] } else { "0" }];
+            parts = [first.get(..2), first.get(2..4), first.get(4..6)];
         } else {
+            let separator = if self.0.starts_with('.') { '.' } else { ':' };
             for part in &mut parts[1..] {
-                if self.eat(&[':']) {
-                    *part = self.digits();
+                *part = self.eat(&[separator]).then(|| self.digits());
+                if separator == '.' && part.is_some_and(|digits| digits.len() != 2) {
+                    return None;
                 }
             }
         }
-        let number = |part: &str| part.parse().ok().filter(|_| part.len() <= 2);
-        Some([number(parts[0])?, number(parts[1])?, number(parts[2])?])
+        let number = |part: Option<&str>| part.map_or(Some(0), |part| part.parse().ok().filter(|_| part.len() <= 2));
+        Some(([number(parts[0])?, number(parts[1])?, number(parts[2])?], parts[2].is_some()))
     }
 
     fn clock(&mut self) -> Option<i64> {
-        let [mut hour, minute, second] = self.sexagesimal()?;
-        let fraction = if self.eat(&['.', ',']) { fraction_micros(self.digits().as_bytes()) } else { 0 };
+        let ([mut hour, minute, second], has_seconds) = self.sexagesimal()?;
+        let fraction = if has_seconds && self.eat(&['.', ',']) { fraction_micros(self.digits().as_bytes()) } else { 0 };
         self.0 = self.0.trim_start();
         for (spelling, hours) in [("a.m.", 0), ("p.m.", 12), ("am", 0), ("pm", 12)] {
             if hour <= 12 && self.0.get(..spelling.len()).is_some_and(|start| start.eq_ignore_ascii_case(spelling)) {
@@ -238,7 +240,7 @@ impl<'a> Cursor<'a> {
         if !behind && !self.eat(&['+']) {
             return Some(zone.map_or(0, |(_, hours)| hours * HOUR));
         }
-        let [hours, minutes, seconds] = self.sexagesimal()?;
+        let ([hours, minutes, seconds], _) = self.sexagesimal()?;
         // A name after the offset only repeats it: `+01:00[Europe/Paris]`, `+0100 CET`.
         if self.0.trim_start().starts_with(|c: char| c == '[' || c == '(' || c.is_ascii_uppercase()) {
             self.0 = "";
@@ -303,6 +305,10 @@ mod tests {
             "Mon, 25 Mar 2024 10:30:00 EDT",
             "Mon Mar 25 14:30:00 UTC 2024",
             "25/Mar/2024:14:30:00 +0000",
+            "25.3.2024 14.30",
+            "2024-03-25-14.30.00.000000",
+            "25-MAR-24 02.30.00.000000 PM",
+            "14:30, 25 March 2024",
         ] {
             assert_eq!(
                 parse(text).and_then(Time::certain).map(spell).as_deref(),
@@ -331,6 +337,8 @@ mod tests {
             "13/13/2024",
             "2024-03-01 10:00 CST",
             "o-1001",
+            "2024-03-01 10.5",
+            "2024-03-01 10:30.5",
         ] {
             assert_eq!(parse(text), None, "{text}");
         }

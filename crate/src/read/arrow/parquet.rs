@@ -3,7 +3,7 @@ use std::sync::Arc;
 use arrow_schema::{DataType, Field, FieldRef, Schema, TimeUnit};
 use bytes::Bytes;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
-use parquet::basic::{Compression, Type};
+use parquet::basic::{Compression, Encoding, Type};
 
 use crate::error::{Error, ErrorCode, Result};
 use crate::read::FileFormat;
@@ -58,9 +58,11 @@ fn weigh(metadata: &ArrowReaderMetadata, budget: &mut Budget) -> Result<usize> {
         let size = |size: i64| u64::try_from(size).map_err(damaged);
         let (values, pages) = (size(chunk.num_values())?, size(chunk.uncompressed_size())?);
         size(chunk.compressed_size().min(chunk.data_page_offset()).min(chunk.dictionary_page_offset().unwrap_or(0)))?;
+        let shares_prefixes = chunk.encodings().any(|encoding| encoding == Encoding::DELTA_BYTE_ARRAY);
+        let strings = size(chunk.unencoded_byte_array_data_bytes().filter(|_| shares_prefixes).unwrap_or(0))?;
         budget.spend(match chunk.column_type() {
             // Half the views' weight, so that a file whose CSV form fits, fits.
-            Type::BYTE_ARRAY => pages.max(values.saturating_mul(BYTES_A_STRING / 2)),
+            Type::BYTE_ARRAY => pages.max(strings).max(values.saturating_mul(BYTES_A_STRING / 2)),
             Type::BOOLEAN => values / 4,
             Type::INT32 | Type::FLOAT => values.saturating_mul(4),
             Type::FIXED_LEN_BYTE_ARRAY => values.saturating_mul(size(chunk.column_descr().type_length().into())?),

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::scan::{Dialect, Record, closing_quote};
+use crate::read::text::LineCounter;
 use crate::table::column::{Column, Value};
 
 #[derive(Clone, Copy)]
@@ -112,14 +113,46 @@ struct Place {
 const WIDE: usize = 16;
 
 impl CsvIndex {
-    pub fn new(text: String, field_ends: Vec<u64>, dialect: Dialect, rows: Vec<[u32; 2]>) -> Rc<Self> {
+    pub fn new(text: String, field_ends: Vec<u64>, dialect: Dialect, rows: Vec<[u32; 2]>) -> Self {
         let nowhere = || Cell::new(Place { row: usize::MAX, ..Place::default() });
-        Rc::new(Self { text, field_ends, dialect, rows, recent: [nowhere(), nowhere()] })
+        Self { text, field_ends, dialect, rows, recent: [nowhere(), nowhere()] }
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// A row as it was written.
+    pub fn line(&self, row: usize) -> &str {
+        &self.text[self.rows[row][0] as usize..self.rows[row][1] as usize]
+    }
+
+    /// What lies between a row and the one before it.
+    pub fn text_above(&self, row: usize) -> &str {
+        &self.text[self.rows[row - 1][1] as usize..self.rows[row][0] as usize]
+    }
+
+    pub fn is_one_field(&self, row: usize) -> bool {
+        self.fields().field_end(self.rows[row][0] as usize, 0) == Some(self.rows[row][1] as usize)
+    }
+
+    /// Takes out the rows from `first` on, showing `visit` each one's line number and text.
+    pub fn remove_from(&mut self, first: usize, mut visit: impl FnMut(usize, &str)) {
+        let mut lines = LineCounter::default();
+        for row in first..self.rows.len() {
+            visit(lines.line_at(&self.text, self.rows[row][0] as usize), self.line(row));
+        }
+        self.rows.truncate(first);
     }
 
     #[inline(always)]
-    fn cell(&self, row: usize, column: usize) -> Option<Cow<'_, str>> {
-        let fields = Fields { text: &self.text, field_ends: &self.field_ends, dialect: self.dialect };
+    fn fields(&self) -> Fields<'_> {
+        Fields { text: &self.text, field_ends: &self.field_ends, dialect: self.dialect }
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, row: usize, column: usize) -> Option<Cow<'_, str>> {
+        let fields = self.fields();
         let [row_start, row_end] = self.rows[row].map(|position| position as usize);
         let mut from = Place { row, column: 0, start: row_start };
         if column >= WIDE {

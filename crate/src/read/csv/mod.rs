@@ -1,7 +1,9 @@
 //! Delimited text. A table is the text itself plus an index; no cell is copied or converted.
 
 mod cells;
+mod header;
 mod layout;
+mod notes;
 mod sample;
 mod scan;
 
@@ -10,14 +12,15 @@ use std::rc::Rc;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::text::{LineCounter, is_second_half_of_crlf};
+use super::text::{LineCounter, is_comment, is_second_half_of_crlf, without_bom};
 use super::{FileFormat, ReadOptions, ReadReport, limits, unique_names};
 use crate::error::{ErrorCode, Result};
 use crate::table::{Field, Table};
 use crate::work::pause;
 use cells::{CsvColumn, CsvIndex, Fields};
 use layout::Layout;
-use scan::{Quoting, Record, Scanner};
+use sample::DELIMITERS;
+use scan::{Dialect, Quoting, Record, Scanner};
 
 const SLICE_BYTES: usize = 1 << 18;
 
@@ -32,6 +35,8 @@ pub struct CsvReport {
     pub backslash_escapes: bool,
     /// Rows with too few fields, padded with nulls.
     pub short_rows: usize,
+    /// How many of the lines set aside are comments, repeated headers or footers. `keepNotes` reads them as rows.
+    pub notes: usize,
     /// What only generated jobs need to know.
     #[serde(skip)]
     pub trailing_delimiter: bool,
@@ -40,34 +45,45 @@ pub struct CsvReport {
 }
 
 pub async fn read(text: String, options: &ReadOptions) -> Result<Table> {
-    let mut layout = layout::find(&text, options)?;
-    limits::check_shape(0, layout.width)?;
-    let mut rows = Rows::read(&text, &layout, options).await?;
-    if rows.lacks_a_space {
-        let options = ReadOptions { space_after_delimiter: Some(false), ..options.clone() };
-        layout = layout::find(&text, &options)?;
-        rows = Rows::read(&text, &layout, &options).await?;
-    }
-    let Rows { spans, field_ends, mut report, short_rows, crlfs, .. } = rows;
+    let mut settled = options.clone();
+    let (layout, rows) = loop {
+        let layout = layout::find(&text, &settled)?;
+        limits::check_shape(0, layout.width)?;
+        let rows = Rows::read(&text, &layout, &settled).await?;
+        match rows.correction {
+            Some(corrected) => settled = corrected,
+            None => break (layout, rows),
+        }
+    };
+    let Rows { spans, field_ends, mut report, mut short_rows, mut notes, crlfs, .. } = rows;
     let lines = spans.len() + usize::from(layout.header.is_some()) + report.blank.count + report.set_aside.count;
+    let mixed_line_ends = crlfs > 0 && crlfs + usize::from(!text.ends_with(['\r', '\n'])) < lines;
+    let skip_lines = LineCounter::default().line_at(&text, layout.start) - 1;
+    let mut index = CsvIndex::new(text, field_ends, layout.dialect, spans);
+    if options.keep_notes != Some(true) {
+        let rows = notes::rows_above_footer(&index, layout.width, short_rows).await;
+        short_rows -= (rows..index.row_count()).filter(|&row| layout.width > 1 && index.is_one_field(row)).count();
+        notes += index.row_count() - rows;
+        index.remove_from(rows, |line, text| report.set_aside(line, text));
+    }
     report.csv = Some(CsvReport {
         delimiter: layout.dialect.delimiter.into(),
         header: layout.header.is_some(),
-        skip_lines: LineCounter::default().line_at(&text, layout.start) - 1,
+        skip_lines,
         space_after_delimiter: layout.dialect.space_after_delimiter,
         backslash_escapes: layout.dialect.backslash_escapes,
         short_rows,
+        notes,
         trailing_delimiter: layout.trailing_delimiter,
-        mixed_line_ends: crlfs > 0 && crlfs + usize::from(!text.ends_with(['\r', '\n'])) < lines,
+        mixed_line_ends,
     });
-    let row_count = spans.len();
-    let index = CsvIndex::new(text, field_ends, layout.dialect, spans);
+    let (row_count, index) = (index.row_count(), Rc::new(index));
     let names = unique_names(layout.header.unwrap_or_else(|| vec![String::new(); layout.width]));
     let field = |(column, name)| Field::text(name, Rc::new(CsvColumn(index.clone(), column)));
     Ok(Table::new(names.into_iter().enumerate().map(field).collect(), row_count, vec![report]))
 }
 
-/// Sorts records into rows, blank lines and bad rows.
+/// Sorts records into rows, blank lines, notes and bad rows.
 struct Rows {
     spans: Vec<[u32; 2]>,
     field_ends: Vec<u64>,
@@ -75,8 +91,9 @@ struct Rows {
     lines: LineCounter,
     short_rows: usize,
     crlfs: usize,
-    /// The first lines had a space after every separator, but a later one does not.
-    lacks_a_space: bool,
+    notes: usize,
+    /// The options to start again with, once a line shows that the first ones misled.
+    correction: Option<ReadOptions>,
 }
 
 impl Rows {
@@ -88,12 +105,13 @@ impl Rows {
             lines: LineCounter::default(),
             short_rows: 0,
             crlfs: 0,
-            lacks_a_space: false,
+            notes: 0,
+            correction: None,
         };
         let mut scanner = Scanner::new(text, layout.start, layout.dialect);
         scanner.field_ends.reserve_exact(text.len() / 64 + 1);
         let mut records = Vec::new();
-        while !scanner.is_done() && !rows.lacks_a_space {
+        while !scanner.is_done() {
             if scanner.position() > 0 {
                 pause("Reading rows", scanner.position(), text.len()).await;
             }
@@ -102,6 +120,9 @@ impl Rows {
             let fields = Fields { text, field_ends: &scanner.field_ends, dialect: layout.dialect };
             for record in &records {
                 rows.add(record, fields, layout, options)?;
+                if rows.correction.is_some() {
+                    return Ok(rows);
+                }
             }
             limits::check_shape(rows.spans.len(), 0)?;
         }
@@ -120,21 +141,30 @@ impl Rows {
             }
             return Ok(());
         }
-        if layout.dialect.space_after_delimiter && options.space_after_delimiter.is_none() && !fields.is_spaced(record)
-        {
-            self.lacks_a_space = true;
-        }
-        if self.lacks_a_space {
+        let is_header = record.start == layout.start && layout.header.is_some();
+        let is_regular = record.fields == layout.width && record.quoting == Quoting::Sound;
+        let line = || &text[record.start..record.end];
+        if !is_header && is_note(record, text, layout) && options.keep_notes != Some(true) {
+            self.notes += 1;
+            self.report.set_aside(self.lines.line_at(text, record.start), line());
             return Ok(());
         }
-        let is_header = record.start == layout.start && layout.header.is_some();
-        if record.fields != layout.width || record.quoting == Quoting::Unclosed {
+        if layout.dialect.space_after_delimiter && options.space_after_delimiter.is_none() && !fields.is_spaced(record)
+        {
+            self.correction = Some(ReadOptions { space_after_delimiter: Some(false), ..options.clone() });
+            return Ok(());
+        }
+        if !is_regular {
+            if options.backslash_escapes.is_none() && needs_backslash_escapes(line(), layout) {
+                self.correction = Some(ReadOptions { backslash_escapes: Some(true), ..options.clone() });
+                return Ok(());
+            }
             if let Some(problem) = problem(record, fields, layout) {
-                let line = self.lines.line_at(text, record.start);
+                let number = self.lines.line_at(text, record.start);
                 if is_header {
-                    return Err(ErrorCode::BadRow.because(format!("The header on line {line} {problem}.")));
+                    return Err(ErrorCode::BadRow.because(format!("The header on line {number} {problem}.")));
                 }
-                return self.report.bad_row(options, line, &text[record.start..record.end], || problem);
+                return self.report.bad_row(options, number, line(), || problem);
             }
             self.short_rows += usize::from(record.fields < layout.width);
         }
@@ -145,10 +175,38 @@ impl Rows {
     }
 }
 
+/// A comment, or the header again where files were joined end to end.
+#[inline]
+fn is_note(record: &Record, text: &str, layout: &Layout) -> bool {
+    const BOM_BYTES: usize = 3;
+    let line = || &text[record.start..record.end];
+    if record.fields != layout.width {
+        return (record.fields * 2 <= layout.width || record.fields > layout.width) && is_comment(line());
+    }
+    matches!((record.end - record.start).wrapping_sub(layout.header_bytes), 0 | BOM_BYTES)
+        && layout.header.is_some()
+        && layout.width > 1
+        && without_bom(line()) == &text[layout.start..][..layout.header_bytes]
+}
+
+/// Whether a line that doesn't fit the table would fit, read as Spark writes quotes.
+fn needs_backslash_escapes(line: &str, layout: &Layout) -> bool {
+    if layout.dialect.backslash_escapes || !line.contains("\\\"") {
+        return false;
+    }
+    let mut records = Vec::new();
+    Scanner::new(line, 0, Dialect { backslash_escapes: true, ..layout.dialect }).advance(line.len() + 1, &mut records);
+    matches!(records[..], [record] if record.fields == layout.width && record.quoting == Quoting::Sound)
+}
+
 fn problem(record: &Record, fields: Fields, layout: &Layout) -> Option<String> {
     // In a short row, a stray quote has most likely swallowed a separator.
     if record.quoting == Quoting::Unclosed || record.quoting == Quoting::Stray && record.fields < layout.width {
         return Some("has a quote that is not closed".into());
+    }
+    if record.fields < layout.width {
+        let (other, own) = (other_delimiter(record, fields, layout)?, char::from(layout.dialect.delimiter));
+        return Some(format!("is separated by {other:?} where the table has {own:?}"));
     }
     let only_trails = || {
         layout.trailing_delimiter
@@ -157,4 +215,15 @@ fn problem(record: &Record, fields: Fields, layout: &Layout) -> Option<String> {
     };
     (record.fields > layout.width && !only_trails())
         .then(|| format!("has {} fields where the table has {}", record.fields, layout.width))
+}
+
+/// The delimiter that would give a short row all its fields: the row comes from a file in another dialect.
+fn other_delimiter(record: &Record, fields: Fields, layout: &Layout) -> Option<char> {
+    let line = &fields.text.as_bytes()[record.start..record.end];
+    if record.fields * 2 > layout.width + 1 || line.contains(&b'"') {
+        return None;
+    }
+    let is_separator = |at: &usize| line.get(at + 1) != Some(&b' ');
+    let fits = |&other: &u8| memchr::memchr_iter(other, line).filter(is_separator).count() + 1 == layout.width;
+    DELIMITERS.into_iter().find(fits).map(char::from)
 }

@@ -7,7 +7,7 @@ use super::scan::{Dialect, Quoting, Record, Scanner};
 use crate::read::ReadOptions;
 
 /// Where they split a file equally well the first wins, because commas also turn up inside values.
-const DELIMITERS: [u8; 4] = *b"\t;,|";
+pub const DELIMITERS: [u8; 4] = *b"\t;|,";
 const LINES: usize = 500;
 const BYTES: usize = 1 << 20;
 
@@ -21,20 +21,19 @@ pub struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub fn best(text: &'a str, start: usize, delimiter: Option<u8>, options: &ReadOptions) -> Self {
-        let either = |chosen: Option<bool>| chosen.map_or(vec![false, true], |chosen| vec![chosen]);
         let mut samples = Vec::new();
         for delimiter in delimiter.map_or(DELIMITERS.to_vec(), |delimiter| vec![delimiter]) {
-            for backslash_escapes in either(options.backslash_escapes) {
+            let sample = |backslash_escapes| {
                 let split = |space_after_delimiter| {
                     Self::of(text, start, Dialect { delimiter, space_after_delimiter, backslash_escapes })
                 };
                 let sample = split(options.space_after_delimiter.unwrap_or(true));
-                samples.push(if options.space_after_delimiter.is_some() || sample.is_spaced() {
-                    sample
-                } else {
-                    split(false)
-                });
-            }
+                if options.space_after_delimiter.is_some() || sample.is_spaced() { sample } else { split(false) }
+            };
+            let standard = sample(options.backslash_escapes.unwrap_or(false));
+            let may_be_escaped = options.backslash_escapes.is_none() && standard.trips_on_a_backslash();
+            samples.push(standard);
+            samples.extend(may_be_escaped.then(|| sample(true)));
         }
         samples.into_iter().rev().max_by_key(Self::merit).expect("there is a delimiter to try")
     }
@@ -72,24 +71,41 @@ impl<'a> Sample<'a> {
         &self.records[self.records.iter().take_while(|record| record.fields < width).count()..]
     }
 
+    fn trips_on_a_backslash(&self) -> bool {
+        let width = self.table().first().map_or(1, |first| first.fields);
+        let mut broken = self.records.iter().filter(|record| record.quoting != Quoting::Sound || record.fields > width);
+        broken.any(|record| self.text[record.start..record.end].contains('\\'))
+    }
+
     fn is_spaced(&self) -> bool {
         self.width() > 1 && self.table().iter().all(|record| self.fields().is_spaced(record))
     }
 
-    /// Lines that fit the table, less those that break it. A split into one column says nothing.
-    fn merit(&self) -> (i64, bool) {
-        let Some(first) = self.table().first().filter(|first| first.fields > 1) else {
-            let faults = self.records.iter().filter(|record| record.quoting != Quoting::Sound || record.fields > 1);
-            return (-(faults.count() as i64).min(1), self.dialect.delimiter == b',');
-        };
-        let width = self.width();
-        let merit = |record: &Record| match record.fields {
-            _ if record.quoting != Quoting::Sound => 0,
-            fields if fields == width || fields == first.fields => 4,
-            1 => -2,
-            fields if fields < width => 3,
-            _ => 1,
-        };
-        (self.table().iter().map(merit).sum::<i64>().max(i64::from(self.table().len() == self.records.len())), false)
+    /// The longest run of lines that the dialect splits, then how many of them it splits evenly.
+    ///
+    /// A character that only turns up inside values misses the header, so its run is the shorter one.
+    fn merit(&self) -> (usize, usize, bool) {
+        let (width, table, is_spaced) = (self.width(), self.table(), self.is_spaced());
+        let split = table.iter().filter(|record| record.fields > 1).count();
+        let splits_the_top = self.records.first().is_some_and(|first| first.fields > 1);
+        if !splits_the_top && (width == 1 || split * 3 <= table.len()) {
+            let whole = self.records.iter().filter(|record| record.fields == 1 && record.quoting == Quoting::Sound);
+            let faults = self.records.len() - whole.count();
+            return (0, LINES - faults, self.dialect.delimiter == b',');
+        }
+        let (mut run, mut longest, mut even) = (0, 0, 0);
+        for record in self.records.iter().filter(|record| record.quoting == Quoting::Sound) {
+            let line = &self.text.as_bytes()[record.start..record.end];
+            if record.fields > 1 {
+                let is_prose =
+                    !is_spaced && self.fields().is_spaced(record) && !line.ends_with(&[self.dialect.delimiter]);
+                run += if is_prose { 1 } else { 2 * (1 + memchr::memchr_iter(b'\n', line).count()) };
+                even += usize::from(record.fields == width);
+            } else if line.iter().any(|byte| DELIMITERS.contains(byte)) {
+                run = 0;
+            }
+            longest = longest.max(run);
+        }
+        (longest + 1, even, false)
     }
 }

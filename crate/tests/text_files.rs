@@ -1,0 +1,208 @@
+//! Text files as people have them: each is read as its clean form is, or gets a message that names the cause.
+
+mod support;
+
+use dedup_engine::error::{Choice, ErrorCode};
+use dedup_engine::read::{self, BadRows, File, ReadOptions};
+use dedup_engine::work::finish;
+use support::{open, open_with, shown};
+
+fn check(cases: &[(&str, &str)]) {
+    let read = |text| open(text).map_or_else(|error| error.message, |table| shown(&table));
+    let wrong = cases.iter().filter(|(text, expected)| read(text) != *expected);
+    let wrong: Vec<_> = wrong.map(|(text, _)| format!("{text:?} gave {:?}", read(text))).collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn finds_the_delimiter() {
+    check(&[
+        ("id,tags\nA,x;y\nB,x;z\n", "id¦tags / A¦x;y / B¦x;z"),
+        ("id,tags\nA,x|y|z\nB,x|z|y\n", "id¦tags / A¦x|y|z / B¦x|z|y"),
+        (
+            "id,tags,n\nA,x;y\nB,x;y\nC,x;y\nD,x;y,1\nE,x;y,2\n",
+            "id¦tags¦n / A¦x;y¦∅ / B¦x;y¦∅ / C¦x;y¦∅ / D¦x;y¦1 / E¦x;y¦2",
+        ),
+        ("id;net, EUR\nA;1,5\nB;2,5\n", "id¦net, EUR / A¦1,5 / B¦2,5"),
+        ("id|last, first\nA|Lee, Ann\n", "id¦last, first / A¦Lee, Ann"),
+        ("Export,March\nBy,Ann\nid;v\nA;1,5\nB;2,5\n", "id¦v / A¦1,5 / B¦2,5"),
+        ("id;note\nA;\"a,b\nc,d\ne,f\ng,h\"\n", "id¦note / A¦a,b\nc,d\ne,f\ng,h"),
+        ("id\tv\rA\t1,5\rB\t2\r", "id¦v / A¦1,5 / B¦2"),
+        ("\u{feff}\"id\";\"v\"\r\n\"A\";\"1\"", "id¦v / A¦1"),
+        ("sep=|\nid|a,b,c\nA|1,2,3\n", "id¦a,b,c / A¦1,2,3"),
+        ("id, tags\nA, x;y\nB, \"p, q\"\n", "id¦tags / A¦x;y / B¦p, q"),
+        ("id,v\nA, x\nB, y\n", "id¦v / A¦ x / B¦ y"),
+        ("id, v\nA,x\nB,y\n", "id¦ v / A¦x / B¦y"),
+        ("[id],[v]\nA,[1]", "[id]¦[v] / A¦[1]"),
+    ]);
+}
+
+#[test]
+fn reads_one_column() {
+    check(&[
+        ("id", "id"),
+        ("id\nA\n\nB\nid\n\"\"\n", "id / A / B / id / ∅"),
+        ("id\n\nA\nB\n", "id / A / B"),
+        ("7\n8\n", "_c0 / 7 / 8"),
+        ("name\nAnn\nLee, Bo\nCy\nDi\n", "name / Ann / Lee, Bo / Cy / Di"),
+        ("name\n\"Lee, Ann\"\n\"Ng, Bo\"\n", "name / Lee, Ann / Ng, Bo"),
+        ("# processed ids\nid\nA\n", "id / A"),
+        ("Processed ids\n\nid\n7\n8\n", "id / 7 / 8"),
+        ("Processed, all\n\nid\n7\n8\n", "id / 7 / 8"),
+        ("```\nid\nA\n```\n", "id / A"),
+    ]);
+}
+
+#[test]
+fn skips_what_stands_above_the_header() {
+    let titles = [
+        "Orders export\n",
+        "Orders\n\n",
+        "Orders, March\n",
+        "Orders, March, all shops, by day\n\n",
+        "Orders export,,\n,,\n",
+        "\"Orders, March\",,\n",
+        "Orders; all | March\n",
+        "Exported,2024-03-01\n",
+        "Exported:,2024-03-01,\nBy:,Ann,\n,,\n",
+        "# Exported: 2024-03-01\n# Source: shop, web, app, phone\n",
+        "5\" nails\n",
+        "```csv\n",
+    ];
+    for title in titles {
+        check(&[
+            (&format!("{title}id,v,w\nA,1,x\nB,2,y\n"), "id¦v¦w / A¦1¦x / B¦2¦y"),
+            (&format!("{title}id,v,w\nA,p,x\nB,q,y\n"), "id¦v¦w / A¦p¦x / B¦q¦y"),
+        ]);
+    }
+    check(&[
+        ("Orders, March\nid,v\nA,1\n", "id¦v / A¦1"),
+        ("Exported,2024-03-01\n\nid,v\nA,1\n", "id¦v / A¦1"),
+        (",Orders,\n,,\n,id,v\n,A,x\n", "_c0¦id¦v / ∅¦A¦x"),
+        ("Who,,,What\nid,name,city,v\nA,x,y,1\n", "id¦name¦city¦v / A¦x¦y¦1"),
+        ("Sales by year,,\n,,\nland,2023,2024\nFR,1,2\n", "land¦2023¦2024 / FR¦1¦2"),
+        ("Sensor log\n\n1,2\n3,4\n", "_c0¦_c1 / 1¦2 / 3¦4"),
+    ]);
+}
+
+#[test]
+fn keeps_headers_and_rows_that_look_odd() {
+    check(&[
+        (",v\n0,x\n1,y\n", "_c0¦v / 0¦x / 1¦y"),
+        (",name\nr,x\ns,y\n", "_c0¦name / r¦x / s¦y"),
+        (",0,1\n0,5,6\n", "_c0¦0¦1 / 0¦5¦6"),
+        ("id,,id\nA,1,2\n", "id0¦_c1¦id2 / A¦1¦2"),
+        ("land,2023,2024\nFR,1,2\n", "land¦2023¦2024 / FR¦1¦2"),
+        ("shop,2024-03-01\nA,1\n", "shop¦2024-03-01 / A¦1"),
+        ("# id,v\n1,2\n", "# id¦v / 1¦2"),
+        ("#,v\n#1,x\n#2\n", "#¦v / #1¦x / #2¦∅"),
+        ("id,v\nA,pending\nB,1\nC,2\n", "id¦v / A¦pending / B¦1 / C¦2"),
+        ("id,v,w\nA\nB\nC,1\n", "id¦v¦w / A¦∅¦∅ / B¦∅¦∅ / C¦1¦∅"),
+        ("id,v\nA,1,\nB,2,\n", "id¦v / A¦1 / B¦2"),
+        ("id,v,\nA,1,\n", "id¦v¦_c2 / A¦1¦∅"),
+        ("1,NA,3\n4,5,6\n", "_c0¦_c1¦_c2 / 1¦NA¦3 / 4¦5¦6"),
+        ("1,2\n3,4,5\n6,7,8\n", "_c0¦_c1¦_c2 / 1¦2¦∅ / 3¦4¦5 / 6¦7¦8"),
+        ("id,v\nA,5\" nail\nB,\"Big\" Joe\n", "id¦v / A¦5\" nail / B¦\"Big\" Joe"),
+        ("id,v\nA,\"say \\\"hi\\\", ok\"\n", "id¦v / A¦say \"hi\", ok"),
+        ("id,v\nA,\"C:\\dir\\\"\n", "id¦v / A¦C:\\dir\\"),
+        ("id,v\nA,x\0\0\0\n", "id¦v / A¦x\0\0\0"),
+        ("id,v\nA,1\nB,2\nTotal,7\n", "id¦v / A¦1 / B¦2 / Total¦7"),
+        ("id,v\nA,1\n\nMary Ann Lee,\n", "id¦v / A¦1 / Mary Ann Lee¦∅"),
+    ]);
+}
+
+#[test]
+fn sets_notes_aside_and_reports_them() {
+    for (text, lines) in [
+        ("id,v\nA,1\nid,v\nB,2\n", vec![3]),
+        ("\u{feff}id,v\nA,1\n\u{feff}id,v\nB,2\n", vec![3]),
+        ("Orders\nid,v\nA,1\n\nid,v\nB,2\n", vec![5]),
+        ("id,v\nA,1\n# restarted\nB,2\n", vec![3]),
+        ("id,v\nA,1\nB,2\n(2 rows)\n", vec![4]),
+        ("id,v\nA,1\nB,2\nTotal,3\n\nSource: shop\nNot for print\n", vec![4, 6, 7]),
+    ] {
+        let table = open(text).unwrap();
+        let (report, csv) = (&table.reports[0], table.reports[0].csv.as_ref().unwrap());
+        assert_eq!(shown(&table), "id¦v / A¦1 / B¦2", "{text:?}");
+        assert_eq!((&report.set_aside.first, csv.notes, csv.short_rows), (&lines, lines.len(), 0), "{text:?}");
+        let kept = open_with(text, &ReadOptions { keep_notes: Some(true), ..Default::default() }).unwrap();
+        assert_eq!(kept.rows, 2 + lines.len());
+    }
+}
+
+#[test]
+fn asks_where_the_header_is_in_doubt() {
+    // The text, which choice is meant, and what that reads.
+    for (text, meant, expected) in [
+        ("name\nLee, Ann\nNg, Bo\n", 0, "name / Lee, Ann / Ng, Bo"),
+        ("tag\nx\na|b\nc|d\n", 0, "tag / x / a|b / c|d"),
+        ("amount\n1,234,567\n12\n", 0, "amount / 1,234,567 / 12"),
+        ("Source,CRM\nid,v,w\nA,x,y\n", 1, "id¦v¦w / A¦x¦y"),
+        ("Exported,2024-03-01\nBy,Ann\nid,v\nA,1\n", 1, "id¦v / A¦1"),
+        ("Report,Orders\nExported,2024-03-01\nid,v\nA,1\n", 1, "id¦v / A¦1"),
+        ("Report,Orders\n\nid,v\nA,1\n", 1, "id¦v / A¦1"),
+        ("# from shop, web\nid,v\nA,x\n", 1, "id¦v / A¦x"),
+        ("Processed ids\n\nid\nA\nB\n", 1, "id / A / B"),
+        ("A-1,5\nA-2,6\n", 0, "_c0¦_c1 / A-1¦5 / A-2¦6"),
+        ("x,2024-03-01\ny,2024-03-02\n", 0, "_c0¦_c1 / x¦2024-03-01 / y¦2024-03-02"),
+    ] {
+        let error = open(text).err().unwrap_or_else(|| panic!("{text:?} was read"));
+        assert_eq!(error.code, ErrorCode::AmbiguousHeader, "{text:?}");
+        let Choice::Read { options, .. } = &error.choices[meant] else { panic!() };
+        assert_eq!(shown(&open_with(text, options).unwrap()), expected);
+    }
+    for text in ["id,v\n\nA,1,x\nB,2,y\n", "id,v\nA,1\nid;v\nB;2\nC;3\n"] {
+        assert_eq!(open(text).err().map(|error| error.code), Some(ErrorCode::AmbiguousHeader), "{text:?}");
+    }
+}
+
+#[test]
+fn names_a_bad_row_or_sets_it_aside() {
+    for (bad, cause) in [("X,1,2,3", "4 fields"), ("X,\"half,1", "not closed"), ("X;1,5;2", "';'")] {
+        let text = format!("id,v,w\r\nA,\"two\r\nlines\",1\r\n{bad}\r\nB,\"x\",2\r\nC,y,3\r\n");
+        let error = open(&text).err().unwrap();
+        assert!(error.message.contains("line 4") && error.message.contains(cause), "{error}");
+        let table = open_with(&text, &ReadOptions { bad_rows: Some(BadRows::SetAside), ..Default::default() }).unwrap();
+        assert_eq!((table.rows, &*table.reports[0].set_aside_text), (3, &*format!("{bad}\n")));
+    }
+}
+
+#[test]
+fn a_late_line_corrects_the_dialect() {
+    let last_cell = |text: String| support::rows(&open(text).unwrap()).pop().unwrap().pop().unwrap().unwrap();
+    assert_eq!(last_cell(format!("id,v\n{}B,\"a \\\"b\\\", c\"\n", "A,x\n".repeat(2000))), "a \"b\", c");
+    assert_eq!(last_cell(format!("id, v\n{}B,y\nC, z\n", "A, x\n".repeat(2000))), " z");
+}
+
+#[test]
+fn reads_utf16_by_its_bom_and_asks_without_one() {
+    let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    assert_eq!(shown(&open(utf16("\u{feff}id\tv\r\nZoë\t1\r\n")).unwrap()), "id¦v / Zoë¦1");
+    assert_eq!(open(utf16("id\tv\r\nA\t1\r\n")).err().unwrap().code, ErrorCode::Encoding);
+    assert_eq!(open(utf16("\u{feff}")).err().unwrap().code, ErrorCode::Empty);
+}
+
+#[test]
+fn reads_json() {
+    check(&[
+        ("{\"id\":\"A\",\"v\":1.50}\r\n\r\n{\"w\":[1, 2],\"id\":null}", "id¦v¦w / A¦1.50¦∅ / ∅¦∅¦[1, 2]"),
+        ("{\"a\":NaN,\"NaN\\\"\":\"NaN\\\\\",\"c\":-Infinity}", "a¦NaN\"¦c / NaN¦NaN\\¦-Infinity"),
+        ("// dump\n{\"a\":1}\n\u{feff}{\"a\":2}\n", "a / 1 / 2"),
+        ("```json\n[{\"a\":1},\n {\"a\":NaN}]\n```\n", "a / 1 / NaN"),
+        ("{\n \"a\": 1\n}\n{\n \"a\": 2\n}\n", "a / 1 / 2"),
+    ]);
+    for (text, line) in
+        [("\":1}\n{\"a\":2}", 1), ("{\"a\":1}\n{\"a\":", 2), ("{\n\"a\":1\n}\n{\n\"a", 5), ("[[1],[2]]", 1)]
+    {
+        let error = open(text).err().unwrap();
+        assert!(error.message.contains("JSON") && error.message.contains(&format!("line {line} ")), "{error}");
+    }
+}
+
+#[test]
+fn joins_files_of_any_dialect_and_format() {
+    let files = [("a", "id,v\nA,1\n"), ("_SUCCESS", ""), ("a", "V;ID\n2;B\n"), ("c", "{\"id\":\"C\",\"source\":3}")];
+    let files = files.map(|(name, text)| File { name: name.into(), bytes: text.into() });
+    let table = finish(read::read(files.into(), &ReadOptions::default())).unwrap();
+    assert_eq!(shown(&table), "id¦v¦source¦_source / A¦1¦∅¦a / B¦2¦∅¦a (2) / C¦∅¦3¦c");
+}
