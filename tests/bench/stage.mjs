@@ -1,0 +1,77 @@
+// What the benchmarks share: one Chromium that can reach only our server, and a way to print figures.
+import { cpus, loadavg } from "node:os";
+import { join } from "node:path";
+import sirv from "sirv";
+import { build } from "vite";
+import { root } from "../../scripts/toolchain.mjs";
+import { launch, serve } from "../browser/harness.mjs";
+
+const IN_PAGE = join(root, "build/bench");
+const BLANK = '<!doctype html><meta charset="utf-8"><input type="file" multiple>';
+
+/** Bundles the modules that run in the page, and serves them beside dist/. */
+export async function openStage(modules) {
+  await build({
+    configFile: false,
+    logLevel: "error",
+    build: {
+      outDir: IN_PAGE,
+      modulePreload: false,
+      rolldownOptions: {
+        input: modules.map((module) => join(root, "tests/bench", module)),
+        external: ["/engine.js"],
+        preserveEntrySignatures: "strict",
+        output: { entryFileNames: "[name].js" },
+      },
+    },
+  });
+  const [site, bundles] = [join(root, "dist"), IN_PAGE].map((folder) => sirv(folder, { dev: true }));
+  const server = await serve((request, response) => {
+    // Workers obey this too, which Playwright's routing would not ensure without slowing every request.
+    response.setHeader("Content-Security-Policy", "connect-src 'self' blob: data:");
+    if (request.url === "/blank") return response.setHeader("Content-Type", "text/html").end(BLANK);
+    site(request, response, () => bundles(request, response));
+  });
+  const browser = await launch();
+  console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`);
+  return {
+    /** Gives `use` a page with nothing cached. On the blank page, `files` are in the file input. */
+    async visit({ path = "blank", files }, use) {
+      const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+      page.setDefaultTimeout(120_000);
+      await page.addInitScript(watch);
+      await page.goto(server.url + path);
+      if (files) await page.setInputFiles("input", files);
+      return use(page).finally(() => page.close());
+    },
+    async close() {
+      await browser.close();
+      server.close();
+    },
+  };
+}
+
+/** Runs in the page. Notes its longest task, and the engine's memory, which the worker sends with each reply. */
+function watch() {
+  const seen = (globalThis.seen = { longestTask: 0, memory: 0 });
+  new PerformanceObserver((list) => {
+    for (const task of list.getEntries()) seen.longestTask = Math.max(seen.longestTask, task.duration);
+  }).observe({ type: "longtask" });
+  globalThis.Worker = class extends Worker {
+    constructor(...args) {
+      super(...args);
+      this.addEventListener("message", ({ data }) => (seen.memory = Math.max(seen.memory, data?.memory ?? 0)));
+    }
+  };
+}
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const milliseconds = (time) => time.toLocaleString("en", { maximumFractionDigits: time < 10 ? 1 : 0 });
+
+/** As Markdown, to paste into docs/speed.md. */
+export function printTable(head, rows) {
+  const widths = head.map((_, column) => Math.max(3, ...[head, ...rows].map((row) => row[column].length)));
+  const padded = (cell, column) => (column ? cell.padStart(widths[column]) : cell.padEnd(widths[column]));
+  const rule = widths.map((width, column) => "-".repeat(width - 1) + (column ? ":" : "-"));
+  console.log(`\n${[head, rule, ...rows].map((row) => `| ${row.map(padded).join(" | ")} |`).join("\n")}`);
+}
