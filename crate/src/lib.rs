@@ -18,6 +18,7 @@
 pub mod api;
 pub mod batch;
 pub mod check;
+pub mod edit;
 pub mod error;
 pub mod explain;
 pub mod grid;

@@ -86,6 +86,36 @@ export class Result {
     return this.handle.call("nextProblem", [arrivedRows], options);
   }
 
+  /** What stands for arrival order, whether idleness changes the outcome, and any far-future rows. */
+  diagnose(options?: CallOptions): Promise<Types.Diagnosis> {
+    return this.handle.call("diagnose", [], options);
+  }
+
+  /** What this stream would lose, leak and hold under another delay, both idle and busy. */
+  tryDelay(delay: string, options?: CallOptions): Promise<Types.DelayOutcome> {
+    return this.handle.call("tryDelay", [delay], options);
+  }
+
+  /** The smallest delay at which this data loses and leaks nothing, or the reason that there is none. */
+  adviseDelay({ resolution, ...options }: CallOptions & { resolution?: string } = {}): Promise<Types.DelayAdvice> {
+    return this.handle.call("adviseDelay", [resolution ?? null], options);
+  }
+
+  /** @internal */
+  delayRange(options?: CallOptions): Promise<Types.DelayRange> {
+    return this.handle.call("delayRange", [], options);
+  }
+
+  /** @internal */
+  picture(span: [number, number] | null, options?: CallOptions): Promise<Types.Picture> {
+    return this.handle.call("picture", [span], options);
+  }
+
+  /** @internal */
+  stateSizes(points: number, options?: CallOptions): Promise<number[]> {
+    return this.handle.call("stateSizes", [points], options);
+  }
+
   close(): Promise<void> {
     return Promise.resolve(this.handle.close());
   }

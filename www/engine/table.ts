@@ -92,6 +92,14 @@ export class Table {
     return new Grid(...(await Handle.create(make, [this.handle, ...handles], options)));
   }
 
+  /** A new table, with edits made or faults injected. It stays open for as long as this one does. */
+  async edit(changes: Types.Change[], options?: CallOptions): Promise<Table> {
+    const fixed = structuredClone(changes);
+    const make: Make<Types.TableInfo> = (connection, id, options) =>
+      connection.call("edit", [id, this.handle.id, fixed], options);
+    return new Table(...(await Handle.create(make, [this.handle], options)));
+  }
+
   /** The rows that `badRows: "setAside"` left out, as they were written. */
   async setAsideRows(): Promise<Blob> {
     return new Blob(await this.handle.call("setAside", []), { type: "text/plain;charset=utf-8" });

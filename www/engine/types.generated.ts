@@ -3,6 +3,7 @@
 export interface Calls {
   close(id: number): null;
   open(table: number, options: ReadOptions): TableInfo;
+  edit(edited: number, table: number, changes: Array<Change>): TableInfo;
   setAside(table: number): FileParts;
   guessColumns(table: number): Array<ColumnGuess>;
   audit(table: number, options: AuditOptions, limit: number | null): AuditReport;
@@ -23,12 +24,24 @@ export interface Calls {
   snapshot(result: number, step: Step, leader: number | null, listed: number): Snapshot;
   place(result: number, row: number): RowPlace;
   nextProblem(result: number, position: number): RowPlace | null;
+  picture(result: number, span: [number, number] | null): Picture;
+  stateSizes(result: number, points: number): Array<number>;
+  diagnose(result: number): Diagnosis;
+  delayRange(result: number): DelayRange;
+  tryDelay(result: number, delay: string): DelayOutcome;
+  adviseDelay(result: number, resolution: string | null): DelayAdvice;
 }
 
 /**
  * Exact decimal sums. `after` counts each event's first delivery and every unkeyed row.
  */
 export type AmountTotals = { before: string, after: string, replayed: string, };
+
+export type ArrivalOrder = {
+/**
+ * False where the order says nothing about lateness.
+ */
+isTelling: boolean, text: string, };
 
 export type AuditCounts = { deliveries: number, uniqueEvents: number, replays: number, unkeyedRows: number, amount?: AmountTotals, };
 
@@ -116,6 +129,11 @@ export type BatchCut = { column?: string, rows?: number, arrivalTime?: string, e
  */
 format?: ValueFormat, };
 
+/**
+ * Rows count from 0, in the table as the changes before have left it.
+ */
+export type Change = { "kind": "set", row: number, column: string, value: string | null, } | { "kind": "setTime", row: number, column: string, time: number, format?: ValueFormat, } | { "kind": "add", row?: number, } | { "kind": "delete", row: number, } | { "kind": "move", row: number, to: number, carry: Array<string>, } | { "kind": "fault" } & Fault;
+
 export type CheckReport = {
 /**
  * Whether the table is duplicated, in a sentence.
@@ -187,6 +205,26 @@ wholeRowsAfter: number,
  */
 keyAfter: number, };
 
+export type DelayAdvice = {
+/**
+ * The smallest multiple of `resolution` that loses and leaks nothing, idle or busy. Null if there is none, or if
+ * the file's order can't stand for arrival.
+ */
+delay: string | null, delayMs: number | null, resolution: string, needsArrivalColumn: boolean, text: string, };
+
+export type DelayOutcome = { delay: string, delayMs: number, idle: Harm, busy: Harm, };
+
+/**
+ * Delays worth charting. They reach past the run's own.
+ */
+export type DelayRange = { delays: Array<string>, longestMs: number, };
+
+export type Diagnosis = { arrival: ArrivalOrder,
+/**
+ * Null if an idle and a busy stream give every row the same verdict.
+ */
+idleness: Idleness | null, farFuture: FarFuture | null, };
+
 export type Direction = "asc" | "desc";
 
 export type ErrorCode = "empty" | "encoding" | "unsupported-format" | "damaged" | "bad-row" | "ambiguous-header" | "too-large" | "out-of-memory" | "unknown-column" | "unreadable-values" | "ambiguous-values" | "invalid-recipe" | "invalid-argument" | "closed" | "needs-full-engine";
@@ -220,6 +258,36 @@ arbitrary: boolean, };
 
 export type Failure = { code: ErrorCode, message: string, choices: Array<Choice>, };
 
+export type FarFuture = {
+/**
+ * The first few.
+ */
+rows: Array<number>,
+/**
+ * What they cost, against the same stream with their times in line with their neighbours'.
+ */
+lateRows: number, lostKeys: number, text: string, };
+
+export type Fault = { fault: FaultKind,
+/**
+ * The same seed gives the same rows.
+ */
+seed: number,
+/**
+ * For a schema change: the column to write another way.
+ */
+key?: string,
+/**
+ * For a broker replay: the column of message ids. Without one, a column `delivery_id` is added.
+ */
+messageId?: string,
+/**
+ * Names the event time, and the column that says when a row arrives.
+ */
+stream?: StreamOptions, };
+
+export type FaultKind = "retries" | "doubleLoad" | "restart" | "brokerReplay" | "lateArrivals" | "fastClock" | "schemaChange";
+
 export type FileFormat = "csv" | "jsonLines" | "json" | "arrow" | "parquet";
 
 export type FileParts = Uint8Array<ArrayBuffer>[];
@@ -248,6 +316,14 @@ export type GridRow = { row: number, startsGroup: boolean, cells: Array<string |
  * For a cell that differs within its key: how many UTF-16 units at its start are the same all the same.
  */
 differsFrom: Array<number | null>, badges: Array<Badge>, };
+
+export type Harm = { lostKeys: number, leakedRows: number, peakStateRows: number, };
+
+export type Idleness = {
+/**
+ * The first few rows that come out in one case only.
+ */
+rows: Array<number>, rowCount: number, idle: Harm, busy: Harm, };
 
 export type JoinKey = { values: Array<string | null>, leftCount: number, rightCount: number, leftRows: RowSet, rightRows: RowSet, };
 
@@ -313,6 +389,12 @@ export type KeyMatch = { trim?: boolean, ignoreCase?: boolean, };
  */
 export type KeySize = { from: number, to: number, keys: number, rows: RowSet, };
 
+export type Lane = { batch: number, rows: number,
+/**
+ * Null until a row has moved it, or where the operator drops no late rows.
+ */
+lateCutoff: number | null, watermark: number | null, };
+
 /**
  * A count of lines, with the numbers of the first few, counted from 1.
  */
@@ -355,6 +437,37 @@ period: Array<string | null>, rows: RowSet, rowsIn: number, rowsOut: number,
  * The share removed.
  */
 rate: number, outside: Side | null, };
+
+/**
+ * Times are milliseconds since 1970. A stream without event time has the order of arrival in their place.
+ */
+export type Picture = { hasTime: boolean,
+/**
+ * The times in view. A few rows far outside are left outside, so that they don't flatten the rest.
+ */
+times: [number, number],
+/**
+ * The span of batches in view. A row's lane is its batch plus how far into that batch it comes.
+ */
+span: [number, number],
+/**
+ * The batches in view, or evenly spaced ones among them.
+ */
+lanes: Array<Lane>, marks: Array<PictureMark>,
+/**
+ * For many rows: how many fall in each cell of a square grid, line by line from the top.
+ */
+density: Array<Array<number>> | null, };
+
+export type PictureMark = { row: number, position: number, lane: number, time: number | null, mark: Mark,
+/**
+ * Its key, where there is room.
+ */
+label: string | null,
+/**
+ * How many rows it stands for.
+ */
+rows: number, };
 
 export type Profile = {
 /**
@@ -511,7 +624,7 @@ batchStart: number, arrivedRows: number, lastRow: number | null, soFar: Totals, 
 /**
  * The watermark, or the retention's cut-off, and the row that set it.
  */
-cutoff: Cutoff | null,
+cutoff: Cutoff | null, delayMs: number | null,
 /**
  * The first few entries: those that this batch changed, then the others.
  */

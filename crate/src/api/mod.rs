@@ -16,13 +16,17 @@ use crate::batch::lookalikes::Lookalikes;
 use crate::check::advice::KeyAdvice;
 #[cfg(feature = "full")]
 use crate::check::{evidence::RowSet, findings::CheckReport, join::JoinOptions, join::JoinReport, rates::RateReport};
+use crate::edit::Change;
 use crate::error::{ErrorCode, Result};
 use crate::explain::Explanation;
 use crate::grid::{GridOptions, GridRow};
 use crate::read::ReadOptions;
 use crate::recipe::Recipe;
+use crate::stream::diagnosis::Diagnosis;
+use crate::stream::picture::Picture;
 use crate::stream::step::{Snapshot, Step};
 use crate::stream::timeline::Batch;
+use crate::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
 use results::RunInfo;
 pub use session::{Id, Session};
 use streams::RowPlace;
@@ -114,6 +118,7 @@ calls! {
     "close" => close(id: Id) -> ();
 
     "open" => open(table: Id, options: ReadOptions) -> TableInfo;
+    "edit" => edit(edited: Id, table: Id, changes: Vec<Change>) -> TableInfo;
     "setAside" => set_aside(table: Id) -> FileParts;
     "guessColumns" => guess_columns(table: Id) -> Vec<ColumnGuess>;
     "audit" => audit(table: Id, options: AuditOptions, limit: Option<usize>) -> AuditReport;
@@ -141,4 +146,10 @@ calls! {
     "snapshot" => snapshot(result: Id, step: Step, leader: Option<Id>, listed: usize) -> Snapshot;
     "place" => place(result: Id, row: usize) -> RowPlace;
     "nextProblem" => next_problem(result: Id, position: usize) -> Option<RowPlace>;
+    "picture" => picture(result: Id, span: Option<[f64; 2]>) -> Picture;
+    "stateSizes" => state_sizes(result: Id, points: usize) -> Vec<u32>;
+    "diagnose" => diagnose(result: Id) -> Diagnosis;
+    "delayRange" => delay_range(result: Id) -> DelayRange;
+    "tryDelay" => try_delay(result: Id, delay: String) -> DelayOutcome;
+    "adviseDelay" => advise_delay(result: Id, resolution: Option<String>) -> DelayAdvice;
 }

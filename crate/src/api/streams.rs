@@ -4,8 +4,11 @@ use ts_rs::TS;
 use super::{Id, RowList, Session};
 use crate::error::Result;
 use crate::run::Run;
-use crate::stream::step::{Snapshot, StateRow, Step, millis};
+use crate::stream::diagnosis::Diagnosis;
+use crate::stream::picture::Picture;
+use crate::stream::step::{Snapshot, StateRow, Step};
 use crate::stream::timeline::Batch;
+use crate::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
 
 /// Where a row stands in a stream, and its key's stays in state.
 #[derive(Serialize, TS)]
@@ -25,7 +28,7 @@ fn place_at(run: &Run, position: usize) -> Result<RowPlace> {
     let timeline = run.timeline()?;
     let (row, step) = (timeline.stream.arrival.row_at(position), timeline.step_after(position));
     let lane = timeline.schedule.lane(step.batch, position);
-    Ok(RowPlace { row, step, position, lane, time: millis(timeline.stream.time(row)), life: run.life(row)? })
+    Ok(RowPlace { row, step, position, lane, time: timeline.drawn_time(position), life: run.life(row)? })
 }
 
 impl Session {
@@ -65,5 +68,29 @@ impl Session {
     pub(super) async fn next_problem(&self, result: Id, position: usize) -> Result<Option<RowPlace>> {
         let run = self.get::<Run>(result)?;
         run.next_problem(position)?.map(|position| place_at(&run, position)).transpose()
+    }
+
+    pub(super) async fn picture(&self, result: Id, span: Option<[f64; 2]>) -> Result<Picture> {
+        self.get::<Run>(result)?.picture(span).await
+    }
+
+    pub(super) async fn state_sizes(&self, result: Id, points: usize) -> Result<Vec<u32>> {
+        self.get::<Run>(result)?.state_sizes(points)
+    }
+
+    pub(super) async fn diagnose(&self, result: Id) -> Result<Diagnosis> {
+        self.get::<Run>(result)?.diagnose().await
+    }
+
+    pub(super) async fn delay_range(&self, result: Id) -> Result<DelayRange> {
+        self.get::<Run>(result)?.delay_range().await
+    }
+
+    pub(super) async fn try_delay(&self, result: Id, delay: String) -> Result<DelayOutcome> {
+        self.get::<Run>(result)?.try_delay(&delay).await
+    }
+
+    pub(super) async fn advise_delay(&self, result: Id, resolution: Option<String>) -> Result<DelayAdvice> {
+        self.get::<Run>(result)?.advise_delay(resolution.as_deref()).await
     }
 }

@@ -3,6 +3,7 @@ use ts_rs::TS;
 
 use super::{FileParts, Id, Session};
 use crate::batch::audit::{self, AuditOptions, AuditReport};
+use crate::edit::{self, Change};
 use crate::error::Result;
 use crate::grid::{Grid, GridOptions, GridRow};
 use crate::read::{self, ReadOptions, ReadReport};
@@ -35,6 +36,10 @@ impl Session {
 
     pub(super) async fn open(&self, id: Id, options: ReadOptions) -> Result<TableInfo> {
         Ok(self.put_table(id, read::read(self.take_files(id), &options).await?))
+    }
+
+    pub(super) async fn edit(&self, id: Id, table: Id, changes: Vec<Change>) -> Result<TableInfo> {
+        Ok(self.put_table(id, edit::apply(self.get(table)?, &changes).await?))
     }
 
     pub(super) async fn set_aside(&self, table: Id) -> Result<FileParts> {

@@ -1,14 +1,17 @@
 //! The micro-batch simulator.
 //!
 //! `arrival` cuts the batches, `watermark` schedules them, `operator` says how the strategies differ, `simulate` is
-//! the one loop that they share, and `timeline` is what that loop leaves behind.
+//! the one loop that they share, and `timeline` is what that loop leaves behind. The other modules read it.
 
 pub mod arrival;
+pub mod diagnosis;
 pub mod operator;
+pub mod picture;
 mod simulate;
 pub mod step;
 pub mod timeline;
 pub mod watermark;
+pub mod what_if;
 
 use std::rc::Rc;
 

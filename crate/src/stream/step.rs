@@ -40,6 +40,7 @@ pub struct Snapshot {
     pub removed_rows: usize,
     /// The watermark, or the retention's cut-off, and the row that set it.
     pub cutoff: Option<Cutoff>,
+    pub delay_ms: Option<f64>,
     /// The first few entries: those that this batch changed, then the others.
     pub state: Vec<StateRow>,
     pub state_rows: usize,
@@ -141,6 +142,7 @@ impl Run {
             last_row: arrived.clone().last().map(|position| timeline.stream.arrival.row_at(position)),
             so_far,
             removed_rows: arrived.end - so_far.emitted_rows as usize,
+            delay_ms: timeline.stream.delay().and_then(millis),
             cutoff: has_cutoff.then(|| Cutoff {
                 time: timeline.schedule.watermarks[step.batch] as f64 / 1000.0,
                 row: source,

@@ -1,0 +1,85 @@
+//! A table with changes made to it: edits by hand, and injected faults. The table itself is never touched.
+
+mod draft;
+mod faults;
+
+use std::rc::Rc;
+
+use serde::Deserialize;
+use ts_rs::TS;
+
+use crate::error::Result;
+use crate::read::limits::check_shape;
+use crate::table::Table;
+use crate::values::ValueFormat;
+use draft::Draft;
+pub use faults::Fault;
+
+/// Rows count from 0, in the table as the changes before have left it.
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "camelCase", deny_unknown_fields)]
+pub enum Change {
+    Set {
+        row: usize,
+        column: String,
+        value: Option<String>,
+    },
+    /// Writes milliseconds since 1970 in the column's `format`, or as an ISO time.
+    SetTime {
+        row: usize,
+        column: String,
+        time: i64,
+        #[ts(optional)]
+        format: Option<ValueFormat>,
+    },
+    /// Adds a copy of a row below it or, without one, an empty row at the end.
+    Add {
+        #[ts(optional)]
+        row: Option<usize>,
+    },
+    Delete {
+        row: usize,
+    },
+    /// Puts a row in the place of row `to`, with that row's cells in the `carry` columns, such as its batch.
+    Move {
+        row: usize,
+        to: usize,
+        carry: Vec<String>,
+    },
+    Fault(Fault),
+}
+
+pub async fn apply(table: Rc<Table>, changes: &[Change]) -> Result<Table> {
+    let mut draft = Draft::new(table);
+    for change in changes {
+        match change {
+            Change::Set { row, column, value } => {
+                draft.set(
+                    draft.record_at(*row)?,
+                    draft.base.find(column)?,
+                    value.clone().filter(|text| !text.is_empty()),
+                );
+            }
+            Change::SetTime { row, column, time, format } => {
+                draft.set_time(draft.record_at(*row)?, draft.base.find(column)?, time.saturating_mul(1000), *format);
+            }
+            Change::Add { row } => {
+                let record = draft.copy(row.map(|row| draft.record_at(row)).transpose()?);
+                draft.order.insert(row.map_or(draft.order.len(), |row| row + 1), record);
+            }
+            Change::Delete { row } => {
+                draft.record_at(*row)?;
+                draft.order.remove(*row);
+            }
+            Change::Move { row, to, carry } => {
+                let record = draft.record_at(*row)?;
+                draft.carry(record, draft.record_at(*to)?, &draft.base.find_all(carry)?);
+                draft.order.remove(*row);
+                draft.order.insert(*to, record);
+            }
+            Change::Fault(fault) => draft = faults::inject(Rc::new(draft.finish()), fault).await?,
+        }
+        check_shape(draft.order.len(), 0)?;
+    }
+    Ok(draft.finish())
+}
