@@ -8,6 +8,7 @@ import { badge } from "./controls.js";
 import css from "./grid.css?inline";
 import { Loader } from "./loader.js";
 import { Part, sheet } from "./part.js";
+import { Width } from "./width.js";
 import { count } from "./words.js";
 
 const ROW = 32;
@@ -59,13 +60,12 @@ export class GridView extends Part {
 
   @state() private first = 0;
   @state() private left = 0;
-  @state() private width = 0;
   @query(".grid") private scroller!: HTMLElement;
 
   /** Each column's left edge, then the total width. */
   #edges = [0];
   #placedAt = 0;
-  readonly #resizes = new ResizeObserver(() => (this.width = this.clientWidth));
+  readonly #width = new Width(this);
 
   readonly #window = new Loader(this, {
     inputs: () => [
@@ -82,16 +82,6 @@ export class GridView extends Part {
     quiet: true,
   });
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    this.#resizes.observe(this);
-  }
-
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    this.#resizes.disconnect();
-  }
-
   get #rows(): number {
     return (this.end ?? this.grid.rowCount) - this.start;
   }
@@ -106,7 +96,10 @@ export class GridView extends Part {
 
   get #columns(): Span {
     const after = (x: number): number => this.#edges.findLastIndex((edge) => edge <= x);
-    return [Math.max(0, after(this.left - 200)), Math.min(this.#edges.length - 1, after(this.left + this.width) + 1)];
+    return [
+      Math.max(0, after(this.left - 200)),
+      Math.min(this.#edges.length - 1, after(this.left + this.#width.value) + 1),
+    ];
   }
 
   override willUpdate(changed: Map<PropertyKey, unknown>): void {
@@ -191,7 +184,7 @@ export class GridView extends Part {
   }
 
   override render(): TemplateResult {
-    const isNarrow = this.width < NARROW + Math.max(0, this.pinned.length - 2) * 100;
+    const isNarrow = this.#width.value < NARROW + Math.max(0, this.pinned.length - 2) * 100;
     const pinned = this.pinned.map((column) =>
       isNarrow ? { ...column, title: column.narrow[0], width: column.narrow[1] } : column,
     );
@@ -253,7 +246,7 @@ export class GridView extends Part {
     };
     const height = (this.#visible + 1) * ROW;
     const scrollbar =
-      totalWidth > this.width ? (this.scroller?.offsetHeight ?? 0) - (this.scroller?.clientHeight ?? 0) : 0;
+      totalWidth > this.#width.value ? (this.scroller?.offsetHeight ?? 0) - (this.scroller?.clientHeight ?? 0) : 0;
     return html`<div
       class="grid ${isNarrow ? "narrow" : ""}"
       role="grid"

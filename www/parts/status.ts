@@ -59,7 +59,7 @@ export class Status extends Part {
     const choices = error.choices.filter((choice) => choice.kind === "read");
     const isAboutLines = error.code === "bad-row" || error.code === "ambiguous-header";
     return html`<div class="error banner" role="alert">
-      ${source ? html`<p><strong>${source.name} was not opened.</strong></p>` : nothing}
+      ${source ? html`<p><strong>${source.name} was not ${source.changes ? "changed" : "opened"}.</strong></p>` : nothing}
       <p>${choices.length > 0 ? withoutAdvice(error.message) : error.message}</p>
       <div class="row">
         ${choices.map(({ label, options }) => html`<button @click=${() => retry(options)}>${label}</button>`)}

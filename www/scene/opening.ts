@@ -1,7 +1,7 @@
 // What happens to the Scene when the user brings a file.
 import type { Recipe } from "../engine/index.js";
 import { isRecord, parseRecipe } from "./parse.js";
-import type { Source } from "./scene.js";
+import { LAST_STEP, type Source } from "./scene.js";
 import { withOnlyRecipe } from "./settings.js";
 import type { Store } from "./store.js";
 
@@ -37,7 +37,7 @@ export function openData(store: Store, data: Source): void {
   const joined = scene.joined?.files && scene.joined;
   const check = { section: scene.check?.section };
   store.show(
-    { ...scene, ...without, joined, check, data, rows, step: { batch: 0 }, selectedRow: undefined },
+    { ...scene, ...without, joined, check, data, rows, step: LAST_STEP, editing: undefined, selectedRow: undefined },
     { fit: true },
   );
 }

@@ -79,6 +79,7 @@ const source = record({
   text: maybeText,
   url: maybeText,
   read: optional(record()),
+  changes: optional(listOf(record({ kind: text }))),
   files: is("left out", (value) => value === undefined),
 });
 

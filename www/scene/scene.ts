@@ -1,5 +1,5 @@
 // All that a page or an element shows, as one value. Links, lessons, embeds and undo are all Scenes.
-import type { ReadOptions, Recipe, RowFilter, Step, ValueOptions } from "../engine/index.js";
+import type { Change, ReadOptions, Recipe, RowFilter, Step, ValueOptions } from "../engine/index.js";
 
 export const SCENE_VERSION = 1;
 export const VIEWS = ["compare", "stream", "audit", "check", "export"] as const;
@@ -13,6 +13,8 @@ export interface Source {
   /** The user's own files. They are never stored. */
   files?: File[];
   read?: ReadOptions;
+  /** Edits and injected faults, in the order in which they were made. */
+  changes?: Change[];
 }
 
 export const CHECK_SECTIONS = ["findings", "keys", "strategy", "rate", "join"] as const;
@@ -46,9 +48,14 @@ export interface Scene {
   rows: { filter: RowFilter; grouped: boolean; search: string };
   step: Step;
   selectedRow?: number;
+  /** Whether the cells are open for editing. */
+  editing?: boolean;
 }
 
 export type SourceName = "data" | "processed" | "joined";
+/** A step past a stream's end shows its last batch. */
+export const LAST_STEP: Step = { batch: 2 ** 31 };
+
 export type SceneParts = Pick<Scene, "data"> & Partial<Scene>;
 
 export const isStream = (recipe: Recipe): boolean => recipe.stream !== undefined;
@@ -63,7 +70,7 @@ export function sceneOf(parts: SceneParts): Scene {
     version: SCENE_VERSION,
     audit: { by: [], identities: [keys, []] },
     rows: { filter: "all", grouped: true, search: "" },
-    step: { batch: 0 },
+    step: LAST_STEP,
     ...parts,
     recipes,
     view,

@@ -13,22 +13,28 @@ import type { Source } from "./scene.js";
 /** An open table, with a first impression of its columns. */
 export interface Data {
   table: Table;
+  /** The table as it was read, before any changes. */
+  original: Table;
   guesses: ColumnGuess[];
   /** From a sample of the rows. */
   advice: KeyAdvice;
   close(): Promise<void>;
 }
 
-export function openSource(source: Source, pool: Pool, lease: Lease): Promise<Data> {
+export async function openSource(source: Source, pool: Pool, lease: Lease): Promise<Data> {
+  const { changes = [] } = source;
   const key = [source.files ?? source.text ?? source.url, source.name, JSON.stringify(source.read ?? {})];
-  return pool.get(lease, key, async (options) =>
+  const read = await pool.get(lease, key, async (options) =>
     withGuesses(await open(await inputOf(source, options), { ...source.read, ...options })),
+  );
+  if (changes.length === 0) return read;
+  return pool.get(lease, [read, changes], async (options) =>
+    withGuesses(await read.table.edit(changes, options), read.table),
   );
 }
 
-async function withGuesses(table: Table): Promise<Data> {
-  const [guesses, advice] = await Promise.all([table.guessColumns(), table.advise({ sample: true })]);
-  return { table, guesses, advice, close: () => table.close() };
+async function withGuesses(table: Table, original = table): Promise<Data> {
+  return { table, original, guesses: await table.guessColumns(), close: () => table.close() };
 }
 
 async function inputOf({ name, files, text, url }: Source, { signal }: CallOptions): Promise<Input | Input[]> {

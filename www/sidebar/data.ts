@@ -7,6 +7,8 @@ import { count, counted, listed } from "../parts/words.js";
 import type { SourceName } from "../scene/scene.js";
 import type { Shown, Store } from "../scene/store.js";
 
+import "./faults.js";
+
 const FORMATS: Record<ReadReport["format"], string> = {
   csv: "CSV",
   jsonLines: "JSON Lines",
@@ -16,11 +18,12 @@ const FORMATS: Record<ReadReport["format"], string> = {
 };
 const FILES_LISTED = 8;
 
-export function dataSection(store: Store, { table }: Shown): TemplateResult {
+export function dataSection(store: Store, { data }: Shown): TemplateResult {
   return html`<section>
     <h2>Data</h2>
     <p class="name"><strong>${store.scene.data.name}</strong></p>
-    ${howItWasRead(store, "data", table)}
+    ${howItWasRead(store, "data", data.original)}
+    <dp-faults .store=${store}></dp-faults>
   </section>`;
 }
 

@@ -13,7 +13,7 @@ import {
   type Option,
 } from "../parts/controls.js";
 import { distinction, FORMATS } from "../parts/words.js";
-import { activeRecipes } from "../scene/scene.js";
+import { activeRecipes, LAST_STEP } from "../scene/scene.js";
 import { streamOf, withoutRecipe, withRecipe, withStream } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";
 import { describeReading, readingOf } from "./ordering.js";
@@ -158,8 +158,7 @@ function microBatches(
   { batches, idleBatches = true, eventTime, delay }: StreamOptions,
 ): TemplateResult {
   const { table, data } = shown;
-  const cut = (batches: BatchCut): void =>
-    store.update({ ...withStream(store.scene, { batches }), step: { batch: 0 } });
+  const cut = (batches: BatchCut): void => store.update({ ...withStream(store.scene, { batches }), step: LAST_STEP });
   const names = table.columns.map(({ name }) => name);
   const times = names.filter((_, at) => data.guesses[at]?.type === "time" || data.guesses[at]?.mayBeEpoch);
   const starts: Record<string, BatchCut> = {

@@ -18,6 +18,12 @@ export const views: View[] = [
     render: (store) => html`<dp-compare .store=${store}></dp-compare>`,
   },
   {
+    name: "stream",
+    title: "Stream",
+    load: () => import("./stream.js"),
+    render: (store) => html`<dp-stream .store=${store}></dp-stream>`,
+  },
+  {
     name: "audit",
     title: "Audit",
     load: () => import("./audit.js"),

@@ -1,0 +1,81 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import type { FaultKind } from "../engine/index.js";
+import { columnOptions } from "../parts/column-picker.js";
+import { link, numberField, select, selectField } from "../parts/controls.js";
+import { Part } from "../parts/part.js";
+import { counted, listed } from "../parts/words.js";
+import { isEditable, withChanges } from "../scene/changes.js";
+import { keysOf, streamOf } from "../scene/settings.js";
+
+const FAULTS: Record<FaultKind, [name: string, effect: string]> = {
+  retries: ["Producer retries", "One row in ten is sent again soon after."],
+  doubleLoad: ["Double load", "Every row comes a second time."],
+  restart: ["Restart with overlap", "A restart reads a sixth of the rows again."],
+  brokerReplay: ["Broker replay", "A sixth of the rows come again, under new message ids."],
+  lateArrivals: ["Late arrivals", "One row in twenty arrives much later."],
+  fastClock: ["Fast clock", "One row is stamped a day ahead."],
+  schemaChange: ["Schema change", "Keys change how they are written, and some rows come in both ways."],
+};
+
+/** The ways to change the data: by hand, or with a seeded fault. */
+@customElement("dp-faults")
+export class Faults extends Part {
+  @state() private fault: FaultKind = "retries";
+  @state() private seed = 1;
+  /** Null for a new column. */
+  @state() private messageId?: string | null;
+
+  override render(): unknown {
+    const { store, scene, fault } = this;
+    if (!store.shown) return nothing;
+    const { table, data } = store.shown;
+    const keys = keysOf(scene);
+    const unique = table.columns.find(
+      ({ name }, at) => /msg|message|offset|delivery/i.test(name) && data.guesses[at]?.type !== "time",
+    );
+    const messageId = this.messageId === undefined ? (unique?.name ?? null) : this.messageId;
+    const inject = (): void => {
+      const eventTime = table.columns.find(
+        (_, at) => data.guesses[at]?.type === "time" || data.guesses[at]?.mayBeEpoch,
+      )?.name;
+      const stream = streamOf(scene) ?? { batches: { rows: table.rowCount }, eventTime };
+      store.update(
+        withChanges(scene, {
+          kind: "fault",
+          fault,
+          seed: this.seed++,
+          key: keys[0] ?? table.columns[0]?.name,
+          messageId: messageId ?? undefined,
+          stream,
+        }),
+      );
+    };
+    const kinds = Object.entries(FAULTS).map(([kind, [name]]) => [kind as FaultKind, name] as const);
+    return html`<details>
+        <summary>Inject a fault</summary>
+        <div class="fields">
+          ${select("Fault", kinds, fault, (fault) => (this.fault = fault))}
+          <p class="note">${FAULTS[fault][1]}</p>
+          ${fault === "brokerReplay" ? selectField<string | null>("Message id", [[null, "Add a column"], ...columnOptions(table)], messageId, (name) => (this.messageId = name)) : nothing}
+          ${numberField("Seed", this.seed, 0, (seed) => (this.seed = seed))}
+          <div class="row"><button @click=${inject}>Inject</button></div>
+        </div>
+      </details>
+      ${isEditable(store) && !scene.editing ? html`<p class="note">${link("Edit the rows", () => store.update({ editing: true }))}</p>` : nothing}
+      ${this.#applied()}`;
+  }
+
+  #applied(): TemplateResult | typeof nothing {
+    const { data } = this.scene;
+    if (!data.changes?.length) return nothing;
+    const faults = data.changes.flatMap((change) =>
+      change.kind === "fault" ? (FAULTS[change.fault]?.[0].toLowerCase() ?? []) : [],
+    );
+    const edits = data.changes.length - faults.length;
+    const reset = (): void => this.store.update({ data: { ...data, changes: undefined } });
+    return html`<p class="warning">
+      Changed here by ${listed(edits > 0 ? [...faults, counted(edits, "edit")] : faults)} · ${link("reset", reset)}
+    </p>`;
+  }
+}

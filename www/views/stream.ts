@@ -1,0 +1,102 @@
+// One or more streaming operators on the same stream, stepping together.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { Recipe, Result, Snapshot } from "../engine/index.js";
+import { inlineError } from "../parts/controls.js";
+import { letter } from "../parts/grid.js";
+import { Loader } from "../parts/loader.js";
+import { Part, sheet } from "../parts/part.js";
+import "../parts/why.js";
+import { distinction, strategyName } from "../parts/words.js";
+import type { Shown } from "../scene/store.js";
+import "./stream/picture.js";
+import "./stream/rows.js";
+import "./stream/state.js";
+import css from "./stream/stream.css?inline";
+import "./stream/transport.js";
+import "./stream/what-if.js";
+
+const STATE_ROWS_LISTED = 30;
+
+@customElement("dp-stream")
+export class StreamView extends Part {
+  static override css = sheet(css);
+
+  readonly #step = new Loader(this, {
+    inputs: () => this.store.shown && [this.store.shown, this.scene.step],
+    load: async ([shown, step], options) => {
+      const results = shown.table.rowCount > 0 ? shown.results : [];
+      const snapshot = (result: Result, at: number): Promise<Snapshot> =>
+        result.snapshot(step, { leader: at > 0 ? results[0] : undefined, listed: STATE_ROWS_LISTED, ...options });
+      return { shown, snapshots: await Promise.all(results.map(snapshot)) };
+    },
+    quiet: true,
+  });
+
+  override render(): unknown {
+    const { value, error, isLoading } = this.#step;
+    if (error) return inlineError(this.store, error, () => this.#step.retry());
+    if (!value) return html`<div aria-busy="true"></div>`;
+    const { shown, snapshots } = value;
+    const failed = shown.outcomes.map(
+      ({ recipe, error }) =>
+        error &&
+        html`<section class="card stack">${this.#heading(shown, recipe)}${inlineError(this.store, error)}</section>`,
+    );
+    const empty =
+      shown.table.rowCount === 0 ? html`<p class="card note">The file has a header but no rows.</p>` : nothing;
+    return html`<div class="stack" aria-busy=${isLoading}>
+      ${failed}${snapshots.length > 0 ? this.#running(shown, snapshots) : empty}
+    </div>`;
+  }
+
+  #heading({ outcomes }: Shown, recipe: Recipe, prefix = ""): TemplateResult {
+    return html`<h2 class="strategy">
+      <span class="letter">${prefix}</span> <code>${strategyName(recipe)}</code>
+      <span class="note"
+        >${distinction(
+          recipe,
+          outcomes.map((outcome) => outcome.recipe),
+        )}</span
+      >
+    </h2>`;
+  }
+
+  #running(shown: Shown, snapshots: Snapshot[]): TemplateResult {
+    const { store } = this;
+    const { results, data, table, outcomes } = shown;
+    const isAlone = results.length === 1;
+    const operator = (result: Result, at: number): TemplateResult =>
+      html`<div class="operator ${isAlone ? "alone" : ""}">
+        <section class="card stack">
+          ${isAlone ? nothing : this.#heading(shown, outcomes.find((outcome) => outcome.result === result)?.recipe ?? result.recipe, letter(at))}
+          <dp-picture .store=${store} .result=${result} .snapshot=${snapshots[at]}></dp-picture>
+          ${isAlone ? html`<dp-why .store=${store}></dp-why>` : nothing}
+        </section>
+        <dp-state data-control="state" .store=${store} .result=${result} .snapshot=${snapshots[at]}></dp-state>
+      </div>`;
+    const watermarked = snapshots.findIndex(({ delayMs }) => delayMs !== null);
+    return html`<dp-transport .store=${store} .results=${results} .snapshot=${snapshots[0]}></dp-transport>
+      <div class="operators">${results.map(operator)}</div>
+      ${isAlone ? nothing : html`<dp-why .store=${store}></dp-why>`}
+      ${
+        watermarked < 0
+          ? nothing
+          : html`<section class="card" data-control="what-if">
+              <dp-what-if
+                .store=${store}
+                .table=${table}
+                .result=${results[watermarked]}
+                .delayMs=${snapshots[watermarked]?.delayMs}
+              ></dp-what-if>
+            </section>`
+      }
+      <dp-stream-rows
+        data-control="rows"
+        .store=${store}
+        .data=${data}
+        .results=${results}
+        .snapshots=${snapshots}
+      ></dp-stream-rows>`;
+  }
+}

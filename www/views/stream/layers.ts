@@ -1,0 +1,131 @@
+// The picture's layers, each a function of what the engine sent.
+import { nothing, svg, type TemplateResult } from "lit";
+import type { Lane, PictureMark, RowPlace } from "../../engine/index.js";
+import { SHAPES } from "../../parts/controls.js";
+import { count, counted } from "../../parts/words.js";
+import { LEFT, TOP, type Scales } from "./scales.js";
+import { ticks, timeText } from "./time.js";
+
+const SHADES = 4;
+const LABEL_CHARS = 14;
+
+export function axes(scales: Scales): TemplateResult {
+  const { picture, right, bottom, hasNamedLanes } = scales;
+  const { times, span, lanes, hasTime } = picture;
+  const spansDays = timeText(times[0], times[1]).includes("-");
+  const tick = (time: number): TemplateResult => {
+    const x = scales.x(time);
+    return svg`<path class="rule" d="M${x} ${TOP - 4}V${bottom}" />
+      <text class="tick" x=${x} y=${TOP - 10} text-anchor=${x > right - 40 ? "end" : "middle"}>${hasTime ? timeText(time, spansDays ? undefined : time) : count(time)}</text>`;
+  };
+  const named = ({
+    batch,
+    rows,
+  }: Lane): TemplateResult => svg`<path class="rule faint" d="M0 ${scales.y(batch + 1)}H${right}" />
+    <text class="tick ${rows === 0 ? "small" : ""}" x=${LEFT - 10} y=${scales.y(batch + 0.5) + 4} text-anchor="end">${rows === 0 ? `${count(batch)} empty` : `batch ${count(batch)}`}</text>`;
+  const numbered = (
+    batch: number,
+  ): TemplateResult => svg`<path class="rule faint" d="M${LEFT - 4} ${scales.y(batch)}H${right}" />
+    <text class="tick" x=${LEFT - 10} y=${scales.y(batch) + 4} text-anchor="end">${count(batch)}</text>`;
+  const step = Math.max(1, Number(((span[1] - span[0]) / 7).toPrecision(1)));
+  const batches = Array.from({ length: 12 }, (_, at) => (Math.ceil(span[0] / step) + at) * step).filter(
+    (batch) => batch < span[1],
+  );
+  return svg`${ticks(times, (right - LEFT) / (spansDays ? 140 : 80)).map(tick)} ${hasNamedLanes ? lanes.map(named) : batches.map(numbered)}`;
+}
+
+/** The late cut-off as a staircase, and the eviction watermark where it lies further right. */
+export function cutoffs(scales: Scales): TemplateResult {
+  const { lanes, span } = scales.picture;
+  let [late, evicting, lastTop] = ["", "", undefined as number | undefined];
+  for (const [at, { batch, lateCutoff, watermark }] of lanes.entries()) {
+    const [top, bottom] = [scales.y(batch), scales.y(lanes[at + 1]?.batch ?? span[1])];
+    if (lateCutoff !== null) {
+      late += `${lastTop === undefined ? `M${LEFT} ${top}` : ""}H${scales.x(lateCutoff)}V${bottom}`;
+      lastTop ??= top;
+    }
+    if (watermark !== null && watermark !== lateCutoff) evicting += `M${scales.x(watermark)} ${top}V${bottom}`;
+  }
+  const last = lanes.at(-1)?.lateCutoff ?? null;
+  const hasRoom = last !== null && scales.x(last) > LEFT + 64;
+  return svg`${late ? svg`<path class="too-late" d="${late}H${LEFT}z" /><path class="cutoff" d=${late} />` : nothing}
+    <path class="cutoff evicting" d=${evicting} />
+    ${hasRoom ? svg`<text class="accent" x=${LEFT + 8} y=${scales.bottom - 6}>too late</text>` : nothing}`;
+}
+
+export function density(scales: Scales): unknown {
+  const grid = scales.picture.density;
+  if (!grid) return nothing;
+  const most = Math.max(...grid.map((line) => Math.max(...line)));
+  const paths = Array<string>(SHADES).fill("");
+  for (const [y, line] of grid.entries()) {
+    for (const [x, rows] of line.entries()) {
+      if (rows > 0) paths[Math.ceil((SHADES * Math.log1p(rows)) / Math.log1p(most)) - 1] += `M${x} ${y}h1v1h-1z`;
+    }
+  }
+  const scale = [scales.right - LEFT, scales.bottom - TOP].map((size) => size / grid.length).join(" ");
+  return svg`<g class="density" transform="translate(${LEFT} ${TOP}) scale(${scale})">
+    ${paths.map((path, shade) => svg`<path d=${path} fill-opacity=${0.3 + (0.7 * shade) / (SHADES - 1)} />`)}
+  </g>`;
+}
+
+export function marks(scales: Scales): TemplateResult[] {
+  const { marks, times, hasTime } = scales.picture;
+  const size = marks.length > 120 ? 0.7 : 1.1;
+  const isProblem = ({ mark }: PictureMark): number => Number(mark === "lost" || mark === "leaked");
+  // Problems go on top.
+  return marks
+    .toSorted((a, b) => isProblem(a) - isProblem(b))
+    .map(({ row, lane, time, mark, label, rows }) => {
+      const x = scales.x(time);
+      const outside =
+        time === null ? " (no time)" : time < times[0] || time > times[1] ? ` (${timeText(time, times[0])})` : "";
+      const text = label && label.length > LABEL_CHARS ? `${label.slice(0, LABEL_CHARS - 1)}…` : label;
+      const flips = x > scales.right - 7 * `${text}${outside}`.length - 12;
+      const title = `Row ${count(row + 1)}${hasTime && time !== null ? `, ${timeText(time)}` : ""}${rows > 1 ? `, and ${counted(rows - 1, "more like it", "more like it")}` : ""}`;
+      return svg`<g class="event" data-row=${row} transform="translate(${x} ${scales.y(lane)})">
+      <title>${title}</title>
+      <circle class="target" r=${10 * size} />
+      <path class="mark ${mark}" d=${SHAPES[mark]} transform="scale(${size})" />
+      ${text === null ? nothing : svg`<text class="label" x=${flips ? -12 : 12} y="4" text-anchor=${flips ? "end" : "start"}>${text}${outside}</text>`}
+    </g>`;
+    });
+}
+
+export interface Selection {
+  place: RowPlace;
+  /** The row that decided its fate. */
+  decider?: RowPlace;
+}
+
+/** The selected row, its link to the row that decided, and its key's stays in state. */
+export function selection(scales: Scales, { place, decider }: Selection): { under: unknown; over: unknown } {
+  const { marks, span, hasTime } = scales.picture;
+  const at = ({ time, lane }: RowPlace): [number, number] => [scales.x(time), scales.y(lane)];
+  const [x, y] = at(place);
+  const told = place.life.findLast(({ fromBatch }) => fromBatch < place.step.batch) ?? place.life[0];
+  const stays = place.life.map((stay, index) => {
+    const top = scales.y(
+      marks.find(({ row, lane }) => row === stay.row && Math.floor(lane) === stay.fromBatch)?.lane ??
+        stay.fromBatch + 0.5,
+    );
+    const until = stay.evictedIn === null ? (place.life[index + 1]?.fromBatch ?? span[1]) : stay.evictedIn + 1;
+    const [from, to, bottom] = [
+      scales.x(stay.time),
+      stay.expires === null ? scales.right : scales.x(stay.expires),
+      scales.y(until),
+    ];
+    if (!hasTime || bottom <= top) return nothing;
+    const words =
+      stay.expires === null ? "in state for ever" : `in state until ${timeText(stay.expires, stay.time ?? undefined)}`;
+    const flips = to > scales.right - 140;
+    return svg`<rect class="stay" x=${from} y=${top} width=${Math.max(to - from, 2)} height=${bottom - top} />
+      ${stay === told ? svg`<text class="label leaked" x=${to + (flips ? -6 : 6)} y=${bottom - 6} text-anchor=${flips ? "end" : "start"}>${words}</text>` : nothing}`;
+  });
+  const [fromX, fromY] = decider ? at(decider) : [x, y];
+  const link =
+    decider &&
+    svg`<path class="link-line" d="M${fromX} ${fromY}C${fromX} ${(fromY + y) / 2} ${x} ${(fromY + y) / 2} ${x} ${y}" />`;
+  const isInView = place.lane >= span[0] && place.lane <= span[1];
+  return { under: [stays, link], over: isInView ? svg`<circle class="ring" cx=${x} cy=${y} r="10" />` : nothing };
+}

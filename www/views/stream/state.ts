@@ -1,0 +1,144 @@
+// One operator at the current step: its output so far, its state store, and Spark's progress figures.
+import { html, nothing, svg, type TemplateResult } from "lit";
+import { customElement, property } from "lit/decorators.js";
+import type { Result, Snapshot, StateRow } from "../../engine/index.js";
+import { link } from "../../parts/controls.js";
+import { Loader } from "../../parts/loader.js";
+import { Part } from "../../parts/part.js";
+import { columnList, count, counted } from "../../parts/words.js";
+import { timeText } from "./time.js";
+
+const CHART_POINTS = 240;
+const CHANGES: Record<StateRow["change"], string> = {
+  added: "+ new",
+  renewed: "renewed",
+  evicted: "evicted",
+  kept: "",
+};
+
+@customElement("dp-state")
+export class State extends Part {
+  @property({ attribute: false }) result!: Result;
+  @property({ attribute: false }) snapshot!: Snapshot;
+
+  readonly #sizes = new Loader(this, {
+    inputs: () => [this.result],
+    load: ([result], options) => result.stateSizes(CHART_POINTS, options),
+    quiet: true,
+  });
+
+  override render(): TemplateResult {
+    const { soFar, removedRows, step, stateRows } = this.snapshot;
+    const total = (look: string, value: number, label: string): TemplateResult =>
+      html`<div>
+        <dt class="note">${label}</dt>
+        <dd class="figure ${value > 0 ? look : "duplicate"}">${count(value)}</dd>
+      </div>`;
+    return html`<section class="card stack">
+      <div>
+        <h2>So far</h2>
+        <dl class="totals">
+          ${total("kept", soFar.emittedRows, "emitted")} ${total("duplicate", removedRows, "removed")}
+          ${total("lost", soFar.lostKeys, "lost")} ${total("leaked", soFar.leakedRows, "through")}
+        </dl>
+      </div>
+      <div>
+        <h2>State ${step.rows === undefined ? "after this batch" : "now"}: ${counted(stateRows, "key")}</h2>
+        ${this.#chart()} ${this.#entries()}
+      </div>
+      ${this.#cutoff()} ${this.#progress()}
+    </section>`;
+  }
+
+  #select(row: number, label: unknown): TemplateResult {
+    return link(label, () => this.store.update({ selectedRow: row }));
+  }
+
+  #chart(): unknown {
+    const [sizes = [], { peakStateRows = 0, batches = 1 }] = [this.#sizes.value, this.result.summary];
+    const steps = sizes.map((size, at) => `V${100 - (96 * size) / (peakStateRows || 1)}H${at + 1}`).join("");
+    const now = ((this.snapshot.step.batch + 0.5) / batches) * sizes.length;
+    return html`<figure class="sizes">
+      <svg
+        viewBox="0 0 ${sizes.length || 1} 100"
+        preserveAspectRatio="none"
+        role="img"
+        aria-label="State size over the run"
+      >
+        ${svg`<path class="area" d="M0 100${steps}V100z" /><path class="now" d="M${now} 0V100" />`}
+      </svg>
+      <figcaption class="note">peak ${count(peakStateRows)}</figcaption>
+    </figure>`;
+  }
+
+  #entries(): unknown {
+    const { state, stateRows, evictedRows, cutoff } = this.snapshot;
+    const { recipe, summary } = this.result;
+    const near = state[0]?.time ?? cutoff?.time;
+    const hasTime = recipe.stream?.eventTime !== undefined;
+    const unlisted = stateRows + evictedRows - state.length - (summary.processedIds ?? 0);
+    const line = ({ key, row, time, expires, change }: StateRow): TemplateResult =>
+      html`<tr class=${change}>
+        <th scope="row">
+          ${this.#select(row, key.map((part) => part ?? "null").join(", "))}
+          <span class="change">${CHANGES[change]}</span>
+        </th>
+        ${hasTime ? html`<td>${time === null ? "null" : timeText(time, near)}</td>` : nothing}
+        <td>${expires === null ? "never" : timeText(expires, near)}</td>
+      </tr>`;
+    const table = html`<div class="scrolls entries">
+      <table>
+        <thead>
+          <tr>
+            <th>${columnList(recipe.keys)}</th>
+            ${hasTime ? html`<th>${recipe.timeout ? "newest" : "first seen"}</th>` : nothing}
+            <th>expires</th>
+          </tr>
+        </thead>
+        <tbody>
+          ${state.map(line)}
+        </tbody>
+      </table>
+    </div>`;
+    return html`${state.length > 0 ? table : nothing}
+    ${unlisted > 0 ? html`<p class="note">And ${count(unlisted)} more.</p>` : nothing}
+    ${summary.processedIds ? html`<p class="note">The ${counted(summary.processedIds, "preloaded id")} never expire.</p>` : nothing}`;
+  }
+
+  #cutoff(): unknown {
+    const { cutoff } = this.snapshot;
+    const { retention, stream } = this.result.recipe;
+    if (!cutoff) return stream?.delay ? html`<p class="note">The watermark is still at its start, 1970.</p>` : nothing;
+    const { time, row, rowTime } = cutoff;
+    return html`<p class="note">
+      The ${retention ? "store's cut-off" : "watermark"}, ${timeText(time, rowTime)}, comes from
+      ${this.#select(row, `row ${count(row + 1)}`)}: ${timeText(rowTime)} minus ${retention ?? stream?.delay}.
+    </p>`;
+  }
+
+  #progress(): unknown {
+    const { batch } = this.snapshot;
+    const figures = {
+      numInputRows: batch.inputRows,
+      numRowsDroppedByWatermark: batch.lateRows,
+      numRowsUpdated: batch.updatedRows,
+      numRowsRemoved: batch.evictedRows,
+      numRowsTotal: batch.stateRows,
+      watermark: batch.watermark ?? "none",
+    };
+    // The anti-join is a foreachBatch, for which Spark reports no state.
+    if (this.result.recipe.strategy === "antiJoin") return nothing;
+    return html`<div>
+      <h2>Spark's progress for batch ${count(batch.id)}</h2>
+      <dl class="progress">
+        ${Object.entries(figures).map(
+          ([name, value]) =>
+            html`<div>
+              <dt>${name}</dt>
+              <dd>${typeof value === "number" ? count(value) : value}</dd>
+            </div>`,
+        )}
+      </dl>
+    </div>`;
+  }
+}

@@ -1,0 +1,130 @@
+// What other delays would do to the first operator with a watermark, and what to know before trusting that.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import type { CallOptions, DelayAdvice, DelayOutcome, Diagnosis, Harm, Result, Table } from "../../engine/index.js";
+import { inlineError, link } from "../../parts/controls.js";
+import { Loader } from "../../parts/loader.js";
+import { Part } from "../../parts/part.js";
+import { Width } from "../../parts/width.js";
+import { count, counted, strategyName } from "../../parts/words.js";
+import { withStream } from "../../scene/settings.js";
+import { delayChart } from "./delay-chart.js";
+
+/** Above this, some 200 simulations start only when asked for. */
+const MOST_ROWS_UNASKED = 2_000_000;
+const FIRST_PASS = 8;
+
+interface Sweep {
+  points: DelayOutcome[];
+  total: number;
+  longestMs: number;
+  advice?: DelayAdvice;
+}
+
+@customElement("dp-what-if")
+export class WhatIf extends Part {
+  @property({ attribute: false }) table!: Table;
+  @property({ attribute: false }) result!: Result;
+  @property({ attribute: false }) delayMs = 0;
+  @state() private sweep?: Sweep;
+  @state() private isWanted?: boolean;
+
+  readonly #width = new Width(this);
+
+  readonly #sweeping = new Loader(this, {
+    inputs: () => {
+      // The chart is the same whatever the delay, so moving the slider doesn't start it again.
+      const { recipe } = this.result;
+      const job = JSON.stringify({ ...recipe, stream: { ...recipe.stream, delay: undefined, idleBatches: undefined } });
+      return (this.isWanted ?? this.table.rowCount <= MOST_ROWS_UNASKED) ? [this.table, job] : undefined;
+    },
+    load: ([table], options) => this.#fill(table, options),
+    quiet: true,
+  });
+
+  readonly #diagnosis = new Loader(this, {
+    inputs: () => [this.result],
+    load: ([result], options) => result.diagnose(options),
+    quiet: true,
+  });
+
+  /** Coarse first, then the advice, then the rest. */
+  async #fill(table: Table, options: CallOptions): Promise<void> {
+    this.sweep = undefined;
+    const own = await table.run(this.result.recipe, options);
+    try {
+      const { delays, longestMs } = await own.delayRange(options);
+      let sweep: Sweep = { points: [], total: delays.length, longestMs };
+      const tryEach = async (isDue: (at: number) => boolean): Promise<void> => {
+        for (const delay of delays.filter((_, at) => isDue(at))) {
+          const points = [...sweep.points, await own.tryDelay(delay, options)];
+          this.sweep = sweep = { ...sweep, points: points.sort((a, b) => a.delayMs - b.delayMs) };
+        }
+      };
+      await tryEach((at) => at % FIRST_PASS === 0);
+      this.sweep = sweep = { ...sweep, advice: await own.adviseDelay(options) };
+      for (let gap = FIRST_PASS; gap > 1; gap /= 2) await tryEach((at) => at % gap === gap / 2);
+    } finally {
+      await own.close();
+    }
+  }
+
+  override render(): TemplateResult {
+    const others = (this.store.shown?.results.length ?? 0) > 1;
+    return html`<div class="stack">
+      <h2>
+        What if the delay were different?
+        ${others ? html`<code class="note">${strategyName(this.result.recipe)}</code>` : nothing}
+      </h2>
+      ${this.#body()} ${this.#diagnosis.current ? this.#notices(this.#diagnosis.current) : nothing}
+    </div>`;
+  }
+
+  #body(): unknown {
+    const { error, isLoading } = this.#sweeping;
+    if (error) return inlineError(this.store, error, () => this.#sweeping.retry());
+    if (!(this.isWanted ?? this.table.rowCount <= MOST_ROWS_UNASKED))
+      return html`<p><button @click=${() => (this.isWanted = true)}>Try other delays</button></p>`;
+    const { points = [], longestMs = 60_000, total = 0, advice } = this.sweep ?? {};
+    const mode = this.result.recipe.stream?.idleBatches ? "idle" : "busy";
+    const pick = (delay: string): void => this.store.update(withStream(this.scene, { delay }));
+    const { delay = null, delayMs } = advice ?? {};
+    return html`<div>
+        ${delayChart({ points, longestMs, currentMs: this.delayMs, mode, width: Math.max(this.#width.value, 200), pick })}
+        <p class="row legend">
+          <span><i class="line lost"></i> keys lost</span> <span><i class="line leaked"></i> got through</span>
+          <span><i class="line duplicate"></i> peak state</span>
+          <span><i class="line dashed duplicate"></i> if ${mode === "idle" ? "busy" : "idle"}</span>
+          <span><i class="swatch safe"></i> nothing lost or through</span>
+        </p>
+      </div>
+      ${
+        advice
+          ? html`<p class="advice ${advice.needsArrivalColumn ? "warning" : ""}">
+              ${advice.text}
+              ${delay !== null && delayMs !== this.delayMs ? html`<button @click=${() => pick(delay)}>Use ${delay}</button>` : nothing}
+            </p>`
+          : nothing
+      }
+      ${isLoading ? html`<p class="note sweeping">Trying delays: ${count(points.length)} of ${count(total)} · ${link("stop", () => (this.isWanted = false))}</p>` : nothing}`;
+  }
+
+  #notices({ arrival, idleness, farFuture }: Diagnosis): TemplateResult {
+    const visit = async (row: number): Promise<void> =>
+      this.store.update({ selectedRow: row, step: (await this.store.shown?.results[0]?.place(row))?.step });
+    const rows = (rows: number[]): TemplateResult[] =>
+      rows.map((row, at) => html`${at > 0 ? ", " : ""}${link(`row ${count(row + 1)}`, () => visit(row))}`);
+    const harm = ({ lostKeys, leakedRows }: Harm): string => `${count(lostKeys)} lost and ${count(leakedRows)} through`;
+    return html`${farFuture ? html`<p class="warning">${farFuture.text} See ${rows(farFuture.rows)}.</p>` : nothing}
+    ${
+      idleness
+        ? html`<p class="warning">
+            The outcome depends on whether the stream is idle (${harm(idleness.idle)}) or busy (${harm(idleness.busy)}).
+            ${counted(idleness.rowCount, "row comes", "rows come")} out in one case only:
+            ${rows(idleness.rows)}${idleness.rowCount > idleness.rows.length ? " and more" : ""}.
+          </p>`
+        : nothing
+    }
+    ${arrival.isTelling || !this.sweep?.advice ? html`<p class="note">${arrival.text}</p>` : nothing}`;
+  }
+}
