@@ -248,6 +248,10 @@ export type Explanation = { text: string,
  */
 relatedRow: number | null,
 /**
+ * Whether it lost to that row only by coming later, so that Spark could keep this one instead.
+ */
+interchangeable: boolean,
+/**
  * Streams: the batch in which the row arrived.
  */
 batch: number | null, verdict: Verdict, mark: Mark, label: string,

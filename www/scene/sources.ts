@@ -34,7 +34,8 @@ export async function openSource(source: Source, pool: Pool, lease: Lease): Prom
 }
 
 async function withGuesses(table: Table, original = table): Promise<Data> {
-  return { table, original, guesses: await table.guessColumns(), close: () => table.close() };
+  const [guesses, advice] = await Promise.all([table.guessColumns(), table.advise({ sample: true })]);
+  return { table, original, guesses, advice, close: () => table.close() };
 }
 
 async function inputOf({ name, files, text, url }: Source, { signal }: CallOptions): Promise<Input | Input[]> {

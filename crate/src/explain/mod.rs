@@ -32,6 +32,8 @@ pub struct Explanation {
     pub text: String,
     /// The row of this table that decided the verdict.
     pub related_row: Option<usize>,
+    /// Whether it lost to that row only by coming later, so that Spark could keep this one instead.
+    pub interchangeable: bool,
     /// Streams: the batch in which the row arrived.
     pub batch: Option<usize>,
 }
@@ -71,7 +73,7 @@ impl Run {
             text += &format!(" No row with {} comes out, so that record is lost.", subject.business_key());
         }
         let related_row = self.verdicts.related_row(row).filter(|_| subject.fate != Fate::Processed);
-        Explanation { badge: self.badge(row), text, related_row, batch }
+        Explanation { badge: self.badge(row), text, related_row, interchangeable: subject.fate == Fate::Rival, batch }
     }
 }
 

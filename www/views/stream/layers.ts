@@ -53,6 +53,15 @@ export function cutoffs(scales: Scales): TemplateResult {
     ${hasRoom ? svg`<text class="accent" x=${LEFT + 8} y=${scales.bottom - 6}>too late</text>` : nothing}`;
 }
 
+/** Names the late cut-off of one batch, above its lane. */
+export function cutoffLabel(scales: Scales, batch: number): unknown {
+  const { lanes, times } = scales.picture;
+  const cutoff = lanes.find((lane) => lane.batch === batch)?.lateCutoff ?? null;
+  if (cutoff === null || !scales.hasNamedLanes) return nothing;
+  const [x, flips] = [scales.x(cutoff), scales.x(cutoff) > scales.right - 150];
+  return svg`<text class="label accent" x=${x + (flips ? -6 : 6)} y=${scales.y(batch) - 3} text-anchor=${flips ? "end" : "start"}>late up to ${timeText(cutoff, times[1])}</text>`;
+}
+
 export function density(scales: Scales): unknown {
   const grid = scales.picture.density;
   if (!grid) return nothing;
@@ -120,7 +129,7 @@ export function selection(scales: Scales, { place, decider }: Selection): { unde
       stay.expires === null ? "in state for ever" : `in state until ${timeText(stay.expires, stay.time ?? undefined)}`;
     const flips = to > scales.right - 140;
     return svg`<rect class="stay" x=${from} y=${top} width=${Math.max(to - from, 2)} height=${bottom - top} />
-      ${stay === told ? svg`<text class="label leaked" x=${to + (flips ? -6 : 6)} y=${bottom - 6} text-anchor=${flips ? "end" : "start"}>${words}</text>` : nothing}`;
+      ${stay === told ? svg`<text class="label leaked" x=${to + (flips ? -6 : 6)} y=${top + 4 + (to - from < 70 ? 12 : 0)} text-anchor=${flips ? "end" : "start"}>${words}</text>` : nothing}`;
   });
   const [fromX, fromY] = decider ? at(decider) : [x, y];
   const link =

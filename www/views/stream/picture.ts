@@ -208,8 +208,8 @@ export class StreamPicture extends Part {
       ${guard([scales], () => [layers.axes(scales), layers.density(scales), layers.cutoffs(scales)])} ${selected?.under}
       ${guard([scales], () => layers.marks(scales))}
       <rect class="future" y=${now} width=${width} height=${bottom + 2 - now} />
-      ${now > TOP && now < bottom ? svg`<path class="now" d="M0 ${now}H${width}" />` : nothing} ${selected?.over}
-      ${dragged()}
+      ${now > TOP && now < bottom ? svg`<path class="now" d="M0 ${now}H${width}" />` : nothing}
+      ${layers.cutoffLabel(scales, batch)} ${selected?.over} ${dragged()}
     </svg>`;
   }
 }

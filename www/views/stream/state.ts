@@ -112,7 +112,7 @@ export class State extends Part {
     const { time, row, rowTime } = cutoff;
     return html`<p class="note">
       The ${retention ? "store's cut-off" : "watermark"}, ${timeText(time, rowTime)}, comes from
-      ${this.#select(row, `row ${count(row + 1)}`)}: ${timeText(rowTime)} minus ${retention ?? stream?.delay}.
+      ${this.#select(row, `row ${count(row + 1)}`)}: ${timeText(rowTime, time)} minus ${retention ?? stream?.delay}.
     </p>`;
   }
 
