@@ -21,6 +21,8 @@ pub mod check;
 pub mod edit;
 pub mod error;
 pub mod explain;
+#[cfg(feature = "full")]
+pub mod export;
 pub mod grid;
 pub mod job;
 pub mod read;

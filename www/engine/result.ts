@@ -4,6 +4,13 @@ import { Report } from "./report.js";
 import type * as Types from "./types.generated.js";
 
 const BATCHES_A_CALL = 10_000;
+const MEDIA_TYPES: Record<Types.ExportFormat, string> = {
+  csv: "text/csv;charset=utf-8",
+  spreadsheetCsv: "text/csv;charset=utf-8",
+  arrow: "application/vnd.apache.arrow.file",
+  policy: "text/markdown;charset=utf-8",
+  recipe: "application/json",
+};
 
 /** What one recipe did with one table. Rows and batches count from 0. */
 export class Result {
@@ -114,6 +121,30 @@ export class Result {
   /** @internal */
   stateSizes(points: number, options?: CallOptions): Promise<number[]> {
     return this.handle.call("stateSizes", [points], options);
+  }
+
+  /** Rows in file order, by default the kept ones; or the policy; or the recipe. */
+  async export({ signal, onProgress, ...file }: Types.ExportOptions & CallOptions): Promise<Blob> {
+    const parts = await this.handle.call("export", [file], { signal, onProgress });
+    return new Blob(parts, { type: MEDIA_TYPES[file.format] });
+  }
+
+  /** How many cells of the `csv` export a spreadsheet would run as formulas. In `spreadsheetCsv` they are text. */
+  formulaCells(rows: Types.ExportRows = "kept", options?: CallOptions): Promise<number> {
+    return this.handle.call("formulaCells", [rows], options);
+  }
+
+  /** Spark code that keeps the same rows: by default a whole job. */
+  async code(language: Types.Language, options?: Types.CodeOptions & CallOptions): Promise<string> {
+    return (await this.codeReport(language, options)).text;
+  }
+
+  /** The code, and whether it reads our CSV export because Spark can't read the original file. */
+  codeReport(
+    language: Types.Language,
+    { signal, onProgress, ...code }: Types.CodeOptions & CallOptions = {},
+  ): Promise<Types.Code> {
+    return this.handle.call("code", [language, code], { signal, onProgress });
   }
 
   close(): Promise<void> {

@@ -83,6 +83,24 @@ export class Table {
     return Report.create(make, [this.handle, right.handle], options);
   }
 
+  /** Spark code that makes the same audit: by default a whole job. */
+  async auditCode(
+    audit: Types.AuditOptions,
+    language: Types.Language,
+    options?: Types.CodeOptions & CallOptions,
+  ): Promise<string> {
+    return (await this.auditCodeReport(audit, language, options)).text;
+  }
+
+  /** The code, and whether it reads our CSV export because Spark can't read the original file. */
+  auditCodeReport(
+    audit: Types.AuditOptions,
+    language: Types.Language,
+    { signal, onProgress, ...code }: Types.CodeOptions & CallOptions = {},
+  ): Promise<Types.Code> {
+    return this.handle.call("auditCode", [audit, language, code], { signal, onProgress });
+  }
+
   /** The rows, with the verdicts of `results`, to read one window at a time. */
   async grid(results: Result[] = [], grid: Partial<Types.GridOptions> = {}, options?: CallOptions): Promise<Grid> {
     const settings: Types.GridOptions = { filter: "all", order: "file", search: "", ...grid };

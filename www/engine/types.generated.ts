@@ -19,6 +19,10 @@ export interface Calls {
   rates(report: number, result: number, expected: ExpectedRate | null): RateReport;
   checkJoin(report: number, left: number, right: number, options: JoinOptions): JoinReport;
   reportRows(grid: number, report: number, rows: RowSet): number;
+  export(result: number, options: ExportOptions): FileParts;
+  formulaCells(result: number, rows: ExportRows): number;
+  code(result: number, language: Language, options: CodeOptions): Code;
+  auditCode(table: number, audit: AuditOptions, language: Language, options: CodeOptions): Code;
   batches(result: number, range: [number, number]): Array<Batch>;
   emittedRows(result: number, batch: number): RowList;
   snapshot(result: number, step: Step, leader: number | null, listed: number): Snapshot;
@@ -153,6 +157,20 @@ strategies: Array<StrategyFit>, };
  */
 export type Choice = { "kind": "read", label: string, options: ReadOptions, } | { "kind": "values", label: string, column: string, options: ValueOptions, };
 
+export type Code = { text: string,
+/**
+ * Why the job reads our CSV export (`rows: "input"`) and not the original file, if it does.
+ */
+readsExport: string | null,
+/**
+ * The same for the processed table (`rows: "processed"`).
+ */
+readsProcessedExport: string | null, };
+
+export type CodeForm = "job" | "snippet" | "rateAlert";
+
+export type CodeOptions = { form?: CodeForm, source?: StreamSource, };
+
 /**
  * The counts are of the likeliest key together with this column: the duplicates that it can't tell apart.
  */
@@ -259,6 +277,12 @@ batch: number | null, verdict: Verdict, mark: Mark, label: string,
  * Spark could keep a different row in this one's place.
  */
 arbitrary: boolean, };
+
+export type ExportFormat = "csv" | "spreadsheetCsv" | "arrow" | "policy" | "recipe";
+
+export type ExportOptions = { format: ExportFormat, rows?: ExportRows, };
+
+export type ExportRows = "kept" | "dropped" | "all" | "ids" | "input" | "processed";
 
 export type Failure = { code: ErrorCode, message: string, choices: Array<Choice>, };
 
@@ -398,6 +422,8 @@ export type Lane = { batch: number, rows: number,
  * Null until a row has moved it, or where the operator drops no late rows.
  */
 lateCutoff: number | null, watermark: number | null, };
+
+export type Language = "pyspark" | "sql";
 
 /**
  * A count of lines, with the numbers of the first few, counted from 1.
@@ -664,6 +690,8 @@ export type StreamOptions = { batches: BatchCut, eventTime?: string,
  * How to read `eventTime`.
  */
 format?: ValueFormat, unreadable?: Unreadable, delay?: string, idleBatches?: boolean, };
+
+export type StreamSource = "file" | "kafka";
 
 export type Stretch = {
 /**

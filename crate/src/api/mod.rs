@@ -1,6 +1,8 @@
 //! The calls that a client can make, as JSON in and JSON out. `calls!` lists each once, for Rust and TypeScript.
 
 mod checks;
+#[cfg(feature = "full")]
+mod exports;
 mod results;
 mod session;
 mod streams;
@@ -19,6 +21,11 @@ use crate::check::{evidence::RowSet, findings::CheckReport, join::JoinOptions, j
 use crate::edit::Change;
 use crate::error::{ErrorCode, Result};
 use crate::explain::Explanation;
+#[cfg(feature = "full")]
+use crate::export::{
+    ExportOptions, ExportRows,
+    code::{Code, CodeOptions, Language},
+};
 use crate::grid::{GridOptions, GridRow};
 use crate::read::ReadOptions;
 use crate::recipe::Recipe;
@@ -140,6 +147,15 @@ calls! {
     "checkJoin" => check_join(report: Id, left: Id, right: Id, options: JoinOptions) -> JoinReport;
     #[cfg(feature = "full")]
     "reportRows" => report_rows(grid: Id, report: Id, rows: RowSet) -> usize;
+
+    #[cfg(feature = "full")]
+    "export" => export(result: Id, options: ExportOptions) -> FileParts;
+    #[cfg(feature = "full")]
+    "formulaCells" => formula_cells(result: Id, rows: ExportRows) -> usize;
+    #[cfg(feature = "full")]
+    "code" => code(result: Id, language: Language, options: CodeOptions) -> Code;
+    #[cfg(feature = "full")]
+    "auditCode" => audit_code(table: Id, audit: AuditOptions, language: Language, options: CodeOptions) -> Code;
 
     "batches" => batches(result: Id, range: [usize; 2]) -> Vec<Batch>;
     "emittedRows" => emitted_rows(result: Id, batch: usize) -> RowList;

@@ -51,13 +51,23 @@ pub struct Table {
     pub rows: usize,
     /// How each file was read.
     pub reports: Vec<ReadReport>,
+    #[cfg(feature = "full")]
+    pub(crate) survey: std::cell::OnceCell<crate::export::code::survey::Survey>,
     key_cache: Cache<KeySpec, KeyIds>,
     value_cache: Cache<(usize, Purpose, ValueOptions), ColumnValues>,
 }
 
 impl Table {
     pub fn new(fields: Vec<Field>, rows: usize, reports: Vec<ReadReport>) -> Self {
-        Self { fields, rows, reports, key_cache: Cache::default(), value_cache: Cache::default() }
+        Self {
+            fields,
+            rows,
+            reports,
+            #[cfg(feature = "full")]
+            survey: Default::default(),
+            key_cache: Cache::default(),
+            value_cache: Cache::default(),
+        }
     }
 
     /// The column with exactly this name or, failing that, the only one that differs in case and outer spaces.

@@ -23,8 +23,8 @@ pub async fn read(bytes: Vec<u8>, budget: &mut Budget) -> Result<Table> {
     let file = Bytes::from(bytes);
     let metadata = ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()).map_err(damaged)?;
     let rows = weigh(&metadata, budget)?;
-    let declared = metadata.schema().clone();
-    let schema = Arc::new(reading_schema(&metadata));
+    let declared = reading_schema(&metadata, false);
+    let schema = Arc::new(reading_schema(&metadata, true));
     let options = ArrowReaderOptions::new().with_schema(schema.clone());
     let metadata = ArrowReaderMetadata::try_new(metadata.metadata().clone(), options).map_err(damaged)?;
     let batch_size = (CELLS_A_BATCH / schema.fields().len().max(1)).max(1024);
@@ -75,26 +75,26 @@ fn weigh(metadata: &ArrowReaderMetadata, budget: &mut Budget) -> Result<usize> {
 /// The file's schema with two changes.
 ///
 /// INT96 times are read as microseconds, as Spark reads them: nanoseconds overflow after the year 2262. Strings are
-/// read as views, so that a value that a dictionary repeats is not copied for each row.
-fn reading_schema(metadata: &ArrowReaderMetadata) -> Schema {
+/// read as `views`, so that a value that a dictionary repeats is not copied for each row.
+fn reading_schema(metadata: &ArrowReaderMetadata, views: bool) -> Schema {
     let mut leaves = metadata.parquet_schema().columns().iter().map(|column| column.physical_type());
-    Schema::new(Vec::from_iter(metadata.schema().fields().iter().map(|field| retype(field, &mut leaves))))
+    Schema::new(Vec::from_iter(metadata.schema().fields().iter().map(|field| retype(field, &mut leaves, views))))
 }
 
-fn retype(field: &FieldRef, leaves: &mut dyn Iterator<Item = Type>) -> FieldRef {
+fn retype(field: &FieldRef, leaves: &mut dyn Iterator<Item = Type>, views: bool) -> FieldRef {
     use DataType::*;
     let data_type = match field.data_type() {
-        List(item) => List(retype(item, leaves)),
-        LargeList(item) => LargeList(retype(item, leaves)),
-        ListView(item) => ListView(retype(item, leaves)),
-        LargeListView(item) => LargeListView(retype(item, leaves)),
-        FixedSizeList(item, size) => FixedSizeList(retype(item, leaves), *size),
-        Map(entries, sorted) => Map(retype(entries, leaves), *sorted),
-        Struct(members) => Struct(members.iter().map(|member| retype(member, leaves)).collect()),
+        List(item) => List(retype(item, leaves, views)),
+        LargeList(item) => LargeList(retype(item, leaves, views)),
+        ListView(item) => ListView(retype(item, leaves, views)),
+        LargeListView(item) => LargeListView(retype(item, leaves, views)),
+        FixedSizeList(item, size) => FixedSizeList(retype(item, leaves, views), *size),
+        Map(entries, sorted) => Map(retype(entries, leaves, views), *sorted),
+        Struct(members) => Struct(members.iter().map(|member| retype(member, leaves, views)).collect()),
         leaf => match (leaf, leaves.next()) {
             (Timestamp(_, zone), Some(Type::INT96)) => Timestamp(TimeUnit::Microsecond, zone.clone()),
-            (Utf8 | LargeUtf8, _) => Utf8View,
-            (Binary | LargeBinary, _) => BinaryView,
+            (Utf8 | LargeUtf8, _) if views => Utf8View,
+            (Binary | LargeBinary, _) if views => BinaryView,
             _ => leaf.clone(),
         },
     };

@@ -1,0 +1,31 @@
+use super::{FileParts, Id, Session};
+use crate::batch::audit::AuditOptions;
+use crate::error::Result;
+use crate::export::code::{self, Code, CodeOptions, Language};
+use crate::export::{self, ExportOptions, ExportRows};
+use crate::run::Run;
+use crate::table::Table;
+
+impl Session {
+    pub(super) async fn export(&self, result: Id, options: ExportOptions) -> Result<FileParts> {
+        Ok(FileParts(export::export(&self.get(result)?, options).await?))
+    }
+
+    pub(super) async fn formula_cells(&self, result: Id, rows: ExportRows) -> Result<usize> {
+        export::formula_cells(&self.get(result)?, rows).await
+    }
+
+    pub(super) async fn code(&self, result: Id, language: Language, options: CodeOptions) -> Result<Code> {
+        code::code(&*self.get::<Run>(result)?, language, options).await
+    }
+
+    pub(super) async fn audit_code(
+        &self,
+        table: Id,
+        audit: AuditOptions,
+        language: Language,
+        options: CodeOptions,
+    ) -> Result<Code> {
+        code::audit_code(&*self.get::<Table>(table)?, &audit, language, options).await
+    }
+}

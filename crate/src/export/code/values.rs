@@ -1,0 +1,170 @@
+//! Spark expressions that read a column as we read it, with only the steps that its cells call for.
+//!
+//! They fail on a cell that they can't read, as the playground does, unless the recipe counts such cells as missing.
+
+use std::collections::BTreeSet;
+
+use super::expr::Expr;
+use super::refusal;
+use super::time_pattern::Spellings;
+use crate::error::Result;
+use crate::table::column::ColumnType;
+use crate::table::{Field, Table};
+use crate::values::number::{self, DecimalMark};
+use crate::values::{Purpose, Unreadable, ValueFormat, ValueOptions, ValueType, Values, is_missing_marker};
+use crate::words::{quoted, row_number};
+use crate::work::Slices;
+
+/// More values than this don't belong in code.
+const MAX_LISTED: usize = 100;
+
+/// `cell` refers to the column.
+pub async fn read(table: &Table, column: usize, cell: Expr, purpose: Purpose, options: ValueOptions) -> Result<Expr> {
+    let (field, read) = (&table.fields[column], table.values(column, purpose, options).await?);
+    let text = if field.kind == ColumnType::Text { cell.clone() } else { cell.clone().cast("string") };
+    let is_lenient = options.unreadable == Some(Unreadable::Null);
+    let reader = Reader { table, field, values: &read.values, format: read.reading.format, is_lenient };
+    use ColumnType::*;
+    match (read.reading.kind, field.kind) {
+        (ValueType::Text, _) if options.kind.is_some() => Ok(text),
+        (ValueType::Time, Timestamp | Date) if purpose == Purpose::Time => Ok(cell.cast("timestamp")),
+        (ValueType::Text, _) | (ValueType::Time, Timestamp | Date) => Ok(cell),
+        (ValueType::Number, Integer | Decimal | Float | Boolean) => Ok(cell),
+        (ValueType::Time, _) if reader.format.is_none_or(|format| epoch_unit(format).is_none()) => {
+            reader.times(text).await
+        }
+        _ => reader.numbers(text).await,
+    }
+}
+
+/// Spark's function for whole numbers of the unit, and how to turn others into microseconds.
+fn epoch_unit(format: ValueFormat) -> Option<(Option<&'static str>, &'static str, u32)> {
+    match format {
+        ValueFormat::EpochSeconds => Some((Some("timestamp_seconds"), "*", 1_000_000)),
+        ValueFormat::EpochMilliseconds => Some((Some("timestamp_millis"), "*", 1000)),
+        ValueFormat::EpochMicroseconds => Some((Some("timestamp_micros"), "*", 1)),
+        ValueFormat::EpochNanoseconds => Some((None, "/", 1000)),
+        _ => None,
+    }
+}
+
+pub fn from_epoch(number: Expr, format: ValueFormat, is_whole: bool, cast: &str) -> Expr {
+    match epoch_unit(format).expect("the format is an epoch unit") {
+        (Some(function), ..) if is_whole => number.convert(cast, "bigint").through(function, &[]),
+        (_, operator, factor) => Expr::joined(operator, &[number.convert(cast, "decimal(28,9)"), Expr::number(factor)])
+            .cast("bigint")
+            .through("timestamp_micros", &[]),
+    }
+}
+
+struct Reader<'a> {
+    table: &'a Table,
+    field: &'a Field,
+    values: &'a Values,
+    format: Option<ValueFormat>,
+    is_lenient: bool,
+}
+
+#[derive(Default)]
+struct Gaps {
+    /// The cells that we read as null.
+    spellings: BTreeSet<String>,
+    has_outer_spaces: bool,
+}
+
+impl Reader<'_> {
+    fn cast(&self) -> &'static str {
+        if self.is_lenient { "try_cast" } else { "cast" }
+    }
+
+    /// Shows `visit` each cell that has a value, without outer spaces.
+    async fn each_value(&self, mut visit: impl FnMut(&str, usize)) -> Gaps {
+        let mut gaps = Gaps::default();
+        let look = |row| {
+            let Some(cell) = self.field.cells.text(row) else { return };
+            let text = cell.trim_matches(' ');
+            gaps.has_outer_spaces |= text.len() < cell.len();
+            if !self.values.get(row).is_null() {
+                visit(text, row);
+            } else if !gaps.spellings.contains(text) {
+                gaps.spellings.insert(text.into());
+            }
+        };
+        Slices::new("Reading spellings", self.table.rows).for_each(look).await;
+        gaps
+    }
+
+    /// The text, but null where we read null and Spark would fail or, if `misreads`, find a value.
+    fn without(&self, gaps: &Gaps, text: Expr, misreads: impl Fn(&str) -> bool) -> Result<Expr> {
+        let listed = gaps.spellings.iter().filter(|gap| !self.is_lenient || misreads(gap));
+        if listed.clone().filter(|gap| !is_missing_marker(gap)).count() > MAX_LISTED {
+            return Err(refusal(format!(
+                "Spark would find values in many cells of {} that the playground can't read. Rewrite the column in \
+                 one format.",
+                quoted(&self.field.name)
+            )));
+        }
+        Ok(if gaps.has_outer_spaces { text.through("trim", &[]) } else { text }.unless_among(listed))
+    }
+
+    async fn numbers(&self, text: Expr) -> Result<Expr> {
+        const WHOLE_DIGITS: [i32; 5] = [8, 14, 20, 29, 38];
+        let mut has_comma = self.format == Some(ValueFormat::DecimalComma);
+        let (mut signs, mut whole, mut decimals, mut has_point) = (BTreeSet::new(), 0, 0, false);
+        let measure = |text: &str, _| {
+            let parse = |comma| number::parse(text.trim(), if comma { DecimalMark::Comma } else { DecimalMark::Point });
+            // An epoch column may have either mark.
+            has_comma = has_comma || parse(false).is_none();
+            let Some(number) = parse(has_comma) else { return };
+            let digits = WHOLE_DIGITS.into_iter().find(|digits| number.scaled(-digits) == Some(0));
+            (whole, decimals) = (whole.max(digits.unwrap_or(99)), decimals.max(number.decimals()));
+            has_point |= text.contains(['.', ',', 'e', 'E']);
+            signs.extend(text.chars().filter(|&c| !c.is_ascii_alphanumeric() && !"+-.".contains(c)));
+        };
+        let gaps = self.each_value(measure).await;
+        if has_comma {
+            signs.extend([',', '.']);
+        }
+        let stand_in = |c: char| match c {
+            ',' if has_comma => Some('.'),
+            '(' | '−' => Some('-'),
+            _ => None,
+        };
+        // translate() drops the characters that come after the last replacement.
+        let (replaced, dropped): (String, String) = signs.iter().partition(|&&c| stand_in(c).is_some());
+        let translated = |gap: &str| {
+            String::from_iter(gap.chars().filter_map(|c| if signs.contains(&c) { stand_in(c) } else { Some(c) }))
+        };
+        let mut text = self.without(&gaps, text, |gap| translated(gap).trim().parse::<f64>().is_ok())?;
+        if !signs.is_empty() {
+            let to = translated(&replaced);
+            text = text.through("translate", &[Expr::string(&(replaced + &dropped)), Expr::string(&to)]);
+        }
+        Ok(match self.format.filter(|&format| epoch_unit(format).is_some()) {
+            Some(format) => from_epoch(text, format, !has_point, self.cast()),
+            None if whole + decimals > 38 => text.convert(self.cast(), "double"),
+            None => text.convert(self.cast(), &format!("decimal(38,{})", 18.clamp(decimals, 38 - whole))),
+        })
+    }
+
+    async fn times(&self, text: Expr) -> Result<Expr> {
+        let (mut spellings, mut foreign) = (Spellings::new(self.format), None);
+        let learn = |text: &str, row| {
+            let is_last_century =
+                matches!(self.values.get(row), crate::table::column::Value::Int(..946_684_800_000_000));
+            if foreign.is_none() && !spellings.learn(text, is_last_century) {
+                foreign = Some(format!("{} in row {}", quoted(text), row_number(row)));
+            }
+        };
+        let gaps = self.each_value(learn).await;
+        if let Some(cell) = foreign {
+            return Err(refusal(format!(
+                "No Spark pattern reads {cell} as the playground does. Rewrite {} as ISO times, like 2024-03-01 10:00:00.",
+                quoted(&self.field.name)
+            )));
+        }
+        // A cast reads a bare year, and zone names that have several meanings.
+        let starts_with_year = |gap: &str| number::leading_digits(gap).0.len() >= 4;
+        Ok(spellings.read(self.without(&gaps, text, starts_with_year)?, self.is_lenient))
+    }
+}

@@ -1,0 +1,106 @@
+"""Runs generated code for the tests, in one shared Spark session.
+
+Each line of stdin is a request, {"call": name, ...arguments}, and gets one line back on file descriptor 3.
+"""
+
+import contextlib
+import functools
+import io
+import json
+import os
+import runpy
+import sys
+
+import pyarrow as pa
+import pyarrow.dataset
+import pyarrow.parquet
+from pyspark.sql import SparkSession
+
+import typed
+
+# What generated jobs set, and must not inherit from each other.
+JOB_SETTINGS = ["caseSensitive", "legacy.javaCharsets", "legacy.parquet.nanosAsLong"]
+
+
+@functools.cache
+def shared_session():
+    master, settings = json.loads(sys.argv[1])
+    return SparkSession.builder.master(master).config(map=settings).getOrCreate()
+
+
+def session():
+    spark = shared_session()
+    spark.sparkContext.setLogLevel("OFF")
+    for name in JOB_SETTINGS:
+        spark.conf.unset(f"spark.sql.{name}")
+    # A job must not depend on the cluster's zone.
+    spark.conf.set("spark.sql.session.timeZone", "Asia/Kathmandu")
+    return spark
+
+
+def job(path, args):
+    """Runs a file as spark-submit would. Returns what it printed, and what it passed to sys.exit."""
+    session()
+    argv, sys.argv, printed, status = sys.argv, [path, *args], io.StringIO(), None
+    try:
+        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+            runpy.run_path(path, run_name="__main__")
+    except SystemExit as exit:
+        status = exit.code
+    finally:
+        sys.argv = argv
+    return {"status": status, "printed": printed.getvalue()}
+
+
+def sql(script, variables):
+    spark = session()
+    for name, value in variables.items():
+        spark.conf.set(name, value)
+    for table in ["deduplicated", "audit"]:
+        spark.sql(f"DROP TABLE IF EXISTS {table}")
+    for statement in script.split(";\n")[:-1]:
+        spark.sql(statement)
+
+
+def snippet(code, language, frames, output):
+    spark = session()
+    spark.conf.set("spark.sql.session.timeZone", "UTC")
+    names = {name: spark.read.csv(path, header=True) for name, path in frames.items()}
+    if language == "sql":
+        for name, frame in names.items():
+            frame.createOrReplaceTempView(name)
+        names["df"] = spark.sql(code)
+    else:
+        exec(code, names)
+    names["df"].write.parquet(output)
+
+
+def executors():
+    """The count of tasks that each executor has finished."""
+    context = session().sparkContext._jsc.sc()
+    listed = context.statusStore().executorList(True)
+    summaries = (listed.apply(index) for index in range(listed.size()))
+    return [summary.completedTasks() for summary in summaries if summary.id() != "driver"]
+
+
+def rows(path):
+    return pyarrow.dataset.dataset(path, partitioning="hive").to_table().to_pylist()
+
+
+def arrow_rows(path):
+    table = pa.ipc.open_file(path).read_all()
+    table.validate(full=True)
+    return {"types": [str(type) for type in table.schema.types], "rows": table.to_pylist()}
+
+
+CALLS = [job, sql, snippet, executors, rows, arrow_rows, typed.write_typed, typed.differences, typed.csv_rows]
+
+with os.fdopen(3, "w") as replies:
+    for line in sys.stdin:
+        request = json.loads(line)
+        try:
+            call = {call.__name__: call for call in CALLS}[request.pop("call")]
+            reply = {"value": call(**request)}
+        except Exception as error:
+            reply = {"error": f"{type(error).__name__}: {error}"[:3000]}
+        print(json.dumps(reply, default=str), file=replies, flush=True)
