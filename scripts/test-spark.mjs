@@ -10,7 +10,10 @@ if (!has("java") && !process.env.JAVA_HOME) {
 }
 
 const requirements = join(root, "tests/spark/requirements.txt");
-const venv = join(cache, `pyspark-${createHash("sha256").update(readFileSync(requirements)).digest("hex").slice(0, 8)}`);
+const venv = join(
+  cache,
+  `pyspark-${createHash("sha256").update(readFileSync(requirements)).digest("hex").slice(0, 8)}`,
+);
 const [python, installed] = [join(venv, "bin/python"), join(venv, "installed")];
 if (!existsSync(installed)) {
   run("python3", "-m", "venv", venv);

@@ -121,7 +121,10 @@ describe("dialects", () => {
     "a space after each separator": ['id, v, w\na, 1, x\na, 2, "y, z"\n'],
     "backslash escapes": ['id,v,w\na,2,"say \\"hi\\", ok"\na,1,x\n', { options: { backslashEscapes: true } }],
     "blank and repeated names": [",id,v,w,w\n0,a,1,x,y\n1,a,2,x,z\n"],
-    "windows-1252": [Buffer.from("id,v\n\xe9\x80,1\n\xe9\x80,2\n", "latin1"), { options: { encoding: "windows-1252" } }],
+    "windows-1252": [
+      Buffer.from("id,v\n\xe9\x80,1\n\xe9\x80,2\n", "latin1"),
+      { options: { encoding: "windows-1252" } },
+    ],
     "UTF-16": [Buffer.from("\ufeffid\tv\r\né\t1\r\né\t2\r\n", "utf16le")],
     gzip: [gzipSync("id,v\na,1\na,2\n"), { ending: ".csv.gz" }],
     "JSON Lines": ['{"id":7,"v":1.50,"w":{"x": 1}}\n\n{"id":"7","v":10,"w":[1]}\n{"id":"","v":1}\n{"v":1e1}\n'],

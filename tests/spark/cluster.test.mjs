@@ -17,7 +17,11 @@ const server = harness.startServer("local-cluster[2,1,1024]", {
   "spark.cores.max": "2",
 });
 const files = orders(400);
-const caseOf = (recipe) => ({ ...files, recipe, processed: recipe.strategy === "antiJoin" ? files.processed : undefined });
+const caseOf = (recipe) => ({
+  ...files,
+  recipe,
+  processed: recipe.strategy === "antiJoin" ? files.processed : undefined,
+});
 
 async function sameRows(result, rows) {
   assert.deepEqual(await allowingTies(result, numbersOf(rows)), [...(await result.keptRows())]);

@@ -12,12 +12,21 @@ import { open } from "dedup-playground";
 
 export const python = process.env.PYSPARK_PYTHON;
 export const folder = mkdtempSync(join(tmpdir(), "dedup-spark-"));
-export const environment = { ...process.env, SPARK_LOCAL_IP: "127.0.0.1", PYTHONDONTWRITEBYTECODE: "1" };
+export const environment = {
+  ...process.env,
+  SPARK_LOCAL_IP: "127.0.0.1",
+  PYTHONDONTWRITEBYTECODE: "1",
+  // These jobs are over before the optimising compiler pays for itself.
+  JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m",
+};
 
 /** On one partition with a stable sort, Spark's arbitrary row is the first, as ours is. */
 const ONE_PARTITION = {
   "spark.sql.shuffle.partitions": "1",
   "spark.sql.sort.enableRadixSort": "false",
+  // The default starts a process for each rename.
+  "spark.sql.streaming.checkpointFileManagerClass":
+    "org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager",
 };
 
 let paths = 0;

@@ -46,10 +46,7 @@ test("types outlast a union of files, and the updated ids", async () => {
   await server("write_typed", { path: first, names: ["label", "price"], count: 3 });
   await server("write_typed", { path: second, names: ["coded"], count: 6 });
   const union = await open([readFileSync(first), readFileSync(second)]);
-  const result = await union.run(
-    { strategy: "antiJoin", keys: ["n"] },
-    { processed: await open(readFileSync(first)) },
-  );
+  const result = await union.run({ strategy: "antiJoin", keys: ["n"] }, { processed: await open(readFileSync(first)) });
   const read = async (rows) => server("arrow_rows", { path: await savedExport(result, { format: "arrow", rows }) });
   const kept = await read("kept");
   assert.deepEqual(kept.types.slice(0, 3), ["int64", "string", "decimal128(10, 2)"]);

@@ -3,6 +3,7 @@
 Each line of stdin is a request, {"call": name, ...arguments}, and gets one line back on file descriptor 3.
 """
 
+import concurrent.futures
 import contextlib
 import functools
 import io
@@ -10,6 +11,7 @@ import json
 import os
 import runpy
 import sys
+import time
 
 import pyarrow as pa
 import pyarrow.dataset
@@ -50,6 +52,23 @@ def job(path, args):
     finally:
         sys.argv = argv
     return {"status": status, "printed": printed.getvalue()}
+
+
+def follow(path, args, batches):
+    """Starts a job that never ends by itself, moves each file of `batches` to its place once it idles, and stops it."""
+    spark = session()
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        running = pool.submit(job, path, args)
+        while not (spark.streams.active or running.done()):
+            time.sleep(0.1)
+        for query in spark.streams.active:
+            try:
+                for source, target in batches:
+                    os.rename(source, target)
+                    query.processAllAvailable()
+            finally:
+                query.stop()
+        return running.result()
 
 
 def sql(script, variables):
@@ -93,7 +112,7 @@ def arrow_rows(path):
     return {"types": [str(type) for type in table.schema.types], "rows": table.to_pylist()}
 
 
-CALLS = [job, sql, snippet, executors, rows, arrow_rows, typed.write_typed, typed.differences, typed.csv_rows]
+CALLS = [job, follow, sql, snippet, executors, rows, arrow_rows, typed.write_typed, typed.differences, typed.csv_rows]
 
 with os.fdopen(3, "w") as replies:
     for line in sys.stdin:

@@ -81,7 +81,7 @@ test(`${within}, idle`, () => check(recipeOf(within, {}, { idleBatches: true }))
 test(`${within} with awkward names and day-first times`, () => check(recipeOf(within, ...awkwardKeys), awkward));
 test("groupByFirst", () => check(recipeOf("groupByFirst")));
 test("groupByFirst with the time in the key", () => check(recipeOf("groupByFirst", { keys: ["id", "at"] })));
-test("mapGroupsWithState keeping the first", () => check(state("first", { match: { ignoreCase: true } })));
+test("mapGroupsWithState keeping the first", () => check(state("first")));
 test("mapGroupsWithState keeping the latest", () => check(state("latest")));
 test("mapGroupsWithState with awkward names", () => check(state("latest", ...awkwardKeys), awkward));
 test("antiJoin", () => check(recipeOf("antiJoin")));
@@ -90,6 +90,20 @@ test("antiJoin with processed ids and a retention", () => {
   const orderBy = [{ column: "event.time", direction: "desc" }];
   const recipe = recipeOf("antiJoin", { ...awkwardKeys[0], ...more, orderBy }, awkwardKeys[1]);
   return check(recipe, { ...awkward, processed: saved("id\nE\n") });
+});
+
+test("a job that follows its folder is an idle stream", async () => {
+  const { input, files } = eventFiles();
+  const stream = { idleBatches: true };
+  const { result } = await play({ input, recipe: recipeOf("dropDuplicates", { keys: ["id", "at"] }, stream) });
+  const [{ path }, output] = [inbox(), freshPath()];
+  const batches = files.map((file, index) => [saved(file), `${path}/${index}`]);
+  await server("follow", {
+    path: saved(await result.code("pyspark"), ".py"),
+    args: [path, output, "--follow"],
+    batches,
+  });
+  await sameBatches(result, output);
 });
 
 test("typed rows come through mapGroupsWithState unchanged", async () => {

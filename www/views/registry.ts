@@ -35,4 +35,10 @@ export const views: View[] = [
     load: () => import("./check.js"),
     render: (store) => html`<dp-check .store=${store}></dp-check>`,
   },
+  {
+    name: "export",
+    title: "Export",
+    load: () => import("./export.js"),
+    render: (store) => html`<dp-export .store=${store}></dp-export>`,
+  },
 ];

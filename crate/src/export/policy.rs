@@ -67,10 +67,10 @@ fn survivor(run: &Run) -> String {
         Some(WindowFunction::Rank) => "Rows that still tie are all kept (`rank`).",
         _ => "Of rows that still tie, Spark keeps any one (`row_number`).",
     };
-    let best = format!("the row with, in this order:\n\n{order}\n{ties}");
+    let best = format!("the best row. In this order, that is the one with:\n\n{order}\n{ties}");
     let anti_join = "A left anti-join drops each row whose key was already processed, even if the row has changed.";
     match recipe.strategy {
-        Strategy::Window => format!("A window keeps, for each key, {best}"),
+        Strategy::Window => format!("For each key, a window keeps {best}"),
         Strategy::AntiJoin if run.job.passes_copies() => format!("{anti_join} Every copy of a new key passes."),
         Strategy::AntiJoin if order.is_empty() => format!("{anti_join} Of a new key, one row passes. {any}"),
         Strategy::AntiJoin => format!("{anti_join} Of a new key, it passes {best}"),

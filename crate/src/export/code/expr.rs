@@ -1,5 +1,7 @@
 //! A Spark expression in both of its spellings, and the only place where a user's text becomes code.
 
+const CHAIN: usize = 16;
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Expr {
     pub python: String,
@@ -111,6 +113,13 @@ impl Expr {
     pub fn joined(operator: &str, parts: &[Self]) -> Self {
         if let [only] = parts {
             return only.clone();
+        }
+        // A long chain is a deep tree, which overflows the stacks of Python and Spark.
+        if parts.len() > CHAIN {
+            return Self::joined(
+                operator,
+                &Vec::from_iter(parts.chunks(CHAIN).map(|chunk| Self::joined(operator, chunk))),
+            );
         }
         let word = match operator {
             "&" => "AND",

@@ -3,15 +3,15 @@
 use super::expr::Expr;
 use super::source::{Mode, Source};
 use super::{refusal, values};
-use crate::batch::ranking::Criterion;
+use crate::batch::ranking::{Criterion, Term};
 use crate::error::Result;
 use crate::job::Job;
 use crate::read::FileFormat;
 use crate::recipe::NullPlacement;
 use crate::run::Run;
-use crate::table::Table;
 use crate::table::column::ColumnType;
 use crate::table::keys::{KeyMatch, KeySpec};
+use crate::table::{Field, Table};
 use crate::values::{Purpose, Unreadable, ValueOptions};
 use crate::words::quoted;
 use crate::work::Slices;
@@ -86,6 +86,15 @@ impl<'a> Plan<'a> {
         [&*job.table].into_iter().chain(job.processed.as_ref().map(|processed| &*processed.table))
     }
 
+    /// A comment, if an ordering column can be read in two ways. Both gave this result, but may not on other data.
+    pub fn caution(&self, comment_mark: &str) -> String {
+        let is_in_doubt = |term: &Term| matches!(&term.criterion, Criterion::Column(_, read) if read.doubt.is_some());
+        if !self.run.job.ranking.terms.iter().any(is_in_doubt) {
+            return String::new();
+        }
+        format!("{comment_mark} Check the formats below: the file left the day/month order or the decimal mark open.")
+    }
+
     /// Whether the key is the whole row as it is, which Spark has shorter words for.
     pub fn is_whole_row(&self) -> bool {
         self.run.job.recipe.keys.is_empty() && self.keys.iter().all(|key| key.column.is_some())
@@ -125,7 +134,7 @@ pub async fn check_keys(table: &Table, spec: &KeySpec) -> Result<()> {
     let compare = |row| {
         let first = keys.first_rows[keys.of_row(row)] as usize;
         let mut fields = spec.columns.iter().map(|&column| &table.fields[column]);
-        let is_respelled = |field: &&crate::table::Field| {
+        let is_respelled = |field: &&Field| {
             field.cells.text(row) != field.cells.text(first) && field.cells.value(row) == field.cells.value(first)
         };
         respelled = respelled.or_else(|| fields.find(is_respelled));

@@ -11,8 +11,8 @@ use crate::error::Result;
 use crate::recipe::{Keep, Strategy, WindowFunction};
 use crate::stream::operator::Expiry;
 use crate::stream::watermark::Clock;
-use crate::table::Table;
 use crate::table::column::ColumnType;
+use crate::table::{Field, Table};
 use crate::values::interval::{self, MILLISECOND};
 
 const BATCH_JOB: &str = include_str!("templates/batch_job.py");
@@ -189,6 +189,7 @@ fn window(plan: &Plan) -> Vec<String> {
     let (keys, rank) = (plan.keys.iter().map(Expr::argument), plan.spare("_rank"));
     vec![
         wrapped("by_key = Window.partitionBy(", keys, ")"),
+        plan.caution("#"),
         wrapped("best_first = by_key.orderBy(", plan.order.iter().map(|term| term.python.clone()), ")"),
         format!("df = df.withColumn(\"{rank}\", F.{function}().over(best_first))"),
         format!("df = df.where(\"{rank} = 1\").drop(\"{rank}\")"),
@@ -209,10 +210,10 @@ fn keyed_state(plan: &Plan) -> Vec<String> {
     let (time, _) = plan.event_time.as_ref().expect("the strategy needs an event time");
     let micros = plan.spare("_micros");
     let count_micros = format!("F.coalesce(F.unix_micros({}), F.lit(0))", python_reference(time));
-    // pandas turns integers with nulls into floats, and PySpark can't hand it a name with a dot.
+    // pandas turns integers with nulls into floats, and PySpark can't hand it a name with a dot or a computed key.
     let survives_pandas =
-        |field: &crate::table::Field| is_plain(&field.name) && (field.kind == ColumnType::Text || field.name == *time);
-    let packs = !job.table.fields.iter().all(survives_pandas);
+        |field: &Field| is_plain(&field.name) && (field.kind == ColumnType::Text || field.name == *time);
+    let packs = !job.table.fields.iter().all(survives_pandas) || plan.keys.iter().any(|key| key.column.is_none());
 
     let mut lines = Vec::new();
     let (keys, columns, output) = if packs {

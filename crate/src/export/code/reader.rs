@@ -37,7 +37,7 @@ impl Source {
     }
 
     pub fn kafka_function(&self, table: &Table) -> String {
-        self.function("read(spark, args)", table, vec![KAFKA.trim_end().into()])
+        self.function("read(spark, args)", table, KAFKA.lines().map(String::from).collect())
     }
 
     fn load(&self, reader: &str, path: &str, limit: Option<&str>) -> Vec<String> {
@@ -50,7 +50,7 @@ impl Source {
         arguments.extend(limit.map(String::from));
         let method = if limit.is_some() { "load" } else { self.format };
         let remark = if self.format == "csv" && self.conversions.is_empty() {
-            format!("# Every column is text, so 007 and 7 are different keys. {}", self.remark).trim_end().into()
+            stacked(&["# Every column is text, so 007 and 7 are different keys.", self.remark], "\n")
         } else {
             String::new()
         };

@@ -204,7 +204,7 @@ fn csv(table: &Table, report: &ReadReport, dialect: &CsvReport, survey: &Survey,
     set(!by_lines, "multiLine", Expr::flag(true));
     set(by_lines && !is_ragged, "mode", Expr::string("FAILFAST"));
     if by_lines {
-        source.remark = "If a cell can hold a line break, set multiLine.";
+        source.remark = "# If a cell can hold a line break, add multiLine=True.";
     }
 
     let has_text = Expr::call("concat_ws", &[Expr::string(""), Expr::every_column()])

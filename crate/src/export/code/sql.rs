@@ -1,6 +1,6 @@
 //! The batch strategies in Spark SQL, over the views `df` and `processed`.
 
-use super::expr::{Expr, sql_list};
+use super::expr::{Expr, backticked, sql_list};
 use super::plan::Plan;
 use super::reader::{session_settings, sql_setting};
 use super::source::{Mode, Source};
@@ -59,7 +59,7 @@ fn check_names<'a>(code: &str, tables: impl IntoIterator<Item = &'a Table>) -> R
             || ["${", "--", "/*"].iter().any(|mark| name.contains(mark))
     };
     // Templates indent the lines of a name with line breaks, so only its first is looked for.
-    let is_used = |name: &str| code.contains(super::expr::backticked(name).lines().next().unwrap_or_default());
+    let is_used = |name: &str| code.contains(backticked(name).lines().next().unwrap_or_default());
     let mut names = tables.into_iter().flat_map(|table| &table.fields).map(|field| &field.name);
     names.find(|name| is_unsafe(name) && is_used(name)).map_or(Ok(()), |name| {
         Err(refusal(format!(
@@ -94,7 +94,14 @@ fn query(plan: &Plan) -> String {
             let rank = plan.spare("_rank");
             fill(
                 WINDOW,
-                &[("rank", &rank), ("function", function), ("keys", &keys), ("order", &order), ("from", &from)],
+                &[
+                    ("caution", &plan.caution("--")),
+                    ("rank", &rank),
+                    ("function", function),
+                    ("keys", &keys),
+                    ("order", &order),
+                    ("from", &from),
+                ],
             )
         }
     }

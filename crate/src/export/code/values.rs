@@ -8,7 +8,7 @@ use super::expr::Expr;
 use super::refusal;
 use super::time_pattern::Spellings;
 use crate::error::Result;
-use crate::table::column::ColumnType;
+use crate::table::column::{ColumnType, Value};
 use crate::table::{Field, Table};
 use crate::values::number::{self, DecimalMark};
 use crate::values::{Purpose, Unreadable, ValueFormat, ValueOptions, ValueType, Values, is_missing_marker};
@@ -17,6 +17,7 @@ use crate::work::Slices;
 
 /// More values than this don't belong in code.
 const MAX_LISTED: usize = 100;
+const YEAR_2000: i64 = 946_684_800_000_000;
 
 /// `cell` refers to the column.
 pub async fn read(table: &Table, column: usize, cell: Expr, purpose: Purpose, options: ValueOptions) -> Result<Expr> {
@@ -150,8 +151,7 @@ impl Reader<'_> {
     async fn times(&self, text: Expr) -> Result<Expr> {
         let (mut spellings, mut foreign) = (Spellings::new(self.format), None);
         let learn = |text: &str, row| {
-            let is_last_century =
-                matches!(self.values.get(row), crate::table::column::Value::Int(..946_684_800_000_000));
+            let is_last_century = matches!(self.values.get(row), Value::Int(..YEAR_2000));
             if foreign.is_none() && !spellings.learn(text, is_last_century) {
                 foreign = Some(format!("{} in row {}", quoted(text), row_number(row)));
             }

@@ -1,3 +1,4 @@
+«caution»
 SELECT * EXCEPT («rank») FROM (
   SELECT *, «function»() OVER (
     PARTITION BY «keys»

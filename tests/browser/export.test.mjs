@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { assertAccessible, button, choose, file, press, textOf, upload, useSite } from "./harness.mjs";
+
+const visit = useSite();
+const codeOf = (page) => page.getByRole("region", { name: "Code", exact: true }).textContent();
+
+async function openExport(t, options) {
+  const page = await visit(t, "", options);
+  await press(page, "Export");
+  await page.getByRole("region", { name: "Code", exact: true }).waitFor();
+  return page;
+}
+
+async function downloaded(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+test("the code follows the settings, and is copied and downloaded as shown", async (t) => {
+  const page = await openExport(t, { permissions: ["clipboard-read", "clipboard-write"] });
+  assert.equal(await codeOf(page), 'df = df.dropDuplicates(["order_id"])\n');
+  await press(page, "status", page.locator("dp-keys").first());
+  assert.equal(await codeOf(page), 'df = df.dropDuplicates(["order_id", "status"])\n');
+
+  await press(page, "row_number", page.getByRole("group", { name: "Strategy to export" }));
+  await choose(page, "Form", "Whole job");
+  const job = await codeOf(page);
+  assert.match(job, /spark-submit job.py INPUT OUTPUT[^]*F\.row_number\(\)/);
+  assert.equal(String((await downloaded(page, "Download job.py")).bytes), job);
+  await press(page, "Copy");
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), job);
+  await assertAccessible(page);
+
+  await choose(page, "Language", "Spark SQL");
+  assert.match(await codeOf(page), /PARTITION BY `order_id`, `status`/);
+  await choose(page, "Task", "Audit by msg_id");
+  assert.match(await codeOf(page), /count\(DISTINCT `msg_id`\)/);
+});
+
+test("the main CSV keeps formulas as text and says so, with the exact file beside it", async (t) => {
+  const page = await openExport(t);
+  assert.equal((await downloaded(page, "Download CSV")).name, "orders-kept.csv");
+  await upload(page, [file("notes.csv", "order_id,updated_at,note\na,2024-03-01,=1+1\na,2024-03-02,x\n")]);
+  assert.match(await textOf(page.locator(".downloads")), /1 cell would run as a formula/);
+  assert.match(String((await downloaded(page, "Download CSV")).bytes), /,'=1\+1\n$/);
+  assert.match(String((await downloaded(page, "download the exact CSV")).bytes), /,=1\+1\n$/);
+});
+
+test("a downloaded recipe runs on tomorrow's file", async (t) => {
+  const today = await openExport(t);
+  await press(today, "row_number", today.getByRole("group", { name: "Strategy to export" }));
+  const recipe = await downloaded(today, "Download recipe");
+
+  const page = await visit(t);
+  await upload(page, [file("next.csv", "order_id,updated_at\na,2024-03-02\na,2024-03-03\n")]);
+  await upload(page, [file(recipe.name, recipe.bytes)]);
+  await press(page, "Export");
+  assert.equal(String((await downloaded(page, "Download CSV")).bytes), "order_id,updated_at\na,2024-03-03\n");
+});
+
+test("a job for an Arrow file offers the CSV that it reads", async (t) => {
+  const page = await openExport(t);
+  const arrow = await downloaded(page, "Download Arrow");
+  await upload(page, [file(arrow.name, arrow.bytes)]);
+  await choose(page, "Form", "Whole job");
+  assert.match(await textOf(page.locator("dp-export-code .warning")), /Spark has no Arrow source/);
+  assert.equal((await downloaded(page, "Download that CSV")).name, "orders-kept-input.csv");
+});

@@ -1,0 +1,104 @@
+// One strategy's result, to take away: its rows, its policy and its code.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import type { ExportRows, Result } from "../engine/index.js";
+import { inlineError, link, select, type Option } from "../parts/controls.js";
+import { Loader } from "../parts/loader.js";
+import { Part, sheet } from "../parts/part.js";
+import { count, counted, distinction, strategyName } from "../parts/words.js";
+import type { Outcome } from "../scene/store.js";
+import "./export-code.js";
+import css from "./export.css?inline";
+import { saveExport } from "./export-files.js";
+
+@customElement("dp-export")
+export class Export extends Part {
+  static override css = sheet(css);
+
+  @state() private chosen?: number;
+  @state() private wantedRows: ExportRows = "kept";
+
+  readonly #formulas = new Loader(this, {
+    inputs: () => this.#outcome?.result && [this.#outcome.result, this.#rows],
+    load: ([result, rows], options) => result.formulaCells(rows, options),
+  });
+
+  /** Until the user chooses, the first that ran. */
+  get #outcome(): Outcome | undefined {
+    const outcomes = this.store.shown?.outcomes ?? [];
+    return outcomes[this.chosen ?? -1] ?? outcomes.find(({ result }) => result) ?? outcomes[0];
+  }
+
+  get #rows(): ExportRows {
+    return this.wantedRows === "ids" && this.#outcome?.recipe.strategy !== "antiJoin" ? "kept" : this.wantedRows;
+  }
+
+  override render(): unknown {
+    const outcome = this.#outcome;
+    if (!outcome) return html`<p class="card note">Choose a strategy, and its rows and code appear here.</p>`;
+    const { result, error } = outcome;
+    return html`<div class="stack">
+      ${this.#strategies(outcome)} ${error ? inlineError(this.store, error) : nothing}
+      ${
+        result
+          ? html`<div class="downloads">${this.#rowsCard(result)} ${this.#policyCard(result)}</div>
+              <dp-export-code .store=${this.store} .result=${result}></dp-export-code>`
+          : nothing
+      }
+    </div>`;
+  }
+
+  #strategies(current: Outcome): TemplateResult {
+    const outcomes = this.store.shown?.outcomes ?? [];
+    const recipes = outcomes.map(({ recipe }) => recipe);
+    const choice = (outcome: Outcome, at: number): TemplateResult =>
+      html`<button aria-pressed=${outcome === current} @click=${() => (this.chosen = at)}>
+        ${[strategyName(outcome.recipe), distinction(outcome.recipe, recipes)].filter(Boolean).join(" · ")}
+      </button>`;
+    return html`<div class="row" role="group" aria-label="Strategy to export">${outcomes.map(choice)}</div>`;
+  }
+
+  #rowsCard(result: Result): TemplateResult {
+    const { rows: total, kept } = result.summary;
+    const choices: Option<ExportRows>[] = [
+      ["kept", `Kept rows (${count(kept)})`],
+      ["dropped", `Dropped rows (${count(total - kept)})`],
+      ["all", `All rows, with verdicts (${count(total)})`],
+    ];
+    if (result.recipe.strategy === "antiJoin") choices.push(["ids", "Updated list of ids"]);
+    const [rows, formulas] = [this.#rows, this.#formulas.current];
+    const save = (format: "csv" | "spreadsheetCsv" | "arrow"): Promise<void> =>
+      saveExport(this.store, result, { format, rows });
+    // Until the count is in, it isn't known which file the main button should give.
+    const saveCsv = async (): Promise<void> =>
+      save((formulas ?? (await result.formulaCells(rows).catch(() => 1))) > 0 ? "spreadsheetCsv" : "csv");
+    return html`<section class="card stack">
+      <h2>Rows</h2>
+      <div class="row">
+        ${select("Rows to export", choices, rows, (rows) => (this.wantedRows = rows))}
+        <button class="primary" @click=${saveCsv}>Download CSV</button>
+        <button @click=${() => save("arrow")}>Download Arrow</button>
+      </div>
+      ${
+        formulas
+          ? html`<p class="warning">
+              ${counted(formulas, "cell")} would run as ${formulas === 1 ? "a formula" : "formulas"} in a spreadsheet,
+              so the CSV puts an apostrophe before ${formulas === 1 ? "it" : "each"}. For a program,
+              ${link("download the exact CSV", () => save("csv"))}.
+            </p>`
+          : html`<p class="note">Values are exactly as read. Arrow keeps the types of an Arrow or Parquet file.</p>`
+      }
+    </section>`;
+  }
+
+  #policyCard(result: Result): TemplateResult {
+    return html`<section class="card stack">
+      <h2>Policy</h2>
+      <div class="row">
+        <button @click=${() => saveExport(this.store, result, { format: "policy" })}>Download policy</button>
+        <button @click=${() => saveExport(this.store, result, { format: "recipe" })}>Download recipe</button>
+      </div>
+      <p class="note">The policy states the rules and rates, in Markdown. Open the recipe on tomorrow's file.</p>
+    </section>`;
+  }
+}
