@@ -39,6 +39,13 @@ for (const [name, table, key, orderBy, eventTime] of [
   ["readings", () => csv(WEATHER), ["station", "observed_at"], undefined, "observed_at"],
   ["lines of orders", orderLines, ["OrderNo", "ProductCode"]],
   ["only measures", () => csv("x,y\n1.5,2\n1.5,2\n3.5,4"), []],
+  [
+    "readings that have only a time of arrival",
+    () => lines("sensor_id,received_at,value", 60, (n) => `s${n % 3},${minute((n / 3) | 0)},${n % 2}`),
+    ["sensor_id", "received_at"],
+    undefined,
+    "received_at",
+  ],
   ["no rows", () => csv("a,b"), []],
   [
     "orders of few customers",
@@ -97,6 +104,7 @@ for (const [data, recipe, kind, count, rows, fixes, processed] of [
   [DELIVERIES, { keys: [] }, "deliveryId", 1, [1, 2], 1],
   [DELIVERIES, { keys: ["event_id", "kind"] }, "arbitrarySurvivors", 1, [1, 2], 1],
   [ORDERS, { keys: ["order_id", "status"], businessKey: ["order_id"] }, "wideKey", 2, [0, 3, 4, 5], 1],
+  ["id,attempt,n\na,1,5\na,2,5\nb,1,5", { keys: ["id", "attempt"] }, "deliveryId", 1, [0, 1], 1],
   [ORDERS, latest, "arbitrarySurvivors", 1, [4, 5], 2],
   [ORDERS, { ...latest, function: "rank" }, "leakedRows", 2, [1, 2, 4, 5], 1],
   [WEATHER, { keys: ["station", "year", "month", "day", "hour"] }, "clockChange", 2, [1, 2, 4, 5], 1],

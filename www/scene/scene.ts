@@ -1,5 +1,5 @@
 // All that a page or an element shows, as one value. Links, lessons, embeds and undo are all Scenes.
-import type { Change, ReadOptions, Recipe, RowFilter, Step, ValueOptions } from "../engine/index.js";
+import type { Change, JoinOptions, ReadOptions, Recipe, RowFilter, Step, ValueOptions } from "../engine/index.js";
 
 export const SCENE_VERSION = 1;
 export const VIEWS = ["compare", "stream", "audit", "check", "export"] as const;
@@ -27,7 +27,7 @@ export interface CheckSettings {
   /** The finding, key or period whose rows are shown. */
   open?: string;
   /** By default, the likeliest key that both tables have. */
-  join?: { keys: string[]; rightKeys: string[] };
+  join?: JoinOptions & { rightKeys: string[] };
 }
 
 export interface Scene {

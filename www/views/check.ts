@@ -30,7 +30,8 @@ export class Check extends Part {
   readonly #report = new Loader(this, {
     inputs: () => {
       const { result } = checked(this.store) ?? {};
-      return result && this.store.shown && [result, this.store.shown.data];
+      const isNeeded = ["findings", "strategy"].includes(this.scene.check?.section ?? "findings");
+      return isNeeded ? result && this.store.shown && [result, this.store.shown.data] : undefined;
     },
     load: async ([result, data], options) => ({ report: await result.check(options), data }),
     dispose: ({ report }) => report.close(),

@@ -120,7 +120,9 @@ fn streaming(case: &Case, profile: &Profile) -> Vec<StrategyFit> {
     use Suitability::*;
     let stream = case.run.job.recipe.stream.as_ref();
     let Some(((column, _), disorder)) = case.times.as_ref().zip(case.disorder.as_ref()) else { return Vec::new() };
-    let (time, differ) = (case.name(*column), !case.has_only_redeliveries());
+    let (time, varies) = (case.name(*column), case.repeats.varying.iter().any(|(varying, _)| varying == column));
+    // Only a later time makes a row a newer version.
+    let differ = varies && !case.has_only_redeliveries();
     let fit = |strategy, fit, why, cost: &str, change| StrategyFit {
         strategy,
         streaming: true,
@@ -144,7 +146,10 @@ fn streaming(case: &Case, profile: &Profile) -> Vec<StrategyFit> {
     });
     let (first, latest) = match differ {
         true => ("It keeps each key's first version and drops the rest. ", "It can emit each newer version of a key."),
-        false => ("", "It does the same with code of your own, which pays only when a later row must win."),
+        false => (
+            "It keeps each key's first row. ",
+            "It does the same with code of your own, which pays only when a later row must win.",
+        ),
     };
     vec![
         fit(

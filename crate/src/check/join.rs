@@ -8,7 +8,7 @@ use ts_rs::TS;
 use super::best;
 use super::evidence::{Evidence, RowSet};
 use super::findings::FindingKind::{FanOut, NearMisses, Unmatched};
-use super::findings::spelling::loose_matches;
+use super::findings::spelling::{folding_fix, loose_matches};
 use super::findings::{Finding, Severity};
 use super::phrases::{agreeing, values};
 use super::profile::{Repeats, key_values};
@@ -231,8 +231,9 @@ impl<'a> Join<'a> {
         let (key, n) = (missed.iter().position(|&missed| missed)?, missed.iter().filter(|&&missed| missed).count());
         let theirs = values(right.table, &right.columns, loose[key]? as usize);
         let text = format!("The left has {} and the right has {theirs}. Spark matches exactly.", self.key(key));
+        let fix = folding_fix((left.table, &left.columns), &left.keys, (right.table, &right.columns), &missed).await;
         let title = format!("{} would match but for spelling", counted(n, "key"));
         let rows = evidence.keys(&left.keys, move |key| missed[key]);
-        Some(Finding::new(NearMisses, Severity::Warning, n, rows).saying(title, text))
+        Some(Finding::new(NearMisses, Severity::Warning, n, rows).saying(title, text).fixed_by(fix))
     }
 }

@@ -1,18 +1,19 @@
 // What a join with a second file would produce.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
-import type { JoinKey, JoinReport, Relation, Table } from "../../engine/index.js";
+import type { Finding, JoinKey, JoinReport, Recipe, Relation, Table } from "../../engine/index.js";
 import { columnNamed, columnOptions, columnPicker } from "../../parts/column-picker.js";
-import { chooseFiles, inlineError, link, selectField } from "../../parts/controls.js";
+import { checkbox, chooseFiles, inlineError, link, selectField } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
 import { count, counted, keyText } from "../../parts/words.js";
 import { sourceOf } from "../../scene/opening.js";
-import type { CheckSettings } from "../../scene/scene.js";
+import { sceneOf, type CheckSettings } from "../../scene/scene.js";
 import type { Data } from "../../scene/sources.js";
+import type { Store } from "../../scene/store.js";
 import { looseName } from "../../scene/suggest.js";
 import { howItWasRead } from "../../sidebar/data.js";
-import { findingList } from "./findings.js";
+import { findingList, type Action } from "./findings.js";
 import { openedRows, opener, type Scope } from "./rows.js";
 import { setCheck } from "./state.js";
 
@@ -67,8 +68,9 @@ export class Join extends Part {
         <div class="row"><button class="primary" @click=${choose}>Choose a second file</button></div>
       </section>`;
 
-    const { keys, rightKeys } = columnsOf(data, joined, scene.check?.join);
-    const set = (join: On): void => setCheck(store, { join, open: undefined });
+    const on = columnsOf(data, joined, scene.check?.join);
+    const { keys, rightKeys, match } = on;
+    const set = (change: Partial<On>): void => setCheck(store, { join: { ...on, ...change }, open: undefined });
     const partnerOf = (key: string): string =>
       rightKeys[keys.findIndex((own) => columnNamed(data.table, own) === key)] ??
       find(joined.table, key) ??
@@ -79,8 +81,12 @@ export class Join extends Part {
         `${key} matches`,
         columnOptions(joined.table),
         columnNamed(joined.table, rightKeys[at] ?? key),
-        (name) => set({ keys, rightKeys: rightKeys.with(at, name) }),
+        (name) => set({ rightKeys: rightKeys.with(at, name) }),
       );
+    const actionsOf = ({ kind, fixes }: Finding): Action[] =>
+      kind === "fanOut"
+        ? [{ label: `Deduplicate ${scene.joined?.name} first`, apply: () => turnToRight(store, on) }]
+        : fixes.map(({ label, change }) => ({ label, apply: () => set({ match: change.match }) }));
     const { value, error, isLoading } = this.#report;
     const { left, right, report } = value ?? {};
     return html`<div class="stack">
@@ -100,16 +106,31 @@ export class Join extends Part {
             </p>
             ${scene.joined.files ? html`<div>${howItWasRead(store, "joined", joined.table)}</div>` : nothing}
             ${keys.map(pairing)}
+            ${checkbox("Trim keys and ignore case", match?.ignoreCase ?? false, (on) => set({ match: { trim: on, ignoreCase: on } }))}
           </div>
         </section>
       </div>
       ${error ? inlineError(store, error, () => this.#report.retry()) : nothing}
-      ${left && right && report ? html`<div class="stack" aria-busy=${isLoading}>${figures({ store, report, data: left }, right, report)}</div>` : nothing}
+      ${left && right && report ? html`<div class="stack" aria-busy=${isLoading}>${figures({ store, report, data: left }, right, report, actionsOf)}</div>` : nothing}
     </div>`;
   }
 }
 
-function figures(scope: Scope, right: Data, report: JoinReport): TemplateResult {
+/** Swaps the tables, to check the right one with the join's columns as its key. */
+function turnToRight(store: Store, { keys, rightKeys, match }: On): void {
+  const { data, joined } = store.scene;
+  if (!joined) return;
+  const recipes: Recipe[] = [{ strategy: "dropDuplicates", keys: rightKeys, match }];
+  const check = { join: { keys: rightKeys, rightKeys: keys, match } };
+  store.show(sceneOf({ data: joined, joined: data, recipes, view: "check", check }));
+}
+
+function figures(
+  scope: Scope,
+  right: Data,
+  report: JoinReport,
+  actionsOf: (finding: Finding) => Action[],
+): TemplateResult {
   const { relation, left, innerRows, leftJoinRows, matchedKeys, findings } = report;
   return html`<section class="card tally">
       <p class="headline" role="status">
@@ -121,7 +142,7 @@ function figures(scope: Scope, right: Data, report: JoinReport): TemplateResult 
         ${matchedKeys > 0 ? `${counted(matchedKeys, "key matches", "keys match")}. ${RELATIONS[relation]}` : "No key matches."}
       </p>
     </section>
-    ${findingList(scope, findings, ({ kind }) => (kind === "fanOut" ? right : scope.data))}
+    ${findingList(scope, findings, { actionsOf, dataOf: ({ kind }) => (kind === "fanOut" ? right : scope.data) })}
     ${innerRows > matchedKeys ? beforeOrAfter(report) : nothing} ${worstKeys(scope, right, report.worstKeys)}`;
 }
 

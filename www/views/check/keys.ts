@@ -66,7 +66,7 @@ export class Keys extends Part {
         <td>${count(duplicateRows)}</td>
         <td>${percent(duplicateRate)}</td>
         <td>
-          ${change ? html`<button aria-label="Use ${name}" aria-pressed=${isInUse} @click=${() => isInUse || this.store.update(change)}>Use</button>` : nothing}
+          ${change ? html`<button aria-label="${isInUse ? "In use:" : "Use"} ${name}" aria-disabled=${isInUse} @click=${() => isInUse || this.store.update(change)}>${isInUse ? "In use" : "Use"}</button>` : nothing}
         </td>
       </tr>`;
     const table = html`<table class="figures advice">

@@ -6,6 +6,7 @@ import { inlineError } from "../../parts/controls.js";
 import { verdictColumns } from "../../parts/grid.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
+import "../../parts/why.js";
 import { counted, strategyName } from "../../parts/words.js";
 import type { Data } from "../../scene/sources.js";
 import type { Store } from "../../scene/store.js";
@@ -67,6 +68,7 @@ export class Rows extends Part {
         .maxRows=${8}
         .label=${this.label}
       ></dp-grid>
-      <p class="note" role="status">${this.label}: ${counted(value.grid.rowCount, "row")}</p>`;
+      <p class="note" role="status">${this.label}: ${counted(value.grid.rowCount, "row")}</p>
+      ${value.pinned.length > 0 && this.scene.selectedRow !== undefined ? html`<dp-why .store=${this.store}></dp-why>` : nothing}`;
   }
 }

@@ -3,7 +3,7 @@ import type { StrategyFit, Suitability } from "../../engine/index.js";
 import { strategyName } from "../../parts/words.js";
 import type { Store } from "../../scene/store.js";
 import { fixButton } from "./findings.js";
-import { checked } from "./state.js";
+import { checked, withChange } from "./state.js";
 
 const FITS: Record<Suitability, string> = { best: "Best fit", works: "Works", poor: "Poor fit" };
 
@@ -17,7 +17,7 @@ export function strategyList(store: Store, fits: StrategyFit[]): TemplateResult[
       <p>${why}</p>
       <p class="detail">In Spark: ${cost}</p>
       <div class="row">
-        ${change && !isInUse ? fixButton(store, `Use ${name}`, change, fit === "best" ? "primary" : "") : nothing}
+        ${change && !isInUse ? fixButton(`Use ${name}`, () => store.show(withChange(store.scene, change)), fit === "best") : nothing}
       </div>
     </li>`;
   };

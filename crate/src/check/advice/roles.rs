@@ -16,7 +16,7 @@ pub const RECORD: &str = "event order transaction txn tx payment invoice record 
 pub const PARTY: &str = "user customer client account device session product store merchant sensor tenant batch \
                          partition country zip postal status currency";
 /// Given by whatever carried the row. A message's id may as well be the record's own.
-const TRANSPORT: &str = "offset row rownum index idx unnamed delivery ingest ingestion load lsn kafka receipt";
+const TRANSPORT: &str = "offset row rownum index idx unnamed delivery ingest ingestion load lsn kafka";
 pub const MESSAGE: &str = "msg message request trace";
 const VERSION: &str = "updated update modified changed edited version revision rev seq sequence";
 const ARRIVAL: &str = "ingested ingest ingestion received arrival arrived loaded load processed processing inserted \
@@ -29,6 +29,8 @@ pub enum Role {
     Id,
     /// Different in every delivery, even of the same record.
     DeliveryId,
+    /// Says how the row was delivered, without identifying the delivery.
+    DeliveryDetail,
     /// Text that names a kind or a thing.
     Label,
     Time,
@@ -49,7 +51,7 @@ impl Role {
     }
 
     pub fn is_per_delivery(self) -> bool {
-        matches!(self, Self::DeliveryId | Self::ArrivalTime)
+        matches!(self, Self::DeliveryId | Self::DeliveryDetail | Self::ArrivalTime)
     }
 }
 
@@ -115,7 +117,9 @@ pub fn judge(field: &Field, name: &Name, keys: &KeyIds, rows: &[u32]) -> Role {
         () if is_time && name.has(VERSION) => Role::UpdateTime,
         () if is_time => Role::Time,
         () if is_unique && name.has(TRANSPORT) && (is_whole || name.names_an_id()) => Role::DeliveryId,
-        () if is_whole && name.is("offset") => Role::DeliveryId,
+        () if is_whole && (name.is("offset partition batch") || name.has("attempt retry retries")) => {
+            Role::DeliveryDetail
+        }
         () if is_whole && name.has(VERSION) && !name.has("time duration by") && name.is_short() => Role::Version,
         () if name.names_an_id() => Role::Id,
         () if is_whole && name.is(CALENDAR) => Role::Calendar,
@@ -147,6 +151,14 @@ pub fn find_delivery_ids(sample: &mut Sample) {
     }
 }
 
+/// Where no id and no other time tells the rows apart, as with a sensor's readings, the time of arrival has to.
+pub fn trust_arrival_times(sample: &mut Sample) {
+    let identifies = |it: &SampledColumn| it.role == Role::Time || it.role == Role::Id && it.repeats <= 0.6;
+    if !sample.columns.iter().any(identifies) {
+        sample.columns.iter_mut().filter(|it| it.role == Role::ArrivalTime).for_each(|it| it.role = Role::Time);
+    }
+}
+
 /// Above 0 if the column could order a record's versions.
 pub fn as_ordering(column: &SampledColumn) -> f64 {
     let fit = match column.role {
@@ -155,9 +167,10 @@ pub fn as_ordering(column: &SampledColumn) -> f64 {
         Role::Time => 3.0 + f64::from(column.name.has(OCCURRENCE)),
         Role::ArrivalTime => 2.0,
         Role::DeliveryId if column.name.has(TRANSPORT) && !column.name.names_an_id() => 1.0,
+        Role::DeliveryDetail => 0.9,
         _ => return 0.0,
     };
-    fit - column.repeats * 1.5
+    fit * (1.0 - column.repeats * 0.3)
 }
 
 /// Above 0 if the column could be a stream's event time.

@@ -42,6 +42,7 @@ impl Sample {
         }
         let mut sample = Self { rows, columns };
         roles::find_delivery_ids(&mut sample);
+        roles::trust_arrival_times(&mut sample);
         sample
     }
 

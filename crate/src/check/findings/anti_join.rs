@@ -1,17 +1,17 @@
 //! What an anti-join drops that it shouldn't, and passes on every run.
 
 use super::FindingKind::{DroppedUpdates, NearMisses, NullKeys};
-use super::spelling::loose_matches;
+use super::spelling::{folding_fix, loose_matches};
 use super::{Case, Finding, RecipeChange, Severity};
 use crate::check::evidence::Evidence;
 use crate::check::phrases::{agreeing, cell, contrast, values};
 use crate::job::Processed;
 use crate::recipe::{Direction, OrderTerm, Strategy};
-use crate::table::keys::{KeyIds, KeyMatch, KeySpec};
+use crate::table::keys::{KeyIds, KeySpec};
 use crate::table::loose_name;
 use crate::table::matching::match_keys;
 use crate::verdicts::Verdict;
-use crate::words::row_number;
+use crate::words::{counted, row_number};
 use crate::work::Slices;
 
 pub async fn findings(case: &Case<'_>, evidence: &mut Evidence) -> Vec<Finding> {
@@ -122,12 +122,8 @@ async fn near_misses(case: &Case<'_>, processed: &Processed, evidence: &mut Evid
         values(case.table, own, row),
         values(&processed.table, &processed.columns, loose[key]? as usize),
     );
-    let spec = KeySpec { matching: KeyMatch { trim: true, ignore_case: true }, ..job.key_spec.clone() };
-    let folded = match_keys(case.table, &spec, &job.keys, &processed.table, &processed.columns).await;
-    let helps = folded.right_keys.iter().zip(&missed).any(|(found, &missed)| missed && found.is_some());
-    let fix =
-        RecipeChange { matching: Some(spec.matching), ..Default::default() }.labelled("Trim keys and ignore case");
-    let title = format!("{} a processed id but for spelling", agreeing(n, "key", "would match", "would match"));
+    let fix = folding_fix((case.table, own), &job.keys, (&processed.table, &processed.columns), &missed).await;
+    let title = format!("{} would match a processed id but for spelling", counted(n, "key"));
     let finding = Finding::new(NearMisses, Severity::Warning, n, evidence.keys(&job.keys, move |key| missed[key]));
-    Some(finding.saying(title, text).fixed_by(helps.then_some(fix)))
+    Some(finding.saying(title, text).fixed_by(fix))
 }

@@ -83,12 +83,16 @@ async fn too_wide(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<Fin
         () => return Ok(None),
     };
     let ids = case.try_key(narrower).await?;
+    // What is left may be no key at all: a sensor without the time at which its reading came.
+    if narrower == &rest && narrower != likeliest && !is_stated && duplicates(&ids) * 3 > table.rows * 2 {
+        return Ok(None);
+    }
     let hidden = job.keys.count().saturating_sub(ids.count());
     let Some((split, pair)) = split_keys(&ids, &job.keys).await.filter(|_| hidden > 0) else { return Ok(None) };
 
     let (kind, severity, cause) = match &carried[..] {
         [] => (WideKey, if is_stated { Severity::Problem } else { Severity::Warning }, "has too many columns".into()),
-        _ => (DeliveryId, Severity::Problem, format!("holds {}, new in each delivery", names(table, &carried))),
+        _ => (DeliveryId, Severity::Problem, format!("holds {}, which a replay changes", names(table, &carried))),
     };
     let title = match severity {
         Severity::Problem => format!("{}: the key {cause}", agreeing(hidden, "duplicate", "passes", "pass")),

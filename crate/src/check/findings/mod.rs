@@ -124,7 +124,7 @@ impl Finding {
         Self { title, text, ..self }
     }
 
-    fn fixed_by(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
+    pub(super) fn fixed_by(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
         self.fixes.extend(fixes);
         self
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::FindingKind::{self, LeadingZeros, LetterCase, OuterSpaces, UnicodeForm};
-use super::{Case, Finding, RecipeChange, Severity};
+use super::{Case, Finding, Fix, RecipeChange, Severity};
 use crate::batch::lookalikes::loosen;
 use crate::check::evidence::Evidence;
 use crate::check::phrases::{agreeing, values};
@@ -121,4 +121,18 @@ pub async fn loose_matches(
     let row =
         |(key, id): (usize, &Option<u32>)| Some(found.right.first_rows[id.filter(|_| !keys.has_null[key])? as usize]);
     found.right_keys.iter().enumerate().map(row).collect()
+}
+
+/// Trimming and case folding, if they make any of the `missed` keys of `left` match.
+pub async fn folding_fix(
+    (left, columns): (&Table, &[usize]),
+    keys: &KeyIds,
+    (right, partners): (&Table, &[usize]),
+    missed: &[bool],
+) -> Option<Fix> {
+    let spec = KeySpec { matching: KeyMatch { trim: true, ignore_case: true }, ..KeySpec::exact(columns.to_vec()) };
+    let folded = match_keys(left, &spec, keys, right, partners).await;
+    let helps = folded.right_keys.iter().zip(missed).any(|(found, &missed)| missed && found.is_some());
+    let change = RecipeChange { matching: Some(spec.matching), ..Default::default() };
+    helps.then(|| change.labelled("Trim keys and ignore case"))
 }
