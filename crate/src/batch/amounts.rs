@@ -49,7 +49,10 @@ impl Amounts {
             Slices::new("Reading amounts", table.rows).for_each(visit).await;
         }
         if !fits || size >= 10u128.pow(38) {
-            let message = format!("The column {} can't be summed exactly in 38 digits.", quoted(name));
+            let message = format!(
+                "The column {} can't be summed exactly: that needs numbers of at most 38 digits.",
+                quoted(name)
+            );
             return Err(ErrorCode::UnreadableValues.because(message));
         }
         Ok(Self { units, decimals: decimals as usize })
