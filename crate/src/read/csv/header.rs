@@ -51,6 +51,11 @@ impl Line<'_> {
         !self.cell(0).contains(' ')
     }
 
+    /// An export detail such as `Exported:,2024-03-01`.
+    fn is_labelled(&self) -> bool {
+        self.cell(0).ends_with(':') && !self.filled().all(|cell| cell.ends_with(':'))
+    }
+
     fn is_remark(&self) -> bool {
         is_comment(self.text) || self.cell(0).starts_with('#') && self.cell(0) != "#" || self.cell(0).ends_with(':')
     }
@@ -95,13 +100,17 @@ impl<'a> Top<'a> {
             1 => !is_comment(self.lines[at].text),
             width => self.lines[at].record.fields >= width || self.lacks_only_a_trailing_delimiter(at),
         };
-        let wide = (0..self.lines.len()).find(is_wide).unwrap_or(0);
+        let mut candidates = (0..self.lines.len()).filter(|&at| !self.lines[at].is_labelled());
+        let wide = candidates.clone().find(is_wide).or_else(|| candidates.next()).unwrap_or(0);
         if self.options.header == Some(false) {
             return Ok(self.with_short_rows(wide, |line| line.cells.len() > 1 && !line.is_remark()));
         }
         let first = self.below_wide_titles(wide)?;
         if let Some(above) = (0..first).find(|&above| self.could_be_header(above, first)) {
             return Err(self.which_line(above, first));
+        }
+        if let Some(below) = self.single_column_below(first) {
+            return Err(self.which_line(first, below));
         }
         Ok(if self.lines[first].is_all_values() { self.with_short_rows(first, Line::is_all_values) } else { first })
     }
@@ -126,6 +135,13 @@ impl<'a> Top<'a> {
     /// A table without a header may begin with short rows.
     fn with_short_rows(&self, wide: usize, is_row: fn(&Line<'a>) -> bool) -> usize {
         wide - (0..wide).rev().take_while(|&at| is_row(&self.lines[at]) && !self.has_gap_below(at)).count()
+    }
+
+    /// Where one long column starts below a gap, so that the wider lines above it may be only titles.
+    fn single_column_below(&self, first: usize) -> Option<usize> {
+        let at = self.lines.iter().rposition(|line| line.cells.len() > 1).filter(|&last| last >= first)? + 1;
+        let is_longer = self.lines.len() - at > at - first;
+        (is_longer && self.has_gap_below(at - 1) && self.lines[at].text.split(' ').count() <= 2).then_some(at)
     }
 
     fn below_wide_titles(&self, top: usize) -> Result<usize> {
@@ -165,7 +181,7 @@ impl<'a> Top<'a> {
                 () if is_lone && (is_words || is_set_apart) => Role::Title,
                 () if is_evident && (is_sparse || used < header.used_width()) => Role::Title,
                 () if is_set_apart && (is_sparse || is_words && used < header.used_width()) => Role::Title,
-                () if is_set_apart && is_evident && !title.is_all_words() => Role::Title,
+                () if is_set_apart && is_evident && !titles[0].is_all_words() => Role::Title,
                 () if is_words && is_aside && (is_set_apart || is_wider) => Role::Title,
                 () if is_evident && (is_set_apart || is_wider) => Role::Doubtful,
                 () if is_words && is_comment(title.text) || is_lone && !title.is_one_word() => Role::Doubtful,
@@ -194,9 +210,14 @@ impl<'a> Top<'a> {
             // One name may head values that hold a separator, such as `Smith, John` or `1,5`.
             1 => {
                 let (is_pair, is_odd) = (table.cells.len() == 2, !table.is_all_words() || table.text.contains(", "));
+                let is_identifier = line.cell(0).starts_with(char::is_lowercase) || line.cell(0).contains('_');
                 let has_lone_rows = || self.lines[first..].iter().any(|row| row.cells.len() == 1);
                 touches_table
-                    && if line.is_one_word() { is_pair || is_odd || has_lone_rows() } else { is_pair && is_odd }
+                    && if line.is_one_word() {
+                        is_pair || is_odd || is_identifier || has_lone_rows()
+                    } else {
+                        is_pair && is_odd
+                    }
             }
             _ if table.is_all_words() => touches_table && line.is_all_words() && !line.is_prose_above(table),
             used => touches_table && line.is_all_words() || used * 2 > table.cells.len(),

@@ -16,6 +16,7 @@ use super::text::{LineCounter, is_comment, is_second_half_of_crlf, without_bom};
 use super::{FileFormat, ReadOptions, ReadReport, limits, unique_names};
 use crate::error::{ErrorCode, Result};
 use crate::table::{Field, Table};
+use crate::values::is_number_or_time;
 use crate::work::pause;
 use cells::{CsvColumn, CsvIndex, Fields};
 use layout::Layout;
@@ -144,7 +145,7 @@ impl Rows {
         let is_header = record.start == layout.start && layout.header.is_some();
         let is_regular = record.fields == layout.width && record.quoting == Quoting::Sound;
         let line = || &text[record.start..record.end];
-        if !is_header && is_note(record, text, layout) && options.keep_notes != Some(true) {
+        if !is_header && is_note(record, fields, layout) && options.keep_notes != Some(true) {
             self.notes += 1;
             self.report.set_aside(self.lines.line_at(text, record.start), line());
             return Ok(());
@@ -177,11 +178,13 @@ impl Rows {
 
 /// A comment, or the header again where files were joined end to end.
 #[inline]
-fn is_note(record: &Record, text: &str, layout: &Layout) -> bool {
+fn is_note(record: &Record, fields: Fields, layout: &Layout) -> bool {
     const BOM_BYTES: usize = 3;
+    let text = fields.text;
     let line = || &text[record.start..record.end];
     if record.fields != layout.width {
-        return (record.fields * 2 <= layout.width || record.fields > layout.width) && is_comment(line());
+        let is_prose = || record.fields == 1 || !layout.dialect.space_after_delimiter && fields.is_spaced(record);
+        return is_comment(line()) && line().contains(char::is_alphabetic) && is_prose();
     }
     matches!((record.end - record.start).wrapping_sub(layout.header_bytes), 0 | BOM_BYTES)
         && layout.header.is_some()
@@ -219,11 +222,15 @@ fn problem(record: &Record, fields: Fields, layout: &Layout) -> Option<String> {
 
 /// The delimiter that would give a short row all its fields: the row comes from a file in another dialect.
 fn other_delimiter(record: &Record, fields: Fields, layout: &Layout) -> Option<char> {
-    let line = &fields.text.as_bytes()[record.start..record.end];
-    if record.fields * 2 > layout.width + 1 || line.contains(&b'"') {
+    let text = &fields.text[record.start..record.end];
+    let line = text.as_bytes();
+    // The table's own delimiter may be in it only as a decimal comma.
+    let is_decimal_comma = |at: usize| line[at] == b',' && line.get(at + 1).is_some_and(u8::is_ascii_digit);
+    let mut own = memchr::memchr_iter(layout.dialect.delimiter, line);
+    if !own.all(is_decimal_comma) || line.contains(&b'"') {
         return None;
     }
     let is_separator = |at: &usize| line.get(at + 1) != Some(&b' ');
     let fits = |&other: &u8| memchr::memchr_iter(other, line).filter(is_separator).count() + 1 == layout.width;
-    DELIMITERS.into_iter().find(fits).map(char::from)
+    DELIMITERS.into_iter().find(fits).filter(|_| !is_number_or_time(text)).map(char::from)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::cells::Fields;
 use super::scan::{Dialect, Quoting, Record, Scanner};
 use crate::read::ReadOptions;
+use crate::values::is_number_or_time;
 
 /// Where they split a file equally well the first wins, because commas also turn up inside values.
 pub const DELIMITERS: [u8; 4] = *b"\t;|,";
@@ -77,21 +78,25 @@ impl<'a> Sample<'a> {
         broken.any(|record| self.text[record.start..record.end].contains('\\'))
     }
 
+    /// Titles padded with separators don't count. Should one of them be the header, reading the rows will show it.
     fn is_spaced(&self) -> bool {
-        self.width() > 1 && self.table().iter().all(|record| self.fields().is_spaced(record))
+        let is_padded = |record: &Record| self.text.as_bytes()[record.end - 1] == self.dialect.delimiter;
+        let table = self.table();
+        let below_titles = table.iter().position(|record| !is_padded(record)).unwrap_or(0);
+        self.width() > 1 && table[below_titles..].iter().all(|record| self.fields().is_spaced(record))
     }
 
     /// The longest run of lines that the dialect splits, then how many of them it splits evenly.
     ///
     /// A character that only turns up inside values misses the header, so its run is the shorter one.
-    fn merit(&self) -> (usize, usize, bool) {
+    fn merit(&self) -> (usize, bool, usize, bool) {
         let (width, table, is_spaced) = (self.width(), self.table(), self.is_spaced());
         let split = table.iter().filter(|record| record.fields > 1).count();
         let splits_the_top = self.records.first().is_some_and(|first| first.fields > 1);
         if !splits_the_top && (width == 1 || split * 3 <= table.len()) {
             let whole = self.records.iter().filter(|record| record.fields == 1 && record.quoting == Quoting::Sound);
             let faults = self.records.len() - whole.count();
-            return (0, LINES - faults, self.dialect.delimiter == b',');
+            return (0, false, LINES - faults, self.dialect.delimiter == b',');
         }
         let (mut run, mut longest, mut even) = (0, 0, 0);
         for record in self.records.iter().filter(|record| record.quoting == Quoting::Sound) {
@@ -101,11 +106,13 @@ impl<'a> Sample<'a> {
                     !is_spaced && self.fields().is_spaced(record) && !line.ends_with(&[self.dialect.delimiter]);
                 run += if is_prose { 1 } else { 2 * (1 + memchr::memchr_iter(b'\n', line).count()) };
                 even += usize::from(record.fields == width);
-            } else if line.iter().any(|byte| DELIMITERS.contains(byte)) {
+            } else if line.iter().any(|byte| DELIMITERS.contains(byte))
+                && !is_number_or_time(&self.text[record.start..record.end])
+            {
                 run = 0;
             }
             longest = longest.max(run);
         }
-        (longest + 1, even, false)
+        (longest + 1, !is_spaced, even, false)
     }
 }
