@@ -93,7 +93,7 @@ fn pattern(text: &str, month_first: bool, rewrites: &mut Rewrites) -> Option<Str
     while let Some(next) = rest.chars().next() {
         let (digits, after_digits) = leading_digits(rest);
         let (word, after_word) = rest.split_at(rest.bytes().take_while(u8::is_ascii_alphabetic).count());
-        let has_date = numbers.len() == 3 || matches!(numbers[..], [(_, 8)]);
+        let has_date = numbers.len() + usize::from(has_month_name) == 3 || matches!(numbers[..], [(_, 8)]);
         let part: String;
         if !digits.is_empty() && clock.is_none() && (has_date || after_digits.starts_with(':') && digits.len() <= 2) {
             (clock, takes_offset) = (Some(parts.len()), true);
@@ -158,6 +158,7 @@ fn pattern(text: &str, month_first: bool, rewrites: &mut Rewrites) -> Option<Str
     let fields: &[&str] = match (has_month_name, &lengths[..]) {
         (false, []) => &[],
         (false, [8]) => &["yyyyMMdd"],
+        (false, [12]) => &["yyyyMMddHHmm"],
         (false, [14]) => &["yyyyMMddHHmmss"],
         (false, [4, ..]) => &["yyyy", "M", "d"],
         (false, _) if month_first => &["M", "d", year],
@@ -179,9 +180,10 @@ fn clock_pattern(text: &str) -> Option<(String, &str)> {
         4 => "HHmm",
         _ => "H",
     });
+    let separator = if hours.len() <= 2 && rest.starts_with('.') { '.' } else { ':' };
     for letter in ["m", "s"] {
-        if let Some((digits, after)) = rest.strip_prefix(':').map(leading_digits) {
-            pattern += &format!(":{}", letter.repeat(digits.len()));
+        if let Some((digits, after)) = rest.strip_prefix(separator).map(leading_digits) {
+            pattern += &format!("{separator}{}", letter.repeat(digits.len()));
             rest = after;
         }
     }
@@ -204,6 +206,9 @@ mod tests {
         for (text, expected) in [
             ("25/03/2024 14:30", Some("d/M/yyyy H:mm")),
             ("25-Mar-24 2:30:00.5 PM", Some("d-MMM-yy h:mm:ss.SSS a")),
+            ("25.3.2024 14.30", Some("d.M.yyyy H.mm")),
+            ("25 Mar 2024 2 PM", Some("d MMM yyyy h a")),
+            ("202403251430", Some("yyyyMMddHHmm")),
             ("20240325T143000Z", Some("yyyyMMdd'T'HHmmssXXX")),
             ("25/Mar/2024:14:30:00 +0000", Some("d/MMM/yyyy:H:mm:ss XX")),
             ("Mon Mar 25 14:30:00 UTC 2024", Some("MMM d H:mm:ss 'UTC' yyyy")),

@@ -22,6 +22,7 @@ pub struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub fn best(text: &'a str, start: usize, delimiter: Option<u8>, options: &ReadOptions) -> Self {
+        let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
         let mut samples = Vec::new();
         for delimiter in delimiter.map_or(DELIMITERS.to_vec(), |delimiter| vec![delimiter]) {
             let sample = |backslash_escapes| {
@@ -42,7 +43,10 @@ impl<'a> Sample<'a> {
     fn of(text: &'a str, start: usize, dialect: Dialect) -> Self {
         let (mut scanner, mut records) = (Scanner::new(text, start, dialect), Vec::new());
         let blank = Fields { text, field_ends: &[], dialect };
-        while !scanner.is_done() && records.len() < LINES && (records.len() < 8 || scanner.position() < start + BYTES) {
+        let is_enough = |lines: usize, bytes: usize| {
+            lines >= LINES || lines >= 8 && bytes > BYTES || lines > 0 && bytes > 8 * BYTES
+        };
+        while !scanner.is_done() && !is_enough(records.len(), scanner.position().saturating_sub(start)) {
             scanner.advance(4096, &mut records);
             records.retain(|record| !blank.is_blank(record));
         }
@@ -78,12 +82,13 @@ impl<'a> Sample<'a> {
         broken.any(|record| self.text[record.start..record.end].contains('\\'))
     }
 
-    /// Titles padded with separators don't count. Should one of them be the header, reading the rows will show it.
+    /// A few lines at the top may be titles. Should one of them be the header, reading the rows will show it.
     fn is_spaced(&self) -> bool {
-        let is_padded = |record: &Record| self.text.as_bytes()[record.end - 1] == self.dialect.delimiter;
         let table = self.table();
-        let below_titles = table.iter().position(|record| !is_padded(record)).unwrap_or(0);
-        self.width() > 1 && table[below_titles..].iter().all(|record| self.fields().is_spaced(record))
+        let spaced = table.iter().rev().take_while(|record| self.fields().is_spaced(record));
+        self.width() > 1
+            && spaced.filter(|record| record.fields > 1).count() * 2
+                >= table.iter().filter(|record| record.fields > 1).count()
     }
 
     /// The longest run of lines that the dialect splits, then how many of them it splits evenly.
