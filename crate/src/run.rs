@@ -14,6 +14,7 @@ use crate::table::Table;
 use crate::values::Reading;
 use crate::verdicts::{ARBITRARY, FIRST_LOST, Fate, LEAKED, Verdict, Verdicts};
 use crate::words::counted;
+use crate::work::count_where;
 use crate::{batch, stream};
 
 pub struct Run {
@@ -90,8 +91,8 @@ impl Run {
     pub fn summary(&self) -> Summary {
         let Self { job, verdicts, timeline } = self;
         let mut by_verdict = [0; 5];
-        for fate in &verdicts.fates {
-            by_verdict[Fate::verdict(*fate) as usize] += 1;
+        for wanted in Fate::ALL {
+            by_verdict[wanted.verdict() as usize] += count_where(&verdicts.fates, |fate| fate == wanted);
         }
         let time_readings = timeline.iter().flat_map(|timeline| timeline.stream.readings.clone());
         Summary {

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use crate::table::keys::KeyIds;
 use crate::table::{NO_ROW, Table};
-use crate::work::Slices;
+use crate::work::{BLOCK, Slices, count_where, rows_where};
 
 /// What a strategy did with a row. The comments say what the related row is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,6 +56,11 @@ pub enum Mark {
 }
 
 impl Fate {
+    pub const ALL: [Self; 9] = {
+        use Fate::*;
+        [Kept, Update, Rival, Duplicate, Trigger, Superseded, Processed, Stored, Late]
+    };
+
     pub fn verdict(self) -> Verdict {
         match self {
             Self::Kept | Self::Update => Verdict::Kept,
@@ -107,7 +112,7 @@ impl Verdicts {
     }
 
     pub fn count(&self, flag: u8) -> usize {
-        self.flags.iter().filter(|&&flags| flags & flag != 0).count()
+        count_where(&self.flags, |flags| flags & flag != 0)
     }
 
     pub fn mark(&self, row: usize) -> Mark {
@@ -128,25 +133,21 @@ impl Verdicts {
     }
 
     pub fn kept_rows(&self) -> Vec<u32> {
-        // Branch-free: which rows are kept is as good as random.
-        let (mut rows, mut kept) = (vec![0; self.fates.len()], 0);
-        for (row, fate) in self.fates.iter().enumerate() {
-            rows[kept] = row as u32;
-            kept += usize::from(fate.is_kept());
-        }
-        rows.truncate(kept);
-        rows
+        rows_where(0..self.fates.len(), |row| self.fates[row].is_kept())
     }
 
     /// Marks each kept row that won only by coming first, over a row that differs from it.
     pub async fn flag_arbitrary(&mut self, table: &Table) {
-        let visit = |row| {
-            let winner = self.related[row] as usize;
-            if self.fates[row] == Fate::Rival && !self.has(winner, ARBITRARY) && !table.rows_equal(row, winner) {
-                self.flags[winner] |= ARBITRARY;
+        let mut slices = Slices::new("Comparing ties", table.rows).costing(table.fields.len() / 8);
+        while let Some(slice) = slices.next().await {
+            for rivals in rows_where(slice, |row| self.fates[row] == Fate::Rival).chunks(BLOCK / 2) {
+                let pairs = rivals.iter().map(|&row| [row, self.related[row as usize]]);
+                let open = pairs.filter(|&[_, winner]| !self.has(winner as usize, ARBITRARY)).collect();
+                for [_, winner] in table.unequal_pairs(open) {
+                    self.flags[winner as usize] |= ARBITRARY;
+                }
             }
-        };
-        Slices::new("Comparing ties", table.rows).costing(table.fields.len() / 8).for_each(visit).await;
+        }
     }
 
     /// Flags the business keys that came out again or never. `arrived` gives the row at each position.

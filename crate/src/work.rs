@@ -11,6 +11,9 @@ use std::task::{Context, Poll, Waker};
 /// Cells, or steps of like cost, in one slice: about a millisecond.
 pub const SLICE: usize = 1 << 14;
 
+/// Rows that are read together: enough for their cache misses to overlap, and few enough to stay in the cache.
+pub const BLOCK: usize = 512;
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Progress {
     pub stage: &'static str,
@@ -71,6 +74,43 @@ impl Slices {
             slice.for_each(&mut visit);
         }
     }
+
+    pub async fn for_each_block(mut self, mut visit: impl FnMut(&[u32])) {
+        while let Some(slice) = self.next().await {
+            Vec::from_iter(slice.start as u32..slice.end as u32).chunks(BLOCK).for_each(&mut visit);
+        }
+    }
+}
+
+/// Brings what `reads` reads into the cache. WebAssembly has no prefetch, but reads that nothing waits on do as well.
+#[inline(always)]
+pub fn prefetch<T: Into<u64>>(reads: impl Iterator<Item = T>) {
+    std::hint::black_box(reads.fold(0, |all, read| all ^ read.into()));
+}
+
+/// Branch-free, for tests whose outcome is as good as random.
+#[inline]
+pub fn rows_where(rows: Range<usize>, test: impl Fn(usize) -> bool) -> Vec<u32> {
+    let (mut found, mut count) = (vec![0; rows.len()], 0);
+    for row in rows {
+        found[count] = row as u32;
+        count += usize::from(test(row));
+    }
+    found.truncate(count);
+    found
+}
+
+/// As `rows_where`, and the other rows too.
+#[inline]
+pub fn split_rows(rows: Range<usize>, test: impl Fn(usize) -> bool) -> (Vec<u32>, Vec<u32>) {
+    (rows_where(rows.clone(), &test), rows_where(rows, |row| !test(row)))
+}
+
+/// Counts in bytes, so that one SIMD instruction takes sixteen items.
+#[inline]
+pub fn count_where<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> usize {
+    let in_part = |part: &[T]| part.iter().fold(0u8, |count, &item| count.wrapping_add(test(item).into()));
+    items.chunks(224).map(|part| usize::from(in_part(part))).sum()
 }
 
 /// Runs work until its next pause.

@@ -6,8 +6,7 @@ use std::rc::Rc;
 use crate::error::{Error, Result};
 use crate::recipe::{Direction, NullPlacement, OrderTerm};
 use crate::table::Table;
-use crate::table::column::Value;
-use crate::values::{ColumnValues, Purpose, Reading, Values};
+use crate::values::{ColumnValues, MISSING, Purpose, Reading, Values};
 use crate::work::Slices;
 
 /// With more columns in doubt, asking is quicker than trying every combination.
@@ -96,8 +95,17 @@ impl Ranking {
 impl Term {
     #[inline]
     fn compare(&self, a: usize, b: usize) -> Ordering {
+        if let Values::Integers { values, .. } = &self.values
+            && values[a] != MISSING
+            && values[b] != MISSING
+        {
+            return if self.descending { values[b].cmp(&values[a]) } else { values[a].cmp(&values[b]) };
+        }
+        self.compare_cells(a, b)
+    }
+
+    fn compare_cells(&self, a: usize, b: usize) -> Ordering {
         let (ordering, reversed) = match (self.values.get(a), self.values.get(b)) {
-            (Value::Int(a), Value::Int(b)) => (a.cmp(&b), self.descending),
             (a, b) if a.is_null() || b.is_null() => (a.cmp(&b), !self.nulls_first),
             (a, b) => (a.cmp(&b), self.descending),
         };

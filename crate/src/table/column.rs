@@ -8,11 +8,33 @@ use serde::Serialize;
 use ts_rs::TS;
 
 /// A cell in comparable form: within one column, `==` and `<` are Spark's.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Eq, PartialOrd, Ord)]
 pub enum Value<'a> {
     Null,
     Int(i64),
     Bytes(Cow<'a, [u8]>),
+}
+
+impl PartialEq for Value<'_> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Bytes(a), Self::Bytes(b)) => same_bytes(a, b),
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (a, b) => a.is_null() && b.is_null(),
+        }
+    }
+}
+
+/// Eight at a time. In WebAssembly, `==` on slices goes byte by byte.
+#[inline(always)]
+fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    let same = |(a, b): (&[u8; 8], &[u8; 8])| u64::from_ne_bytes(*a) == u64::from_ne_bytes(*b);
+    match a.last_chunk().zip(b.last_chunk()) {
+        _ if a.len() != b.len() => false,
+        Some(ends) => same(ends) && a.as_chunks().0.iter().zip(b.as_chunks().0).all(same),
+        None => a.iter().zip(b).all(|(a, b)| a == b),
+    }
 }
 
 impl<'a> Value<'a> {
@@ -42,6 +64,15 @@ pub trait Column {
 
     fn value(&self, row: usize) -> Value<'_> {
         Value::of_text(self.text(row))
+    }
+
+    /// Many cells in one dynamic call and one tight loop, for passes over a whole table.
+    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
+        rows.iter().map(|&row| self.value(row as usize)).collect()
+    }
+
+    fn texts(&self, rows: &[u32]) -> Vec<Option<Cow<'_, str>>> {
+        rows.iter().map(|&row| self.text(row as usize)).collect()
     }
 }
 
@@ -153,5 +184,9 @@ impl Column for Picked {
 
     fn value(&self, row: usize) -> Value<'_> {
         self.0.value(self.1[row] as usize)
+    }
+
+    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
+        self.0.values(&Vec::from_iter(rows.iter().map(|&row| self.1[row as usize])))
     }
 }

@@ -1,21 +1,20 @@
 //! Key ids: one hash pass gives every row a dense integer, and all that follows scans integers.
 //!
-//! Ids count up in order of first appearance. Hashes only find candidates; equality is always of the real values.
+//! Ids count up in order of first appearance.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::hash::{BuildHasher, Hasher};
 use std::rc::Rc;
 
-use hashbrown::HashTable;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Table;
-use super::column::{ColumnRef, ColumnType, Value, respelled};
+use super::column::{ColumnRef, ColumnType, respelled};
+use super::index::{KeyBlock, KeyIndex};
 use crate::error::Result;
 use crate::values::{Purpose, ValueOptions};
-use crate::work::Slices;
+use crate::work::{Slices, count_where, split_rows};
 
 /// Ways to make matching looser than Spark's, as `trim()` and `lower()` on each text key would.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -70,6 +69,8 @@ impl KeySpec {
 pub struct KeyIds {
     /// By row.
     pub ids: Vec<u32>,
+    /// The rows whose key is in an earlier row too, ascending.
+    pub repeats: Vec<u32>,
     /// By key.
     pub first_rows: Vec<u32>,
     pub sizes: Vec<u32>,
@@ -79,7 +80,51 @@ pub struct KeyIds {
 
 impl KeyIds {
     pub async fn of(columns: &[ColumnRef], rows: usize) -> Self {
-        KeyIndex::build(columns, rows).await.keys
+        Self::indexed(columns, rows).await.0
+    }
+
+    /// With the index that found them, to look up another table's keys.
+    pub async fn indexed(columns: &[ColumnRef], rows: usize) -> (Self, KeyIndex<'_>) {
+        // Room for a key in every row: growing would copy, and pages that are never touched cost nothing.
+        let mut keys = Self {
+            ids: Vec::with_capacity(rows),
+            repeats: Vec::with_capacity(rows),
+            first_rows: Vec::with_capacity(rows),
+            sizes: Vec::with_capacity(rows),
+            has_null: Vec::with_capacity(rows),
+            groups: OnceCell::new(),
+        };
+        let mut index = KeyIndex::new(columns, rows);
+        let add = |rows: &[u32]| {
+            let block = KeyBlock::read(columns, rows);
+            keys.extend(&index.add(&block, rows), &block);
+        };
+        Slices::new("Matching keys", rows).costing(columns.len()).for_each_block(add).await;
+        keys.repeats.shrink_to_fit();
+        keys.first_rows.shrink_to_fit();
+        keys.sizes.shrink_to_fit();
+        keys.has_null.shrink_to_fit();
+        (keys, index)
+    }
+
+    /// Numbers the next rows, given the first row of each one's key.
+    fn extend(&mut self, firsts: &[u32], block: &KeyBlock) {
+        let (start, known_keys) = (self.ids.len(), self.count());
+        let (new, repeats) = split_rows(start..start + firsts.len(), |row| firsts[row - start] as usize == row);
+        self.ids.resize(start + firsts.len(), 0);
+        self.sizes.resize(known_keys + new.len(), 1);
+        let (ids, sizes) = (&mut self.ids[..], &mut self.sizes[..]);
+        for (id, &row) in (known_keys as u32..).zip(&new) {
+            ids[row as usize] = id;
+        }
+        for &row in &repeats {
+            let id = ids[firsts[row as usize - start] as usize];
+            ids[row as usize] = id;
+            sizes[id as usize] += 1;
+        }
+        self.has_null.extend(new.iter().map(|&row| block.has_null[row as usize - start]));
+        self.first_rows.extend(new);
+        self.repeats.extend(repeats);
     }
 
     /// How many distinct keys there are.
@@ -88,7 +133,7 @@ impl KeyIds {
     }
 
     pub fn repeated(&self) -> usize {
-        self.sizes.iter().filter(|&&size| size > 1).count()
+        count_where(&self.sizes, |size| size > 1)
     }
 
     #[inline]
@@ -128,81 +173,4 @@ impl Groups {
     pub fn of_key(&self, key: usize) -> &[u32] {
         &self.rows[self.starts[key] as usize..self.starts[key + 1] as usize]
     }
-}
-
-/// Key ids with the hash table that made them, to look up another table's keys.
-pub struct KeyIndex<'a> {
-    columns: &'a [ColumnRef],
-    table: HashTable<u32>,
-    pub keys: KeyIds,
-}
-
-impl<'a> KeyIndex<'a> {
-    pub async fn build(columns: &'a [ColumnRef], rows: usize) -> Self {
-        // Sized for the worst case: growing would read every key again, and untouched pages cost nothing.
-        let keys = KeyIds {
-            ids: Vec::with_capacity(rows),
-            first_rows: Vec::with_capacity(rows),
-            sizes: Vec::with_capacity(rows),
-            has_null: Vec::with_capacity(rows),
-            groups: OnceCell::new(),
-        };
-        let mut index = Self { columns, table: HashTable::with_capacity(rows), keys };
-        let mut hashes = Vec::new();
-        let mut slices = Slices::new("Matching keys", rows).costing(columns.len());
-        while let Some(slice) = slices.next().await {
-            // Hashing a block before probing it lets the probes' cache misses overlap.
-            hashes.clear();
-            hashes.extend(slice.clone().map(|row| hash_row(columns, row)));
-            index.add(slice.start, &hashes);
-        }
-        index
-    }
-
-    fn add(&mut self, first_row: usize, hashes: &[(u64, bool)]) {
-        for (row, &(hash, has_null)) in (first_row..).zip(hashes) {
-            let id = self.find_hashed(hash, self.columns, row).unwrap_or_else(|| {
-                let id = self.keys.count();
-                self.table.insert_unique(hash, id as u32, |_| unreachable!("the table has room for every row"));
-                self.keys.first_rows.push(row as u32);
-                self.keys.sizes.push(0);
-                self.keys.has_null.push(has_null);
-                id
-            });
-            self.keys.sizes[id] += 1;
-            self.keys.ids.push(id as u32);
-        }
-    }
-
-    /// The id of the key that `columns`, of any table, hold in `row`.
-    pub fn find(&self, columns: &[ColumnRef], row: usize) -> Option<usize> {
-        self.find_hashed(hash_row(columns, row).0, columns, row)
-    }
-
-    #[inline]
-    fn find_hashed(&self, hash: u64, columns: &[ColumnRef], row: usize) -> Option<usize> {
-        let same_key = |&id: &u32| {
-            let first = self.keys.first_rows[id as usize] as usize;
-            self.columns.iter().zip(columns).all(|(known, new)| known.value(first) == new.value(row))
-        };
-        self.table.find(hash, same_key).map(|&id| id as usize)
-    }
-}
-
-/// A key's hash, and whether any part of it is null.
-#[inline]
-fn hash_row(columns: &[ColumnRef], row: usize) -> (u64, bool) {
-    let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    let mut has_null = false;
-    for column in columns {
-        match column.value(row) {
-            Value::Null => {
-                has_null = true;
-                hasher.write_u8(0xff);
-            }
-            Value::Int(number) => hasher.write_i64(number),
-            Value::Bytes(bytes) => hasher.write(&bytes),
-        }
-    }
-    (hasher.finish(), has_null)
 }

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::column::{Column, ColumnRef, ColumnType, Value, as_text, respelled};
-use super::keys::{KeyIds, KeyIndex, KeyMatch, KeySpec};
+use super::index::KeyBlock;
+use super::keys::{KeyIds, KeyMatch, KeySpec};
 use super::{Field, Table};
 use crate::values::time;
-use crate::work::Slices;
+use crate::work::{BLOCK, Slices};
 
 pub struct Matches {
     /// By key of the left table: the equal key of the right one. Nulls are equal here; callers apply Spark's rule.
@@ -19,11 +20,16 @@ pub async fn match_keys(left: &Table, spec: &KeySpec, keys: &KeyIds, right: &Tab
     let (left_cells, right_cells): (Vec<_>, Vec<_>) = (spec.columns.iter().zip(columns))
         .map(|(&l, &r)| comparable(&left.fields[l], &right.fields[r], spec.matching))
         .unzip();
-    let index = KeyIndex::build(&right_cells, right.rows).await;
+    let (right, mut index) = KeyIds::indexed(&right_cells, right.rows).await;
     let mut right_keys = Vec::with_capacity(keys.count());
-    let look_up = |key| right_keys.push(index.find(&left_cells, keys.first_rows[key] as usize).map(|id| id as u32));
-    Slices::new("Matching ids", keys.count()).costing(columns.len()).for_each(look_up).await;
-    Matches { right_keys, right: index.keys }
+    let mut slices = Slices::new("Matching ids", keys.count()).costing(columns.len());
+    while let Some(slice) = slices.next().await {
+        for rows in keys.first_rows[slice].chunks(BLOCK) {
+            let found = index.find(&KeyBlock::read(&left_cells, rows));
+            right_keys.extend(found.iter().map(|&row| right.ids.get(row as usize).copied()));
+        }
+    }
+    Matches { right_keys, right }
 }
 
 /// Two columns in one form. Where their types differ, values meet as instants or by their plain spelling.

@@ -2,6 +2,7 @@
 
 mod cache;
 pub mod column;
+mod index;
 pub mod keys;
 pub mod matching;
 
@@ -100,6 +101,20 @@ impl Table {
 
     pub fn rows_equal(&self, a: usize, b: usize) -> bool {
         self.fields.iter().all(|field| field.cells.value(a) == field.cells.value(b))
+    }
+
+    /// Of these pairs of rows, those that differ in some column. Column by column, so that reads overlap.
+    pub fn unequal_pairs(&self, mut pairs: Vec<[u32; 2]>) -> Vec<[u32; 2]> {
+        let mut unequal = Vec::with_capacity(pairs.len());
+        for field in &self.fields {
+            if pairs.is_empty() {
+                break;
+            }
+            let cells = field.cells.values(pairs.as_flattened());
+            let mut cells = cells.as_chunks().0.iter();
+            unequal.extend(pairs.extract_if(.., |_| cells.next().is_some_and(|[a, b]| a != b)));
+        }
+        unequal
     }
 
     pub async fn key_ids(&self, spec: &KeySpec) -> Result<Rc<KeyIds>> {

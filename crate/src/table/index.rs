@@ -1,0 +1,203 @@
+//! The hash pass behind key ids and joins: for each row, the first row that holds the same key.
+//!
+//! A large table's time goes into waiting for memory, so each step runs over a block of rows before the next begins,
+//! and the waits overlap. That takes a table of our own, since `hashbrown` can't be asked to fetch a slot early.
+//! Hashes only find candidates; equality is always of the real values.
+
+use std::hash::{BuildHasher, Hasher};
+use std::hint::select_unpredictable;
+
+use foldhash::fast::FixedState;
+use wide::u32x4;
+
+use super::NO_ROW;
+use super::column::{ColumnRef, Value};
+use crate::work::{prefetch, rows_where};
+
+/// Some rows' keys.
+pub struct KeyBlock<'a> {
+    /// By column, then by row.
+    cells: Vec<Vec<Value<'a>>>,
+    hashes: Vec<u64>,
+    pub has_null: Vec<bool>,
+}
+
+impl<'a> KeyBlock<'a> {
+    pub fn read(columns: &'a [ColumnRef], rows: &[u32]) -> Self {
+        let cells: Vec<_> = columns.iter().map(|column| column.values(rows)).collect();
+        let (mut hashes, mut has_null) = (vec![0; rows.len()], vec![false; rows.len()]);
+        for column in &cells {
+            for ((cell, hash), has_null) in column.iter().zip(&mut hashes).zip(&mut has_null) {
+                *hash = hash_after(*hash, cell);
+                *has_null |= cell.is_null();
+            }
+        }
+        Self { cells, hashes, has_null }
+    }
+}
+
+#[inline(always)]
+fn hash_after(earlier_columns: u64, cell: &Value) -> u64 {
+    let mut hasher = FixedState::with_seed(earlier_columns).build_hasher();
+    match cell {
+        Value::Null => hasher.write_u8(0),
+        Value::Int(number) => hasher.write_i64(*number),
+        Value::Bytes(bytes) => hasher.write(bytes),
+    }
+    // Linear probing needs every bit of the hash to count in the top ones.
+    hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+pub struct KeyIndex<'a> {
+    columns: &'a [ColumnRef],
+    slots: Slots,
+}
+
+impl<'a> KeyIndex<'a> {
+    /// Sized for a key in every row, since growing would read every key again.
+    pub fn new(columns: &'a [ColumnRef], rows: usize) -> Self {
+        let row_bits = (rows as u32 + 1).next_power_of_two() - 1;
+        Self { columns, slots: Slots { buckets: vec![u32x4::splat(NO_ROW); rows / 2 + 1], row_bits } }
+    }
+
+    /// For each of the index's own `rows`, taken in order: its key's first row, which may be itself.
+    pub fn add(&mut self, block: &KeyBlock, rows: &[u32]) -> Vec<u32> {
+        let Self { columns, slots } = self;
+        prefetch(block.hashes.iter().map(|&hash| slots.buckets[slots.home(hash)].as_array()[0]));
+        let mut firsts = slots.candidates(&block.hashes, rows);
+        // The few rows whose candidate turns out to hold another key search again, comparing as they go.
+        for place in misled(columns, block, rows, &firsts) {
+            let is_same = |first: u32| {
+                columns.iter().zip(&block.cells).all(|(column, cells)| column.value(first as usize) == cells[place])
+            };
+            firsts[place] = slots.find_or_add(block.hashes[place], rows[place], is_same);
+        }
+        firsts
+    }
+
+    /// For each key in a block of any table: its first row here, or `NO_ROW`.
+    pub fn find(&mut self, block: &KeyBlock) -> Vec<u32> {
+        self.add(block, &vec![NO_ROW; block.hashes.len()])
+    }
+}
+
+/// The places in a block whose key is not their candidate's, in order.
+#[inline(never)]
+fn misled(columns: &[ColumnRef], block: &KeyBlock, rows: &[u32], candidates: &[u32]) -> Vec<usize> {
+    let places = rows_where(0..rows.len(), |place| candidates[place] != rows[place]);
+    // Where keys are few, most places share their candidate, which then is read only once.
+    let (mut to_read, mut recent) = (Vec::with_capacity(places.len()), [0; 64]);
+    let sources = Vec::from_iter(places.iter().map(|&place| {
+        let candidate = candidates[place as usize];
+        let source = &mut recent[candidate as usize % 64];
+        if to_read.get(*source) != Some(&candidate) {
+            *source = to_read.len();
+            to_read.push(candidate);
+        }
+        *source
+    }));
+    let mut misled = Vec::new();
+    for (column, cells) in columns.iter().zip(&block.cells) {
+        let known = column.values(&to_read);
+        let differs = |&(&place, &source): &(&u32, &usize)| cells[place as usize] != known[source];
+        misled.extend(places.iter().zip(&sources).filter(differs).map(|(&place, _)| place as usize));
+    }
+    misled.sort_unstable();
+    misled.dedup();
+    misled
+}
+
+/// Open addressing, four slots at a time. A slot is `NO_ROW`, or a row in its low bits and part of a hash in the rest.
+struct Slots {
+    buckets: Vec<u32x4>,
+    row_bits: u32,
+}
+
+impl Slots {
+    #[inline(always)]
+    fn home(&self, hash: u64) -> usize {
+        (((hash >> 32) * self.buckets.len() as u64) >> 32) as usize
+    }
+
+    fn candidates(&mut self, hashes: &[u64], rows: &[u32]) -> Vec<u32> {
+        hashes.iter().zip(rows).map(|(&hash, &row)| self.find_or_add(hash, row, |_| true)).collect()
+    }
+
+    /// The first row with such a hash that `accepts` takes, or else `row`, which is added. `NO_ROW` adds nothing.
+    #[inline(always)]
+    fn find_or_add(&mut self, hash: u64, row: u32, accepts: impl Fn(u32) -> bool) -> u32 {
+        let (mut at, row_bits) = (self.home(hash), self.row_bits);
+        let tag = hash as u32 & !row_bits;
+        loop {
+            let bucket = &mut self.buckets[at];
+            let has_tag = (*bucket & u32x4::splat(!row_bits)).simd_eq(u32x4::splat(tag));
+            let mut lanes = (has_tag | bucket.simd_eq(u32x4::splat(NO_ROW))).to_bitmask();
+            while lanes != 0 {
+                let slot = &mut bucket.as_mut_array()[lanes.trailing_zeros() as usize % 4];
+                let is_free = *slot == NO_ROW;
+                if is_free || accepts(*slot & row_bits) {
+                    // Whether a key is new is as good as random, so nothing branches on it.
+                    *slot = select_unpredictable(is_free, tag | row, *slot);
+                    return select_unpredictable(is_free, row, *slot & row_bits);
+                }
+                lanes &= lanes - 1;
+            }
+            at = if at + 1 == self.buckets.len() { 0 } else { at + 1 };
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::borrow::Cow;
+    use std::rc::Rc;
+
+    use proptest::prelude::*;
+
+    use super::super::column::Column;
+    use super::*;
+
+    type Key = [Option<String>; 2];
+
+    struct Part(Vec<Key>, usize);
+
+    impl Column for Part {
+        fn text(&self, row: usize) -> Option<Cow<'_, str>> {
+            self.0[row][self.1].as_deref().map(Cow::Borrowed)
+        }
+    }
+
+    fn columns(keys: &[Key]) -> Vec<ColumnRef> {
+        (0..2).map(|part| Rc::new(Part(keys.to_vec(), part)) as ColumnRef).collect()
+    }
+
+    fn keys() -> impl Strategy<Value = Vec<Key>> {
+        prop::collection::vec(prop::array::uniform2(prop::option::of("(0123456789)?[ab]?(0123456)?")), 0..80)
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn finds_what_a_search_finds_however_hashes_collide(
+            own in keys(),
+            other in keys(),
+            block_rows in 1..40usize,
+            hash_bits in prop::sample::select(vec![0, 3 << 62, 3 << 30, u64::MAX]),
+        ) {
+            let (own_columns, other_columns) = (columns(&own), columns(&other));
+            let read = |columns, rows: &[u32]| {
+                let mut block = KeyBlock::read(columns, rows);
+                block.hashes.iter_mut().for_each(|hash| *hash &= hash_bits);
+                block
+            };
+            let rows = |keys: &[Key]| Vec::from_iter(0..keys.len() as u32);
+            let search = |key| own.iter().position(|known| known == key).map_or(NO_ROW, |row| row as u32);
+
+            let mut index = KeyIndex::new(&own_columns, own.len());
+            let firsts = Vec::from_iter(rows(&own).chunks(block_rows).flat_map(|rows| index.add(&read(&own_columns, rows), rows)));
+            prop_assert_eq!(firsts, Vec::from_iter(own.iter().map(search)));
+            prop_assert_eq!(index.find(&read(&other_columns, &rows(&other))), Vec::from_iter(other.iter().map(search)));
+        }
+    }
+}
