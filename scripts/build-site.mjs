@@ -1,28 +1,49 @@
 // Bundles www/ into dist/, and prints what an embed downloads.
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { build } from "vite";
+import { build, normalizePath } from "vite";
 import { root } from "./toolchain.mjs";
 
 const EMBED_BUDGET = 500_000;
+/** No request can go to another host. The worker inherits this, because it starts from a blob. */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "worker-src blob:",
+  "connect-src 'self'",
+  "style-src 'self'",
+  "img-src 'self' data: blob:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
 const source = (path) => join(root, "www", path);
 const common = { configFile: false, root: source("."), base: "./", logLevel: "warn" };
 
 export async function buildSite() {
   const { output } = await build({
     ...common,
-    plugins: [workerSource(await bundleWorker())],
+    plugins: [workerSource(await bundleWorker()), contentSecurityPolicy],
     build: {
       outDir: join(root, "dist"),
       emptyOutDir: true,
       target: "es2022",
+      // With older targets, light-dark() is rewritten to a form that ignores the host page's colour scheme.
+      cssTarget: ["chrome123", "firefox120", "safari17.5"],
       assetsInlineLimit: 0,
       // Its helper needs a document, and engine.js also runs in Node.
       modulePreload: false,
       rolldownOptions: {
-        input: { index: source("index.html"), engine: source("engine/index.ts"), embed: source("embed.ts") },
-        preserveEntrySignatures: "allow-extension",
-        output: { entryFileNames: ({ name }) => (name === "index" ? "assets/page-[hash].js" : "[name].js") },
+        input: {
+          index: source("index.html"),
+          frame: source("embed.html"),
+          engine: source("engine/index.ts"),
+          embed: source("embed.ts"),
+        },
+        // Else chunks import from engine.js, which has no hash in its name and may be cached from an earlier build.
+        preserveEntrySignatures: "strict",
+        output: {
+          entryFileNames: ({ name }) => (["engine", "embed"].includes(name) ? "[name].js" : "assets/[name]-[hash].js"),
+        },
       },
     },
   });
@@ -56,15 +77,26 @@ const workerSource = (code) => ({
   load: (id) => (id === "\0virtual:worker-source" ? `export default ${JSON.stringify(code)}` : undefined),
 });
 
-/** Counts every script but the page's own, so it is the most that an embed of a CSV file can fetch. */
+const contentSecurityPolicy = {
+  name: "content-security-policy",
+  transformIndexHtml: (html) =>
+    html.replace(/<meta charset.*/, `$&\n    <meta http-equiv="Content-Security-Policy" content="${POLICY}" />`),
+};
+
+/** The engine's lean build, the element, and the heavier of the two main views. Lesson files are a few KB more. */
 function reportEmbedSize(output) {
-  const gzipped = (files) => files.reduce((sum, file) => sum + gzipSync(file.code ?? file.source).length, 0);
-  const embed = gzipped(
-    output.filter(({ fileName }) => /\.js$|lean.*\.wasm$/.test(fileName) && !/page-|engine\.js/.test(fileName)),
-  );
-  const full = gzipped(output.filter(({ fileName }) => /full.*\.wasm$/.test(fileName)));
+  const gzipped = (files) => [...files].reduce((sum, file) => sum + gzipSync(file.code ?? file.source).length, 0);
+  const named = (pattern) => output.filter(({ fileName }) => pattern.test(fileName));
+  const download = (view) => {
+    const modules = ["embed.ts", "embed/mount.ts", `views/${view}.ts`].map((path) => normalizePath(source(path)));
+    const chunks = new Set(output.filter(({ moduleIds }) => moduleIds?.some((id) => modules.includes(id))));
+    for (const { imports } of chunks) for (const file of output) if (imports.includes(file.fileName)) chunks.add(file);
+    return gzipped(chunks);
+  };
+  const embed = gzipped(named(/lean.*\.wasm$/)) + Math.max(download("compare"), download("stream"));
+  const full = gzipped(named(/full.*\.wasm$/));
   const kb = (bytes) => `${Math.round(bytes / 1000)} KB`;
   console.log(
-    `Gzipped, an embed downloads at most ${kb(embed)} of its ${kb(EMBED_BUDGET)}. Other formats add ${kb(full)}.`,
+    `Gzipped, an embed of a CSV file downloads ${kb(embed)} of its ${kb(EMBED_BUDGET)}. Other formats add ${kb(full)}.`,
   );
 }

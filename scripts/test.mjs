@@ -1,4 +1,4 @@
-// Runs the Rust tests, then the API and browser tests against dist/.
+// Runs the Rust tests, then the API, browser and package tests against dist/.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ensureChromium, ensureRust, root, run } from "./toolchain.mjs";
@@ -11,4 +11,4 @@ const testsIn = (folder) =>
   readdirSync(join(root, "tests", folder))
     .filter((name) => name.endsWith(".test.mjs"))
     .map((name) => join("tests", folder, name));
-run(process.execPath, "--test", "--test-reporter=spec", ...["api", "browser"].flatMap(testsIn));
+run(process.execPath, "--test", "--test-reporter=spec", ...["api", "browser", "package"].flatMap(testsIn));

@@ -1,11 +1,9 @@
-// The full page: one playground, opened on the example.
+// The full page: one playground, opened on what the address says, or on the example.
 import { warmUp } from "./engine/handle.js";
 import { Playground } from "./playground.js";
-import { example } from "./scene/example.js";
-import { Store } from "./scene/store.js";
+import { storeAtAddress } from "./share/address.js";
+// An embed loads this only if it shows the settings.
+import "./sidebar/sidebar.js";
 
 warmUp();
-const playground = new Playground();
-playground.store = new Store(example);
-playground.isPage = true;
-document.body.append(playground);
+void storeAtAddress().then((store) => document.body.append(Object.assign(new Playground(), { store, isPage: true })));

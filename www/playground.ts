@@ -1,13 +1,15 @@
 // The frame around the views. The full page and the embed are both this element.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
+import { ALL_CONTROLS, type Control } from "./embed/controls.js";
+import { download, link } from "./parts/controls.js";
 import { pastedFile } from "./parts/header.js";
 import { Part, sheet } from "./parts/part.js";
 import "./parts/status.js";
-import { openFiles } from "./scene/opening.js";
 import type { ViewName } from "./scene/scene.js";
 import { withView } from "./scene/settings.js";
-import "./sidebar/sidebar.js";
+import { receiveFiles, wantedSources } from "./share/sources.js";
+import { askForFiles } from "./share/wanted.js";
 import base from "./styles/base.css?inline";
 import layout from "./styles/layout.css?inline";
 import theme from "./styles/theme.css?inline";
@@ -22,8 +24,29 @@ export class Playground extends Part {
 
   /** The page fills the window, and takes drops, pastes and shortcuts from all of it. */
   @property({ type: Boolean, reflect: true, attribute: "page" }) isPage = false;
+  @property({ attribute: false }) controls = ALL_CONTROLS;
+  /** An embed's link to the full page. */
+  @property({ attribute: false }) fullPage?: { href: string; open: (event: Event) => void };
   @state() private isDropping = false;
-  readonly #loaded = new Set<ViewName>();
+  readonly #code = new Map<ViewName | "sidebar", "loading" | "loaded" | "failed">();
+
+  /** Resolves once the view has its answers, or has none to wait for. */
+  async drawn(): Promise<void> {
+    // One answer leads a part to ask for the next, so it takes two quiet looks in a row.
+    for (let quiet = 0; quiet < 2 && this.isConnected;) {
+      await new Promise((resolve) => setTimeout(resolve, 8));
+      const isLoading = [...this.#code.values()].includes("loading");
+      quiet = this.store.isBusy || isLoading || this.renderRoot.querySelector('[aria-busy="true"]') ? 0 : quiet + 1;
+    }
+  }
+
+  async figure(): Promise<Blob> {
+    return (await import("./share/figure.js")).figureOf(this.renderRoot.querySelector(".main") as Element);
+  }
+
+  get #takesFiles(): boolean {
+    return this.controls.includes("files") || wantedSources(this.store).length > 0;
+  }
 
   protected override createRenderRoot(): ShadowRoot {
     const root = this.attachShadow({ mode: "open" });
@@ -34,7 +57,7 @@ export class Playground extends Part {
   override firstUpdated(): void {
     const target = this.isPage ? document.documentElement : this;
     target.addEventListener("dragover", (event) => {
-      this.isDropping = event.dataTransfer?.types.includes("Files") ?? false;
+      this.isDropping = this.#takesFiles && (event.dataTransfer?.types.includes("Files") ?? false);
       if (this.isDropping) event.preventDefault();
     });
     target.addEventListener("dragleave", (event) => (this.isDropping &&= event.relatedTarget !== null));
@@ -55,21 +78,39 @@ export class Playground extends Part {
     // A spreadsheet puts a picture of the cells on the clipboard too.
     const text = event.type === "paste" ? (transfer?.getData("text/plain") ?? "") : "";
     const files = text.trim().includes("\n") ? [pastedFile(text)] : [...(transfer?.files ?? [])];
-    if (files.length === 0) return;
+    if (files.length === 0 || !this.#takesFiles) return;
     event.preventDefault();
-    void openFiles(this.store, files);
+    receiveFiles(this.store, files);
   }
 
   override render(): TemplateResult {
     const { store } = this;
-    return html`<div class="frame ${this.isDropping ? "dropping" : ""}">
-      <dp-header .store=${store}></dp-header>
-      <main>
-        <dp-status .store=${store}></dp-status>
-        <nav aria-label="Views">${views.map(({ name, title }) => this.#tab(name, title))}</nav>
-        <div class="view" aria-busy=${store.isStale}>${store.shown ? this.#view() : nothing}</div>
-      </main>
-      <dp-sidebar .store=${store}></dp-sidebar>
+    const shows = (control: Control): boolean => this.controls.includes(control);
+    const wanted = wantedSources(store);
+    const hasSidebar =
+      shows("settings") && this.#has("sidebar", () => import("./sidebar/sidebar.js")) && (store.shown || store.isBusy);
+    const main = html`${wanted.length > 0 ? askForFiles(store, wanted) : html`<dp-status .store=${store}></dp-status>`}
+      ${shows("tabs") ? html`<nav aria-label="Views">${views.map(({ name, title }) => this.#tab(name, title))}</nav>` : nothing}
+      <div class="view" aria-busy=${store.isStale}>${store.shown ? this.#view() : nothing}</div>
+      ${shows("links") && store.shown ? this.#links() : nothing}`;
+    // A host page has a banner and a main region of its own.
+    return html`<div class="frame ${this.isDropping ? "dropping" : ""}" data-shows=${this.controls.join(" ")}>
+      ${shows("files") ? html`<dp-header .store=${store} .isPage=${this.isPage}></dp-header>` : nothing}
+      ${this.isPage ? html`<main class="main">${main}</main>` : html`<div class="main">${main}</div>`}
+      ${hasSidebar ? html`<dp-sidebar .store=${store}></dp-sidebar>` : nothing}
+    </div>`;
+  }
+
+  #links(): TemplateResult {
+    const { fullPage } = this;
+    const save = (): unknown =>
+      this.figure().then(
+        (svg) => download(`dedup-${this.scene.view}.svg`, svg),
+        (error: unknown) => this.store.fail(error),
+      );
+    return html`<div class="row note links">
+      <span class="save">${link("Download the figure as SVG", save)}</span>
+      ${fullPage && html`<a href=${fullPage.href} target="_blank" @click=${fullPage.open}>Open in the full playground</a>`}
     </div>`;
   }
 
@@ -83,12 +124,19 @@ export class Playground extends Part {
     // Until the other kind of recipe has run, there is nothing that this view could draw.
     const outcome = this.store.shown?.outcomes[0];
     if (!view || (outcome && (outcome.recipe.stream !== undefined) !== this.scene.streaming)) return nothing;
-    if (this.#loaded.has(view.name)) return view.render(this.store);
-    const draw = (): void => {
-      this.#loaded.add(view.name);
-      this.requestUpdate();
-    };
-    if (!this.store.problem) view.load().then(draw, (error: unknown) => this.store.fail(error));
-    return nothing;
+    return this.#has(view.name, view.load) ? view.render(this.store) : nothing;
+  }
+
+  /** Whether a part's code is in. A failed download is tried again once its error is dismissed. */
+  #has(name: ViewName | "sidebar", load: () => Promise<unknown>): boolean {
+    const state = this.#code.get(name);
+    if (state === undefined || (state === "failed" && !this.store.problem)) {
+      this.#code.set(name, "loading");
+      load().then(
+        () => (this.#code.set(name, "loaded"), this.requestUpdate()),
+        (error: unknown) => (this.#code.set(name, "failed"), this.store.fail(error)),
+      );
+    }
+    return state === "loaded";
   }
 }

@@ -47,11 +47,23 @@ export function startThread(listeners: Listeners): Promise<Thread> {
   return inNode ? startInNode(listeners) : Promise.resolve(startInBrowser(listeners));
 }
 
+interface TrustedTypes {
+  createPolicy<Rules>(name: string, rules: Rules): Rules;
+}
+
 let workerUrl: string | undefined;
+
+function makeWorkerUrl(): string {
+  const url = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
+  // For pages that require Trusted Types.
+  const { trustedTypes } = globalThis as { trustedTypes?: TrustedTypes };
+  const rules = { createScriptURL: (own: string) => own };
+  return (trustedTypes?.createPolicy("dedup-playground", rules) ?? rules).createScriptURL(url);
+}
 
 /** From a blob: a worker's script can't come from another origin, and only a blob inherits the page's policy. */
 function startInBrowser(listeners: Listeners): Thread {
-  workerUrl ??= URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
+  workerUrl ??= makeWorkerUrl();
   const worker = new Worker(workerUrl, { name: "dedup-engine" });
   worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => listeners.message(data);
   worker.onerror = (event): void => listeners.error(event.message || "the page doesn't allow workers from blob: URLs");

@@ -64,11 +64,11 @@ export class Audit extends Part {
     ];
     const setAmount = (amount?: string): void => set({ amount, format: undefined, unreadable: undefined });
     return html`<div class="stack">
-      <div class="tallies">
+      <div class="tallies" data-control="settings">
         ${picker("Group by", "Such as the consumer or the topic.", audit.by, (by) => set({ by }))}
         ${IDENTITIES.map(identity)}
       </div>
-      <section class="card stack" aria-busy=${isLoading}>
+      <section class="card stack" aria-busy=${isLoading} data-figure>
         <h2>Deliveries = unique events + replays + unkeyed rows</h2>
         ${error ? inlineError(this.store, error, () => this.#reports.retry()) : value && [auditCharts(value.audit, value.reports), this.#table(value.audit, value.reports)]}
       </section>

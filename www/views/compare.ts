@@ -39,7 +39,7 @@ export class Compare extends Part {
 
   override render(): TemplateResult {
     return html`<div class="stack">
-      <div class="tallies">${this.store.shown?.outcomes.map((outcome) => this.#card(outcome))}</div>
+      <div class="tallies" data-figure>${this.store.shown?.outcomes.map((outcome) => this.#card(outcome))}</div>
       <section class="card stack" aria-label="Rows">${this.#toolbar()} ${this.#grid()}</section>
       <dp-why .store=${this.store}></dp-why>
     </div>`;
@@ -101,7 +101,7 @@ export class Compare extends Part {
   #toolbar(): TemplateResult {
     const { filter, grouped, search } = this.scene.rows;
     const other = MORE_FILTERS.some(([value]) => value === filter) ? filter : "all";
-    return html`<div class="row spread toolbar">
+    return html`<div class="row spread toolbar" data-control="filters">
       <div class="row" role="group" aria-label="Filter">
         ${MAIN_FILTERS.map(([value, label]) => html`<button aria-pressed=${value === filter} @click=${() => this.#setRows({ filter: value })}>${label}</button>`)}
         ${select<RowFilter>("More filters", [["all", "More…"], ...MORE_FILTERS], other, (filter) => this.#setRows({ filter }))}
@@ -125,7 +125,7 @@ export class Compare extends Part {
     if (!value) return nothing;
     const { grid, data, pinned, grouped } = value;
     const all = data.table.rowCount;
-    return html`<div aria-busy=${isLoading}>
+    return html`<div aria-busy=${isLoading} data-figure>
       <dp-grid .store=${this.store} .grid=${grid} .data=${data} .pinned=${pinned} .grouped=${grouped}></dp-grid>
       <p class="note" role="status">
         ${all === 0 ? "The file has a header but no rows." : grid.rowCount === all ? nothing : `${count(grid.rowCount)} of ${counted(all, "row")} match.`}

@@ -1,0 +1,210 @@
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { deflateSync, gzipSync, inflateSync } from "node:zlib";
+import { assertAccessible, button, file, press, rowsOf, settled, textOf, upload } from "./harness.mjs";
+import { handedOut, kept, until, useHosts, withRows } from "./hosts.mjs";
+
+const hosts = useHosts();
+const SECRET = "zq-secret";
+const PEOPLE = `person_id,city,seen\n${SECRET}-1,Oslo,1\n${SECRET}-1,Bergen,2\n${SECRET}-2,Oslo,3\n${SECRET}-3,Oslo,4\n`;
+
+const fragmentOf = (json) => `#scene=1.${deflateSync(JSON.stringify(json)).toString("base64url")}`;
+const textIn = (link) => inflateSync(Buffer.from(/scene=1\.([\w-]+)/.exec(link)[1], "base64url")).toString();
+const addressHas = (page, text) => until(() => page.url().includes("#scene") && textIn(page.url()).includes(text));
+
+async function open(t, url = hosts.site) {
+  const page = await hosts.visit(t, url);
+  await settled(page);
+  return page;
+}
+
+/** A user's file, deduplicated by city, which is not what the page would suggest. */
+async function withPeople(t, content = PEOPLE) {
+  const page = await open(t);
+  await upload(page, file("people.csv", content));
+  const keys = page.locator("dp-keys");
+  await press(page, "city", keys.locator("dp-column-picker").first());
+  await press(page, "person_id", keys.locator("dp-column-picker").first());
+  assert.deepEqual(await kept(page), [2, 2]);
+  return page;
+}
+
+test("a link to the example brings back its settings", async (t) => {
+  const page = await open(t);
+  await press(page, "Repeated keys");
+  await page.getByRole("checkbox", { name: "rank", exact: true }).check();
+  await settled(page);
+  const link = await handedOut(page, "Share");
+  assert.ok(link.startsWith(`${hosts.site}#scene=1.`));
+  assert.deepEqual(await rowsOf(await open(t, link)), await rowsOf(page));
+});
+
+for (const [kind, content] of [
+  ["text", `\ufeff${PEOPLE}`],
+  ["binary", gzipSync(PEOPLE)],
+]) {
+  test(`with the box ticked, a link carries a ${kind} file, and survives a reload`, async (t) => {
+    const page = await withPeople(t, content);
+    const other = await open(t, await handedOut(page, "Share", withRows));
+    assert.deepEqual(await rowsOf(other), await rowsOf(page));
+    await press(other, "Repeated keys");
+    await addressHas(other, "repeated");
+    await other.reload();
+    await settled(other);
+    assert.equal((await rowsOf(other)).length, 3);
+    assert.match(textIn(await handedOut(other, "Share")), /"missing":true/, "passing it on needs the box again");
+  });
+}
+
+test("without the box, a link asks for each file and then applies the settings", async (t) => {
+  const page = await withPeople(t);
+  const ids = file("done.csv", `city\nBergen\n${SECRET}\n`);
+  await upload(page, ids, page.getByRole("checkbox", { name: /^anti-join/ }));
+  const link = await handedOut(page, "Share");
+  assert.doesNotMatch(textIn(link), new RegExp(`${SECRET}|Oslo|Bergen`));
+
+  const other = await open(t, link);
+  assert.match(await textOf(other.getByRole("alert")), /Open people\.csv and done\.csv to see the result/);
+  await assertAccessible(other);
+  await upload(other, file("renamed.csv", PEOPLE), button(other, "Choose people.csv"));
+  await upload(other, ids);
+  assert.deepEqual(await kept(other), [2, 2, 3]);
+});
+
+test("no request, address or default snippet carries a user's data", async (t) => {
+  const page = await withPeople(t);
+  const seen = [];
+  page.context().on("request", (request) => seen.push(request.url()));
+  await page.getByRole("searchbox").fill(SECRET);
+  await press(page, "Repeated keys");
+  await addressHas(page, "repeated");
+  const texts = [textIn(page.url()), textIn(await handedOut(page, "Share")), await handedOut(page, "Embed")];
+  await handedOut(page, "Embed", withRows);
+  assert.match(textIn(await handedOut(page, "Share", withRows)), new RegExp(`"search":"${SECRET}"`));
+  for (const tab of await page.getByRole("navigation").getByRole("button").all()) {
+    await tab.click();
+    await settled(page);
+  }
+  const stored = await page.evaluate(() =>
+    JSON.stringify([history.state, localStorage, sessionStorage, document.cookie]),
+  );
+  for (const text of [...texts, textIn(page.url()), stored]) assert.doesNotMatch(text, new RegExp(`${SECRET}|Oslo`));
+
+  // Each request is a plain GET of one of the site's own files.
+  assert.deepEqual(
+    seen.filter((url) => !url.startsWith(hosts.site) && !url.startsWith("blob:")),
+    [],
+  );
+  for (const { method, url, headers } of hosts.requests) {
+    assert.equal(method, "GET");
+    assert.match(url, /^\/tools\/dedup\/((assets|lessons)\/[\w.-]+|embed\.js|icon\.svg)?$/);
+    assert.doesNotMatch(JSON.stringify(headers), /secret|people|scene=/);
+  }
+});
+
+test("the page's policy stops the page and its worker from reaching another host", async (t) => {
+  const page = await open(t);
+  const reach = (url) =>
+    fetch(url, { mode: "no-cors" }).then(
+      () => "reached",
+      () => "stopped",
+    );
+  for (const scope of [page, page.workers()[0]]) {
+    assert.equal(await scope.evaluate(reach, `${hosts.site}icon.svg`), "reached");
+    assert.equal(await scope.evaluate(reach, `${hosts.author}events.csv`), "stopped");
+  }
+});
+
+test("Reload asks for the file and keeps the settings", async (t) => {
+  const page = await withPeople(t);
+  await addressHas(page, '"keys":["city"]');
+  await page.reload();
+  await upload(page, file("people.csv", PEOPLE), button(page, "Choose people.csv"));
+  assert.deepEqual(await kept(page), [2, 2]);
+});
+
+test("Back and Forward bring back each table with its settings", async (t) => {
+  const page = await withPeople(t);
+  await addressHas(page, '"keys":["city"]');
+  await page.goBack();
+  await page.getByText("orders.csv").waitFor();
+  await settled(page);
+  assert.deepEqual(await kept(page), [6, 6, 8]);
+  await press(page, "Repeated keys");
+  await addressHas(page, "repeated");
+  await page.goForward();
+  await page.getByText("people.csv").waitFor();
+  await settled(page);
+  assert.deepEqual(await kept(page), [2, 2]);
+
+  await page.goBack();
+  await page.goto(hosts.publish("Elsewhere"));
+  await page.goBack();
+  await settled(page);
+  assert.equal(await button(page, "Repeated keys").getAttribute("aria-pressed"), "true");
+});
+
+const data = { name: "a.csv", text: "id\n1\n1\n" };
+const good = fragmentOf({ data });
+
+test("a link that is pasted over an open page opens, or leaves the page as it was", async (t) => {
+  const page = await open(t);
+  await page.goto(hosts.site + good);
+  await page.getByText("a.csv").waitFor();
+  await page.goto(hosts.site + good.slice(0, -6));
+  await page.getByText("This link is damaged").waitFor();
+  assert.deepEqual(await kept(page), [1, 1]);
+});
+
+for (const [kind, fragment, message] of [
+  ["cut short", () => good.slice(0, -3), /damaged.*cut short/],
+  ["mistyped", () => good.replace(/(?<=^.{30})./, (char) => (char === "A" ? "B" : "A")), /damaged/],
+  ["not in base64", () => "#scene=1.%%%", /damaged/],
+  ["left empty", () => "#scene=", /damaged/],
+  ["in a newer format", () => good.replace("=1.", "=2."), /newer Dedup Playground/],
+  ["of a newer Scene", () => fragmentOf({ version: 2, data }), /newer Dedup Playground/],
+  ["of the wrong shape", () => fragmentOf({ data, recipes: [{ strategy: "window", keys: 7 }] }), /keys must be a list/],
+  ["with a bad file", () => fragmentOf({ data: { name: "a", parts: [{ name: "a", base64: "*" }] } }), /damaged/],
+  ["too large once inflated", () => fragmentOf({ data: { name: "a", text: "a".repeat(9 << 20) } }), /too large/],
+  ["too long to open", () => `#scene=1.${deflateSync(randomBytes(400_000)).toString("base64url")}`, /too large/],
+  ["naming a URL", () => fragmentOf({ data: { name: "a", url: `${hosts.author}events.csv` } }), /may not load/],
+  ["naming a URL deep down", () => fragmentOf({ data, other: [{ name: "a", url: "icon.svg" }] }), /may not load/],
+]) {
+  test(`a link ${kind} gets a message, over a page that works`, async (t) => {
+    const page = await open(t, hosts.site + fragment());
+    assert.match(await textOf(page.getByRole("alert")), message);
+    assert.deepEqual(await kept(page), [6, 6, 8]);
+    assert.ok(!hosts.requests.some(({ url }) => url.includes("events")));
+  });
+}
+
+test("rows that don't fit in a link are refused with advice", async (t) => {
+  const page = await open(t);
+  await upload(page, file("noise.csv", `id\n${randomBytes(600_000).toString("hex").replace(/.{64}/g, "x$&\n")}`));
+  await button(page, "Share").click();
+  await withRows(page);
+  await page.getByText("This is too much for a link. Leave the rows out").waitFor();
+  await assertAccessible(page);
+});
+
+test("parts of a Scene that links know nothing of go through, and their Sources need the box too", async (t) => {
+  const extra = { depth: 3, tables: [{ name: "b.csv", text: SECRET }] };
+  const page = await open(t, hosts.site + fragmentOf({ data, extra }));
+  assert.deepEqual(JSON.parse(textIn(await handedOut(page, "Share", withRows))).extra, extra);
+  assert.deepEqual(JSON.parse(textIn(await handedOut(page, "Share"))).extra.tables, [{ name: "b.csv", missing: true }]);
+});
+
+// People keep links. Add to this file; never change a line of it.
+for (const { name, fragment, shows } of JSON.parse(readFileSync(new URL("sample-links.json", import.meta.url)))) {
+  test(`a saved link still opens: ${name}`, async (t) => {
+    const page = await open(t, hosts.site + fragment);
+    const text = await textOf(page.locator(".frame"));
+    assert.deepEqual(
+      shows.filter((words) => !text.includes(words)),
+      [],
+      text,
+    );
+  });
+}

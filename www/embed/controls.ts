@@ -1,0 +1,31 @@
+// What an embed can show beside its figure. A region says which it belongs to with `data-control`.
+import { DedupError } from "../engine/error.js";
+
+export const CONTROLS = {
+  lesson: "The lesson's text",
+  steps: "Buttons to step through a stream",
+  filters: "Row filters and search",
+  why: "Why this row?",
+  details: "Totals, state and what-if",
+  tabs: "Tabs for the other views",
+  settings: "Settings",
+  files: "Open a file, undo and redo",
+  links: "Download and full playground links",
+};
+
+export type Control = keyof typeof CONTROLS;
+
+export const ALL_CONTROLS = Object.keys(CONTROLS) as Control[];
+export const DEFAULT_CONTROLS: Control[] = ["lesson", "steps", "why", "links"];
+
+export function parseControls(text?: string): Control[] {
+  if (text === undefined) return DEFAULT_CONTROLS;
+  return (text.match(/[^\s,]+/g) ?? []).flatMap((word) => {
+    const named = word === "all" ? ALL_CONTROLS : ALL_CONTROLS.filter((control) => control === word);
+    if (named.length > 0 || word === "none") return named;
+    throw new DedupError(
+      "invalid-scene",
+      `controls has "${word}". It takes all, none, or any of ${ALL_CONTROLS.join(", ")}.`,
+    );
+  });
+}

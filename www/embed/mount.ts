@@ -1,0 +1,174 @@
+// The working part of a <dedup-playground>: a playground, its store, and the events that the host page hears.
+import { warmUp } from "../engine/handle.js";
+import { DedupError } from "../engine/index.js";
+import { Playground } from "../playground.js";
+import type { Scene } from "../scene/scene.js";
+import { asDedupError, Store, type Shown } from "../scene/store.js";
+import { openWith } from "../share/handover.js";
+import { fragmentOf } from "../share/link.js";
+import { asIn, builtIn, bytesIn, withhold, type Consent } from "../share/pack.js";
+import { parseControls, type Control } from "./controls.js";
+import { colourScheme, keepKeys, onThemeChange } from "./host.js";
+import { position, sceneFor } from "./scene.js";
+import type { DedupEvents, Settings } from "./types.js";
+
+/** The author's rows go in the link up to this size. More are handed over when it is clicked. */
+const LINKED_BYTES = 100_000;
+
+export class Mount {
+  readonly #fallback: Element;
+  readonly #message = Object.assign(document.createElement("p"), { role: "alert" });
+  readonly #closing = new AbortController();
+  readonly #changed = new Set<keyof Settings>();
+  #playground?: Playground;
+  /** The rows that the page's author published. */
+  #published: Consent = builtIn;
+  /** Changes of settings are applied one after the other. */
+  #applying: Promise<void> = Promise.resolve();
+  #failure?: DedupError;
+  #told: { scene?: Scene; error?: DedupError } = {};
+
+  constructor(
+    private readonly element: HTMLElement & Settings,
+    private readonly root: ShadowRoot,
+    private readonly defaultSite?: string,
+  ) {
+    warmUp();
+    this.#fallback = root.firstElementChild as Element;
+    keepKeys(root, this.#closing.signal);
+    onThemeChange(() => this.#applyTheme(), this.#closing.signal);
+    this.change("scene");
+  }
+
+  get scene(): Scene | undefined {
+    return this.#playground?.scene;
+  }
+
+  get #site(): string | undefined {
+    const site = this.element.site ?? this.defaultSite;
+    const url = site ? new URL(site, document.baseURI) : undefined;
+    return url?.protocol.startsWith("http") ? url.href : undefined;
+  }
+
+  change(name: keyof Settings): void {
+    this.#changed.add(name);
+    this.#applying = this.#applying.then(() => this.#apply()).catch((error: unknown) => this.#fail(error));
+  }
+
+  /** Rejects if there is no result to draw. */
+  async drawn(): Promise<void> {
+    for (let applied; applied !== this.#applying;) {
+      await (applied = this.#applying);
+      await this.#playground?.drawn();
+    }
+    const { problem, shown } = this.#playground?.store ?? {};
+    const error = this.#failure ?? problem?.error ?? (shown?.results.length ? undefined : shown?.outcomes[0]?.error);
+    if (error || !shown) throw error ?? new DedupError("closed", "The element was stopped before it had a result.");
+  }
+
+  async link(): Promise<string> {
+    if (!this.#site) throw new DedupError("unavailable", "Set site to the address of the full playground.");
+    return this.#site + (await fragmentOf(this.#linked(this.scene as Scene)));
+  }
+
+  figure(): Promise<Blob> {
+    return (this.#playground as Playground).figure();
+  }
+
+  close(): void {
+    this.#closing.abort();
+    this.#show(this.#fallback);
+  }
+
+  async #apply(): Promise<void> {
+    const changed = [...this.#changed];
+    this.#changed.clear();
+    if (changed.length === 0) return;
+    const controls = parseControls(this.element.controls);
+    const moves = changed.filter((name) => !["theme", "controls", "site"].includes(name));
+    const store = this.#playground?.store;
+    if (!store || moves.some((name) => name !== "view" && name !== "step")) await this.#open(controls);
+    else if (moves.length > 0)
+      store.update(position(Object.fromEntries(moves.map((name) => [name, this.element[name]])), store.scene));
+    if (!this.#playground) return;
+    this.#playground.controls = controls;
+    this.#applyTheme();
+    void this.#updateLink();
+  }
+
+  async #open(controls: Control[]): Promise<void> {
+    const scene = await sceneFor(this.element);
+    if (this.#closing.signal.aborted) return;
+    const authors = asIn(scene);
+    this.#published = (piece) => builtIn(piece) || authors(piece);
+    this.#failure = undefined;
+    this.#told = { scene };
+    const playground = Object.assign(new Playground(), { controls });
+    const store = (playground.store = new Store(scene));
+    this.#show(playground);
+    this.#playground = playground;
+    store.addEventListener("change", () => this.#tellChange(playground));
+    store.addEventListener("shown", () => void this.#tellResult(playground, store.shown as Shown));
+  }
+
+  #show(...content: Element[]): void {
+    const before = this.#playground;
+    this.#playground = undefined;
+    this.root.replaceChildren(...content);
+    before?.store.close();
+  }
+
+  #fail(error: unknown): void {
+    if (this.#closing.signal.aborted) return;
+    this.#failure = asDedupError(error);
+    this.#message.textContent = `This example can't be shown. ${this.#failure.message}`;
+    this.#show(this.#message, this.#fallback);
+    this.#tellError(this.#failure);
+  }
+
+  #applyTheme(): void {
+    this.#playground?.style.setProperty("color-scheme", colourScheme(this.element.theme));
+  }
+
+  #linked(scene: Scene): Scene {
+    const published = withhold(scene, this.#published);
+    return bytesIn(published) > LINKED_BYTES ? withhold(scene, builtIn) : published;
+  }
+
+  async #updateLink(): Promise<void> {
+    const [playground, scene] = [this.#playground, this.scene];
+    if (!playground?.controls.includes("links") || !scene) return;
+    const href = await this.link().catch(() => undefined);
+    if (scene !== this.scene) return;
+    const open = (event: Event): void => {
+      if (href && this.#linked(scene) !== scene && openWith(href, scene)) event.preventDefault();
+    };
+    playground.fullPage = href === undefined ? undefined : { href, open };
+  }
+
+  #tellChange(playground: Playground): void {
+    if (playground !== this.#playground) return;
+    const { scene, problem, isStale } = playground.store;
+    if (problem && problem.error !== this.#told.error) this.#tellError((this.#told.error = problem.error));
+    if (isStale || scene === this.#told.scene) return;
+    this.#told.scene = scene;
+    this.#tell("dedup-change", { scene });
+    void this.#updateLink();
+  }
+
+  async #tellResult(playground: Playground, shown: Shown): Promise<void> {
+    await playground.drawn();
+    if (playground !== this.#playground || shown !== playground.store.shown) return;
+    for (const { error } of shown.outcomes) if (error) this.#tellError(error);
+    const results = shown.results.map(({ recipe, summary }) => ({ recipe, summary }));
+    if (results[0]) this.#tell("dedup-result", { summary: results[0].summary, results });
+  }
+
+  #tellError({ code, message }: DedupError): void {
+    this.#tell("dedup-error", { code, message });
+  }
+
+  #tell<Name extends keyof DedupEvents>(name: Name, detail: DedupEvents[Name]["detail"]): void {
+    this.element.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }));
+  }
+}

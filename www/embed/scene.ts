@@ -1,0 +1,66 @@
+// The Scene that an element's attributes describe.
+import { DedupError } from "../engine/error.js";
+import { example } from "../scene/example.js";
+import { index, oneOf, record } from "../scene/parse.js";
+import { VIEWS, type Scene } from "../scene/scene.js";
+import { withView } from "../scene/settings.js";
+import { sceneIn } from "../share/link.js";
+import { fetchFile, packWithFiles, unpack, type Packed } from "../share/pack.js";
+import type { PackedSource } from "../share/sources.js";
+import type { Settings } from "./types.js";
+
+export async function sceneFor(element: HTMLElement & Settings): Promise<Scene> {
+  const base = await partsIn(element.scene);
+  const data = await sourceFor(element.src, element.csv ?? inlineText(element), base.data);
+  const processed = await sourceFor(element.processed, undefined, base.processed);
+  const recipes = element.recipe === undefined ? base.recipes : [jsonIn("recipe", element.recipe)].flat();
+  const standIn = data ? {} : recipes ? { data: example.data, processed: processed ?? example.processed } : example;
+  const parts = { ...base, data, processed, recipes, ...standIn };
+  // Fetched here and once, since the full playground may not fetch them.
+  const scene = await unpack(await packWithFiles(await unpack(parts, { mayFetch: true })));
+  return { ...scene, ...position(element, scene) };
+}
+
+/** What `view` and `step` change. */
+export function position({ view, step }: Settings, scene: Scene): Partial<Scene> {
+  if (view !== undefined) oneOf(...VIEWS)(view, "view");
+  if (step !== undefined) index(Number(step), "step");
+  return { ...(view && withView(scene, view)), ...(step !== undefined && { step: { batch: Number(step) } }) };
+}
+
+async function partsIn(scene: Settings["scene"] = {}): Promise<Partial<Packed>> {
+  const isLink = typeof scene === "string" && /^[^{]*#/.test(scene);
+  const linked = isLink ? await sceneIn(scene.slice(scene.indexOf("#"))) : undefined;
+  const parts = linked ?? jsonIn("scene", scene);
+  record()(parts, "scene");
+  // A Scene from `currentScene` has files too.
+  return packWithFiles(parts as Scene);
+}
+
+async function sourceFor(src?: string | Blob, text?: string, base?: PackedSource): Promise<PackedSource | undefined> {
+  const settings = { ...base, text: undefined, parts: undefined, missing: undefined };
+  if (src === undefined) return text === undefined ? base : { name: "data.csv", ...settings, text };
+  const isUrl = typeof src === "string";
+  const name = base?.name ?? (isUrl ? fileName(src) : ((src as File).name ?? "data"));
+  return { ...settings, name, parts: [isUrl ? await fetchFile(src, name) : new File([src], name)] };
+}
+
+function fileName(url: string): string {
+  const { protocol, pathname } = new URL(url, document.baseURI);
+  return (protocol.startsWith("http") && pathname.split("/").at(-1)) || "data";
+}
+
+/** The text of a `<script type="text/csv">` child, less the indentation of its first line. */
+function inlineText(element: HTMLElement): string | undefined {
+  const text = element.querySelector('script[type="text/csv"]')?.textContent;
+  const [, indentation = "", rows] = /^(?:\s*\n)?([ \t]*)(.*?)(?:\n[ \t]*)?$/s.exec(text ?? "") ?? [];
+  return text === undefined ? undefined : rows?.replaceAll(`\n${indentation}`, "\n");
+}
+
+function jsonIn(name: string, value: unknown): unknown {
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch (error) {
+    throw new DedupError("invalid-scene", `${name} is not valid JSON: ${(error as Error).message}`);
+  }
+}

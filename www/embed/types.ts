@@ -1,0 +1,35 @@
+import type { DedupError, Recipe, Summary } from "../engine/index.js";
+import type { Scene, ViewName } from "../scene/scene.js";
+
+/** Each is a property of the element, and an attribute of the same name. */
+export interface Settings {
+  /** The id of a built-in lesson, or the URL of a lesson file. */
+  lesson?: string;
+  /** The data: its URL, or the file itself. */
+  src?: string | Blob;
+  /** The data, as text. */
+  csv?: string;
+  /** The anti-join's table of ids: its URL, or the file itself. */
+  processed?: string | Blob;
+  /** One recipe or several, or their JSON. */
+  recipe?: Recipe | Recipe[] | string;
+  /** Any other parts of the Scene, their JSON, or a link from Share. */
+  scene?: Partial<Scene> | string;
+  view?: ViewName;
+  /** In a lesson, its step from 1. Otherwise the micro-batch, from 0. */
+  step?: number | string;
+  /** By default it follows the page. */
+  theme?: "light" | "dark" | "system";
+  /** `all`, `none`, or a list such as `steps why`. */
+  controls?: string;
+  /** Where the full playground is. By default, beside embed.js. */
+  site?: string;
+}
+
+export interface DedupEvents {
+  /** A result is drawn. `summary` is the first recipe's. */
+  "dedup-result": CustomEvent<{ summary: Summary; results: { recipe: Recipe; summary: Summary }[] }>;
+  "dedup-error": CustomEvent<Pick<DedupError, "code" | "message">>;
+  /** The reader or a script changed what is shown. */
+  "dedup-change": CustomEvent<{ scene: Scene }>;
+}

@@ -1,0 +1,182 @@
+// The Share and Embed dialogs.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, query, state } from "lit/decorators.js";
+import { ref } from "lit/directives/ref.js";
+import { ALL_CONTROLS, CONTROLS, DEFAULT_CONTROLS, type Control } from "../embed/controls.js";
+import { checkbox, selectField } from "../parts/controls.js";
+import { Loader } from "../parts/loader.js";
+import { Part, sheet } from "../parts/part.js";
+import { count, listed } from "../parts/words.js";
+import type { Scene } from "../scene/scene.js";
+import type { Store } from "../scene/store.js";
+import css from "./dialogs.css?inline";
+import { fragmentOf } from "./link.js";
+import { builtIn, everything, packWithFiles, withhold } from "./pack.js";
+import { elementSnippet, iframeSnippet, type Look } from "./snippet.js";
+import { contentOf, sourcesIn } from "./sources.js";
+
+/** Past this, chat and mail programs start to cut links short. */
+const LONG_LINK = 4000;
+const site = new URL(".", location.href).href;
+
+abstract class Sharing extends Part {
+  static override css = sheet(css);
+
+  /** Off each time that the dialog opens. */
+  @state() protected withRows = false;
+  @state() private copied?: string;
+  @query("textarea") private output!: HTMLTextAreaElement;
+
+  protected get shared(): Scene {
+    return withhold(withDefaults(this.store), this.withRows ? everything : builtIn);
+  }
+
+  /** The names of the user's own tables. */
+  protected get ownTables(): string[] {
+    return sourcesIn(this.scene).flatMap((source) => (builtIn(contentOf(source)) ? [] : source.name));
+  }
+
+  protected consent(what: string): unknown {
+    if (withhold(this.scene, builtIn) === this.scene) return nothing;
+    const own = this.ownTables.length > 0 ? `my rows (${listed(this.ownTables)})` : "my edits and search text";
+    const label = `Put ${own} in the ${what}. Anyone who has it can read them.`;
+    return checkbox(label, this.withRows, (on) => (this.withRows = on));
+  }
+
+  protected copyable(label: string, { current, error }: { current?: string; error?: Error }): TemplateResult {
+    if (error) return html`<div class="error" role="alert">${error.message}</div>`;
+    const copy = async (): Promise<void> => {
+      // Where the clipboard is refused, the text is at least ready for Ctrl+C.
+      this.output.select();
+      await navigator.clipboard.writeText(this.output.value);
+      this.copied = current;
+    };
+    return html`<textarea readonly rows="4" aria-label=${label} .value=${current ?? ""}></textarea>
+      <div class="row">
+        <button class="primary" ?disabled=${!current} @click=${() => copy().catch(() => {})}>
+          Copy ${label.toLowerCase()}
+        </button>
+        <span class="note" role="status">${current && current === this.copied ? "Copied." : nothing}</span>
+      </div>`;
+  }
+}
+
+/** Recipes with their defaults spelled out, so that they keep their meaning. Those that follow the keys stay open. */
+function withDefaults({ scene, shown }: Store): Scene {
+  const recipes = scene.recipes.map((recipe) => {
+    const resolved = shown?.outcomes.find((outcome) => outcome.recipe === recipe)?.result?.recipe;
+    return { ...resolved, businessKey: undefined, processedKeys: undefined, ...recipe };
+  });
+  return { ...scene, recipes };
+}
+
+@customElement("dp-share")
+export class Share extends Sharing {
+  readonly #link = new Loader(this, {
+    inputs: () => [this.scene, this.withRows],
+    load: async () => site + (await fragmentOf(this.shared)),
+    quiet: true,
+  });
+
+  override render(): TemplateResult {
+    const { length } = this.#link.current ?? "";
+    const asks = this.ownTables.length > 0 && !this.withRows;
+    return html`<div class="stack">
+      <p>
+        ${asks ? "The link holds your settings, with the names of files and columns. It asks its reader for the file." : "The link opens what you see now."}
+        Nothing is uploaded.
+      </p>
+      ${this.consent("link")} ${this.copyable("Link", this.#link)}
+      ${length > LONG_LINK ? html`<p class="warning">It has ${count(length)} characters. Some chat and mail programs cut such a link short.</p>` : nothing}
+    </div>`;
+  }
+}
+
+@customElement("dp-embed")
+export class Embed extends Sharing {
+  @state() private form: "element" | "iframe" = "element";
+  @state() private theme?: string;
+  @state() private controls = DEFAULT_CONTROLS;
+  @state() private height = 600;
+
+  readonly #snippet = new Loader(this, {
+    inputs: () => [
+      this.scene,
+      this.withRows,
+      this.form,
+      this.theme,
+      this.controls,
+      this.form === "iframe" && this.height,
+    ],
+    load: () =>
+      this.form === "element"
+        ? elementSnippet(site, this.shared, this.#look)
+        : iframeSnippet(site, this.shared, this.#look, this.height),
+    quiet: true,
+  });
+
+  readonly #preview = new Loader(this, {
+    inputs: () => [this.scene, this.withRows, this.form],
+    load: async () => {
+      await import(/* @vite-ignore */ `${site}embed.js`);
+      // The element will fetch the files that are left out, so they show here.
+      const tables = new Set(sourcesIn(this.scene).map(contentOf));
+      const withTables = withhold(this.scene, (piece) => this.withRows || builtIn(piece) || tables.has(piece));
+      return packWithFiles(this.form === "element" ? withTables : this.shared);
+    },
+    quiet: true,
+  });
+
+  /** A frame can't size itself, so it gets the preview's height. */
+  readonly #sizes = new ResizeObserver(([entry]) => (this.height = Math.ceil(entry?.contentRect.height ?? 0)));
+  readonly #measure = (preview?: Element): void => (preview ? this.#sizes.observe(preview) : this.#sizes.disconnect());
+
+  get #look(): Look {
+    const controls = this.controls.join(" ") || "none";
+    return { controls: controls === DEFAULT_CONTROLS.join(" ") ? undefined : controls, theme: this.theme };
+  }
+
+  override render(): TemplateResult {
+    const forms = [
+      ["element", "Script and element"],
+      ["iframe", "Iframe, for sites without scripts"],
+    ] as const;
+    const themes = [
+      [undefined, "Follow the page"],
+      ["light", "Light"],
+      ["dark", "Dark"],
+    ] as const;
+    const { controls, theme } = this.#look;
+    return html`<div class="embedding">
+      <div class="stack">
+        <div class="fields">
+          ${selectField("Form", forms, this.form, (form) => (this.form = form))}
+          ${selectField<string | undefined>("Theme", themes, theme, (theme) => (this.theme = theme))}
+        </div>
+        <div role="group" aria-label="Controls">
+          <h2>Beside the figure, show</h2>
+          ${ALL_CONTROLS.map((control) => this.#toggle(control))}
+        </div>
+        ${this.consent("snippet")} ${this.#advice()} ${this.copyable("Snippet", this.#snippet)}
+      </div>
+      <section aria-label="Preview">
+        <h2>Preview</h2>
+        ${this.#preview.value ? html`<dedup-playground .scene=${this.#preview.value} controls=${controls ?? nothing} theme=${theme ?? "system"} ${ref(this.#measure)}></dedup-playground>` : this.#preview.error?.message}
+      </section>
+    </div>`;
+  }
+
+  #toggle(control: Control): TemplateResult {
+    const set = (on: boolean): unknown =>
+      (this.controls = ALL_CONTROLS.filter((other) => (other === control ? on : this.controls.includes(other))));
+    return checkbox(CONTROLS[control], this.controls.includes(control), set);
+  }
+
+  #advice(): unknown {
+    if (this.ownTables.length === 0 || this.withRows) return nothing;
+    const names = listed(this.ownTables);
+    return html`<p class="note">
+      ${this.form === "element" ? `Without the rows, the element loads ${names} from beside your page.` : `Without the rows, the frame asks each reader for ${names}.`}
+    </p>`;
+  }
+}

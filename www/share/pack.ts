@@ -1,0 +1,107 @@
+// A Scene as plain JSON, and back. This is the one place that decides which of a user's data leaves the page.
+import { DedupError } from "../engine/error.js";
+import { example } from "../scene/example.js";
+import { isRecord, listOf, optional, parseScene, record, text } from "../scene/parse.js";
+import type { Scene, Source } from "../scene/scene.js";
+import { fetchOk } from "../scene/sources.js";
+import { contentOf, mapSources, sourcesIn, type PackedSource } from "./sources.js";
+import { fromBase64, LARGEST_JSON, toBase64, tooLarge } from "./token.js";
+
+const MOST_RECIPES = 26;
+
+export type Packed = Partial<Scene> & { data: PackedSource };
+
+/** Whether a piece of data may go in: a table's content, an edit, or the search text. */
+export type Consent = (piece: unknown) => boolean;
+
+export const everything: Consent = () => true;
+
+/** Consent for the data that these Scenes hold, wherever it turns up again. */
+export function asIn(...scenes: Scene[]): Consent {
+  const pieces = new Set<unknown>();
+  for (const scene of scenes) withhold(scene, (piece) => Boolean(pieces.add(piece)));
+  return (piece) => pieces.has(piece);
+}
+
+/** The data that comes with the playground. */
+export const builtIn = asIn(example);
+
+/** The Scene without the data that lacks consent. */
+export function withhold(scene: Scene, consent: Consent): Scene {
+  const { search } = scene.rows;
+  const rest = search === "" || consent(search) ? scene : { ...scene, rows: { ...scene.rows, search: "" } };
+  return mapSources(rest, (source) => {
+    const content = contentOf(source);
+    if (content === undefined || consent(content)) return source;
+    return { name: source.name, read: source.read, missing: true };
+  });
+}
+
+/** For `postMessage` and the element's `scene` property, which take files as they are. */
+export async function packWithFiles(scene: Scene): Promise<Packed> {
+  return mapEachSource(scene, async ({ files, url, ...source }) => {
+    const fetched = url === undefined ? undefined : [await fetchFile(url, source.name)];
+    return { ...source, parts: files ?? fetched };
+  });
+}
+
+export async function pack(scene: Scene): Promise<Packed> {
+  if (bytesIn(scene) > LARGEST_JSON) throw tooLarge();
+  return mapEachSource(await packWithFiles(scene), async (source) => ({
+    ...source,
+    parts: source.parts && (await Promise.all((source.parts as File[]).map(packFile))),
+  }));
+}
+
+export function bytesIn(scene: Scene): number {
+  const sizes = sourcesIn(scene).flatMap(({ files, text }) => files?.map(({ size }) => size) ?? text?.length ?? 0);
+  return sizes.reduce((sum, size) => sum + size, 0);
+}
+
+export async function fetchFile(url: string, name: string): Promise<File> {
+  return new File([await (await fetchOk(url)).blob()], name);
+}
+
+async function packFile(file: File): Promise<{ name: string; text?: string; base64?: string }> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  // Text deflates far better than its base64.
+  return text.includes("\ufffd") ? { name: file.name, base64: toBase64(bytes) } : { name: file.name, text };
+}
+
+async function mapEachSource<T>(value: T, change: (source: PackedSource) => Promise<PackedSource>): Promise<T> {
+  const changed = new Map<Source, PackedSource>();
+  for (const source of sourcesIn(value)) changed.set(source, await change(source));
+  return mapSources(value, (source) => changed.get(source) ?? source);
+}
+
+const partShape = record({ name: text, text: optional(text), base64: optional(text) });
+const partsShape = optional(listOf((part, path) => part instanceof File || partShape(part, path)));
+
+/** Checks JSON from outside. With `mayFetch` off, a Source that names a URL is refused. */
+export function unpack(json: unknown, { mayFetch = false } = {}): Promise<Scene> {
+  const refuse = (message: string): never => {
+    throw new DedupError("invalid-scene", message);
+  };
+  const scene = parseScene(json);
+  if (scene.recipes.length > MOST_RECIPES) refuse(`scene.recipes must be at most ${MOST_RECIPES}.`);
+  return Promise.resolve(
+    mapSources(
+      { ...scene, data: orMissing(scene.data), processed: scene.processed && orMissing(scene.processed) },
+      ({ parts, ...source }) => {
+        if (source.url !== undefined && !mayFetch) refuse("A link may not load data from a URL.");
+        if (source.files !== undefined) refuse(`${source.name}.files must be left out.`);
+        partsShape(parts, `${source.name}.parts`);
+        return parts ? { ...source, files: parts.map(unpackFile) } : source;
+      },
+    ),
+  );
+}
+
+const orMissing = (source: PackedSource): PackedSource =>
+  isRecord(source) && (contentOf(source) ?? source.parts) === undefined ? { ...source, missing: true } : source;
+
+function unpackFile(part: NonNullable<PackedSource["parts"]>[number]): File {
+  if (part instanceof File) return part;
+  return new File([part.text ?? fromBase64(part.base64 ?? "")], part.name);
+}

@@ -1,0 +1,66 @@
+// The HTML that the Embed dialog hands out.
+import { sceneOf, type Scene } from "../scene/scene.js";
+import { fragmentOf } from "./link.js";
+import { pack } from "./pack.js";
+import { mapSources, type PackedSource } from "./sources.js";
+
+export interface Look {
+  controls?: string;
+  theme?: string;
+}
+
+type Attributes = Record<string, string | undefined>;
+
+const FALLBACK = "An interactive example of deduplication in Spark. It needs JavaScript.";
+
+export async function elementSnippet(site: string, scene: Scene, look: Look): Promise<string> {
+  const attributes = { ...(await attributesOf(scene)), ...look };
+  return `<script type="module"${written({ src: `${site}embed.js` })}></script>
+<dedup-playground${written(attributes)}>${FALLBACK}</dedup-playground>`;
+}
+
+export async function iframeSnippet(site: string, scene: Scene, look: Look, height: number): Promise<string> {
+  const given = Object.entries(look).filter(([, value]) => value !== undefined);
+  const src = [`${site}embed.html${await fragmentOf(scene)}`, new URLSearchParams(given).toString()].filter(Boolean);
+  const attributes = { src: src.join("&"), title: "Dedup Playground", width: "100%", height: String(height) };
+  return `<iframe${written({ ...attributes, loading: "lazy", frameborder: "0" })}></iframe>`;
+}
+
+/** The parts that authors change by hand get attributes of their own. `scene` has the rest, less the defaults. */
+async function attributesOf(scene: Scene): Promise<Attributes> {
+  // The author puts the files that were left out beside their page.
+  const { data, recipes, view, ...rest } = mapSources(await pack(scene), ({ missing, ...source }) =>
+    missing ? { ...source, url: encodeURIComponent(source.name) } : source,
+  );
+  const csv = textOf(data);
+  const { url: src, ...settings } = csv === undefined ? data : { ...data, text: undefined, parts: undefined };
+  const defaults: Record<string, unknown> = { ...sceneOf({ data, recipes, view }) };
+  const others = Object.entries(rest).filter(
+    ([part, value]) => JSON.stringify(value) !== JSON.stringify(defaults[part]),
+  );
+  return {
+    src,
+    view,
+    recipe: JSON.stringify(recipes),
+    scene: JSON.stringify({ data: settings, ...Object.fromEntries(others) }),
+    csv,
+  };
+}
+
+function textOf({ text, parts }: PackedSource): string | undefined {
+  const whole = text ?? (parts?.length === 1 ? (parts[0] as { text?: string }).text : undefined);
+  // HTML has no way to write these.
+  return whole === undefined || /(?![\t\n\r])\p{Cc}/u.test(whole) ? undefined : whole;
+}
+
+/** On one line, and with nothing that HTML, Markdown, Jinja or Liquid would act on. */
+function written(attributes: Attributes): string {
+  const entity = (char: string): string => (char === "&" ? "&amp;" : `&#${char.charCodeAt(0)};`);
+  const attribute = ([name, value]: [string, string | undefined]): string => {
+    if (value === undefined) return "";
+    const quote = value.includes('"') ? "'" : '"';
+    const special = new RegExp(`[${quote}&<>\`\\t\\r\\n]|\\{(?=[{%#])`, "g");
+    return ` ${name}=${quote}${value.replace(special, entity)}${quote}`;
+  };
+  return Object.entries(attributes).map(attribute).join("");
+}

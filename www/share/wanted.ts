@@ -1,0 +1,30 @@
+// Asks for the files that a link left out.
+import { html, nothing, type TemplateResult } from "lit";
+import { chooseFiles } from "../parts/controls.js";
+import { listed } from "../parts/words.js";
+import { columnsNamed } from "../scene/settings.js";
+import type { Store } from "../scene/store.js";
+import { supply, type PackedSource } from "./sources.js";
+
+export function askForFiles(store: Store, wanted: PackedSource[]): TemplateResult {
+  const scene = store.problem?.attempt?.scene;
+  const columns = scene && wanted.includes(scene.data) ? [...new Set(scene.recipes.flatMap(columnsNamed))] : [];
+  const choose = (source: PackedSource, at: number): TemplateResult =>
+    html`<button
+      class=${at === 0 ? "primary" : ""}
+      @click=${() => chooseFiles((files) => supply(store, source, files))}
+    >
+      Choose ${source.name}
+    </button>`;
+  return html`<section class="card stack wanted" role="alert">
+    <p><strong>Open ${listed(wanted.map(({ name }) => name))} to see the result.</strong></p>
+    <p>
+      The link holds the settings, but not the rows.
+      ${columns.length > 0 ? `Any file with ${listed(columns)} will do.` : nothing} It stays in this browser.
+    </p>
+    <div class="row">
+      ${wanted.map(choose)}
+      ${store.shown ? html`<button @click=${() => store.fail(undefined)}>Dismiss</button>` : nothing}
+    </div>
+  </section>`;
+}
