@@ -32,7 +32,10 @@ export class DedupPlayground extends Base {
   readonly #settings: Record<string, unknown> = {};
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #nearness = new IntersectionObserver(
-    (entries) => entries.some(({ isIntersecting }) => isIntersecting) && this.load().catch(() => {}),
+    (entries) => {
+// Failures are told by `dedup-error`.
+if (entries.some(({ isIntersecting }) => isIntersecting)) this.load().catch(() => {});
+},
     { rootMargin: NEAR },
   );
   #mounting?: Promise<Mount>;

@@ -120,4 +120,4 @@ export async function handedOut(page, title, adjust) {
   return text;
 }
 
-export const withRows = (dialog) => dialog.getByRole("checkbox", { name: /^Put my/ }).check();
+export const withRows = (dialog) => dialog.getByRole("checkbox", { name: /^Put / }).check();

@@ -104,6 +104,11 @@ test("no request, address or default snippet carries a user's data", async (t) =
   }
 });
 
+test("a period that is open in the rate monitor stays out of the link", async (t) => {
+  const page = await open(t, hosts.site + fragmentOf({ data, check: { section: "rate", open: SECRET } }));
+  assert.deepEqual(JSON.parse(textIn(await handedOut(page, "Share"))).check, { section: "rate" });
+});
+
 test("the page's policy stops the page and its worker from reaching another host", async (t) => {
   const page = await open(t);
   const reach = (url) =>

@@ -17,7 +17,7 @@ export async function sceneFor(element: HTMLElement & Settings): Promise<Scene> 
   const standIn = data ? {} : recipes ? { data: example.data, processed: processed ?? example.processed } : example;
   const parts = { ...base, data, processed, recipes, ...standIn };
   // Fetched here and once, since the full playground may not fetch them.
-  const scene = await unpack(await packWithFiles(await unpack(parts, { mayFetch: true })));
+  const scene = unpack(await packWithFiles(unpack(parts, { mayFetch: true })));
   return { ...scene, ...position(element, scene) };
 }
 

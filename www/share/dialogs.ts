@@ -38,8 +38,9 @@ abstract class Sharing extends Part {
 
   protected consent(what: string): unknown {
     if (withhold(this.scene, builtIn) === this.scene) return nothing;
-    const own = this.ownTables.length > 0 ? `my rows (${listed(this.ownTables)})` : "my edits and search text";
-    const label = `Put ${own} in the ${what}. Anyone who has it can read them.`;
+    const own =
+      this.ownTables.length > 0 ? `my rows (${listed(this.ownTables)})` : "what I typed or picked from the rows";
+    const label = `Put ${own} in the ${what}. Anyone who has it can read that.`;
     return checkbox(label, this.withRows, (on) => (this.withRows = on));
   }
 

@@ -1,5 +1,5 @@
 // Links. Everything is in the fragment, which browsers never send to a server.
-import { DedupError, hasCode } from "../engine/error.js";
+import { DedupError } from "../engine/error.js";
 import type { Scene } from "../scene/scene.js";
 import { pack, unpack } from "./pack.js";
 import { damaged, fromToken, toToken } from "./token.js";
@@ -16,9 +16,8 @@ export async function sceneIn(fragment: string): Promise<Scene | undefined> {
   if (token === null) return undefined;
   const json = await fromToken(token);
   try {
-    return await unpack(json);
+    return unpack(json);
   } catch (error) {
-    if (hasCode(error, "unavailable")) throw error;
     throw error instanceof DedupError
       ? new DedupError("invalid-scene", `This link can't be opened: ${error.message}`)
       : damaged("Its settings can't be read.");

@@ -1,7 +1,7 @@
 // A Scene as plain JSON, and back. This is the one place that decides which of a user's data leaves the page.
 import { DedupError } from "../engine/error.js";
 import { example } from "../scene/example.js";
-import { isRecord, listOf, optional, parseScene, record, text } from "../scene/parse.js";
+import { listOf, optional, parseScene, record, text } from "../scene/parse.js";
 import type { Scene, Source } from "../scene/scene.js";
 import { fetchOk } from "../scene/sources.js";
 import { contentOf, mapSources, sourcesIn, type PackedSource } from "./sources.js";
@@ -11,7 +11,7 @@ const MOST_RECIPES = 26;
 
 export type Packed = Partial<Scene> & { data: PackedSource };
 
-/** Whether a piece of data may go in: a table's content, an edit, or the search text. */
+/** Whether a piece of data may go in: a table's content, an edit, or a setting that quotes a cell. */
 export type Consent = (piece: unknown) => boolean;
 
 export const everything: Consent = () => true;
@@ -28,8 +28,12 @@ export const builtIn = asIn(example);
 
 /** The Scene without the data that lacks consent. */
 export function withhold(scene: Scene, consent: Consent): Scene {
-  const { search } = scene.rows;
-  const rest = search === "" || consent(search) ? scene : { ...scene, rows: { ...scene.rows, search: "" } };
+  const { rows, check } = scene;
+  let rest = scene;
+  if (rows.search !== "" && !consent(rows.search)) rest = { ...rest, rows: { ...rows, search: "" } };
+  // A period is named by the values of its cells.
+  if (check?.section === "rate" && check.open !== undefined && !consent(check.open))
+    rest = { ...rest, check: { ...check, open: undefined } };
   return mapSources(rest, (source) => {
     const content = contentOf(source);
     if (content === undefined || consent(content)) return source;
@@ -41,7 +45,7 @@ export function withhold(scene: Scene, consent: Consent): Scene {
 export async function packWithFiles(scene: Scene): Promise<Packed> {
   return mapEachSource(scene, async ({ files, url, ...source }) => {
     const fetched = url === undefined ? undefined : [await fetchFile(url, source.name)];
-    return { ...source, parts: files ?? fetched };
+    return { ...source, parts: files ?? fetched ?? source.parts };
   });
 }
 
@@ -79,27 +83,20 @@ const partShape = record({ name: text, text: optional(text), base64: optional(te
 const partsShape = optional(listOf((part, path) => part instanceof File || partShape(part, path)));
 
 /** Checks JSON from outside. With `mayFetch` off, a Source that names a URL is refused. */
-export function unpack(json: unknown, { mayFetch = false } = {}): Promise<Scene> {
-  const refuse = (message: string): never => {
-    throw new DedupError("invalid-scene", message);
-  };
+export function unpack(json: unknown, { mayFetch = false } = {}): Scene {
   const scene = parseScene(json);
   if (scene.recipes.length > MOST_RECIPES) refuse(`scene.recipes must be at most ${MOST_RECIPES}.`);
-  return Promise.resolve(
-    mapSources(
-      { ...scene, data: orMissing(scene.data), processed: scene.processed && orMissing(scene.processed) },
-      ({ parts, ...source }) => {
-        if (source.url !== undefined && !mayFetch) refuse("A link may not load data from a URL.");
-        if (source.files !== undefined) refuse(`${source.name}.files must be left out.`);
-        partsShape(parts, `${source.name}.parts`);
-        return parts ? { ...source, files: parts.map(unpackFile) } : source;
-      },
-    ),
-  );
+  return mapSources(scene, ({ parts, ...source }) => {
+    if (source.url !== undefined && !mayFetch) refuse("A link may not load data from a URL.");
+    if (source.files !== undefined) refuse(`${source.name}.files must be left out.`);
+    partsShape(parts, `${source.name}.parts`);
+    return parts ? { ...source, files: parts.map(unpackFile) } : source;
+  });
 }
 
-const orMissing = (source: PackedSource): PackedSource =>
-  isRecord(source) && (contentOf(source) ?? source.parts) === undefined ? { ...source, missing: true } : source;
+function refuse(message: string): never {
+  throw new DedupError("invalid-scene", message);
+}
 
 function unpackFile(part: NonNullable<PackedSource["parts"]>[number]): File {
   if (part instanceof File) return part;

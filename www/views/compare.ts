@@ -70,7 +70,8 @@ export class Compare extends Part {
 
   #remarks({ recipe, summary }: Result): unknown[] {
     const { arbitraryRows, leakedRows, lostKeys, matchedIds, processedIds, rows, kept } = summary;
-    const show = (filter: RowFilter, label: string): TemplateResult => link(label, () => this.#setRows({ filter }));
+    const show = (filter: RowFilter, label: string): TemplateResult =>
+      link(label, () => this.#setRows({ filter: filter === this.scene.rows.filter ? "all" : filter }));
     const isRanked = Boolean(recipe.orderBy?.length);
     const remarks = [
       matchedIds !== undefined && `${count(matchedIds)} of ${counted(processedIds ?? 0, "processed id")} matched`,
