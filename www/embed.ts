@@ -33,9 +33,9 @@ export class DedupPlayground extends Base {
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #nearness = new IntersectionObserver(
     (entries) => {
-// Failures are told by `dedup-error`.
-if (entries.some(({ isIntersecting }) => isIntersecting)) this.load().catch(() => {});
-},
+      // Failures are told by `dedup-error`.
+      if (entries.some(({ isIntersecting }) => isIntersecting)) this.load().catch(() => {});
+    },
     { rootMargin: NEAR },
   );
   #mounting?: Promise<Mount>;

@@ -155,6 +155,20 @@ for (const [attributes, code, message] of [
   });
 }
 
+test("a stream starts at the step that is asked for, and can be the figure alone", async (t) => {
+  const stream = { batches: { rows: 1 }, eventTime: "at", delay: "1 minute", idleBatches: false };
+  const recipe = JSON.stringify({ strategy: "dropDuplicatesWithinWatermark", keys: ["id"], stream });
+  const page = await show(
+    t,
+    `<dedup-playground src="events.csv" recipe='${recipe}' step="1" controls="none" style="width:640px"></dedup-playground>`,
+  );
+  assert.match(await page.locator(".figure-svg").getAttribute("aria-label"), /batch 1: 2 emitted/);
+  assert.equal(await page.getByRole("button").count(), 0);
+  assert.ok((await page.locator("dedup-playground").boundingBox()).height < 400);
+  await call(page, (it) => Object.assign(it, { step: 0 }).load());
+  assert.match(await page.locator(".figure-svg").getAttribute("aria-label"), /batch 0: 1 emitted/);
+});
+
 test("keeps its inner HTML without scripts", async (t) => {
   const page = await hosts.visit(t, hosts.publish(element("", "<p>Two rows stay.</p>")), { javaScriptEnabled: false });
   assert.ok(await page.getByText("Two rows stay.").isVisible());
@@ -312,6 +326,7 @@ test("a frame's address can't make it fetch from another host", async (t) => {
 for (const [view, words] of [
   ["compare", ["dropDuplicates", "three", "kept"]],
   ["audit", ["Deliveries", "Total"]],
+  ["stream", ["batch 0", "emitted"]],
 ]) {
   test(`the ${view} figure downloads as SVG that stands on its own`, async (t) => {
     const page = await show(t, element(`view="${view}"`));

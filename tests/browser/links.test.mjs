@@ -104,6 +104,19 @@ test("no request, address or default snippet carries a user's data", async (t) =
   }
 });
 
+test("edits stay out of a link, and injected faults go in", async (t) => {
+  const fault = { kind: "fault", fault: "retries", seed: 1 };
+  const changes = [
+    { kind: "add" },
+    { kind: "set", row: 0, column: "id", value: SECRET },
+    { kind: "delete", row: 1 },
+    fault,
+  ];
+  const page = await open(t, hosts.site + fragmentOf({ data: { ...data, changes } }));
+  assert.deepEqual(JSON.parse(textIn(await handedOut(page, "Share"))).data.changes, [changes[0], fault]);
+  assert.deepEqual(JSON.parse(textIn(await handedOut(page, "Share", withRows))).data.changes, changes);
+});
+
 test("a period that is open in the rate monitor stays out of the link", async (t) => {
   const page = await open(t, hosts.site + fragmentOf({ data, check: { section: "rate", open: SECRET } }));
   assert.deepEqual(JSON.parse(textIn(await handedOut(page, "Share"))).check, { section: "rate" });

@@ -3,24 +3,25 @@
 import { DedupError } from "../engine/error.js";
 
 const MARGIN = 12;
+const LEFT_OUT = "[data-control], dp-why, input, select";
 const PAINTS = ["fill", "stroke"];
 const PRESENTATION = [
   ...["fill-rule", "stroke-width", "stroke-dasharray", "stroke-linecap", "stroke-linejoin", "paint-order", "opacity"],
-  ...["font-family", "font-size", "font-weight", "font-style", "text-anchor", "dominant-baseline", "visibility"],
+  ...["display", "text-anchor", "dominant-baseline", "visibility"],
 ];
-const FONT = ["font-family", "font-size", "font-weight", "font-style"];
+const FONT = ["letter-spacing", "font-family", "font-size", "font-weight", "font-style"];
 
 type Attributes = Record<string, string | number>;
 
 export function figureOf(frame: Element): Blob {
-  const regions = [...frame.querySelectorAll("[data-figure]")].filter((region) => region.getClientRects().length > 0);
+  const regions = [...frame.querySelectorAll("[data-figure]")].filter((region) => contentBox(region).height > 0);
   if (regions.length === 0) throw new DedupError("unavailable", "This view has no figure.");
   const svg = shape("svg");
   let [width, height] = [0, MARGIN];
   for (const region of regions) {
-    const box = region.getBoundingClientRect();
+    const box = contentBox(region);
     const placed = shape("g", { transform: `translate(${MARGIN - box.x} ${height - box.y})` });
-    svg.appendChild(placed).append(...trace(region));
+    svg.appendChild(placed).append(...[...region.childNodes].flatMap(trace));
     width = Math.max(width, Math.ceil(box.width) + 2 * MARGIN);
     height += Math.ceil(box.height) + MARGIN;
   }
@@ -32,9 +33,22 @@ export function figureOf(frame: Element): Blob {
   return new Blob([xml], { type: "image/svg+xml" });
 }
 
+function contentBox(region: Element): DOMRect {
+  const boxes = [...region.children]
+    .filter((child) => !child.matches(LEFT_OUT))
+    .flatMap((child) => [...child.getClientRects()]);
+  const [x, y] = [Math.min(...boxes.map(({ x }) => x)), Math.min(...boxes.map(({ y }) => y))];
+  return new DOMRect(
+    x,
+    y,
+    Math.max(...boxes.map(({ right }) => right)) - x,
+    Math.max(...boxes.map(({ bottom }) => bottom)) - y,
+  );
+}
+
 function trace(node: Node): Element[] {
   if (node instanceof Text) return traceText(node);
-  if (!(node instanceof Element) || node.matches("[data-control], input, select")) return [];
+  if (!(node instanceof Element) || node.matches(LEFT_OUT)) return [];
   const style = getComputedStyle(node);
   if (style.display === "none" || style.clipPath !== "none") return [];
   const { x, y, width, height } = node.getBoundingClientRect();
@@ -57,7 +71,11 @@ function traceBox(element: Element, style: CSSStyleDeclaration): Element[] {
     left: [x, y, x, bottom],
   };
   const borders = Object.entries(sides).filter(([side]) => style.getPropertyValue(`border-${side}-width`) !== "0px");
-  const stroke = (side: string): Attributes => paint("stroke", style.getPropertyValue(`border-${side}-color`));
+  const stroke = (side: string): Attributes => {
+    const border = (part: string): string => style.getPropertyValue(`border-${side}-${part}`);
+    const dashes = border("style") === "solid" ? "none" : "2 2";
+    return { ...paint("stroke", border("color")), "stroke-width": border("width"), "stroke-dasharray": dashes };
+  };
   const box = {
     x,
     y,
@@ -97,7 +115,7 @@ function withStyles(original: Element): Element {
   const style = getComputedStyle(original);
   const copy = original.cloneNode() as Element;
   for (const name of ["class", "style", "tabindex"]) copy.removeAttribute(name);
-  set(copy, copied(style, [...PRESENTATION, "display"]));
+  set(copy, copied(style, [...PRESENTATION, ...FONT]));
   for (const name of PAINTS)
     set(copy, paint(name, style.getPropertyValue(name), Number(style.getPropertyValue(`${name}-opacity`))));
   for (const child of original.childNodes)

@@ -1,5 +1,6 @@
 // A Scene as plain JSON, and back. This is the one place that decides which of a user's data leaves the page.
 import { DedupError } from "../engine/error.js";
+import type { Change } from "../engine/index.js";
 import { example } from "../scene/example.js";
 import { listOf, optional, parseScene, record, text } from "../scene/parse.js";
 import type { Scene, Source } from "../scene/scene.js";
@@ -8,6 +9,7 @@ import { contentOf, mapSources, sourcesIn, type PackedSource } from "./sources.j
 import { fromBase64, LARGEST_JSON, toBase64, tooLarge } from "./token.js";
 
 const MOST_RECIPES = 26;
+const WITHOUT_VALUES: Change["kind"][] = ["add", "delete", "move", "fault"];
 
 export type Packed = Partial<Scene> & { data: PackedSource };
 
@@ -35,10 +37,18 @@ export function withhold(scene: Scene, consent: Consent): Scene {
   if (check?.section === "rate" && check.open !== undefined && !consent(check.open))
     rest = { ...rest, check: { ...check, open: undefined } };
   return mapSources(rest, (source) => {
-    const content = contentOf(source);
-    if (content === undefined || consent(content)) return source;
-    return { name: source.name, read: source.read, missing: true };
+    const [content, changes] = [contentOf(source), withholdEdits(source.changes, consent)];
+    if (content !== undefined && !consent(content))
+      return { name: source.name, read: source.read, changes, missing: true };
+    return changes === source.changes ? source : { ...source, changes };
   });
+}
+
+/** The changes after an edit that is left out count on it, so of those only the faults stay. */
+function withholdEdits(changes: Change[] | undefined, consent: Consent): Change[] | undefined {
+  const first =
+    changes?.findIndex((change) => !WITHOUT_VALUES.includes(change.kind) && !consent(JSON.stringify(change))) ?? -1;
+  return first < 0 ? changes : changes?.filter(({ kind }, at) => at < first || kind === "fault");
 }
 
 /** For `postMessage` and the element's `scene` property, which take files as they are. */

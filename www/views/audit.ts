@@ -72,7 +72,11 @@ export class Audit extends Part {
         <h2>Deliveries = unique events + replays + unkeyed rows</h2>
         ${error ? inlineError(this.store, error, () => this.#reports.retry()) : value && [auditCharts(value.audit, value.reports), this.#table(value.audit, value.reports)]}
       </section>
-      <section class="card stack" ?hidden=${amounts.length === 1 && !audit.amount}>
+      <section
+        class="card stack"
+        ?hidden=${amounts.length === 1 && !audit.amount}
+        data-control=${audit.amount ? nothing : "settings"}
+      >
         <h2>How much the replays inflate a total</h2>
         <div class="row">${select("Amount", amounts, audit.amount, setAmount)}</div>
         ${value && amountTotals(value.audit, value.reports)}

@@ -68,21 +68,26 @@ export class StreamView extends Part {
     const isAlone = results.length === 1;
     const operator = (result: Result, at: number): TemplateResult =>
       html`<div class="operator ${isAlone ? "alone" : ""}">
-        <section class="card stack">
+        <section class="card stack" data-figure>
           ${isAlone ? nothing : this.#heading(shown, outcomes.find((outcome) => outcome.result === result)?.recipe ?? result.recipe, letter(at))}
           <dp-picture .store=${store} .result=${result} .snapshot=${snapshots[at]}></dp-picture>
           ${isAlone ? html`<dp-why .store=${store}></dp-why>` : nothing}
         </section>
-        <dp-state data-control="state" .store=${store} .result=${result} .snapshot=${snapshots[at]}></dp-state>
+        <dp-state data-control="details" .store=${store} .result=${result} .snapshot=${snapshots[at]}></dp-state>
       </div>`;
     const watermarked = snapshots.findIndex(({ delayMs }) => delayMs !== null);
-    return html`<dp-transport .store=${store} .results=${results} .snapshot=${snapshots[0]}></dp-transport>
+    return html`<dp-transport
+        data-control="steps"
+        .store=${store}
+        .results=${results}
+        .snapshot=${snapshots[0]}
+      ></dp-transport>
       <div class="operators">${results.map(operator)}</div>
       ${isAlone ? nothing : html`<dp-why .store=${store}></dp-why>`}
       ${
         watermarked < 0
           ? nothing
-          : html`<section class="card" data-control="what-if">
+          : html`<section class="card" data-control="details">
               <dp-what-if
                 .store=${store}
                 .table=${table}
@@ -92,7 +97,7 @@ export class StreamView extends Part {
             </section>`
       }
       <dp-stream-rows
-        data-control="rows"
+        data-control="details"
         .store=${store}
         .data=${data}
         .results=${results}

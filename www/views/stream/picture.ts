@@ -141,7 +141,7 @@ export class StreamPicture extends Part {
         <h2>${hasTime ? "Event time (UTC)" : "Row"} → ${this.#scales.hasNamedLanes ? "arrival" : "batch"} ↓</h2>
         ${
           canZoom
-            ? html`<div class="row" role="group" aria-label="Zoom">
+            ? html`<div class="row" role="group" aria-label="Zoom" data-control="steps">
                 <button
                   class="icon"
                   aria-label="Zoom in"
