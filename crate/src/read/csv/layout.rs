@@ -12,7 +12,7 @@ pub struct Layout {
     /// Where the header or the first row starts.
     pub start: usize,
     pub header: Option<Vec<String>>,
-    /// The length of the header's line.
+    /// The length of the header's line, or 0.
     pub header_bytes: usize,
     pub width: usize,
     /// Rows end in a separator that the header lacks.
@@ -38,8 +38,8 @@ pub fn find(text: &str, options: &ReadOptions) -> Result<Layout> {
         dialect: sample.dialect,
         start: line.record.start,
         header: has_header.then(|| line.cells.iter().map(|cell| cell.to_string()).collect()),
-        header_bytes: line.record.end - line.record.start,
-        width: if has_header { line.cells.len() } else { line.cells.len().max(top.width) },
+        header_bytes: if has_header { line.record.end - line.record.start } else { 0 },
+        width: if has_header { line.cells.len() } else { line.cells.len().max(sample.width_from(first)) },
         trailing_delimiter: top.lacks_only_a_trailing_delimiter(first),
     })
 }

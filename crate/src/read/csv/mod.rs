@@ -120,6 +120,10 @@ impl Rows {
             scanner.advance(SLICE_BYTES, &mut records);
             let fields = Fields { text, field_ends: &scanner.field_ends, dialect: layout.dialect };
             for record in &records {
+                if is_plain_row(record, fields, layout) {
+                    rows.spans.push([record.start as u32, record.end as u32]);
+                    continue;
+                }
                 rows.add(record, fields, layout, options)?;
                 if rows.correction.is_some() {
                     return Ok(rows);
@@ -176,17 +180,32 @@ impl Rows {
     }
 }
 
+/// The fast path: a record that needs none of the checks in `Rows::add`.
+#[inline(always)]
+fn is_plain_row(record: &Record, fields: Fields, layout: &Layout) -> bool {
+    record.fields == layout.width
+        && matches!(record.quoting, Quoting::Sound)
+        && !layout.dialect.space_after_delimiter
+        && !is_as_long_as_header(record, layout)
+        && !fields.is_blank(record)
+}
+
+/// With or without a BOM.
+#[inline(always)]
+fn is_as_long_as_header(record: &Record, layout: &Layout) -> bool {
+    matches!((record.end - record.start).wrapping_sub(layout.header_bytes), 0 | 3)
+}
+
 /// A comment, or the header again where files were joined end to end.
 #[inline]
 fn is_note(record: &Record, fields: Fields, layout: &Layout) -> bool {
-    const BOM_BYTES: usize = 3;
     let text = fields.text;
     let line = || &text[record.start..record.end];
     if record.fields != layout.width {
         let is_prose = || record.fields == 1 || !layout.dialect.space_after_delimiter && fields.is_spaced(record);
         return is_comment(line()) && line().contains(char::is_alphabetic) && is_prose();
     }
-    matches!((record.end - record.start).wrapping_sub(layout.header_bytes), 0 | BOM_BYTES)
+    is_as_long_as_header(record, layout)
         && layout.header.is_some()
         && layout.width > 1
         && without_bom(line()) == &text[layout.start..][..layout.header_bytes]

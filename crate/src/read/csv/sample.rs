@@ -58,10 +58,14 @@ impl<'a> Sample<'a> {
         Fields { text: self.text, field_ends: &self.field_ends, dialect: self.dialect }
     }
 
-    /// The count of fields that covers the most cells. One odd line, however long, is no table.
     pub fn width(&self) -> usize {
+        self.width_from(0)
+    }
+
+    /// The count of fields that covers the most cells. One odd line, however long, is no table.
+    pub fn width_from(&self, first: usize) -> usize {
         let mut lines = BTreeMap::<usize, usize>::new();
-        for record in &self.records {
+        for record in &self.records[first..] {
             *lines.entry(record.fields).or_default() += 1;
         }
         lines
