@@ -87,6 +87,7 @@ fn skips_what_stands_above_the_header() {
         ("Orders,,\n,,\nid, v, w\nA, 1, x\n", "id¦v¦w / A¦1¦x"),
         ("Exported:;2024-03-01\nBy:;Ann\nid; v\nA; x\n", "id¦v / A¦x"),
         ("Exported:;2024-03-01\n1", "_c0 / 1"),
+        ("Exported:,2024-03-01\nBy:,Ann\nid,v\nA,1,\n", "id¦v / A¦1"),
         ("Sensor log\n\n1,2\n3,4\n", "_c0¦_c1 / 1¦2 / 3¦4"),
     ]);
 }

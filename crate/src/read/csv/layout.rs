@@ -25,7 +25,7 @@ pub fn find(text: &str, options: &ReadOptions) -> Result<Layout> {
     let rest = options.skip_lines.map_or(below, |lines| skip_lines(body, lines));
     let delimiter = options.delimiter.map(ascii_delimiter).transpose()?.or(declared);
     let sample = Sample::best(text, text.len() - rest.len().min(below.len()), delimiter, options);
-    let top = Top::new(&sample, options);
+    let mut top = Top::new(&sample, options);
     if top.lines.is_empty() {
         return Err(ErrorCode::Empty.because(match options.skip_lines {
             Some(lines @ 1..) => format!("The file is empty below line {lines}. Skip fewer lines."),
@@ -33,13 +33,15 @@ pub fn find(text: &str, options: &ReadOptions) -> Result<Layout> {
         }));
     }
     let first = if options.skip_lines.is_some() { 0 } else { top.first_line_of_table()? };
+    // From here on, the lines above the table have no say.
+    top.width = sample.width_from(first);
     let (line, has_header) = (&top.lines[first], top.has_header(first)?);
     Ok(Layout {
         dialect: sample.dialect,
         start: line.record.start,
         header: has_header.then(|| line.cells.iter().map(|cell| cell.to_string()).collect()),
         header_bytes: if has_header { line.record.end - line.record.start } else { 0 },
-        width: if has_header { line.cells.len() } else { line.cells.len().max(sample.width_from(first)) },
+        width: if has_header { line.cells.len() } else { line.cells.len().max(top.width) },
         trailing_delimiter: top.lacks_only_a_trailing_delimiter(first),
     })
 }
