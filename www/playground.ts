@@ -2,6 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { ALL_CONTROLS, type Control } from "./embed/controls.js";
+import { asksSurvivors } from "./lessons/lesson.js";
 import { download, link } from "./parts/controls.js";
 import { pastedFile } from "./parts/header.js";
 import { Part, sheet } from "./parts/part.js";
@@ -28,7 +29,7 @@ export class Playground extends Part {
   /** An embed's link to the full page. */
   @property({ attribute: false }) fullPage?: { href: string; open: (event: Event) => void };
   @state() private isDropping = false;
-  readonly #code = new Map<ViewName | "sidebar", "loading" | "loaded" | "failed">();
+  readonly #code = new Map<string, "loading" | "loaded" | "failed">();
 
   /** Resolves once the view has its answers, or has none to wait for. */
   async drawn(): Promise<void> {
@@ -90,8 +91,11 @@ export class Playground extends Part {
     const hasSidebar =
       shows("settings") && this.#has("sidebar", () => import("./sidebar/sidebar.js")) && (store.shown || store.isBusy);
     const main = html`${wanted.length > 0 ? askForFiles(store, wanted) : html`<dp-status .store=${store}></dp-status>`}
+      ${this.#lesson()}
       ${shows("tabs") ? html`<nav aria-label="Views">${views.map(({ name, title }) => this.#tab(name, title))}</nav>` : nothing}
-      <div class="view" aria-busy=${store.isStale}>${store.shown ? this.#view() : nothing}</div>
+      <div class="view" aria-busy=${store.isStale || [...this.#code.values()].includes("loading")}>
+        ${store.shown ? [this.#editor(), this.#quiz(), this.#view()] : nothing}
+      </div>
       ${shows("links") && store.shown ? this.#links() : nothing}`;
     // A host page has a banner and a main region of its own.
     return html`<div class="frame ${this.isDropping ? "dropping" : ""}" data-shows=${this.controls.join(" ")}>
@@ -119,7 +123,24 @@ export class Playground extends Part {
     return html`<button aria-current=${name === this.scene.view ? "page" : nothing} @click=${open}>${title}</button>`;
   }
 
+  #lesson(): unknown {
+    const isShown =
+      this.scene.lesson && this.controls.includes("lesson") && this.#has("lesson", () => import("./lessons/panel.js"));
+    return isShown ? html`<dp-lesson .store=${this.store}></dp-lesson>` : nothing;
+  }
+
+  #editor(): unknown {
+    const isShown = this.scene.editing && this.#has("editor", () => import("./parts/editor.js"));
+    return isShown ? html`<dp-editor .store=${this.store}></dp-editor>` : nothing;
+  }
+
+  #quiz(): unknown {
+    const isShown = asksSurvivors(this.scene) && this.#has("quiz", () => import("./lessons/quiz.js"));
+    return isShown ? html`<dp-quiz .store=${this.store}></dp-quiz>` : nothing;
+  }
+
   #view(): unknown {
+    if (asksSurvivors(this.scene) && !this.scene.quiz?.revealed) return nothing;
     const view = views.find(({ name }) => name === this.scene.view);
     // Until the other kind of recipe has run, there is nothing that this view could draw.
     const outcome = this.store.shown?.outcomes[0];
@@ -128,10 +149,11 @@ export class Playground extends Part {
   }
 
   /** Whether a part's code is in. A failed download is tried again once its error is dismissed. */
-  #has(name: ViewName | "sidebar", load: () => Promise<unknown>): boolean {
+  #has(name: string, load: () => Promise<unknown>): boolean {
     const state = this.#code.get(name);
     if (state === undefined || (state === "failed" && !this.store.problem)) {
       this.#code.set(name, "loading");
+      queueMicrotask(() => this.requestUpdate());
       load().then(
         () => (this.#code.set(name, "loaded"), this.requestUpdate()),
         (error: unknown) => (this.#code.set(name, "failed"), this.store.fail(error)),

@@ -60,6 +60,14 @@ export async function choose(page, name, option, scope = page) {
   await settled(page);
 }
 
+/** Leaves exactly these chips pressed. */
+export async function setKeys(page, names) {
+  const chips = page.getByRole("group", { name: "Key columns" });
+  for (const name of await chips.getByRole("button", { pressed: true }).allInnerTexts())
+    await press(page, name.trim(), chips);
+  for (const name of names) await press(page, name, chips);
+}
+
 export const file = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
 
 /** Answers the file chooser that `opener` opens. */

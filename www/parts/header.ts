@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
+import type { Store } from "../scene/store.js";
 import { receiveFiles } from "../share/sources.js";
 import { chooseFiles } from "./controls.js";
 import { dialog } from "./dialog.js";
@@ -7,41 +8,53 @@ import { Part } from "./part.js";
 
 export const pastedFile = (text: string): File => new File([text], "pasted data");
 
+type DialogTitle = "Lessons" | "Embed" | "Share";
+
+const DIALOGS: Record<DialogTitle, { load(): Promise<unknown>; render(store: Store): TemplateResult }> = {
+  Lessons: {
+    load: () => import("../lessons/menu.js"),
+    render: (store) => html`<dp-lesson-menu .store=${store}></dp-lesson-menu>`,
+  },
+  Embed: { load: () => import("../share/dialogs.js"), render: (store) => html`<dp-embed .store=${store}></dp-embed>` },
+  Share: { load: () => import("../share/dialogs.js"), render: (store) => html`<dp-share .store=${store}></dp-share>` },
+};
+
 @customElement("dp-header")
 export class Header extends Part {
   @property({ attribute: false }) isPage = false;
   @state() private isPasting = false;
-  @state() private sharing?: "Share" | "Embed";
+  @state() private opened?: DialogTitle;
 
   override render(): TemplateResult {
     const { store } = this;
     return html`<header role=${this.isPage ? nothing : "none"}>
-      ${this.isPage ? html`<h1>Dedup Playground</h1>` : nothing}
+      ${
+        this.isPage
+          ? html`<h1>Dedup Playground</h1>
+              ${this.#opener("Lessons")}`
+          : nothing
+      }
       <button @click=${() => chooseFiles((files) => receiveFiles(store, files))}>Open a file</button>
       <button @click=${() => (this.isPasting = true)}>Paste</button>
       <span class="note promise">Your data stays in this browser</span>
       <button ?disabled=${!store.canUndo} @click=${() => store.undo()}>Undo</button>
       <button ?disabled=${!store.canRedo} @click=${() => store.redo()}>Redo</button>
-      ${this.isPage ? [this.#shareButton("Embed"), this.#shareButton("Share")] : nothing}
-      ${this.isPasting ? this.#pasteDialog() : nothing} ${this.sharing ? this.#shareDialog(this.sharing) : nothing}
+      ${this.isPage ? [this.#opener("Embed"), this.#opener("Share")] : nothing}
+      ${this.isPasting ? this.#pasteDialog() : nothing}
+      ${this.opened ? dialog(this.opened, () => (this.opened = undefined), DIALOGS[this.opened].render(store)) : nothing}
     </header>`;
   }
 
-  #shareButton(title: "Share" | "Embed"): TemplateResult {
+  #opener(title: DialogTitle): TemplateResult {
     const open = (): unknown =>
-      import("../share/dialogs.js").then(
-        () => (this.sharing = title),
+      this.store.track(new AbortController(), DIALOGS[title].load()).then(
+        () => (this.opened = title),
         (error: unknown) => this.store.fail(error),
       );
-    const look = title === "Share" ? "primary" : "";
-    return html`<button class=${look} ?disabled=${!this.store.shown} @click=${open}>${title}</button>`;
-  }
-
-  #shareDialog(title: "Share" | "Embed"): TemplateResult {
-    const { store } = this;
-    const content =
-      title === "Share" ? html`<dp-share .store=${store}></dp-share>` : html`<dp-embed .store=${store}></dp-embed>`;
-    return dialog(title, () => (this.sharing = undefined), content);
+    const isDisabled = title !== "Lessons" && !this.store.shown;
+    return html`<button class=${title === "Share" ? "primary" : ""} ?disabled=${isDisabled} @click=${open}>
+      ${title}
+    </button>`;
   }
 
   #pasteDialog(): TemplateResult {

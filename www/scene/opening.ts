@@ -1,5 +1,6 @@
 // What happens to the Scene when the user brings a file.
 import type { Recipe } from "../engine/index.js";
+import { openLesson } from "../lessons/lesson.js";
 import { isRecord, parseRecipe } from "./parse.js";
 import { LAST_STEP, type Source } from "./scene.js";
 import { withOnlyRecipe } from "./settings.js";
@@ -13,12 +14,14 @@ export function sourceOf(files: File[]): Source {
   return { name: sorted.length === 1 ? (sorted[0] as File).name : `${sorted.length} files`, files: sorted };
 }
 
-/** Data files, or one recipe. */
+/** Data files, or one recipe or lesson. */
 export async function openFiles(store: Store, files: File[]): Promise<void> {
   try {
     const json =
       files.length === 1 ? await store.track(new AbortController(), settingsIn(files[0] as File)) : undefined;
     if (json && "strategy" in json && "keys" in json) openRecipe(store, parseRecipe(json));
+    else if (json && "steps" in json && "scene" in json)
+      await store.track(new AbortController(), openLessonFile(store, json));
     else if (files.length > 0) openData(store, sourceOf(files));
   } catch (error) {
     store.fail(error);
@@ -37,13 +40,30 @@ export function openData(store: Store, data: Source): void {
   const joined = scene.joined?.files && scene.joined;
   const check = { section: scene.check?.section };
   store.show(
-    { ...scene, ...without, joined, check, data, rows, step: LAST_STEP, editing: undefined, selectedRow: undefined },
+    {
+      ...scene,
+      ...without,
+      joined,
+      check,
+      data,
+      rows,
+      step: LAST_STEP,
+      editing: undefined,
+      lesson: undefined,
+      quiz: undefined,
+      selectedRow: undefined,
+    },
     { fit: true },
   );
 }
 
 function openRecipe(store: Store, recipe: Recipe): void {
   store.update(withOnlyRecipe(store.scene, recipe));
+}
+
+async function openLessonFile(store: Store, json: unknown): Promise<void> {
+  const { parseLesson } = await import("../lessons/files.js");
+  openLesson(store, await parseLesson(json));
 }
 
 async function settingsIn(file: File): Promise<Record<string, unknown> | undefined> {

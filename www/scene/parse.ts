@@ -74,17 +74,19 @@ const recipe = record({
   ),
 });
 
+const changes = optional(listOf(record({ kind: text })));
+
 const source = record({
   name: text,
   text: maybeText,
   url: maybeText,
   read: optional(record()),
-  changes: optional(listOf(record({ kind: text }))),
+  changes,
   files: is("left out", (value) => value === undefined),
 });
 
 /** Any of a Scene's parts. */
-export const sceneParts = record({
+export const sceneParts: Shape = record({
   version: version(SCENE_VERSION),
   data: optional(source),
   processed: optional(source),
@@ -112,6 +114,27 @@ export const sceneParts = record({
   rows: optional(record({ filter: text, grouped: flag, search: text })),
   step: optional(record({ batch: index, rows: optional(index) })),
   selectedRow: optional(index),
+  quiz: optional(record({ marked: listOf(index), revealed: flag })),
+  lesson: optional((value, path) => [lessonShape, record({ step: index })].forEach((shape) => shape(value, path))),
+});
+
+const lessonStep = record({
+  text,
+  set: optional(sceneParts),
+  changes,
+  ask: optional((value, path) =>
+    (isRecord(value) ? record({ by: names, keys: names }) : oneOf("survivors"))(value, path),
+  ),
+  answer: maybeText,
+});
+
+export const lessonShape = record({
+  title: text,
+  scene: (value, path) => [sceneParts, record({ data: source })].forEach((shape) => shape(value, path)),
+  steps: (value, path) =>
+    [listOf(lessonStep), is("at least one step", (steps) => (steps as unknown[]).length > 0)].forEach((shape) =>
+      shape(value, path),
+    ),
 });
 
 export function parseRecipe(json: unknown): Recipe {

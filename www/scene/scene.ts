@@ -1,6 +1,8 @@
 // All that a page or an element shows, as one value. Links, lessons, embeds and undo are all Scenes.
 import type { Change, JoinOptions, ReadOptions, Recipe, RowFilter, Step, ValueOptions } from "../engine/index.js";
 
+import type { Lesson, Quiz } from "../lessons/lesson.js";
+
 export const SCENE_VERSION = 1;
 export const VIEWS = ["compare", "stream", "audit", "check", "export"] as const;
 export type ViewName = (typeof VIEWS)[number];
@@ -50,6 +52,9 @@ export interface Scene {
   selectedRow?: number;
   /** Whether the cells are open for editing. */
   editing?: boolean;
+  /** The lesson in progress, and its step from 0. */
+  lesson?: Lesson & { step: number };
+  quiz?: Quiz;
 }
 
 export type SourceName = "data" | "processed" | "joined";

@@ -1,0 +1,114 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { button, choose, file, press, rowsOf, setKeys, settled, textOf, upload, useSite } from "./harness.mjs";
+
+const visit = useSite();
+const numbers = async (page) => (await rowsOf(page)).map(([row]) => Number(row.replaceAll(",", "")));
+
+test("the example is already running, with a reason for the selected row", async (t) => {
+  const page = await visit(t);
+  const [first, second] = await rowsOf(page);
+  assert.deepEqual(first.slice(-3), ["kept arbitrary", "older than 9", "kept"]);
+  assert.deepEqual(second.slice(-3), ["same key as 1", "older than 9", "kept again"]);
+  assert.match(await textOf(page.locator("dp-why")), /Row 9 also has order_id "o-1001" and has a later updated_at/);
+  assert.deepEqual((await page.locator("dp-grid mark").allInnerTexts()).slice(0, 4), [
+    "new",
+    "100.00",
+    "10:00:00",
+    "m01",
+  ]);
+});
+
+test("filters, search and grouping pick the rows", async (t) => {
+  const page = await visit(t);
+  await press(page, "Repeated keys");
+  assert.deepEqual(await numbers(page), [1, 4, 9, 2, 3, 5, 8]);
+  await page.getByLabel("Group by key").uncheck();
+  await press(page, "Strategies disagree");
+  assert.deepEqual(await numbers(page), [1, 2, 4, 8, 9]);
+  await page.getByLabel("Find a value").fill("REFUND");
+  await settled(page);
+  assert.deepEqual(await numbers(page), [9]);
+});
+
+test("a CSV file: keys, ordering and an anti-join", async (t) => {
+  const page = await visit(t);
+  await upload(page, file("stock.csv", "shop,item,count\nA,x,9\nA,x,10\nA,y,1\nB,x,2\n"));
+  await setKeys(page, ["shop", "item"]);
+  await choose(page, "Order by", "count");
+  await choose(page, "Direction", "largest first");
+  assert.deepEqual(
+    (await rowsOf(page)).map((row) => row.at(-1)),
+    ["ranks below 2", "kept", "kept", "kept"],
+  );
+  await upload(page, file("done.csv", "Shop,Item\nA,y\nZ,z\n"), page.getByRole("checkbox", { name: /anti-join/ }));
+  assert.deepEqual(
+    (await rowsOf(page)).map((row) => row.at(-1)),
+    ["kept", "kept again", "already processed", "kept"],
+  );
+  assert.match(await textOf(page.locator(".tally").last()), /1 of 2 processed ids matched/);
+  await choose(page, "Of a new key, keep", "the best row");
+  assert.deepEqual(
+    (await rowsOf(page)).map((row) => row.at(-1)),
+    ["ranks below 2", "kept", "already processed", "kept"],
+  );
+});
+
+test("a Feather file, as a batch and then as a stream", async (t) => {
+  const page = await visit(t);
+  await upload(page, fileURLToPath(new URL("files/readings.feather", import.meta.url)));
+  await setKeys(page, ["sensor"]);
+  await choose(page, "Order by", "reading");
+  assert.deepEqual(
+    (await rowsOf(page)).filter((row) => row.at(-1) === "kept").map(([row]) => row),
+    ["2", "3", "5"],
+  );
+  await press(page, "Stream");
+  assert.deepEqual(await rowsOf(page, "Rows of this batch"), [
+    ["4", "3", "a", "7", "2024-03-01 10:25:00", "got through"],
+    ["5", "3", "c", "1", "2024-03-01 10:02:00", "late, data lost"],
+  ]);
+  await press(page, "Back");
+  await press(page, "Back");
+  assert.deepEqual(await rowsOf(page, "Rows of this batch"), [["3", "2", "b", "5", "2024-03-01 10:30:00", "emitted"]]);
+});
+
+test("the grid reaches the last row past the height cap, and the last of 300 columns", async (t) => {
+  const page = await visit(t);
+  const lines = (count, line) => Array.from({ length: count }, (_, at) => line(at));
+  await upload(page, file("tall.csv", `id,n\n${lines(600_000, (row) => `k${row},${row}`).join("\n")}`));
+  const grid = page.getByRole("grid");
+  await grid.evaluate((element) => element.scrollTo(0, 1e9));
+  await settled(page);
+  assert.equal((await numbers(page)).at(-1), 600_000);
+  await grid.press("Home");
+  await grid.press("ArrowDown");
+  await page.getByText("Why row 2?").waitFor();
+
+  await upload(
+    page,
+    file("wide.csv", ["c", "a", "b"].map((start) => lines(300, (at) => start + at).join()).join("\n")),
+  );
+  await grid.evaluate((element) => element.scrollTo(1e9, 0));
+  await settled(page);
+  const [row] = await rowsOf(page);
+  assert.equal(row.at(-3), "a299");
+  assert.ok(row.length < 40);
+});
+
+test("quick changes of settings end on the last one's result, and undo goes back", async (t) => {
+  const page = await visit(t);
+  const chips = page.getByRole("group", { name: "Key columns" });
+  await chips.evaluate(async (group) => {
+    for (const at of [1, 2, 1, 3, 2, 0, 3, 5]) {
+      group.querySelectorAll("button")[at].click();
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+  });
+  await settled(page);
+  assert.deepEqual(await chips.getByRole("button", { pressed: true }).allInnerTexts(), ["consumer"]);
+  assert.match(await textOf(page.locator(".tally").first()), /2 of 10 kept/);
+  while (await button(page, "Undo").isEnabled()) await press(page, "Undo");
+  assert.match(await textOf(page.locator(".tally").first()), /6 of 10 kept/);
+});

@@ -1,0 +1,146 @@
+// Files that need a word from the user, and failures that must leave the page as it was.
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { button, choose, file, press, rowsOf, setKeys, settled, textOf, upload, useSite } from "./harness.mjs";
+
+const visit = useSite();
+const alertText = (page) => textOf(page.getByRole("alert").first());
+const sidebar = (page) => textOf(page.locator("dp-sidebar"));
+
+test("the page says how it read a file, and each choice can be changed", async (t) => {
+  const page = await visit(t);
+  await upload(page, file("export.csv", "Orders export\r\n\r\nid;v\r\nA;1\r\n;\r\nA;2\r\n"));
+  assert.match(
+    await sidebar(page),
+    /2 rows · 2 columns · semicolon · UTF-8 Skipped lines 1–2, above the table. Skipped empty line 5./,
+  );
+  await page.getByText("Change how it is read").click();
+  await page.getByLabel("The first line is a header").click();
+  await settled(page);
+  assert.match(await sidebar(page), /3 rows · 2 columns · semicolon · no header/);
+});
+
+test("a bad row names its line, and can be set aside and downloaded", async (t) => {
+  const page = await visit(t);
+  const before = await rowsOf(page);
+  await upload(page, file("bad.csv", 'id,v\nA,1\nB,2,3\nC,"half\nD,4\n'));
+  assert.match(await alertText(page), /bad.csv was not opened.*line 3/);
+  assert.deepEqual(await rowsOf(page), before);
+  await press(page, "Set such rows aside and go on");
+  assert.deepEqual(
+    (await rowsOf(page)).map((row) => row[1]),
+    ["A", "D"],
+  );
+  const [saved] = await Promise.all([page.waitForEvent("download"), button(page, "download").click()]);
+  assert.equal(await readFile(await saved.path(), "utf8"), 'B,2,3\nC,"half\n');
+});
+
+test("text that doesn't decode offers the encodings", async (t) => {
+  const page = await visit(t);
+  await upload(page, file("old.csv", Buffer.from("name,v\nn\xe9,1\n", "latin1")));
+  await choose(page, "Encoding", "Western (windows-1252)", page.getByRole("alert"));
+  assert.equal((await rowsOf(page))[0][1], "né");
+});
+
+test("dates that could be read two ways are asked about", async (t) => {
+  const page = await visit(t);
+  await upload(page, file("dates.csv", "id,shipped\nA,03/04/2024\nA,04/03/2024\n"));
+  await choose(page, "Order by", "shipped");
+  assert.match(await alertText(page), /"shipped" doesn't show whether the day or the month comes first/);
+  await press(page, "Day first (31/12)");
+  assert.deepEqual(
+    (await rowsOf(page)).map((row) => row.at(-1)),
+    ["kept", "older than 1"],
+  );
+});
+
+test("several files become one table, whose source column can cut the batches", async (t) => {
+  const page = await visit(t);
+  await upload(page, [
+    file("part-10.jsonl.gz", gzipSync('{"id":"A"}\n{"id":"C"}\n')),
+    file("part-9.csv", "id\nA\nB\n"),
+  ]);
+  await press(page, "Stream");
+  await setKeys(page, ["id"]);
+  await choose(page, "Cut by", "A column's value");
+  assert.deepEqual(await rowsOf(page, "Rows of this batch"), [
+    ["3", "A", "part-10.jsonl.gz", "same key as 1"],
+    ["4", "C", "part-10.jsonl.gz", "emitted"],
+  ]);
+});
+
+test("pasted and dropped data open too", async (t) => {
+  const page = await visit(t);
+  await press(page, "Paste");
+  await page.getByRole("textbox", { name: "Rows" }).fill("id\tv\nA\t1\nA\t2");
+  await press(page, "Use this data");
+  assert.match(await sidebar(page), /2 rows · 2 columns · tab/);
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["id|v\nA|1\n"], "dropped.txt"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  });
+  await settled(page);
+  assert.match(await sidebar(page), /dropped.txt 1 row · 2 columns · pipe/);
+});
+
+test("a damaged file, a crashed worker and a cancel each leave the data and the settings", async (t) => {
+  const page = await visit(t);
+  // Lets the test hold back the engine's requests, or fail its worker.
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message, transfer) {
+      if (message.name !== "open" || !globalThis.onOpen) return post.call(this, message, transfer);
+      globalThis.onOpen(this);
+      globalThis.onOpen = undefined;
+    };
+  });
+  await page.reload();
+  await settled(page);
+  await choose(page, "Direction", "earliest first");
+  const before = await rowsOf(page);
+  const other = file("other.csv", "a,b\n1,2\n");
+  const assertIntact = async () => {
+    await press(page, "Repeated keys");
+    await press(page, "All rows");
+    assert.deepEqual(await rowsOf(page), before);
+  };
+
+  await upload(page, file("cut.csv.gz", gzipSync("a,b\n1,2\n").subarray(0, 15)));
+  assert.match(await alertText(page), /damaged or truncated/);
+  await assertIntact();
+
+  await page.evaluate(
+    () => (globalThis.onOpen = (worker) => worker.dispatchEvent(new ErrorEvent("error", { message: "killed" }))),
+  );
+  await upload(page, other);
+  assert.match(await alertText(page), /worker failed: killed/);
+  await assertIntact();
+
+  await page.evaluate(() => (globalThis.onOpen = () => {}));
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Open a file").click()]);
+  await chooser.setFiles(other);
+  await press(page, "Cancel");
+  await assertIntact();
+});
+
+test("markup in cells, column names and file names stays text", async (t) => {
+  const page = await visit(t);
+  const markup = "<img src=x onerror=alert(1)>";
+  page.on("dialog", () => assert.fail("markup ran"));
+  await upload(
+    page,
+    file(`${markup}.csv`, `${markup},at\n${markup},2024-03-01 10:00\n${markup},2024-03-01 10:01\nb,2024-03-01 09:00\n`),
+  );
+  await setKeys(page, [markup]);
+  await page.getByRole("row").nth(2).click();
+  assert.equal((await rowsOf(page))[0][1], markup);
+  assert.ok((await sidebar(page)).includes(`${markup}.csv`));
+  for (const tab of await page.getByRole("navigation").getByRole("button").allInnerTexts()) {
+    await press(page, tab, page.getByRole("navigation"));
+
+    assert.equal(await page.locator("img").count(), 0, tab);
+  }
+});

@@ -1,0 +1,141 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertAccessible, button, choose, file, press, rowsOf, settled, textOf, upload, useSite } from "./harness.mjs";
+
+const visit = useSite();
+const position = (page) => textOf(page.locator(".position"));
+const totals = async (page) => (await page.locator(".totals dd").allInnerTexts()).join(" ");
+
+async function visitStream(t, options) {
+  const page = await visit(t, "", options);
+  await press(page, "Stream");
+  return page;
+}
+
+async function type(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+  await page.waitForTimeout(50);
+  await settled(page);
+}
+
+test("the keyboard steps through rows, batches and problems", async (t) => {
+  const page = await visitStream(t);
+  await type(page, "Home", "Shift+ArrowRight", "Shift+ArrowRight");
+  assert.equal(await position(page), "Batch 0 of 0–7, row 2 of 3");
+  assert.equal(await totals(page), "2 0 0 0");
+  await type(page, "ArrowRight", "ArrowRight", "ArrowRight", "ArrowRight");
+  assert.equal(await position(page), "Batch 3 of 0–7, empty");
+  const state = await textOf(page.locator("dp-state"));
+  assert.match(state, /o-1001 evicted 10:00 10:10 o-1002 evicted 10:01 10:11 o-1003 10:12 10:22 o-1004 10:26 10:36/);
+  assert.match(state, /The watermark, 10:16, comes from row 6 ?: 10:26 minus 10 minutes/);
+  assert.match(state, /numRowsRemoved 2 numRowsTotal 2 watermark 2024-03-01T10:16:00.000Z/);
+  await type(page, "n");
+  assert.match(await textOf(page.locator("dp-why")), /row 7.*so that record is lost/i);
+  await type(page, "n");
+  assert.match(await textOf(page.locator("dp-why")), /row 9.*A duplicate got through/i);
+  assert.deepEqual(
+    (await rowsOf(page, "Output 1")).map(([row]) => row),
+    ["1", "2", "5", "6", "9"],
+  );
+  await page.locator(".figure-svg").press("Space");
+  await page.getByText("Batch 7", { exact: true }).waitFor();
+  await button(page, "Play").waitFor();
+});
+
+test("operators step together, also one that runs no empty batches", async (t) => {
+  const page = await visitStream(t);
+  await press(page, "+ compare with another");
+  await choose(page, "Operator 2", "anti-join on a store of ids");
+  await page.getByRole("slider", { name: "Batch" }).fill("4");
+  await settled(page);
+  assert.equal(await totals(page), "5 4 1 1 4 5 0 0");
+  assert.deepEqual((await rowsOf(page, "Rows of this batch"))[0].slice(-2), ["late, data lost", "emitted"]);
+});
+
+test("what-if advises a delay that loses and leaks nothing", async (t) => {
+  const page = await visitStream(t);
+  await page.getByText(/depends on whether the stream is idle/).waitFor();
+  await page.getByRole("button", { name: /^Use 20 minutes/ }).click();
+  await settled(page);
+  assert.equal(await totals(page), "6 4 0 0");
+});
+
+test("an event is dragged to another time and batch, and undo puts it back", async (t) => {
+  const page = await visitStream(t);
+  const centre = async (row) => {
+    const { x, y, width, height } = await page.locator(`.event[data-row="${row}"] .target`).boundingBox();
+    return [x + width / 2, y + height / 2];
+  };
+  const drag = async (from, to) => {
+    await page.mouse.move(...from);
+    await page.mouse.down();
+    await page.mouse.move(...to, { steps: 3 });
+    await page.mouse.up();
+    await settled(page);
+  };
+  const [lost, inTime] = [await centre(6), await centre(5)];
+  await drag(lost, [inTime[0], lost[1]]);
+  assert.equal(await totals(page), "7 3 0 1");
+  await press(page, "Undo");
+  assert.equal(await totals(page), "6 4 1 1");
+  await drag(lost, [lost[0], (await centre(3))[1]]);
+  assert.match(await textOf(page.locator("dp-why")), /row 4.*Emitted in batch 2/i);
+});
+
+test("cells are edited, rows deleted and faults injected", async (t) => {
+  const page = await visitStream(t);
+  await press(page, "Edit the rows");
+  await page.getByLabel("order_id, row 9").fill("o-2000");
+  await type(page, "Enter");
+  await press(page, "Delete row 7");
+  assert.equal(await totals(page), "6 3 0 0");
+  await page.getByText("Inject a fault").click();
+  await choose(page, "Fault", "Fast clock");
+  await press(page, "Inject");
+  await page.getByText(/ahead of the rows around it/).waitFor();
+  await press(page, "reset");
+  assert.equal(await totals(page), "6 4 1 1");
+});
+
+test("a large stream is drawn as density, with its one lost row marked", async (t) => {
+  const page = await visit(t);
+  const time = (row) =>
+    new Date(Date.UTC(2024, 2, 1) + (row === 30_000 ? 0 : row * 1000 - (row % 7) * 9000)).toISOString();
+  await upload(
+    page,
+    file(
+      "big.csv",
+      `id,event_time\n${Array.from({ length: 50_000 }, (_, row) => `e${(row * 7919) % 50_000},${time(row)}`).join("\n")}`,
+    ),
+  );
+  await press(page, "Stream");
+  assert.equal(await page.locator(".event").count(), 1);
+  await press(page, "Next problem");
+  while ((await page.locator(".density").count()) > 0) await press(page, "Zoom in");
+  assert.equal(await page.locator('.event[data-row="30000"] .lost').count(), 1);
+});
+
+for (const colorScheme of ["light", "dark"]) {
+  for (const width of [375, 1440]) {
+    test(`axe finds nothing at ${width} pixels in the ${colorScheme} theme`, async (t) => {
+      const page = await visit(t, "", { colorScheme, viewport: { width, height: 900 } });
+      const check = async () => {
+        await assertAccessible(page);
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      };
+      await check();
+      await press(page, "Stream");
+      await press(page, "+ compare with another");
+      await press(page, "Edit the rows");
+      await page.locator(".advice").waitFor();
+      await check();
+      await press(page, "Lessons");
+      await check();
+      await press(page, "Idle or busy");
+      await check();
+      await button(page, "Show the answer").click();
+      await settled(page);
+      await check();
+    });
+  }
+}

@@ -1,0 +1,104 @@
+// A lesson's current step, above the view.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import type { AuditGroup, AuditOptions } from "../engine/index.js";
+import { Loader } from "../parts/loader.js";
+import { Part, sheet } from "../parts/part.js";
+import { count } from "../parts/words.js";
+import { openLesson } from "./lesson.js";
+import css from "./lessons.css?inline";
+
+const MOST_GROUPS = 20;
+
+/** A lesson's text is plain, but for `code` and {claims|which only tests read}. */
+function prose(text: string): unknown[] {
+  const parts = text.replace(/\{([^{}|]*)\|[^{}]*\}/g, "$1").split("`");
+  return parts.map((part, at) => (at % 2 === 1 ? html`<code>${part}</code>` : part));
+}
+
+@customElement("dp-lesson")
+export class LessonPanel extends Part {
+  static override css = sheet(css);
+
+  /** The audit that the learner last tried in vain. */
+  @state() private missed?: unknown;
+
+  readonly #expected = new Loader(this, {
+    inputs: () => {
+      const { lesson } = this.scene;
+      const ask = lesson?.steps[lesson.step]?.ask;
+      return typeof ask === "object" && this.store.shown && !this.store.isStale
+        ? [this.store.shown.table, ask]
+        : undefined;
+    },
+    load: ([, ask]) => this.#audit(ask),
+  });
+
+  async #audit(audit: AuditOptions): Promise<AuditGroup[]> {
+    return (await this.store.shown?.table.auditReport(audit, { limit: MOST_GROUPS }))?.groups ?? [];
+  }
+
+  override render(): unknown {
+    const { store, scene } = this;
+    const { lesson, quiz } = scene;
+    const step = lesson?.steps[lesson.step];
+    if (!lesson || !step) return nothing;
+    const isLast = lesson.step === lesson.steps.length - 1;
+    const isAsking = step.ask !== undefined && quiz?.revealed === false;
+    const leave = (): void => store.update({ lesson: undefined, quiz: undefined });
+    return html`<section class="card lesson" aria-label="Lesson">
+      <div class="stack" aria-live="polite">
+        <h2>${lesson.title} <span class="note">· step ${lesson.step + 1} of ${lesson.steps.length}</span></h2>
+        <p>${prose(step.text)}</p>
+        ${typeof step.ask === "object" && isAsking ? this.#auditExercise() : nothing}
+        ${step.answer && !isAsking ? html`<p class="answer">${prose(step.answer)}</p>` : nothing}
+      </div>
+      <div class="row">
+        <button ?disabled=${lesson.step === 0} @click=${() => openLesson(store, lesson, lesson.step - 1)}>
+          Previous step
+        </button>
+        <button
+          class=${isAsking ? "" : "primary"}
+          @click=${() => (isLast ? leave() : openLesson(store, lesson, lesson.step + 1))}
+        >
+          ${isLast ? "Finish" : "Next step"}
+        </button>
+        ${isLast ? nothing : html`<button class="icon" data-control="files" aria-label="Leave the lesson" @click=${leave}>×</button>`}
+      </div>
+    </section>`;
+  }
+
+  #auditExercise(): TemplateResult {
+    const expected = this.#expected.value ?? [];
+    const reveal = (): void => this.store.update({ quiz: { marked: [], revealed: true } });
+    const check = async (): Promise<void> => {
+      const { audit } = this.scene;
+      const tables = await Promise.all(audit.identities.map((keys) => this.#audit({ by: audit.by, keys })));
+      if (tables.some((groups) => JSON.stringify(groups) === JSON.stringify(expected))) reveal();
+      else this.missed = audit;
+    };
+    const line = ({ group, deliveries, uniqueEvents, replays, unkeyedRows }: AuditGroup): TemplateResult =>
+      html`<tr>
+        <th scope="row">${group.join(", ")}</th>
+        ${[deliveries, uniqueEvents, replays, unkeyedRows].map((figure) => html`<td>${count(figure)}</td>`)}
+      </tr>`;
+    return html`<div class="scrolls" tabindex="0" role="region" aria-label="Expected table">
+        <table class="figures">
+          <thead>
+            <tr>
+              ${["Expected", "Deliveries", "Unique", "Replays", "Unkeyed"].map((title) => html`<th scope="col">${title}</th>`)}
+            </tr>
+          </thead>
+          <tbody>
+            ${expected.map(line)}
+          </tbody>
+        </table>
+      </div>
+      <div class="row">
+        <button class="primary" @click=${() => check().catch((error: unknown) => this.store.fail(error))}>
+          Check my audit
+        </button>
+        ${this.missed === this.scene.audit ? html`<span class="warning">Not yet: neither identity gives this table with that group.</span>` : nothing}
+      </div>`;
+  }
+}
