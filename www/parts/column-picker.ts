@@ -5,7 +5,7 @@ import { looseName } from "../scene/suggest.js";
 import { valueOf, type Option } from "./controls.js";
 import { count } from "./words.js";
 
-const SHOWN = 16;
+const SHOWN = 12;
 
 export const columnOptions = (table: Table): Option<string>[] => table.columns.map(({ name }) => [name, name]);
 

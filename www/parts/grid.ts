@@ -9,7 +9,7 @@ import css from "./grid.css?inline";
 import { Loader } from "./loader.js";
 import { Part, sheet } from "./part.js";
 import { Width } from "./width.js";
-import { count } from "./words.js";
+import { count, letter } from "./words.js";
 
 const ROW = 32;
 /** Browsers cap an element's height, Firefox at 17 million pixels. Past this, a pixel stands for more. */
@@ -28,8 +28,6 @@ export interface Pinned {
   narrow: [string, number];
   cell: (row: GridRow) => unknown;
 }
-
-export const letter = (index: number): string => String.fromCharCode(65 + index);
 
 export function verdictColumns(titles: string[]): Pinned[] {
   return titles.map((title, index) => ({

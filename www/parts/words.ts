@@ -43,6 +43,17 @@ export function distinction(recipe: Recipe, all: Recipe[]): string {
   return [...own, ...differing.map((trait) => trait(recipe))].filter(Boolean).join(" · ");
 }
 
+export const letter = (index: number): string => String.fromCharCode(65 + index);
+
+/** A short title for each recipe: its strategy, or its letter and what sets it apart where strategies repeat. */
+export function titlesOf(recipes: Recipe[]): string[] {
+  const names = recipes.map(strategyName);
+  const isRepeated = new Set(names).size < names.length;
+  return recipes.map((recipe, at) =>
+    isRepeated ? `${letter(at)} ${distinction(recipe, recipes) || names[at]}` : strategyName(recipe),
+  );
+}
+
 export const FORMATS: Record<ValueFormat, string> = {
   decimalPoint: "number, decimal point",
   decimalComma: "number, decimal comma",

@@ -70,7 +70,8 @@ function skipped({ csv, blank, setAside }: ReadReport): (string | false)[] {
     skipLines > 0 && `Skipped ${skipLines === 1 ? "line 1" : `lines 1–${count(skipLines)}`}, above the table.`,
     blank.count > 0 && `Skipped empty ${lineNumbers(blank)}.`,
     shortRows > 0 && `Padded ${counted(shortRows, "short row")} with nulls.`,
-    setAside.count > 0 && `Set aside ${lineNumbers(setAside)}.`,
+    setAside.count > 0 &&
+      `Set aside ${lineNumbers(setAside)}${csv?.notes === setAside.count ? ", as a comment, a total or a footer" : ""}.`,
   ];
 }
 
@@ -92,6 +93,7 @@ function readOptions(store: Store, which: SourceName, { csv, encoding }: ReadRep
         ${checkbox("Drop a space after each separator", csv.spaceAfterDelimiter, (spaceAfterDelimiter) => set({ spaceAfterDelimiter }))}
         ${checkbox('Quotes are escaped as \\"', csv.backslashEscapes, (backslashEscapes) => set({ backslashEscapes }))}`
       }
+      ${csv?.notes || source.read?.keepNotes ? checkbox("Read comments, totals and footers as rows", source.read?.keepNotes ?? false, (keepNotes) => set({ keepNotes })) : nothing}
       ${checkbox("Set bad rows aside", source.read?.badRows === "setAside", (on) => set({ badRows: on ? "setAside" : "error" }))}
       ${source.read ? link("Detect again", () => replace()) : nothing}
     </div>

@@ -3,11 +3,11 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { Result, RowFilter } from "../engine/index.js";
 import { checkbox, inlineError, link, select, valueOf, type Option } from "../parts/controls.js";
-import { letter, verdictColumns } from "../parts/grid.js";
+import { verdictColumns } from "../parts/grid.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
 import "../parts/why.js";
-import { count, counted, distinction, strategyName } from "../parts/words.js";
+import { count, counted, distinction, letter, strategyName, titlesOf } from "../parts/words.js";
 import type { Scene } from "../scene/scene.js";
 import type { Outcome } from "../scene/store.js";
 import { addOrderTerm } from "../sidebar/ordering.js";
@@ -30,7 +30,7 @@ export class Compare extends Part {
     inputs: () => this.store.shown && [this.store.shown, this.scene.rows],
     load: async ([{ data, results }, { filter, grouped, search }], options) => ({
       grid: await data.table.grid(results, { filter, search, order: grouped ? "key" : "file" }, options),
-      pinned: verdictColumns(results.map(({ recipe }) => strategyName(recipe))),
+      pinned: verdictColumns(titlesOf(results.map(({ recipe }) => recipe))),
       data,
       grouped,
     }),

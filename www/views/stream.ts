@@ -3,11 +3,11 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { Recipe, Result, Snapshot } from "../engine/index.js";
 import { inlineError } from "../parts/controls.js";
-import { letter } from "../parts/grid.js";
+
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import "../parts/why.js";
-import { distinction, strategyName } from "../parts/words.js";
+import { distinction, letter, strategyName } from "../parts/words.js";
 import type { Shown } from "../scene/store.js";
 import "./stream/picture.js";
 import "./stream/rows.js";

@@ -50,7 +50,7 @@ pub struct DelayAdvice {
     pub text: String,
 }
 
-/// Delays worth charting. They reach past the run's own.
+/// Delays worth charting. They reach past the last one that changes the output.
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct DelayRange {
@@ -109,7 +109,7 @@ impl Run {
     pub async fn delay_range(&self) -> Result<DelayRange> {
         let (stream, current) = self.watermarked()?;
         let Bounds { settled, grain, .. } = self.bounds(stream).await;
-        let longest = (settled + settled / 8).max(current + current / 2).max(4 * grain);
+        let longest = (if settled > 0 { settled } else { current } * 3 / 2).max(4 * grain);
         let step = round_up((longest / TRIES).max(grain));
         let steps = longest / step + 1;
         let delays = (0..=steps).map(|index| interval::spell(index * step)).collect();

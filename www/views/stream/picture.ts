@@ -159,7 +159,7 @@ export class StreamPicture extends Part {
       </div>
       ${this.#figure(this.#scales)}
       <p class="row legend">
-        ${density ? html`<span><i class="swatch"></i> all rows, darker where dense</span>` : nothing}
+        ${density ? html`<span><i class="swatch"></i> all rows, stronger where dense</span>` : nothing}
         ${LEGEND.slice(density ? 3 : 0).map(([mark, label]) => marked(mark, label))}
         ${marks.some(({ mark }) => mark === "processed") ? marked("processed", "already processed") : nothing}
         ${has("lateCutoff") ? html`<span><i class="line"></i> late cut-off</span>` : nothing}
@@ -174,6 +174,8 @@ export class StreamPicture extends Part {
     const selected = this.#selection.value && layers.selection(scales, this.#selection.value);
     const { emittedRows, lostKeys, leakedRows } = snapshot.soFar;
     const description = `The stream at batch ${count(batch)}: ${count(emittedRows)} emitted, ${count(lostKeys)} lost, ${count(leakedRows)} got through.`;
+    // Among many rows only the problems are marked, and those stay plain to see before they arrive.
+    const marks = guard([scales], () => layers.marks(scales));
     const isDragging = drag && Math.hypot(drag.to[0] - drag.from[0], drag.to[1] - drag.from[1]) > DRAG_START;
     const dragged = (): unknown => {
       if (!isDragging) return nothing;
@@ -206,8 +208,9 @@ export class StreamPicture extends Part {
         rx="4"
       />
       ${guard([scales], () => [layers.axes(scales), layers.density(scales), layers.cutoffs(scales)])} ${selected?.under}
-      ${guard([scales], () => layers.marks(scales))}
+      ${picture.density ? nothing : marks}
       <rect class="future" y=${now} width=${width} height=${bottom + 2 - now} />
+      ${picture.density ? marks : nothing}
       ${now > TOP && now < bottom ? svg`<path class="now" d="M0 ${now}H${width}" />` : nothing}
       ${layers.cutoffLabel(scales, batch)} ${selected?.over} ${dragged()}
     </svg>`;

@@ -6,7 +6,7 @@ import { inlineError } from "../../parts/controls.js";
 import { verdictColumns } from "../../parts/grid.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
-import { count, counted, strategyName } from "../../parts/words.js";
+import { count, counted, titlesOf } from "../../parts/words.js";
 import type { Data } from "../../scene/sources.js";
 
 const ROWS_IN_VIEW = 8;
@@ -38,7 +38,7 @@ export class StreamRows extends Part {
     if (this.#grids.error) return inlineError(store, this.#grids.error, () => this.#grids.retry());
     const [[arrivals, ...outputs] = [], [leader]] = [this.#grids.value, snapshots];
     if (!arrivals || !leader || outputs.length !== results.length) return nothing;
-    const names = results.map(({ recipe }) => strategyName(recipe));
+    const names = titlesOf(results.map(({ recipe }) => recipe));
     const { batch, batchStart, arrivedRows } = leader;
     const output = ({ soFar }: Snapshot, at: number): TemplateResult =>
       html`<section class="card">
