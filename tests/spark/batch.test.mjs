@@ -84,7 +84,10 @@ describe("numbers and times", () => {
         "2024-03-25T15:34:00.690+0100",
       ],
     ],
-    "compact dates": [["20240229", "20240229100000", "20240301"], { type: "time" }],
+    "dotted clocks": [
+      ["25.3.2024 14.30", "2024-03-25-14.31.00.000000", "25-MAR-24 02.32.00.5 PM", "14:33, 25 March 2024"],
+    ],
+    "compact dates": [["20240229", "202402290900", "20240229100000", "20240301"], { type: "time" }],
     "epoch seconds": [["999999999.5", "1700000000", "1700000000.25"], { type: "time" }],
     "epoch milliseconds": [["NA", "999999999999", "1700000000000"], { type: "time" }],
     "epoch nanoseconds": [["999999999999999999", "1700000000000000000", "1700000000000001000"], { type: "time" }],
@@ -129,6 +132,7 @@ describe("dialects", () => {
     gzip: [gzipSync("id,v\na,1\na,2\n"), { ending: ".csv.gz" }],
     "JSON Lines": ['{"id":7,"v":1.50,"w":{"x": 1}}\n\n{"id":"7","v":10,"w":[1]}\n{"id":"","v":1}\n{"v":1e1}\n'],
     "a JSON array": ['[\n {"id":"a","v":1},\n {"id":"a","v":2}\n]'],
+    "indented JSON": ['{\n "id":"a",\n "v":1\n}\n{\n "id":"a",\n "v":2\n}', { readsExport: LANGUAGES }],
     titles: ["Orders export\nMarch\n\nid,v,w\na,1,x\n,,\na,2,y\n", { readsExport: ["sql"] }],
     "Excel's separator line": ["sep=;\r\nid;v\r\na;1\r\na;2\r\n", { readsExport: ["sql"] }],
     "rows set aside": ["id,v\na,1\na,3,x\na,2\n", { options: { badRows: "setAside" }, readsExport: LANGUAGES }],
@@ -136,6 +140,15 @@ describe("dialects", () => {
   };
   for (const [name, [content, { options, ending, readsExport } = {}]] of Object.entries(FILES))
     test(name, () => sameCells({ input: saved(content, ending), options, recipe: byValue() }, { readsExport }));
+
+  test("1,000 columns", async () => {
+    const line = (prefix) => Array.from({ length: 1000 }, (_, column) => prefix + (column + 1)).join();
+    const recipe = { strategy: "window", keys: ["c1"], orderBy: [{ completeness: [], direction: "desc" }] };
+    await sameCells(
+      { input: saved([line("c"), line("x").replace("x2,", ","), line("x")].join("\n")), recipe },
+      { languages: ["pyspark"] },
+    );
+  });
 
   test("no header", () =>
     sameCells({ input: saved("1,2\n1,3\n2,2\n"), recipe: { strategy: "dropDuplicates", keys: ["_c0"] } }));
@@ -167,6 +180,21 @@ describe("typed files", () => {
       }
     });
   }
+});
+
+test("an edited table's job reads its export", async () => {
+  const input = freshPath(".parquet");
+  await server("write_typed", { path: input, names: ["big", "price", "at"], count: 30 });
+  const changes = [
+    { kind: "delete", row: 0 },
+    { kind: "set", row: 3, column: "price", value: "100" },
+  ];
+  const table = await (await open(readFileSync(input))).edit(changes);
+  const orderBy = ["price", "at"].map((column) => ({ column, direction: "desc" }));
+  const result = await table.run({ strategy: "window", keys: ["big"], orderBy });
+  assert.match(await result.code("pyspark"), /because the data was changed in the playground/);
+  const kept = [...(await result.keptRows())].map((row) => row + 1);
+  assert.deepEqual(numbersOf(await runBatch(server, result, {})), kept);
 });
 
 describe("the audit", () => {

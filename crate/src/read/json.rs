@@ -45,6 +45,7 @@ pub async fn read(text: String, options: &ReadOptions) -> Result<Table> {
     // `jq` prints each object on several lines.
     let records: Box<dyn Iterator<Item = &str>> = if is_array || start.lines().next().map(str::trim) == Some("{") {
         let document = start.trim_end().trim_end_matches("```");
+        report.loose_json = !is_array || document.len() < body.trim().len();
         let items = items(document, is_array).map_err(|error| {
             let lines_above = LineCounter::default().line_at(&text, offset_in(&text, start)) - 1;
             let (line, cause) = (error.line() + lines_above, cause(&error));

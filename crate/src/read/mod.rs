@@ -80,6 +80,9 @@ pub struct ReadReport {
     /// The rows set aside as they were written, each on its own line.
     #[serde(skip)]
     pub set_aside_text: String,
+    /// JSON that Spark doesn't read: objects on several lines each, or an array among comments.
+    #[serde(skip)]
+    pub loose_json: bool,
 }
 
 impl ReadReport {
@@ -94,6 +97,7 @@ impl ReadReport {
             blank: Lines::default(),
             set_aside: Lines::default(),
             set_aside_text: String::new(),
+            loose_json: false,
         }
     }
 

@@ -12,7 +12,7 @@ use crate::run::Run;
 use crate::table::column::ColumnType;
 use crate::table::keys::{KeyMatch, KeySpec};
 use crate::table::{Field, Table};
-use crate::values::{Purpose, Unreadable, ValueOptions};
+use crate::values::Purpose;
 use crate::words::quoted;
 use crate::work::Slices;
 
@@ -65,7 +65,7 @@ impl<'a> Plan<'a> {
             event_time = Some((table.fields[at].name.clone(), time));
         }
         let keys = key_spec.columns.iter().map(key).collect();
-        Ok(Self { run, keys, order, event_time, join: join_conditions(&run.job).await? })
+        Ok(Self { run, keys, order, event_time, join: join_conditions(&run.job) })
     }
 
     pub async fn input(&self, mode: Mode) -> Result<Source> {
@@ -150,8 +150,8 @@ pub async fn check_keys(table: &Table, spec: &KeySpec) -> Result<()> {
 }
 
 /// Where the two sides' types differ, values meet as they do in `table::matching`.
-async fn join_conditions(job: &Job) -> Result<Vec<Expr>> {
-    let Some(processed) = &job.processed else { return Ok(Vec::new()) };
+fn join_conditions(job: &Job) -> Vec<Expr> {
+    let Some(processed) = &job.processed else { return Vec::new() };
     let mut conditions = Vec::new();
     for (&left, &right) in job.key_spec.columns.iter().zip(&processed.columns) {
         let sides = [("df", &*job.table, left), ("processed", &*processed.table, right)];
@@ -169,8 +169,8 @@ async fn join_conditions(job: &Job) -> Result<Vec<Expr>> {
             forms.push(if fields[0].exact_type == fields[1].exact_type {
                 cell
             } else if either([ColumnType::Timestamp, ColumnType::Date]) {
-                let options = ValueOptions { unreadable: Some(Unreadable::Null), ..ValueOptions::default() };
-                values::read(table, column, Expr::column_of(frame, &field.name), Purpose::Time, options).await?
+                let is_time = field.tick_nanos.is_some();
+                if is_time { cell.cast("timestamp") } else { spelled.convert("try_cast", "timestamp") }
             } else if either([ColumnType::Float, ColumnType::Decimal]) {
                 let zeros = Expr::string(r"^([^.]*)(?:(\.\d*[1-9])0*|\.0*)$");
                 spelled.through("regexp_replace", &[zeros, Expr::string("$1$2")])
@@ -180,5 +180,5 @@ async fn join_conditions(job: &Job) -> Result<Vec<Expr>> {
         }
         conditions.push(forms[0].equals(&forms[1], job.recipe.null_safe == Some(true)));
     }
-    Ok(conditions)
+    conditions
 }

@@ -125,14 +125,16 @@ fn spark_decimal(field: &Field) -> Option<String> {
 
 fn direct(table: &Table, report: &ReadReport, survey: &Survey, mode: Mode) -> Direct {
     if report.set_aside.count > 0 {
-        return Err("Spark can't set the same bad rows aside");
+        return Err("Spark would read the lines that were set aside as rows");
     }
     let source = match (report.format, &report.csv) {
         (_, Some(dialect)) => csv(table, report, dialect, survey, mode)?,
         (FileFormat::Arrow, _) => return Err("Spark has no Arrow source"),
         (FileFormat::Parquet, _) if report.gzip => return Err("Spark can't read a gzipped Parquet file"),
         (FileFormat::Parquet, _) => parquet(table, survey)?,
-        _ if report.encoding != Some("UTF-8") => return Err("Spark reads JSON best as UTF-8"),
+        _ if report.encoding != Some("UTF-8") || report.loose_json => {
+            return Err("the file is not UTF-8 with an object on each line, or one bare array");
+        }
         (format, _) => {
             let mut options = vec![("mode", Expr::string("FAILFAST"))];
             options.extend((format == FileFormat::Json).then(|| ("multiLine", Expr::flag(true))));

@@ -189,6 +189,7 @@ fn clock_pattern(text: &str) -> Option<(String, &str)> {
     }
     if let Some((digits, after)) = rest.strip_prefix(['.', ',']).map(leading_digits)
         && !digits.is_empty()
+        && pattern.ends_with('s')
     {
         // A pattern reads up to as many digits as it has letters, and has at most nine.
         pattern += &format!("{}{}", &rest[..1], "SSSSSSSSS".get(..digits.len().next_multiple_of(3))?);
