@@ -1,6 +1,7 @@
 // The Spark code for a result, made again whenever a setting changes.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
+import { DedupError } from "../engine/error.js";
 import type { Code, CodeForm, ExportRows, Language, Result, StreamSource } from "../engine/index.js";
 import { download, inlineError, link, select, type Option } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
@@ -120,7 +121,9 @@ export class ExportCode extends Part {
       await navigator.clipboard.writeText(code.text);
       this.copied = code;
     } catch {
-      this.store.fail("The browser doesn't let this page copy. Select the code, or download it.");
+      this.store.fail(
+        new DedupError("unavailable", "The browser doesn't let this page copy. Select the code, or download it."),
+      );
     }
   }
 
