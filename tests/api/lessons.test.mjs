@@ -71,6 +71,25 @@ const FACTS = [
       return report[name] ?? report.total[name];
     },
   ],
+  [
+    /^finding (\w+)$/,
+    async ({ result }, _, kind) => (await result.check()).findings.find((finding) => finding.kind === kind)?.count,
+  ],
+  [
+    /^join ([\w.]+)$/,
+    async ({ table, scene }, _, path) => {
+      const report = await table.checkJoin(await open(new Blob([scene.joined.text])), scene.check.join);
+      return path.split(".").reduce((value, name) => value[name], report);
+    },
+  ],
+  [
+    /^rate (\S+)$/,
+    async ({ result }, _, name) => {
+      const report = { ...result.recipe.expectedRate, ...(await result.rates()) };
+      const value = report[name] ?? report.periods.find(({ period }) => period[0] === name).rate;
+      return name.endsWith("Count") ? value : `${Math.round(value * 100)}%`;
+    },
+  ],
 ];
 
 async function checkClaims(text, ran) {

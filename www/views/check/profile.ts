@@ -6,6 +6,7 @@ import { count, counted, keyText, percent } from "../../parts/words.js";
 import { openedRows, opener, type Scope } from "./rows.js";
 
 const LISTED_COLUMNS = 8;
+const FEWEST_ROWS_DRAWN = 40;
 
 export function overview({ headline, profile, findings }: CheckReport): TemplateResult {
   const segments: Segment[] = [
@@ -55,7 +56,7 @@ export function profile(scope: Scope, profile: Profile): unknown {
     <div class="panels">${lists}</div>
     ${keySizes.map((size) => openedRows(scope, `size ${size.from}`, size.rows, `Keys with ${sizeLabel(size)}`))}
     ${worstKeys.map((key, at) => openedRows(scope, `key ${at}`, key.rows, keyText(key.values)))}
-    <div class="panels">
+    <div class="panels" ?hidden=${profile.rows < FEWEST_ROWS_DRAWN}>
       ${spread("Duplicates along the file", profile.byPosition, "row ")}
       ${timeColumn === null ? nothing : spread(`Duplicates by ${timeColumn}`, profile.byTime, "")}
     </div>

@@ -55,6 +55,16 @@ export class Rows extends Part {
     dispose: ({ grid }) => grid.close(),
   });
 
+  #isRevealed = false;
+
+  /** Rows that the user asks for may open below a long table. Those that a lesson or a link opens move nothing. */
+  override updated(): void {
+    if (this.#isRevealed || !this.#grid.value) return;
+    this.#isRevealed = true;
+    if (this.closest("dp-check")?.querySelector("[aria-expanded=true]:focus"))
+      requestAnimationFrame(() => this.scrollIntoView({ block: "nearest" }));
+  }
+
   override render(): unknown {
     const { value, error } = this.#grid;
     if (error) return inlineError(this.store, error, () => this.#grid.retry());
@@ -65,7 +75,7 @@ export class Rows extends Part {
         .data=${value.data}
         .pinned=${value.pinned}
         .grouped=${value.grouped}
-        .maxRows=${8}
+        .maxRows=${10}
         .label=${this.label}
       ></dp-grid>
       <p class="note" role="status">${this.label}: ${counted(value.grid.rowCount, "row")}</p>
