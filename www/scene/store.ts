@@ -149,9 +149,8 @@ export class Store extends EventTarget {
     let source: SourceName = "data";
     try {
       const data = await openSource(this.scene.data, this.#pool, lease);
-      const fitted = await fitToData(this.scene, data, fit);
       if (lease.isOver) return;
-      this.scene = { ...this.scene, ...fitted };
+      this.scene = { ...this.scene, ...fitToData(this.scene, data, fit) };
       this.#running.fit = false;
       const { scene } = this;
       source = "processed";

@@ -9,7 +9,7 @@ type Column = ColumnGuess & { name: string };
 const BATCHES = 24;
 
 /** What must change for the Scene to have something to run. With `isNewData`, settings that don't fit go. */
-export async function fitToData(scene: Scene, data: Data, isNewData: boolean): Promise<Partial<Scene>> {
+export function fitToData(scene: Scene, data: Data, isNewData: boolean): Partial<Scene> {
   const known = new Set(data.table.columns.map(({ name }) => looseName(name)));
   const fits = (names: string[]): boolean => names.every((name) => known.has(looseName(name)));
   const columns = data.table.columns.map(({ name }, index) => ({ ...(data.guesses[index] as ColumnGuess), name }));
@@ -17,7 +17,7 @@ export async function fitToData(scene: Scene, data: Data, isNewData: boolean): P
   let fitted: Partial<Scene> = {};
   if (isNewData) {
     const recipes = scene.recipes.filter((recipe) => fits(columnsNamed(recipe)));
-    const keeps = recipes.length > 0 && recipes.some((recipe) => recipe.keys.length > 0);
+    const keeps = recipes.some((recipe) => columnsNamed(recipe).length > 0);
     const audit = fits([scene.audit.by, scene.audit.identities, scene.audit.amount ?? []].flat(2))
       ? scene.audit
       : suggestAudit(columns, advice);
@@ -32,7 +32,7 @@ export async function fitToData(scene: Scene, data: Data, isNewData: boolean): P
         };
   }
   const { recipes, streaming } = { ...scene, ...fitted };
-  if (activeRecipes({ ...scene, ...fitted }).length > 0) return Promise.resolve(fitted);
+  if (activeRecipes({ ...scene, ...fitted }).length > 0) return fitted;
   const keys = recipes[0]?.keys ?? likeliestKey(advice);
   const added = streaming ? [suggestStream(columns, advice, keys, data.table.rowCount)] : suggestBatch(advice, keys);
   return { ...fitted, recipes: [...recipes, ...added] };

@@ -19,7 +19,7 @@ const FORMATS: Record<ReadReport["format"], string> = {
 const FILES_LISTED = 8;
 
 export function dataSection(store: Store, { data }: Shown): TemplateResult {
-  return html`<section>
+  return html`<section aria-busy=${store.isStale}>
     <h2>Data</h2>
     <p class="name"><strong>${store.scene.data.name}</strong></p>
     ${howItWasRead(store, "data", data.original)}
