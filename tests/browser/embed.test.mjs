@@ -155,6 +155,24 @@ for (const [attributes, code, message] of [
   });
 }
 
+test("takes a built-in lesson from beside embed.js, at a step", async (t) => {
+  const page = await show(t, '<dedup-playground lesson="anti-join" step="2"></dedup-playground>');
+  await page.getByText("step 2 of").waitFor();
+  assert.equal(await call(page, (it) => it.link()), `${hosts.site}#lesson=anti-join&step=2`);
+  await call(page, (it) => Object.assign(it, { step: 1 }).load());
+  assert.ok(await button(page, "Show the answer").isVisible());
+  await assertAccessible(page);
+});
+
+test("takes an author's lesson with its data, and hands both to the full playground", async (t) => {
+  const scene = { data: { name: "events.csv", url: "../events.csv" }, recipes: [JSON.parse(BY_ID)] };
+  const steps = [{ text: "First." }, { text: "Second.", set: { selectedRow: 2 } }];
+  hosts.files.set("/lessons/own.json", { body: JSON.stringify({ version: 1, title: "Own", scene, steps }) });
+  const full = await openFullPage(await show(t, '<dedup-playground lesson="lessons/own.json"></dedup-playground>'));
+  await button(full, "Next step").click();
+  await full.getByRole("heading", { name: "Why row 3?" }).waitFor();
+});
+
 test("a stream starts at the step that is asked for, and can be the figure alone", async (t) => {
   const stream = { batches: { rows: 1 }, eventTime: "at", delay: "1 minute", idleBatches: false };
   const recipe = JSON.stringify({ strategy: "dropDuplicatesWithinWatermark", keys: ["id"], stream });

@@ -33,6 +33,7 @@ async function withPeople(t, content = PEOPLE) {
 
 test("a link to the example brings back its settings", async (t) => {
   const page = await open(t);
+  assert.equal(page.url(), hosts.site);
   await press(page, "Repeated keys");
   await page.getByRole("checkbox", { name: "rank", exact: true }).check();
   await settled(page);
@@ -102,6 +103,32 @@ test("no request, address or default snippet carries a user's data", async (t) =
     assert.match(url, /^\/tools\/dedup\/((assets|lessons)\/[\w.-]+|embed\.js|icon\.svg)?$/);
     assert.doesNotMatch(JSON.stringify(headers), /secret|people|scene=/);
   }
+});
+
+test("a link names a built-in lesson, and needs no box", async (t) => {
+  const page = await open(t, `${hosts.site}#lesson=anti-join`);
+  await press(page, "Next step");
+  assert.equal(await handedOut(page, "Share"), `${hosts.site}#lesson=anti-join&step=2`);
+  assert.match(await handedOut(page, "Embed"), /<dedup-playground lesson="anti-join" step="2">/);
+  await press(page, "Repeated keys");
+  const link = await handedOut(page, "Share");
+  assert.deepEqual(JSON.parse(textIn(link)).lesson, { id: "anti-join", step: 1 });
+  const other = await open(t, link);
+  assert.equal(await textOf(other.locator(".frame")), await textOf(page.locator(".frame")));
+});
+
+test("a user's own lesson goes in a link only with the box", async (t) => {
+  const page = await open(t);
+  const scene = { data: { name: "own.csv", text: PEOPLE } };
+  await upload(
+    page,
+    file("lesson.json", JSON.stringify({ version: 1, title: "Mine", scene, steps: [{ text: SECRET }] })),
+  );
+  await addressHas(page, "own.csv");
+  for (const link of [page.url(), await handedOut(page, "Share")])
+    assert.doesNotMatch(textIn(link), new RegExp(SECRET));
+  const other = await open(t, await handedOut(page, "Share", withRows));
+  assert.match(await textOf(other.getByRole("region", { name: "Lesson" })), new RegExp(SECRET));
 });
 
 test("edits stay out of a link, and injected faults go in", async (t) => {
@@ -188,6 +215,13 @@ for (const [kind, fragment, message] of [
   ["too large once inflated", () => fragmentOf({ data: { name: "a", text: "a".repeat(9 << 20) } }), /too large/],
   ["too long to open", () => `#scene=1.${deflateSync(randomBytes(400_000)).toString("base64url")}`, /too large/],
   ["naming a URL", () => fragmentOf({ data: { name: "a", url: `${hosts.author}events.csv` } }), /may not load/],
+  ["to an unknown lesson", () => "#lesson=no-such", /no-such.*404/],
+  ["to a lesson elsewhere", () => `#lesson=${hosts.author}events.csv`, /another host/],
+  [
+    "with a URL for a lesson's id",
+    () => fragmentOf({ data, lesson: { id: `${hosts.author}events.csv`, step: 0 } }),
+    /built-in/,
+  ],
   ["naming a URL deep down", () => fragmentOf({ data, other: [{ name: "a", url: "icon.svg" }] }), /may not load/],
 ]) {
   test(`a link ${kind} gets a message, over a page that works`, async (t) => {

@@ -1,5 +1,6 @@
 // What an embed can show beside its figure. A region says which it belongs to with `data-control`.
 import { DedupError } from "../engine/error.js";
+import type { Scene } from "../scene/scene.js";
 
 export const CONTROLS = {
   lesson: "The lesson's text",
@@ -16,10 +17,12 @@ export const CONTROLS = {
 export type Control = keyof typeof CONTROLS;
 
 export const ALL_CONTROLS = Object.keys(CONTROLS) as Control[];
-export const DEFAULT_CONTROLS: Control[] = ["lesson", "steps", "why", "links"];
 
-export function parseControls(text?: string): Control[] {
-  if (text === undefined) return DEFAULT_CONTROLS;
+/** A lesson's text speaks of a stream's state and charts. */
+export const defaultControls = ({ lesson }: Scene): Control[] =>
+  lesson ? ["lesson", "steps", "why", "details", "links"] : ["lesson", "steps", "why", "links"];
+
+export function parseControls(text: string): Control[] {
   return (text.match(/[^\s,]+/g) ?? []).flatMap((word) => {
     const named = word === "all" ? ALL_CONTROLS : ALL_CONTROLS.filter((control) => control === word);
     if (named.length > 0 || word === "none") return named;

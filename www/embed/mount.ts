@@ -5,9 +5,10 @@ import { Playground } from "../playground.js";
 import type { Scene } from "../scene/scene.js";
 import { asDedupError, Store, type Shown } from "../scene/store.js";
 import { openWith } from "../share/handover.js";
+import { isLessonId } from "../share/lessons.js";
 import { fragmentOf } from "../share/link.js";
 import { asIn, builtIn, bytesIn, withhold, type Consent } from "../share/pack.js";
-import { parseControls, type Control } from "./controls.js";
+import { defaultControls, parseControls, type Control } from "./controls.js";
 import { colourScheme, keepKeys, onThemeChange } from "./host.js";
 import { position, sceneFor } from "./scene.js";
 import type { DedupEvents, Settings } from "./types.js";
@@ -50,6 +51,15 @@ export class Mount {
     return url?.protocol.startsWith("http") ? url.href : undefined;
   }
 
+  /** A bundler leaves the built-in lessons behind, so then they come from `site`. */
+  get #lesson(): string | undefined {
+    const { lesson } = this.element;
+    if (lesson === undefined || this.defaultSite || !isLessonId(lesson)) return lesson;
+    if (!this.#site)
+      throw new DedupError("unavailable", "Set site to the address of a playground that has the lessons.");
+    return new URL(`lessons/${lesson}.json`, this.#site).href;
+  }
+
   change(name: keyof Settings): void {
     this.#changed.add(name);
     this.#applying = this.#applying.then(() => this.#apply()).catch((error: unknown) => this.#fail(error));
@@ -84,26 +94,27 @@ export class Mount {
     const changed = [...this.#changed];
     this.#changed.clear();
     if (changed.length === 0) return;
-    const controls = parseControls(this.element.controls);
+    const controls = this.element.controls === undefined ? undefined : parseControls(this.element.controls);
     const moves = changed.filter((name) => !["theme", "controls", "site"].includes(name));
+    const inPlace = this.element.lesson === undefined ? ["view", "step"] : ["view"];
     const store = this.#playground?.store;
-    if (!store || moves.some((name) => name !== "view" && name !== "step")) await this.#open(controls);
+    if (!store || moves.some((name) => !inPlace.includes(name))) await this.#open(controls);
     else if (moves.length > 0)
       store.update(position(Object.fromEntries(moves.map((name) => [name, this.element[name]])), store.scene));
     if (!this.#playground) return;
-    this.#playground.controls = controls;
+    this.#playground.controls = controls ?? defaultControls(this.#playground.scene);
     this.#applyTheme();
     void this.#updateLink();
   }
 
-  async #open(controls: Control[]): Promise<void> {
-    const scene = await sceneFor(this.element);
+  async #open(controls?: Control[]): Promise<void> {
+    const scene = await sceneFor(this.element, this.#lesson);
     if (this.#closing.signal.aborted) return;
     const authors = asIn(scene);
     this.#published = (piece) => builtIn(piece) || authors(piece);
     this.#failure = undefined;
     this.#told = { scene };
-    const playground = Object.assign(new Playground(), { controls });
+    const playground = Object.assign(new Playground(), { controls: controls ?? defaultControls(scene) });
     const store = (playground.store = new Store(scene));
     this.#show(playground);
     this.#playground = playground;

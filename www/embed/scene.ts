@@ -4,21 +4,24 @@ import { example } from "../scene/example.js";
 import { index, oneOf, record } from "../scene/parse.js";
 import { VIEWS, type Scene } from "../scene/scene.js";
 import { withView } from "../scene/settings.js";
+import { lessonScene, restore } from "../share/lessons.js";
 import { sceneIn } from "../share/link.js";
-import { fetchFile, packWithFiles, unpack, type Packed } from "../share/pack.js";
+import { fetchFile, packWithFiles, type Packed } from "../share/pack.js";
 import type { PackedSource } from "../share/sources.js";
 import type { Settings } from "./types.js";
 
-export async function sceneFor(element: HTMLElement & Settings): Promise<Scene> {
-  const base = await partsIn(element.scene);
+/** `lesson` is the element's, as an id or a URL that can be loaded from here. */
+export async function sceneFor(element: HTMLElement & Settings, lesson?: string): Promise<Scene> {
+  const start = lesson === undefined ? undefined : await packWithFiles(await lessonScene(lesson, element.step));
+  const base = { ...start, ...(await partsIn(element.scene)) };
   const data = await sourceFor(element.src, element.csv ?? inlineText(element), base.data);
   const processed = await sourceFor(element.processed, undefined, base.processed);
   const recipes = element.recipe === undefined ? base.recipes : [jsonIn("recipe", element.recipe)].flat();
   const standIn = data ? {} : recipes ? { data: example.data, processed: processed ?? example.processed } : example;
   const parts = { ...base, data, processed, recipes, ...standIn };
   // Fetched here and once, since the full playground may not fetch them.
-  const scene = unpack(await packWithFiles(unpack(parts, { mayFetch: true })));
-  return { ...scene, ...position(element, scene) };
+  const scene = await restore(await packWithFiles(await restore(parts, { mayFetch: true })));
+  return { ...scene, ...position(start ? { view: element.view } : element, scene) };
 }
 
 /** What `view` and `step` change. */

@@ -21,17 +21,17 @@ export async function loadLesson(idOrUrl: string): Promise<Lesson> {
   const json: unknown = await response.json().catch(() => {
     throw new DedupError("invalid-scene", `${idOrUrl} is not a lesson: it is not JSON.`);
   });
-  return { ...(await parseLesson(json, response.url)), id };
+  return { ...parseLesson(json, response.url), id };
 }
 
 /** A lesson with a URL of its own may name data by a URL relative to that. */
-export async function parseLesson(json: unknown, url?: string): Promise<Lesson> {
+export function parseLesson(json: unknown, url?: string): Lesson {
   record({ version: version(LESSON_VERSION) })(json, "lesson");
   lessonShape(json, "lesson");
   const { title, scene, steps } = mapSources(json as Lesson, (source) =>
     url && source.url !== undefined ? { ...source, url: new URL(source.url, url).href } : source,
   );
-  const holder = await unpack({ ...scene, lesson: { title, scene, steps, step: 0 } }, { mayFetch: url !== undefined });
+  const holder = unpack({ ...scene, lesson: { title, scene, steps, step: 0 } }, { mayFetch: url !== undefined });
   const { lesson, ...base } = holder as Scene & { lesson: Lesson };
   return { title, scene: base, steps: lesson.steps };
 }

@@ -72,7 +72,7 @@ export class QuizView extends Part {
       this.store.shown && this.#result && !this.scene.quiz?.revealed ? [this.store.shown, this.#result] : undefined,
     load: async ([{ data, processed }, result], options) => {
       const ids = result.recipe.strategy === "antiJoin" ? await processed?.grid([], {}, options) : undefined;
-      const idRows = await ids?.window([0, IDS_LISTED], [0, 3], options).finally(() => ids.close());
+      const idRows = await ids?.window([0, IDS_LISTED], [0, 3], options).finally(() => void ids.close());
       const known = idRows?.map(({ cells }) => cells.map((cell) => cell ?? "null").join(" ")).join(", ");
       const grid = await data.table.grid([result], { order: result.recipe.stream ? "arrival" : "file" }, options);
       return {

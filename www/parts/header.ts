@@ -52,7 +52,11 @@ export class Header extends Part {
         (error: unknown) => this.store.fail(error),
       );
     const isDisabled = title !== "Lessons" && !this.store.shown;
-    return html`<button class=${title === "Share" ? "primary" : ""} ?disabled=${isDisabled} @click=${open}>
+    return html`<button
+      class=${{ Lessons: "", Embed: "shares", Share: "shares primary" }[title]}
+      ?disabled=${isDisabled}
+      @click=${open}
+    >
       ${title}
     </button>`;
   }

@@ -63,7 +63,7 @@ function openRecipe(store: Store, recipe: Recipe): void {
 
 async function openLessonFile(store: Store, json: unknown): Promise<void> {
   const { parseLesson } = await import("../lessons/files.js");
-  openLesson(store, await parseLesson(json));
+  openLesson(store, parseLesson(json));
 }
 
 async function settingsIn(file: File): Promise<Record<string, unknown> | undefined> {

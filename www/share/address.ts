@@ -38,6 +38,11 @@ async function readAddress(fallback = example): Promise<Entry & { error?: unknow
   }
 }
 
+/** The store copies a Scene as it runs it. That alone leaves the address as it is. */
+function isSame(a: Scene, b: Scene): boolean {
+  return (Object.keys({ ...a, ...b }) as (keyof Scene)[]).every((part) => a[part] === b[part]);
+}
+
 class Address {
   /** The Scenes of this visit's history entries, with their files, for Back and Forward. */
   readonly #entries = new Map<unknown, Entry>();
@@ -76,7 +81,8 @@ class Address {
   async #write(): Promise<void> {
     const { scene, isStale, problem, shown } = this.store;
     const before = this.entry;
-    if (this.#isWriting || this.#isReading || scene === before.scene || isStale || problem?.attempt || !shown) return;
+    if (this.#isWriting || this.#isReading || isSame(scene, before.scene) || isStale || problem?.attempt || !shown)
+      return;
     this.#isWriting = true;
     const fragment = await fragmentOf(withhold(scene, (piece) => builtIn(piece) || before.linked(piece)))
       .catch(() => fragmentOf(withhold(scene, builtIn)))

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
-import { ALL_CONTROLS, CONTROLS, DEFAULT_CONTROLS, type Control } from "../embed/controls.js";
+import { ALL_CONTROLS, CONTROLS, defaultControls, type Control } from "../embed/controls.js";
 import { checkbox, selectField } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
@@ -10,6 +10,7 @@ import { count, listed } from "../parts/words.js";
 import type { Scene } from "../scene/scene.js";
 import type { Store } from "../scene/store.js";
 import css from "./dialogs.css?inline";
+import { lessonFields } from "./lessons.js";
 import { fragmentOf } from "./link.js";
 import { builtIn, everything, packWithFiles, withhold } from "./pack.js";
 import { elementSnippet, iframeSnippet, type Look } from "./snippet.js";
@@ -28,19 +29,25 @@ abstract class Sharing extends Part {
   @query("textarea") private output!: HTMLTextAreaElement;
 
   protected get shared(): Scene {
-    return withhold(withDefaults(this.store), this.withRows ? everything : builtIn);
+    return withhold(
+      lessonFields(this.scene) ? this.scene : withDefaults(this.store),
+      this.withRows ? everything : builtIn,
+    );
   }
 
   /** The names of the user's own tables. */
   protected get ownTables(): string[] {
-    return sourcesIn(this.scene).flatMap((source) => (builtIn(contentOf(source)) ? [] : source.name));
+    return sourcesIn(withhold(this.scene, builtIn)).flatMap(({ name, missing }) => (missing ? name : []));
   }
 
   protected consent(what: string): unknown {
     if (withhold(this.scene, builtIn) === this.scene) return nothing;
-    const own =
-      this.ownTables.length > 0 ? `my rows (${listed(this.ownTables)})` : "what I typed or picked from the rows";
-    const label = `Put ${own} in the ${what}. Anyone who has it can read that.`;
+    const { lesson } = this.scene;
+    const own = [
+      ...(this.ownTables.length > 0 ? [`my rows (${listed(this.ownTables)})`] : []),
+      ...(lesson && !lesson.id ? ["my lesson"] : []),
+    ];
+    const label = `Put ${listed(own) || "the values that I typed or picked"} in the ${what}, for anyone who has it to read.`;
     return checkbox(label, this.withRows, (on) => (this.withRows = on));
   }
 
@@ -62,11 +69,11 @@ abstract class Sharing extends Part {
   }
 }
 
-/** Recipes with their defaults spelled out, so that they keep their meaning. Those that follow the keys stay open. */
+/** Recipes with their defaults spelled out, so that they keep their meaning. Not those that follow other settings. */
 function withDefaults({ scene, shown }: Store): Scene {
   const recipes = scene.recipes.map((recipe) => {
     const resolved = shown?.outcomes.find((outcome) => outcome.recipe === recipe)?.result?.recipe;
-    return { ...resolved, businessKey: undefined, processedKeys: undefined, ...recipe };
+    return { ...resolved, businessKey: undefined, processedKeys: undefined, orderBy: undefined, ...recipe };
   });
   return { ...scene, recipes };
 }
@@ -81,10 +88,11 @@ export class Share extends Sharing {
 
   override render(): TemplateResult {
     const { length } = this.#link.current ?? "";
-    const asks = this.ownTables.length > 0 && !this.withRows;
+    const isWhole = this.withRows || withhold(this.scene, builtIn) === this.scene;
+    const asks = this.ownTables.length > 0 ? " It asks its reader for the file." : "";
     return html`<div class="stack">
       <p>
-        ${asks ? "The link holds your settings, with the names of files and columns. It asks its reader for the file." : "The link opens what you see now."}
+        ${isWhole ? "The link opens what you see now." : `The link holds your settings, with the names of files and columns, but none of your values.${asks}`}
         Nothing is uploaded.
       </p>
       ${this.consent("link")} ${this.copyable("Link", this.#link)}
@@ -97,7 +105,7 @@ export class Share extends Sharing {
 export class Embed extends Sharing {
   @state() private form: "element" | "iframe" = "element";
   @state() private theme?: string;
-  @state() private controls = DEFAULT_CONTROLS;
+  @state() private chosen?: Control[];
   @state() private height = 600;
 
   readonly #snippet = new Loader(this, {
@@ -106,7 +114,7 @@ export class Embed extends Sharing {
       this.withRows,
       this.form,
       this.theme,
-      this.controls,
+      this.chosen,
       this.form === "iframe" && this.height,
     ],
     load: () =>
@@ -132,9 +140,12 @@ export class Embed extends Sharing {
   readonly #sizes = new ResizeObserver(([entry]) => (this.height = Math.ceil(entry?.contentRect.height ?? 0)));
   readonly #measure = (preview?: Element): void => (preview ? this.#sizes.observe(preview) : this.#sizes.disconnect());
 
+  get #controls(): Control[] {
+    return this.chosen ?? defaultControls(this.scene);
+  }
+
   get #look(): Look {
-    const controls = this.controls.join(" ") || "none";
-    return { controls: controls === DEFAULT_CONTROLS.join(" ") ? undefined : controls, theme: this.theme };
+    return { controls: this.chosen && (this.chosen.join(" ") || "none"), theme: this.theme };
   }
 
   override render(): TemplateResult {
@@ -169,8 +180,8 @@ export class Embed extends Sharing {
 
   #toggle(control: Control): TemplateResult {
     const set = (on: boolean): unknown =>
-      (this.controls = ALL_CONTROLS.filter((other) => (other === control ? on : this.controls.includes(other))));
-    return checkbox(CONTROLS[control], this.controls.includes(control), set);
+      (this.chosen = ALL_CONTROLS.filter((other) => (other === control ? on : this.#controls.includes(other))));
+    return checkbox(CONTROLS[control], this.#controls.includes(control), set);
   }
 
   #advice(): unknown {

@@ -1,6 +1,7 @@
 // Gives the full playground the rows that its link leaves out, from window to window, so they are in no URL.
 import type { Scene } from "../scene/scene.js";
-import { packWithFiles, unpack } from "./pack.js";
+import { restore } from "./lessons.js";
+import { packWithFiles } from "./pack.js";
 
 const READY = "dedup-playground:ready";
 const FLAG = "&rows=opener";
@@ -26,5 +27,5 @@ export function sceneFromOpener(): Promise<Scene> {
     if (!opener || !location.hash.endsWith(FLAG)) return;
     addEventListener("message", ({ source, data }) => source === opener && resolve(data));
     opener.postMessage(READY, "*");
-  }).then((packed) => unpack(packed));
+  }).then((packed) => restore(packed));
 }

@@ -1,25 +1,29 @@
 // Links. Everything is in the fragment, which browsers never send to a server.
 import { DedupError } from "../engine/error.js";
 import type { Scene } from "../scene/scene.js";
-import { pack, unpack } from "./pack.js";
+import { lessonFields, lessonScene, restore } from "./lessons.js";
+import { pack } from "./pack.js";
 import { damaged, fromToken, toToken } from "./token.js";
 
 export async function fragmentOf(scene: Scene): Promise<string> {
-  return `#scene=${await toToken(await pack(scene))}`;
+  return `#${new URLSearchParams(lessonFields(scene) ?? { scene: await toToken(await pack(scene)) })}`;
 }
-
-export const fieldsOf = (fragment: string): URLSearchParams => new URLSearchParams(fragment.slice(1));
 
 /** Undefined if the fragment is not one of ours. */
 export async function sceneIn(fragment: string): Promise<Scene | undefined> {
-  const token = fieldsOf(fragment).get("scene");
-  if (token === null) return undefined;
-  const json = await fromToken(token);
+  const { scene, lesson, step } = Object.fromEntries(new URLSearchParams(fragment.slice(1)));
+  const json = scene === undefined ? undefined : await fromToken(scene);
   try {
-    return unpack(json);
+    if (json !== undefined) return await restore(json);
+    return lesson === undefined ? undefined : await lessonScene(onThisHost(lesson), step);
   } catch (error) {
     throw error instanceof DedupError
-      ? new DedupError("invalid-scene", `This link can't be opened: ${error.message}`)
+      ? new DedupError(error.code, `This link can't be opened: ${error.message}`)
       : damaged("Its settings can't be read.");
   }
+}
+
+function onThisHost(url: string): string {
+  if (new URL(url, location.href).origin === location.origin) return url;
+  throw new DedupError("invalid-scene", "A link may not load a lesson from another host.");
 }

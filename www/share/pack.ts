@@ -1,6 +1,7 @@
 // A Scene as plain JSON, and back. This is the one place that decides which of a user's data leaves the page.
 import { DedupError } from "../engine/error.js";
 import type { Change } from "../engine/index.js";
+import { sceneAt, type Lesson } from "../lessons/lesson.js";
 import { example } from "../scene/example.js";
 import { listOf, optional, parseScene, record, text } from "../scene/parse.js";
 import type { Scene, Source } from "../scene/scene.js";
@@ -13,25 +14,39 @@ const WITHOUT_VALUES: Change["kind"][] = ["add", "delete", "move", "fault"];
 
 export type Packed = Partial<Scene> & { data: PackedSource };
 
-/** Whether a piece of data may go in: a table's content, an edit, or a setting that quotes a cell. */
+/** Whether a piece of data may go in: a table's content, an edit, a lesson, or a setting that quotes a cell. */
 export type Consent = (piece: unknown) => boolean;
 
 export const everything: Consent = () => true;
 
-/** Consent for the data that these Scenes hold, wherever it turns up again. */
-export function asIn(...scenes: Scene[]): Consent {
-  const pieces = new Set<unknown>();
-  for (const scene of scenes) withhold(scene, (piece) => Boolean(pieces.add(piece)));
+function piecesOf(scene: Scene): Set<unknown> {
+  const pieces = new Set();
+  withhold(scene, (piece) => Boolean(pieces.add(piece)));
+  return pieces;
+}
+
+/** Consent for the data that this Scene holds, wherever it turns up again. */
+export function asIn(scene: Scene): Consent {
+  const pieces = piecesOf(scene);
   return (piece) => pieces.has(piece);
 }
 
-/** The data that comes with the playground. */
-export const builtIn = asIn(example);
+const builtInPieces = piecesOf(example);
+
+/** The data that comes with the playground: the example's, and that of the built-in lessons seen so far. */
+export const builtIn: Consent = (piece) => builtInPieces.has(piece);
+
+function noteBuiltIn(lesson: Lesson): void {
+  const scenes = [lesson.scene, ...lesson.steps.map((_, step) => sceneAt(lesson, step))];
+  for (const scene of scenes) for (const piece of piecesOf({ ...scene, lesson: undefined })) builtInPieces.add(piece);
+}
 
 /** The Scene without the data that lacks consent. */
 export function withhold(scene: Scene, consent: Consent): Scene {
-  const { rows, check } = scene;
+  const { rows, check, lesson } = scene;
   let rest = scene;
+  if (lesson?.id) noteBuiltIn(lesson);
+  else if (lesson && !consent(lesson.steps)) rest = { ...rest, lesson: undefined };
   if (rows.search !== "" && !consent(rows.search)) rest = { ...rest, rows: { ...rows, search: "" } };
   // A period is named by the values of its cells.
   if (check?.section === "rate" && check.open !== undefined && !consent(check.open))
@@ -53,10 +68,14 @@ function withholdEdits(changes: Change[] | undefined, consent: Consent): Change[
 
 /** For `postMessage` and the element's `scene` property, which take files as they are. */
 export async function packWithFiles(scene: Scene): Promise<Packed> {
-  return mapEachSource(scene, async ({ files, url, ...source }) => {
-    const fetched = url === undefined ? undefined : [await fetchFile(url, source.name)];
-    return { ...source, parts: files ?? fetched ?? source.parts };
-  });
+  const { id, step } = scene.lesson ?? {};
+  return mapEachSource(
+    id ? { ...scene, lesson: { id, step } as Scene["lesson"] } : scene,
+    async ({ files, url, ...source }) => {
+      const fetched = url === undefined ? undefined : [await fetchFile(url, source.name)];
+      return { ...source, parts: files ?? fetched ?? source.parts };
+    },
+  );
 }
 
 export async function pack(scene: Scene): Promise<Packed> {

@@ -1,5 +1,6 @@
 // The HTML that the Embed dialog hands out.
 import { sceneOf, type Scene } from "../scene/scene.js";
+import { lessonFields } from "./lessons.js";
 import { fragmentOf } from "./link.js";
 import { pack } from "./pack.js";
 import { mapSources, type PackedSource } from "./sources.js";
@@ -14,7 +15,7 @@ type Attributes = Record<string, string | undefined>;
 const FALLBACK = "An interactive example of deduplication in Spark. It needs JavaScript.";
 
 export async function elementSnippet(site: string, scene: Scene, look: Look): Promise<string> {
-  const attributes = { ...(await attributesOf(scene)), ...look };
+  const attributes = { ...(lessonFields(scene) ?? (await attributesOf(scene))), ...look };
   return `<script type="module"${written({ src: `${site}embed.js` })}></script>
 <dedup-playground${written(attributes)}>${FALLBACK}</dedup-playground>`;
 }

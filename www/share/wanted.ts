@@ -20,7 +20,8 @@ export function askForFiles(store: Store, wanted: PackedSource[]): TemplateResul
     <p><strong>Open ${listed(wanted.map(({ name }) => name))} to see the result.</strong></p>
     <p>
       The link holds the settings, but not the rows.
-      ${columns.length > 0 ? `Any file with ${listed(columns)} will do.` : nothing} It stays in this browser.
+      ${columns.length > 0 ? `Any file with the ${columns.length > 1 ? "columns" : "column"} ${listed(columns.map((name) => `"${name}"`))} will do.` : nothing}
+      It stays in this browser.
     </p>
     <div class="row">
       ${wanted.map(choose)}

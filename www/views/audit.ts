@@ -64,7 +64,7 @@ export class Audit extends Part {
     ];
     const setAmount = (amount?: string): void => set({ amount, format: undefined, unreadable: undefined });
     return html`<div class="stack">
-      <div class="tallies" data-control="settings">
+      <div class="tallies" data-control=${this.scene.lesson ? nothing : "settings"}>
         ${picker("Group by", "Such as the consumer or the topic.", audit.by, (by) => set({ by }))}
         ${IDENTITIES.map(identity)}
       </div>
