@@ -68,3 +68,16 @@ test("a job for an Arrow file offers the CSV that it reads", async (t) => {
   assert.match(await textOf(page.locator("dp-export-code .warning")), /Spark has no Arrow source/);
   assert.equal((await downloaded(page, "Download that CSV")).name, "orders-kept-input.csv");
 });
+
+test("a stream's job offers Kafka, and its alert asks for a range", async (t) => {
+  const page = await visit(t);
+  await press(page, "Stream");
+  await press(page, "Export");
+  await choose(page, "Form", "Whole job");
+  assert.match(await codeOf(page), /maxFilesPerTrigger[^]*withWatermark\("updated_at", "10 minutes"\)/);
+  await choose(page, "Source", "From Kafka");
+  assert.match(await codeOf(page), /format="kafka"/);
+  await choose(page, "Task", "Rate alert");
+  await press(page, "Set it in Check");
+  assert.equal(await textOf(page.locator("nav [aria-current]")), "Check");
+});
