@@ -103,8 +103,7 @@ async fn each_cell(
     mut read: impl FnMut(&str, usize, &mut Vec<i64>, &mut Tally) -> Option<i64>,
 ) -> (Vec<i64>, Tally) {
     let (mut values, mut tally) = (Vec::with_capacity(rows), Tally::default());
-    let visit = |row| {
-        let cell = cells.text(row);
+    let mut visit = |row, cell: &Option<Cow<str>>| {
         let text = trimmed(cell.as_deref().unwrap_or(""));
         let value = if text.is_empty() { None } else { read(text, row, &mut values, &mut tally) };
         if value.is_some() {
@@ -117,7 +116,9 @@ async fn each_cell(
         }
         values.push(value.unwrap_or(MISSING));
     };
-    Slices::new("Reading values", rows).for_each(visit).await;
+    let visit_block =
+        |rows: &[u32]| rows.iter().zip(&cells.texts(rows)).for_each(|(&row, cell)| visit(row as usize, cell));
+    Slices::new("Reading values", rows).for_each_block(visit_block).await;
     (values, tally)
 }
 

@@ -1,6 +1,7 @@
 //! Dates and times as people write them. An instant is microseconds since 1970, UTC.
 
-use chrono::{DateTime, Datelike, NaiveDate, Timelike};
+use chrono::{DateTime, Datelike, Timelike};
+use wide::u8x16;
 
 use super::interval::{DAY, HOUR, MINUTE, SECOND};
 use super::number::leading_digits;
@@ -22,7 +23,7 @@ impl Time {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn parse(text: &str) -> Option<Time> {
     match plain_iso(text.as_bytes()) {
         Some(micros) => Some(Time { day_first: Some(micros), month_first: Some(micros) }),
@@ -31,30 +32,38 @@ pub fn parse(text: &str) -> Option<Time> {
 }
 
 /// The fast path: `2024-03-01 10:00:00`, perhaps with `T`, a fraction and `Z`.
-#[inline]
+#[inline(always)]
 fn plain_iso(text: &[u8]) -> Option<i64> {
-    let (&[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1, b' ' | b'T', h0, h1, b':', n0, n1, b':', s0, s1], rest) =
-        text.split_first_chunk()?
-    else {
+    let (head, [b':', s0 @ b'0'..=b'5', s1 @ b'0'..=b'9', rest @ ..]) = text.split_first_chunk()? else { return None };
+    // Less the pattern, digits are their values and separators are zero.
+    let pattern = if head[10] == b'T' { *b"0000-00-00T00:00" } else { *b"0000-00-00 00:00" };
+    let digits = u8x16::from_array(*head) - u8x16::from_array(pattern);
+    if digits.min(u8x16::from_array([9, 9, 9, 9, 0, 1, 9, 0, 3, 9, 0, 2, 9, 0, 5, 9])) != digits {
         return None;
-    };
-    let pair = |tens: u8, ones: u8| {
-        let (tens, ones) = (tens.wrapping_sub(b'0'), ones.wrapping_sub(b'0'));
-        (tens < 10 && ones < 10).then(|| u32::from(tens) * 10 + u32::from(ones))
-    };
+    }
+    let pair = |at: usize| u32::from(head[at]) * 10 + u32::from(head[at + 1]) - 11 * u32::from(b'0');
     let fraction = match rest.strip_suffix(b"Z").unwrap_or(rest) {
         [] => 0,
         [b'.', digits @ ..] if digits.iter().all(u8::is_ascii_digit) => fraction_micros(digits),
         _ => return None,
     };
-    let day = midnight(pair(y0, y1)? * 100 + pair(y2, y3)?, pair(m0, m1)?, pair(d0, d1)?)?;
-    Some(day + time_of_day(pair(h0, h1)?, pair(n0, n1)?, pair(s0, s1)?)? + fraction)
+    let day = midnight(pair(0) * 100 + pair(2), pair(5), pair(8))?;
+    Some(day + time_of_day(pair(11), pair(14), u32::from((s0 - b'0') * 10 + (s1 - b'0')))? + fraction)
 }
 
-#[inline]
+/// By arithmetic, since chrono's calls take as long as all the rest of reading a time.
+#[inline(always)]
 fn midnight(year: u32, month: u32, day: u32) -> Option<i64> {
-    let date = NaiveDate::from_ymd_opt(year as i32, month, day).filter(|_| (1..=9999).contains(&year))?;
-    Some(i64::from(date.to_epoch_days()) * DAY)
+    const DAYS_BEFORE: [u32; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
+    const DAYS_TO_1970: i64 = 719_162;
+    if !(1..=9999).contains(&year) || !(1..=12).contains(&month) {
+        return None;
+    }
+    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+    let days_before = |month: u32| DAYS_BEFORE[month as usize - 1] + u32::from(is_leap && month > 2);
+    let (years, day_of_year) = (year - 1, days_before(month) + day.checked_sub(1)?);
+    let days = years * 365 + years / 4 - years / 100 + years / 400 + day_of_year;
+    (day_of_year < days_before(month + 1)).then(|| (i64::from(days) - DAYS_TO_1970) * DAY)
 }
 
 #[inline]
@@ -322,6 +331,16 @@ mod tests {
     fn keeps_the_whole_range_of_years() {
         for text in ["0001-01-01 00:00:00", "1969-12-31 23:59:59.999999", "9999-12-31 23:59:59.500"] {
             assert_eq!(parse(text).and_then(Time::certain).map(spell).as_deref(), Some(text));
+        }
+    }
+
+    #[test]
+    fn counts_days_as_chrono_does() {
+        for year in (1..=9999).filter(|year| year % 100 < 5 || year % 100 == 99) {
+            for (month, day) in (0..=13).flat_map(|month| [0, 1, 28, 29, 30, 31, 32].map(|day| (month, day))) {
+                let date = chrono::NaiveDate::from_ymd_opt(year as i32, month, day);
+                assert_eq!(midnight(year, month, day), date.map(|date| i64::from(date.to_epoch_days()) * DAY));
+            }
         }
     }
 

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::scan::{Dialect, Record, closing_quote};
 use crate::read::text::LineCounter;
 use crate::table::column::{Column, Value};
+use crate::work::{BLOCK, prefetch};
 
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
@@ -16,32 +18,53 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    /// The end of the field that comes `skip` fields after the one at `start`.
+    /// The field ends among 64 bytes. It begins at `start`, not at a word, so that like rows take like branches.
     #[inline(always)]
-    fn field_end(&self, mut start: usize, mut skip: usize) -> Option<usize> {
-        loop {
-            // A window that begins at `start`, not at a word, so that like rows take like branches.
-            let (word, shift) = (start / 64, start % 64);
-            let next = self.field_ends.get(word + 1).copied().unwrap_or(0);
-            let mut window = self.field_ends.get(word)? >> shift | next << 1 << (63 - shift);
-            let count = window.count_ones() as usize;
-            if skip < count {
-                for _ in 0..skip {
-                    window &= window - 1;
-                }
-                return Some(start + window.trailing_zeros() as usize);
-            }
-            skip -= count;
-            start += 64;
+    fn window(&self, start: usize) -> u64 {
+        let (word, shift) = (start / 64, start % 64);
+        match self.field_ends.get(word..word + 2) {
+            Some(&[low, high]) => low >> shift | high << 1 << (63 - shift),
+            _ => self.field_ends.get(word).map_or(0, |last| last >> shift),
         }
+    }
+
+    /// Where the field lies that comes `skip` fields after the one at `start`. A short record is padded with empty ones.
+    #[inline(always)]
+    fn span(&self, mut start: usize, mut skip: usize, record_end: usize) -> Range<usize> {
+        let (mut base, mut ends) = (start, self.window(start));
+        if skip > 0 {
+            while skip > ends.count_ones() as usize {
+                skip -= ends.count_ones() as usize;
+                base += 64;
+                if base >= record_end {
+                    return record_end..record_end;
+                }
+                ends = self.window(base);
+            }
+            for _ in 1..skip {
+                ends &= ends - 1;
+            }
+            start = base + ends.trailing_zeros() as usize + 1;
+            if start > record_end {
+                return record_end..record_end;
+            }
+            ends &= ends - 1;
+        }
+        // The record's own end is among the field ends.
+        while ends == 0 {
+            base += 64;
+            ends = self.window(base);
+        }
+        start..base + ends.trailing_zeros() as usize
     }
 
     /// A record's fields as written, quotes and all.
     pub fn raw(self, record: &Record) -> impl Iterator<Item = &'a str> + use<'a> {
-        let mut start = record.start;
-        (0..record.fields).map_while(move |_| {
-            let end = self.field_end(start, 0)?;
-            Some(&self.text[std::mem::replace(&mut start, end + 1)..end])
+        let Record { mut start, end: record_end, fields, .. } = *record;
+        (0..fields).map(move |_| {
+            let span = self.span(start, 0, record_end);
+            start = span.end + 1;
+            &self.text[span]
         })
     }
 
@@ -98,8 +121,8 @@ pub struct CsvIndex {
     field_ends: Vec<u64>,
     dialect: Dialect,
     rows: Vec<[u32; 2]>,
-    /// Where the last two lookups ended, so that walking along a wide row, or two to compare them, is linear.
-    recent: [Cell<Place>; 2],
+    /// Where the last lookups ended, so that walking along a block of wide rows, or two to compare them, is linear.
+    recent: Box<[[Cell<Place>; 2]; BLOCK]>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -115,7 +138,7 @@ const WIDE: usize = 16;
 impl CsvIndex {
     pub fn new(text: String, field_ends: Vec<u64>, dialect: Dialect, rows: Vec<[u32; 2]>) -> Self {
         let nowhere = || Cell::new(Place { row: usize::MAX, ..Place::default() });
-        Self { text, field_ends, dialect, rows, recent: [nowhere(), nowhere()] }
+        Self { text, field_ends, dialect, rows, recent: Box::new(std::array::from_fn(|_| [nowhere(), nowhere()])) }
     }
 
     pub fn row_count(&self) -> usize {
@@ -133,7 +156,7 @@ impl CsvIndex {
     }
 
     pub fn is_one_field(&self, row: usize) -> bool {
-        self.fields().field_end(self.rows[row][0] as usize, 0) == Some(self.rows[row][1] as usize)
+        self.span(row, 0).end == self.rows[row][1] as usize
     }
 
     /// Takes out the rows from `first` on, showing `visit` each one's line number and text.
@@ -151,25 +174,46 @@ impl CsvIndex {
     }
 
     #[inline(always)]
-    pub fn cell(&self, row: usize, column: usize) -> Option<Cow<'_, str>> {
-        let fields = self.fields();
+    fn span(&self, row: usize, column: usize) -> Range<usize> {
         let [row_start, row_end] = self.rows[row].map(|position| position as usize);
-        let mut from = Place { row, column: 0, start: row_start };
-        if column >= WIDE {
-            from = self.recent.iter().map(Cell::get).find(|at| at.row == row && at.column <= column).unwrap_or(from);
+        if column < WIDE { self.fields().span(row_start, column, row_end) } else { self.far_span(row, column) }
+    }
+
+    #[inline(never)]
+    fn far_span(&self, row: usize, column: usize) -> Range<usize> {
+        let [row_start, row_end] = self.rows[row].map(|position| position as usize);
+        let recent = &self.recent[row % BLOCK];
+        let from = recent.iter().map(Cell::get).find(|at| at.row == row && at.column <= column);
+        let from = from.unwrap_or(Place { row, column: 0, start: row_start });
+        let span = self.fields().span(from.start, column - from.column, row_end);
+        recent[1].set(recent[0].replace(Place { row, column, start: span.start }));
+        span
+    }
+
+    #[inline(never)]
+    pub fn cell(&self, row: usize, column: usize) -> Option<Cow<'_, str>> {
+        self.fields().cell(&self.text[self.span(row, column)], column)
+    }
+
+    /// `cell` for many rows. Those with no quote or space to take off stay in the loop.
+    #[inline(always)]
+    fn cells<'a, T>(&'a self, rows: &[u32], column: usize, convert: impl Fn(Option<Cow<'a, str>>) -> T) -> Vec<T> {
+        let bytes = self.text.as_bytes();
+        // The processor reads ahead by itself only where rows follow each other.
+        if rows.first().zip(rows.last()).is_some_and(|(first, last)| last.wrapping_sub(*first) >= rows.len() as u32) {
+            let starts = rows.iter().map(|&row| self.rows[row as usize][0] as usize);
+            prefetch(starts.map(|start| self.field_ends[start / 64] ^ u64::from(bytes[start])));
         }
-        let start = match column - from.column {
-            0 => from.start,
-            skip => fields.field_end(from.start, skip - 1)? + 1,
-        };
-        if column >= WIDE {
-            self.recent[1].set(self.recent[0].replace(Place { row, column, start }));
+        let mut cells = Vec::with_capacity(rows.len());
+        for &row in rows {
+            match &bytes[self.span(row as usize, column)] {
+                [] => cells.push(convert(None)),
+                [b'"' | b' ', ..] => cells.push(convert(self.cell(row as usize, column))),
+                // SAFETY: this is part of a `str`, cut at ASCII bytes.
+                plain => cells.push(convert(Some(Cow::Borrowed(unsafe { str::from_utf8_unchecked(plain) })))),
+            }
         }
-        // A short row is padded with nulls.
-        if start > row_end {
-            return None;
-        }
-        fields.cell(&self.text[start..fields.field_end(start, 0)?], column)
+        cells
     }
 }
 
@@ -180,7 +224,11 @@ impl Column for CsvColumn {
         self.0.cell(row, self.1)
     }
 
-    fn value(&self, row: usize) -> Value<'_> {
-        Value::of_text(self.0.cell(row, self.1))
+    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
+        self.0.cells(rows, self.1, Value::of_text)
+    }
+
+    fn texts(&self, rows: &[u32]) -> Vec<Option<Cow<'_, str>>> {
+        self.0.cells(rows, self.1, |text| text)
     }
 }
