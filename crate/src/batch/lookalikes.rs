@@ -4,12 +4,13 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 use ts_rs::TS;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::error::Result;
 use crate::table::Table;
 use crate::table::column::{ColumnRef, ColumnType, Picked, respelled};
 use crate::table::keys::{KeyIds, KeySpec};
+#[cfg(target_arch = "wasm32")]
+use crate::wasm::nfc;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Lookalikes {
@@ -38,8 +39,13 @@ pub async fn lookalikes(table: &Table, spec: &KeySpec) -> Result<Lookalikes> {
 
 pub fn loosen(text: Cow<'_, str>) -> Cow<'_, str> {
     if !text.is_ascii() {
-        return Cow::Owned(text.trim().to_lowercase().nfc().collect());
+        return Cow::Owned(nfc(&text.trim().to_lowercase()));
     }
     let is_loose = text.trim().len() == text.len() && !text.bytes().any(|byte| byte.is_ascii_uppercase());
     if is_loose { text } else { Cow::Owned(text.trim().to_ascii_lowercase()) }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn nfc(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(text).collect()
 }
