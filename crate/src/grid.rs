@@ -82,6 +82,20 @@ pub fn shortened(text: Cow<'_, str>) -> String {
     text.char_indices().nth(SHOWN_CHARS).map_or_else(|| text.to_string(), |(cut, _)| format!("{}…", &text[..cut]))
 }
 
+/// Whether a text holds a lowercase `needle`, in any letter case.
+fn matcher(needle: &str) -> impl Fn(&str) -> bool {
+    let (is_ascii, wanted) = (needle.is_ascii(), needle.as_bytes());
+    move |text| {
+        if !is_ascii {
+            return text.to_lowercase().contains(needle);
+        }
+        let Some(last_start) = text.len().checked_sub(wanted.len()) else { return false };
+        let mut starts =
+            memchr::memchr2_iter(wanted[0], wanted[0].to_ascii_uppercase(), &text.as_bytes()[..=last_start]);
+        starts.any(|start| text.as_bytes()[start..][..wanted.len()].eq_ignore_ascii_case(wanted))
+    }
+}
+
 impl Grid {
     /// Groups by the first run's business key. Without a run, there is nothing to group or filter by.
     pub async fn new(table: Rc<Table>, runs: Vec<Rc<Run>>, options: &GridOptions) -> Result<Self> {
@@ -100,18 +114,19 @@ impl Grid {
             return Ok(grid);
         }
         let mut shown = Vec::new();
-        let visit = |index| {
-            let mut row = arrival.map_or_else(|| grid.row_at(index), |arrival| arrival.row_at(index));
-            if let (Some(run), RowOrder::Emission) = (&leader, options.order) {
-                let Some(emitted) = run.verdicts.emission(row) else { return };
-                row = emitted as usize;
-            }
-            if grid.passes(row, options.filter) && (needle.is_empty() || grid.holds(row, &needle)) {
-                shown.push(row as u32);
+        let row_at = |&index: &u32| {
+            let row = arrival.map_or_else(|| grid.row_at(index as usize), |arrival| arrival.row_at(index as usize));
+            match (&leader, options.order) {
+                (Some(run), RowOrder::Emission) => run.verdicts.emission(row),
+                _ => Some(row as u32),
             }
         };
+        let visit = |indices: &[u32]| {
+            let passing = indices.iter().filter_map(row_at).filter(|&row| grid.passes(row as usize, options.filter));
+            shown.extend(grid.holding(passing.collect(), &needle));
+        };
         let cost = if needle.is_empty() { 1 } else { grid.table.fields.len() };
-        Slices::new("Finding rows", rows).costing(cost).for_each(visit).await;
+        Slices::new("Finding rows", rows).costing(cost).for_each_block(visit).await;
         grid.rows = Some(shown);
         Ok(grid)
     }
@@ -152,14 +167,21 @@ impl Grid {
         }
     }
 
-    fn holds(&self, row: usize, needle: &str) -> bool {
-        self.table.fields.iter().filter_map(|field| field.cells.text(row)).any(|text| {
-            match text.len() >= needle.len() {
-                _ if !needle.is_ascii() => text.to_lowercase().contains(needle),
-                true => text.as_bytes().windows(needle.len()).any(|part| part.eq_ignore_ascii_case(needle.as_bytes())),
-                false => false,
+    /// Those of `rows` with a cell that holds `needle`.
+    fn holding(&self, mut rows: Vec<u32>, needle: &str) -> Vec<u32> {
+        if needle.is_empty() {
+            return rows;
+        }
+        let mut found = vec![false; rows.len()];
+        let holds = matcher(needle);
+        for field in &self.table.fields {
+            for (found, text) in found.iter_mut().zip(&field.cells.texts(&rows)) {
+                *found |= text.as_deref().is_some_and(&holds);
             }
-        })
+        }
+        let mut found = found.into_iter();
+        rows.retain(|_| found.next() == Some(true));
+        rows
     }
 
     pub fn row_count(&self) -> usize {
@@ -229,5 +251,19 @@ impl Grid {
         };
         let starts = text.match_indices(' ').take(4).map(|(space, _)| &text[..=space]);
         differs.then(|| starts.take_while(all_begin_with).last().map_or(0, |start| start.encode_utf16().count()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn search_ignores_letter_case(text in "[aAbB1éÉ]{0,40}", needle in "[ab1é]{1,3}") {
+            prop_assert_eq!(super::matcher(&needle)(&text), text.to_lowercase().contains(&needle));
+        }
     }
 }

@@ -1,10 +1,18 @@
-// npm run bench -- [--rows N] [--rounds N] [--only PART,…] [--peers NAME,…]. docs/speed.md has the method.
+// npm run bench -- [peers|features|shapes|page] [options]. docs/speed.md has the options and the method.
 import { parseArgs } from "node:util";
 import { ensureChromium } from "../../scripts/toolchain.mjs";
+import { timeFeatures, timePage, timeShapes } from "./features.mjs";
 import { comparePeers } from "./peers.mjs";
 
+const BENCHMARKS = { peers: comparePeers, features: timeFeatures, shapes: timeShapes, page: timePage };
 const text = { type: "string" };
-const { values } = parseArgs({ options: { rows: text, rounds: text, only: text, peers: text } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rows: text, rounds: text, only: text, peers: text },
+});
 
 ensureChromium();
-await comparePeers(values);
+for (const name of positionals.length > 0 ? positionals : ["peers"]) {
+  if (!Object.hasOwn(BENCHMARKS, name)) throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(", ")}.`);
+  await BENCHMARKS[name](values);
+}

@@ -3,14 +3,19 @@ import assert from "node:assert/strict";
 import { benchFile } from "./files.mjs";
 import { median, milliseconds, openStage, printTable } from "./stage.mjs";
 
-const CONTENDERS = {
-  ours: { title: "Ours", formats: ["csv", "arrow", "parquet"] },
-  duckdb: { title: "DuckDB-Wasm", formats: ["csv", "arrow"] },
-  "duckdb-one-shot": { title: "DuckDB, one query", formats: ["csv"], keepsNoTable: true },
-  udsv: { title: "uDSV + Map", formats: ["csv"] },
-  arquero: { title: "Arquero", formats: ["csv", "arrow"] },
-  flechette: { title: "Flechette + Map", formats: ["arrow"] },
-  hyparquet: { title: "hyparquet + Map", formats: ["parquet"] },
+const TITLES = {
+  ours: "Ours",
+  duckdb: "DuckDB-Wasm",
+  "duckdb-one-shot": "DuckDB, one query",
+  udsv: "uDSV + Map",
+  arquero: "Arquero",
+  flechette: "Flechette + Map",
+  hyparquet: "hyparquet + Map",
+};
+const READERS = {
+  csv: ["ours", "duckdb", "duckdb-one-shot", "udsv", "arquero"],
+  arrow: ["ours", "duckdb", "arquero", "flechette"],
+  parquet: ["ours", "hyparquet"],
 };
 const QUERIES = {
   first: "First per key",
@@ -23,17 +28,26 @@ const QUERIES = {
 /** Each part visits one new page. `record` takes a row's title, the question answered, and what was timed. */
 const fileToAnswer = (format, from, title) => ({
   format,
+  contenders: READERS[format],
   async run(call, record) {
     for (const run of ["first run", "again"])
       record(`${title}, ${run}`, "latest", [await call("fileToAnswer", { format, from })]);
   },
 });
 const PARTS = {
+  start: {
+    format: "csv",
+    rows: 100,
+    isStartUp: true,
+    contenders: ["ours", "duckdb"],
+    run: async (call, record, name) =>
+      record("Embed's result, or start-up", "start", [await call(name === "ours" ? "embed" : "start", { name })]),
+  },
   file: fileToAnswer("csv", "file", "CSV `File` to latest"),
   bytes: fileToAnswer("csv", "bytes", "CSV bytes to latest"),
   queries: {
     format: "csv",
-    needsTable: true,
+    contenders: ["ours", "duckdb", "udsv", "arquero"],
     async run(call, record, name) {
       for (const [query, title] of Object.entries({ ...QUERIES, ...(name === "ours" && { stream: "Stream" }) })) {
         // Once to warm the compiler, as it would be after a person's first few clicks.
@@ -47,11 +61,13 @@ const PARTS = {
 };
 
 export async function comparePeers({ rows = "1000000", rounds = "3", only, peers }) {
-  const names = Object.keys(CONTENDERS).filter((name) => name === "ours" || (peers?.split(",").includes(name) ?? true));
+  const names = Object.keys(TITLES).filter((name) => name === "ours" || (peers?.split(",").includes(name) ?? true));
   const parts = (only?.split(",") ?? Object.keys(PARTS)).map((part) => PARTS[part]);
-  const files = {};
-  for (const { format } of parts)
-    files[format] = [await benchFile(Number(rows), "events", format), await benchFile(Number(rows), "processed")];
+  const files = new Map();
+  for (const part of parts) {
+    const size = part.rows ?? Number(rows);
+    files.set(part, [await benchFile(size, "events", part.format), await benchFile(size, "processed")]);
+  }
 
   const stage = await openStage(["race.mjs", ...names.map((name) => `contenders/${name}.mjs`)]);
   const [times, answers] = [{}, {}];
@@ -62,18 +78,15 @@ export async function comparePeers({ rows = "1000000", rounds = "3", only, peers
         assert.equal(answer, (answers[question] ??= answer), `${name} disagrees on "${title}"`);
         (((times[title] ??= {})[name] ??= [])[spelling] ??= []).push(time);
       });
-    record("Start-up", "start", [await call("start", name)]);
+    if (!part.isStartUp) await call("start", { name, format: part.format });
     await part.run(call, record, name);
   };
   try {
     for (let round = 1; round <= Number(rounds); round++) {
       console.error(`Round ${round} of ${rounds}`);
       for (const part of parts) {
-        for (const name of names) {
-          const { formats, keepsNoTable } = CONTENDERS[name];
-          if (formats.includes(part.format) && !(keepsNoTable && part.needsTable))
-            await stage.visit({ files: files[part.format] }, race(part, name));
-        }
+        for (const name of part.contenders.filter((name) => names.includes(name)))
+          await stage.visit({ files: files.get(part) }, race(part, name));
       }
     }
   } finally {
@@ -89,7 +102,7 @@ function report(names, times) {
     return names.map((name) => (byName[name] ? milliseconds(best(name)) + ratio(name) : ""));
   };
   printTable(
-    ["Median ms (× ours)", ...names.map((name) => CONTENDERS[name].title)],
+    ["Median ms (× ours)", ...names.map((name) => TITLES[name])],
     Object.entries(times).map(([title, byName]) => [title, ...cells(byName)]),
   );
   console.log("\nAll answers agree.");

@@ -19,10 +19,10 @@ async function timed(work) {
 const files = () => document.querySelector("input").files;
 let contender;
 
-export const start = (name) =>
+export const start = ({ name, format }) =>
   timed(async () => {
     contender = await import(/* @vite-ignore */ `/${name}.js`);
-    await contender.start?.();
+    await contender.start?.(format);
   });
 
 /** From a `File` on disk, or from its bytes in memory, to the latest row of each key. */
@@ -34,6 +34,21 @@ export async function fileToAnswer({ format, from }) {
   await contender.close?.(table);
   return result;
 }
+
+/** From adding an element to a page that has loaded nothing, to its drawn result. */
+export const embed = () =>
+  timed(async () => {
+    const recipe = JSON.stringify({ strategy: "dropDuplicates", keys: ["event_id"] });
+    const drawn = new Promise((resolve) => addEventListener("dedup-result", () => resolve()));
+    const element = document.createElement("dedup-playground");
+    element.setAttribute("src", URL.createObjectURL(files()[0]));
+    element.setAttribute("recipe", recipe);
+    document.body.append(
+      element,
+      Object.assign(document.createElement("script"), { type: "module", src: "/embed.js" }),
+    );
+    await drawn;
+  });
 
 let tables;
 

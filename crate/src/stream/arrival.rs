@@ -1,6 +1,7 @@
 //! The order in which rows arrive, and where micro-batches begin.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use crate::error::{ErrorCode, Result};
 use crate::recipe::{BatchCut, invalid};
@@ -11,8 +12,8 @@ use crate::work::Slices;
 
 /// A position is a row's place in the order of arrival.
 pub struct Arrival {
-    /// The row at each position, unless that is file order.
-    order: Option<Vec<u32>>,
+    /// The row at each position, and the arrival times by row, unless that is file order.
+    order: Option<(Vec<u32>, Rc<Vec<i64>>)>,
     /// The first position of each batch that has rows, then the count of rows.
     starts: Vec<u32>,
     pub reading: Option<Reading>,
@@ -62,11 +63,7 @@ impl Arrival {
                 format!("Row {} has no {}, so its place in the stream is unknown.", row_number(row), quoted(name));
             return Err(ErrorCode::UnreadableValues.because(message));
         }
-        let order = (!times.is_sorted()).then(|| {
-            let mut order: Vec<u32> = (0..table.rows as u32).collect();
-            order.sort_by_key(|&row| times[row as usize]);
-            order
-        });
+        let order = if times.is_sorted() { None } else { Some((in_time_order(&times).await, times.clone())) };
         let mut arrival = Self { order, starts: Vec::new(), reading: Some(read.reading.clone()) };
         let trigger = |position| times[arrival.row_at(position)].div_euclid(every);
         arrival.starts = starts_where(table.rows, |position| trigger(position) != trigger(position - 1)).await;
@@ -75,11 +72,12 @@ impl Arrival {
 
     #[inline]
     pub fn row_at(&self, position: usize) -> usize {
-        self.order.as_ref().map_or(position, |order| order[position] as usize)
+        self.order.as_ref().map_or(position, |(order, _)| order[position] as usize)
     }
 
     pub fn position_of(&self, row: usize) -> usize {
-        self.order.as_ref().and_then(|order| order.iter().position(|&at| at as usize == row)).unwrap_or(row)
+        let Some((order, times)) = &self.order else { return row };
+        order.partition_point(|&other| (times[other as usize], other as usize) < (times[row], row))
     }
 
     pub fn batches(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
@@ -97,4 +95,46 @@ async fn starts_where(rows: usize, differs_from_previous: impl Fn(usize) -> bool
     Slices::new("Cutting batches", rows).for_each(visit).await;
     starts.push(rows as u32);
     starts
+}
+
+/// Rows by time, and in file order among equals. A radix sort, since that can pause at any row.
+async fn in_time_order(times: &[i64]) -> Vec<u32> {
+    const BITS: usize = 11;
+    let slices = || Slices::new("Ordering by arrival", times.len());
+    let (earliest, latest) = times.iter().fold((i64::MAX, i64::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+    let span_bits = u64::BITS - latest.abs_diff(earliest).leading_zeros();
+    let (mut order, mut next) = (Vec::from_iter(0..times.len() as u32), vec![0; times.len()]);
+    for shift in (0..span_bits).step_by(BITS) {
+        let digit = |row: usize| (times[row].abs_diff(earliest) >> shift) as usize % (1 << BITS);
+        let mut places = vec![0; 1 << BITS];
+        slices().for_each(|row| places[digit(row)] += 1).await;
+        places.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let place = |position| {
+            let row: u32 = order[position];
+            let place = &mut places[digit(row as usize)];
+            next[*place] = row;
+            *place += 1;
+        };
+        slices().for_each(place).await;
+        std::mem::swap(&mut order, &mut next);
+    }
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn orders_as_a_stable_sort_does(times in prop::collection::vec(prop_oneof![-3..3i64, 0..5000i64, any::<i64>()], 0..60)) {
+            let mut expected = Vec::from_iter(0..times.len() as u32);
+            expected.sort_by_key(|&row| times[row as usize]);
+            prop_assert_eq!(crate::work::finish(in_time_order(&times)), expected);
+        }
+    }
 }

@@ -4,7 +4,12 @@ const keys = ["event_id"];
 const orderBy = [{ column: "event_time", direction: "desc" }];
 const stream = { batches: { rows: 1000 }, eventTime: "event_time", delay: "10 minutes" };
 
-export const start = async () => (await open(new Blob(["id\n1"]))).close();
+/** Loads the engine that this format needs, as every peer's code is loaded before its clock starts. */
+export async function start(format) {
+  const needsFullEngine = format !== "csv";
+  await (await open(new Blob([needsFullEngine ? '{"id":1}' : "id\n1"]))).close();
+}
+
 export const load = (data) => open(data);
 export const close = (table) => table.close();
 /** The engine remembers hashed keys and parsed times, so each query gets a table that has seen none. */

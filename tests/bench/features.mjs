@@ -1,0 +1,99 @@
+// Times every feature: through the API by size and by shape, and through the page.
+import { button, press, settled, upload } from "../browser/harness.mjs";
+import { benchFile } from "./files.mjs";
+import { milliseconds, openStage, printTable } from "./stage.mjs";
+
+const SIZES = "1000,1000000,10000000";
+/** Wide and long rows come in a tenth of the count, to make a file of like size. */
+const SHAPES = {
+  wide: { shape: "wide", share: 0.1 },
+  quoted: { shape: "quoted", share: 0.1 },
+  composite: { keys: ["user_id", "event_type", "consumer"] },
+  integers: { shape: "integers" },
+  distinct: { shape: "distinct" },
+  "one-key": { shape: "same" },
+  "row-batches": { batchRows: 1 },
+};
+
+const sizes = (rows = SIZES) => rows.split(",").map((rows) => [Number(rows).toLocaleString("en"), { rows: +rows }]);
+
+/** One column for each case, and one row for each figure that `measure` returns. */
+async function tabulate(title, cases, measure) {
+  const stage = await openStage(["tour.mjs"]);
+  const columns = [];
+  try {
+    for (const [, settings] of cases) columns.push(await measure(stage, settings));
+  } finally {
+    await stage.close();
+  }
+  printTable(
+    [title, ...cases.map(([name]) => name)],
+    Object.keys(columns[0]).map((figure) => [figure, ...columns.map((column) => milliseconds(column[figure]))]),
+  );
+}
+
+async function throughApi(stage, { rows, shape, share = 1, ...options }) {
+  const files = [await benchFile(rows * share, shape), await benchFile(rows * share, "processed")];
+  return stage.visit({ files }, (page) =>
+    page.evaluate(async (options) => (await import("/tour.js")).tour(options), options),
+  );
+}
+
+export const timeFeatures = ({ rows }) => tabulate("API, ms by rows", sizes(rows), throughApi);
+
+export function timeShapes({ rows = "1000000", only }) {
+  const names = only?.split(",") ?? Object.keys(SHAPES);
+  const cases = names.map((name) => [name, { rows: Number(rows), ...SHAPES[name] }]);
+  return tabulate("API, ms by shape", cases, throughApi);
+}
+
+/** Runs in the page. The median wait from a scroll or a seek until the view's text changes. */
+async function medianRedraw(control) {
+  const view = control.closest(".view");
+  const waits = [];
+  for (const share of [0.3, 0.8, 0.1, 0.6, 0.9, 0.2, 0.5]) {
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    const watched = view.querySelector(control.type === "range" ? "dp-stream-state" : ".grid");
+    const before = watched.textContent;
+    const changed = Promise.withResolvers();
+    const observer = new MutationObserver(() => watched.textContent !== before && changed.resolve());
+    observer.observe(watched, { subtree: true, childList: true, characterData: true });
+    const started = performance.now();
+    if (control.type === "range") control.value = share * control.max;
+    else control.scrollTop = share * control.scrollHeight;
+    control.dispatchEvent(new Event(control.type === "range" ? "input" : "scroll"));
+    await changed.promise;
+    waits.push(performance.now() - started);
+    observer.disconnect();
+  }
+  return waits.sort((a, b) => a - b)[3];
+}
+
+async function throughPage(stage, { rows }) {
+  const file = await benchFile(rows);
+  return stage.visit({ path: "" }, async (page) => {
+    const times = {};
+    const time = async (feature, act) => {
+      const started = performance.now();
+      await act();
+      await settled(page);
+      times[feature] = performance.now() - started;
+    };
+    await settled(page);
+    await page.evaluate(() => (globalThis.seen.longestTask = 0));
+    await time("Open, to Compare", () => upload(page, file));
+    await time("Group or ungroup", () => page.getByLabel("Group by key").click());
+    times["Scroll, to new rows"] = await page.locator(".view .grid").evaluate(medianRedraw);
+    await time("Search", () => page.getByLabel("Find a value").fill("user_4242"));
+    await time("Audit", () => button(page, "Audit").click());
+    await time("Stream, with what-if", () => button(page, "Stream").click());
+    times["Seek, to new state"] = await page.getByRole("slider", { name: "Batch", exact: true }).evaluate(medianRedraw);
+    await press(page, "Compare");
+    await time("Check", () => button(page, "Check").click());
+    await time("Export", () => button(page.getByRole("navigation", { name: "Views" }), "Export").click());
+    times["Longest page task"] = await page.evaluate(() => globalThis.seen.longestTask);
+    return times;
+  });
+}
+
+export const timePage = ({ rows }) => tabulate("Page, ms by rows", sizes(rows), throughPage);
