@@ -53,7 +53,7 @@ async function medianRedraw(control) {
   const waits = [];
   for (const share of [0.3, 0.8, 0.1, 0.6, 0.9, 0.2, 0.5]) {
     await new Promise((resolve) => setTimeout(resolve, 300));
-    const watched = view.querySelector(control.type === "range" ? "dp-stream-state" : ".grid");
+    const watched = view.querySelector(control.type === "range" ? "dp-state" : ".grid");
     const before = watched.textContent;
     const changed = Promise.withResolvers();
     const observer = new MutationObserver(() => watched.textContent !== before && changed.resolve());
