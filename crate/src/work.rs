@@ -71,15 +71,21 @@ impl Slices {
 
     pub async fn for_each(mut self, mut visit: impl FnMut(usize)) {
         while let Some(slice) = self.next().await {
-            slice.for_each(&mut visit);
+            apart(|| slice.for_each(&mut visit));
         }
     }
 
     pub async fn for_each_block(mut self, mut visit: impl FnMut(&[u32])) {
         while let Some(slice) = self.next().await {
-            Vec::from_iter(slice.start as u32..slice.end as u32).chunks(BLOCK).for_each(&mut visit);
+            apart(|| Vec::from_iter(slice.start as u32..slice.end as u32).chunks(BLOCK).for_each(&mut visit));
         }
     }
+}
+
+/// Keeps a loop in a function of its own. Browsers optimise a small function sooner, and give it their registers.
+#[inline(never)]
+fn apart(run: impl FnOnce()) {
+    run();
 }
 
 /// Brings what `reads` reads into the cache. WebAssembly has no prefetch, but reads that nothing waits on do as well.
@@ -89,7 +95,7 @@ pub fn prefetch<T: Into<u64>>(reads: impl Iterator<Item = T>) {
 }
 
 /// Branch-free, for tests whose outcome is as good as random.
-#[inline]
+#[inline(never)]
 pub fn rows_where(rows: Range<usize>, test: impl Fn(usize) -> bool) -> Vec<u32> {
     let (mut found, mut count) = (vec![0; rows.len()], 0);
     for row in rows {
@@ -107,7 +113,7 @@ pub fn split_rows(rows: Range<usize>, test: impl Fn(usize) -> bool) -> (Vec<u32>
 }
 
 /// Counts in bytes, so that one SIMD instruction takes sixteen items.
-#[inline]
+#[inline(never)]
 pub fn count_where<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> usize {
     let in_part = |part: &[T]| part.iter().fold(0u8, |count, &item| count.wrapping_add(test(item).into()));
     items.chunks(224).map(|part| usize::from(in_part(part))).sum()

@@ -8,8 +8,9 @@ export type Input = Bytes | { name: string; data: Bytes };
 
 type Chunk = Uint8Array<ArrayBuffer>;
 
-const CHUNK_BYTES = 4 << 20;
-const IN_FLIGHT = 3;
+/** Each read of a file has a price of its own, but the chunks in flight should stay a small part of the whole. */
+const chunkBytes = (size: number): number => Math.min(Math.max(size >>> 3, 1 << 20), 16 << 20);
+const IN_FLIGHT = 2;
 const HEAD_BYTES = 16;
 
 export class Upload {
@@ -28,12 +29,13 @@ export class Upload {
 
   async send(connection: Connection, table: number, options: CallOptions): Promise<void> {
     const { name, size } = this;
+    const step = chunkBytes(size);
     await connection.send({ kind: "beginFile", table, name, size, head: await this.#read(0, HEAD_BYTES) }, options);
     const inFlight: Promise<unknown>[] = [];
-    for (let start = 0; start < size; start += CHUNK_BYTES) {
-      const chunk = await this.#read(start, CHUNK_BYTES);
+    for (let start = 0; start < size; start += step) {
+      const chunk = await this.#read(start, step);
       const sending = connection.send({ kind: "extendFile", table, chunk }, options).then((returned) => {
-        if (!(this.#data instanceof Blob)) this.#sent[start / CHUNK_BYTES] ??= returned[0] as Chunk;
+        if (!(this.#data instanceof Blob)) this.#sent[start / step] ??= returned[0] as Chunk;
       });
       // Awaited below, unless an earlier chunk fails first.
       sending.catch(() => {});
@@ -49,7 +51,7 @@ export class Upload {
     const data = this.#data;
     try {
       if (!(data instanceof Blob)) {
-        const sent = this.#sent[start / CHUNK_BYTES];
+        const sent = this.#sent[start / chunkBytes(this.size)];
         if (!sent && data.length !== this.size) throw new RangeError("The buffer was transferred or resized.");
         return new Uint8Array(sent?.subarray(0, length) ?? data.subarray(start, start + length));
       }

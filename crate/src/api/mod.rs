@@ -8,6 +8,8 @@ mod session;
 mod streams;
 mod tables;
 
+use std::pin::Pin;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -76,6 +78,12 @@ impl IntoReply for FileParts {
     }
 }
 
+/// Keeps each call's code out of the function that chooses among them, which browsers would be slow to compile.
+#[inline(never)]
+fn boxed<'a, T>(call: impl Future<Output = T> + 'a) -> Pin<Box<dyn Future<Output = T> + 'a>> {
+    Box::pin(call)
+}
+
 fn argument<T: DeserializeOwned>(name: &str, json: Option<&RawValue>) -> Result<T> {
     let mut deserializer = serde_json::Deserializer::from_str(json.map_or("null", RawValue::get));
     serde_path_to_error::deserialize(&mut deserializer).map_err(|error| bad_argument(name, &error))
@@ -99,7 +107,7 @@ macro_rules! calls {
                 match name {
                     $($(#[$only])? $name => {
                         $(let $argument: $type = argument(stringify!($argument), arguments.next())?;)*
-                        let reply: $reply = Box::pin(self.$method($($argument),*)).await?;
+                        let reply: $reply = boxed(self.$method($($argument),*)).await?;
                         Ok(reply.into_reply())
                     })*
                     _ if !cfg!(feature = "full") => Err(crate::error::Error::needs_full_engine()),

@@ -68,12 +68,17 @@ pub trait Column {
 
     /// Many cells in one dynamic call and one tight loop, for passes over a whole table.
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
-        rows.iter().map(|&row| self.value(row as usize)).collect()
+        one_by_one(rows, |row| self.value(row))
     }
 
     fn texts(&self, rows: &[u32]) -> Vec<Option<Cow<'_, str>>> {
-        rows.iter().map(|&row| self.text(row as usize)).collect()
+        one_by_one(rows, |row| self.text(row))
     }
+}
+
+#[inline(always)]
+fn one_by_one<T>(rows: &[u32], read: impl Fn(usize) -> T) -> Vec<T> {
+    rows.iter().map(|&row| read(row as usize)).collect()
 }
 
 pub type ColumnRef = Rc<dyn Column>;
@@ -117,6 +122,10 @@ impl<F: for<'a> Fn(Cow<'a, str>) -> Cow<'a, str>> Column for Respelled<F> {
     fn text(&self, row: usize) -> Option<Cow<'_, str>> {
         self.0.text(row).map(&self.1)
     }
+
+    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
+        self.0.texts(rows).into_iter().map(|text| Value::of_text(text.map(&self.1))).collect()
+    }
 }
 
 pub fn respelled(column: &ColumnRef, spell: impl for<'a> Fn(Cow<'a, str>) -> Cow<'a, str> + 'static) -> ColumnRef {
@@ -154,6 +163,14 @@ impl Chunked {
         }
         (&*self.parts[part], row - self.starts[part])
     }
+
+    /// The part that holds all of `rows`, if one does, and their places in it.
+    fn in_one_part(&self, rows: &[u32]) -> Option<(&dyn Column, Vec<u32>)> {
+        let (part, _) = self.locate(*rows.first()? as usize);
+        let [start, end] = [0, 1].map(|next| self.starts[self.last_used.get() + next] as u32);
+        let places = Vec::from_iter(rows.iter().map(|row| row.wrapping_sub(start)));
+        (places.iter().copied().max() < Some(end - start)).then_some((part, places))
+    }
 }
 
 impl Column for Chunked {
@@ -165,6 +182,15 @@ impl Column for Chunked {
     fn value(&self, row: usize) -> Value<'_> {
         let (part, row) = self.locate(row);
         part.value(row)
+    }
+
+    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
+        self.in_one_part(rows)
+            .map_or_else(|| one_by_one(rows, |row| self.value(row)), |(part, rows)| part.values(&rows))
+    }
+
+    fn texts(&self, rows: &[u32]) -> Vec<Option<Cow<'_, str>>> {
+        self.in_one_part(rows).map_or_else(|| one_by_one(rows, |row| self.text(row)), |(part, rows)| part.texts(&rows))
     }
 }
 
@@ -188,5 +214,33 @@ impl Column for Picked {
 
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
         self.0.values(&Vec::from_iter(rows.iter().map(|&row| self.1[row as usize])))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn bytes_are_the_same_as_slices_are(a in "a{0,30}", b in "a{0,9}b?a{0,20}") {
+            let padded = format!("{b:a<0$}", a.len());
+            for b in [b, padded] {
+                prop_assert_eq!(same_bytes(a.as_bytes(), b.as_bytes()), a == b);
+            }
+        }
+
+        #[test]
+        fn a_block_of_joined_columns_reads_as_its_rows_do(rows in prop::collection::vec(0..9u32, 0..4)) {
+            let letters = Chunked::join("abcdefghi".chars().map(|letter| (Rc::new(Constant(letter.into())) as _, 1)));
+            let part = |rows: &[u32]| (Picked::of(letters.clone(), &Rc::new(rows.into())), rows.len());
+            let column = Chunked::join([part(&[0, 1, 2, 3]), part(&[]), part(&[4]), part(&[5, 6, 7, 8])]);
+            prop_assert_eq!(column.values(&rows), one_by_one(&rows, |row| letters.value(row)));
+            prop_assert_eq!(column.texts(&rows), one_by_one(&rows, |row| letters.text(row)));
+        }
     }
 }

@@ -42,7 +42,11 @@ fn hash_after(earlier_columns: u64, cell: &Value) -> u64 {
     match cell {
         Value::Null => hasher.write_u8(0),
         Value::Int(number) => hasher.write_i64(*number),
-        Value::Bytes(bytes) => hasher.write(bytes),
+        // Sixteen bytes at a time, which foldhash takes without a call.
+        Value::Bytes(bytes) => match bytes.last_chunk::<16>() {
+            Some(last) => bytes.as_chunks::<16>().0.iter().chain([last]).for_each(|part| hasher.write(part)),
+            None => hasher.write(bytes),
+        },
     }
     // Linear probing needs every bit of the hash to count in the top ones.
     hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -57,7 +61,7 @@ impl<'a> KeyIndex<'a> {
     /// Sized for a key in every row, since growing would read every key again.
     pub fn new(columns: &'a [ColumnRef], rows: usize) -> Self {
         let row_bits = (rows as u32 + 1).next_power_of_two() - 1;
-        Self { columns, slots: Slots { buckets: vec![u32x4::splat(NO_ROW); rows / 2 + 1], row_bits } }
+        Self { columns, slots: Slots { buckets: vec![u32x4::splat(NO_ROW); rows / 2 + 1], row_bits, spare: 0 } }
     }
 
     /// For each of the index's own `rows`, taken in order: its key's first row, which may be itself.
@@ -111,6 +115,8 @@ fn misled(columns: &[ColumnRef], block: &KeyBlock, rows: &[u32], candidates: &[u
 struct Slots {
     buckets: Vec<u32x4>,
     row_bits: u32,
+    /// Takes the write where a key is known. Writing its own slot again would stall the next read of that bucket.
+    spare: u32,
 }
 
 impl Slots {
@@ -119,6 +125,7 @@ impl Slots {
         (((hash >> 32) * self.buckets.len() as u64) >> 32) as usize
     }
 
+    #[inline(never)]
     fn candidates(&mut self, hashes: &[u64], rows: &[u32]) -> Vec<u32> {
         hashes.iter().zip(rows).map(|(&hash, &row)| self.find_or_add(hash, row, |_| true)).collect()
     }
@@ -137,8 +144,9 @@ impl Slots {
                 let is_free = *slot == NO_ROW;
                 if is_free || accepts(*slot & row_bits) {
                     // Whether a key is new is as good as random, so nothing branches on it.
-                    *slot = select_unpredictable(is_free, tag | row, *slot);
-                    return select_unpredictable(is_free, row, *slot & row_bits);
+                    let first = select_unpredictable(is_free, row, *slot & row_bits);
+                    *select_unpredictable(is_free, slot, &mut self.spare) = tag | row;
+                    return first;
                 }
                 lanes &= lanes - 1;
             }

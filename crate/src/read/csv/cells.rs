@@ -195,25 +195,30 @@ impl CsvIndex {
         self.fields().cell(&self.text[self.span(row, column)], column)
     }
 
-    /// `cell` for many rows. Those with no quote or space to take off stay in the loop.
-    #[inline(always)]
-    fn cells<'a, T>(&'a self, rows: &[u32], column: usize, convert: impl Fn(Option<Cow<'a, str>>) -> T) -> Vec<T> {
-        let bytes = self.text.as_bytes();
+    /// Many cells as written. The loop calls nothing, which keeps its values in registers.
+    #[inline(never)]
+    fn raw_cells(&self, rows: &[u32], column: usize) -> Vec<&str> {
+        let (fields, places, bytes) = (self.fields(), &self.rows[..], self.text.as_bytes());
         // The processor reads ahead by itself only where rows follow each other.
         if rows.first().zip(rows.last()).is_some_and(|(first, last)| last.wrapping_sub(*first) >= rows.len() as u32) {
-            let starts = rows.iter().map(|&row| self.rows[row as usize][0] as usize);
-            prefetch(starts.map(|start| self.field_ends[start / 64] ^ u64::from(bytes[start])));
+            let starts = rows.iter().map(|&row| places[row as usize][0] as usize);
+            prefetch(starts.map(|start| fields.field_ends[start / 64] ^ u64::from(bytes[start])));
         }
-        let mut cells = Vec::with_capacity(rows.len());
-        for &row in rows {
-            match &bytes[self.span(row as usize, column)] {
-                [] => cells.push(convert(None)),
-                [b'"' | b' ', ..] => cells.push(convert(self.cell(row as usize, column))),
-                // SAFETY: this is part of a `str`, cut at ASCII bytes.
-                plain => cells.push(convert(Some(Cow::Borrowed(unsafe { str::from_utf8_unchecked(plain) })))),
-            }
+        if column >= WIDE {
+            return rows.iter().map(|&row| &fields.text[self.far_span(row as usize, column)]).collect();
         }
-        cells
+        let raw = |&row: &u32| {
+            let [start, end] = places[row as usize];
+            // SAFETY: this is part of a `str`, cut at ASCII bytes.
+            unsafe { str::from_utf8_unchecked(&bytes[fields.span(start as usize, column, end as usize)]) }
+        };
+        rows.iter().map(raw).collect()
+    }
+
+    #[inline(always)]
+    fn cells(&self, rows: &[u32], column: usize) -> impl Iterator<Item = Option<Cow<'_, str>>> {
+        let fields = self.fields();
+        self.raw_cells(rows, column).into_iter().map(move |raw| fields.cell(raw, column))
     }
 }
 
@@ -225,10 +230,10 @@ impl Column for CsvColumn {
     }
 
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
-        self.0.cells(rows, self.1, Value::of_text)
+        self.0.cells(rows, self.1).map(Value::of_text).collect()
     }
 
     fn texts(&self, rows: &[u32]) -> Vec<Option<Cow<'_, str>>> {
-        self.0.cells(rows, self.1, |text| text)
+        self.0.cells(rows, self.1).collect()
     }
 }
