@@ -41,6 +41,9 @@ test(
 
     const page = await visit(hosts.site);
     await shows(page, ".tally .figure", [6, 6, 8]);
+    await click(page, "nav button", "Stream");
+    await shows(page, ".totals dd", [6, 4, 1, 1]);
+    await click(page, "nav button", "Compare");
     await click(page, "header button", "Paste");
     await (await page.waitForSelector(">>> textarea")).type(EVENTS);
     await click(page, "dialog button", "Use this data");
