@@ -57,6 +57,7 @@ export class Playground extends Part {
 
   override firstUpdated(): void {
     const target = this.isPage ? document.documentElement : this;
+    this.renderRoot.addEventListener("click", (event) => (event as MouseEvent).detail === 0 && void this.#keepFocus());
     target.addEventListener("dragover", (event) => {
       this.isDropping = this.#takesFiles && (event.dataTransfer?.types.includes("Files") ?? false);
       if (this.isDropping) event.preventDefault();
@@ -73,6 +74,13 @@ export class Playground extends Part {
       if (event.shiftKey) this.store.redo();
       else this.store.undo();
     });
+  }
+
+  /** A button that was pressed by keyboard may remove itself, which would send the focus back to the page's top. */
+  async #keepFocus(): Promise<void> {
+    await this.drawn();
+    if (document.activeElement === document.body)
+      this.renderRoot.querySelector<HTMLElement>(".view")?.focus({ preventScroll: true });
   }
 
   #receive(event: Event, transfer: DataTransfer | null): void {
@@ -93,7 +101,7 @@ export class Playground extends Part {
     const main = html`${wanted.length > 0 ? askForFiles(store, wanted) : html`<dp-status .store=${store}></dp-status>`}
       ${this.#lesson()}
       ${shows("tabs") ? html`<nav aria-label="Views">${views.map(({ name, title }) => this.#tab(name, title))}</nav>` : nothing}
-      <div class="view" aria-busy=${store.isStale || [...this.#code.values()].includes("loading")}>
+      <div tabindex="-1" class="view" aria-busy=${store.isStale || [...this.#code.values()].includes("loading")}>
         ${store.shown ? [this.#editor(), this.#quiz(), this.#view()] : nothing}
       </div>
       ${shows("links") && store.shown ? this.#links() : nothing}`;

@@ -82,7 +82,11 @@ impl Job {
 
     async fn match_processed(&self, table: Rc<Table>) -> Result<Processed> {
         let own_names = || self.key_spec.columns.iter().map(|&column| self.table.fields[column].name.clone()).collect();
-        let names: Vec<String> = self.recipe.processed_keys.clone().unwrap_or_else(own_names);
+        // A bare list of ids has no name to match.
+        let is_bare_list = table.fields.len() == 1
+            && table.reports.iter().any(|file| file.csv.as_ref().is_some_and(|csv| !csv.header));
+        let default_names = || if is_bare_list { Vec::new() } else { own_names() };
+        let names: Vec<String> = self.recipe.processed_keys.clone().unwrap_or_else(default_names);
         let columns = (table.find_keys(&names))
             .map_err(|error| Error { message: format!("In the table of processed ids: {error}"), ..error })?;
         if columns.len() != self.key_spec.columns.len() {

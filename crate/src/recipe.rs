@@ -250,15 +250,15 @@ impl Recipe {
                 "mapGroupsWithState needs a stream with a watermark. For a batch, use dropDuplicates or a row_number window."
             }
             AntiJoin if stream.is_some() && self.retention.is_some() && !has_time => {
-                "A retention counts from event time. Choose the stream's eventTime column, or leave the retention out."
+                "A retention counts from event time. Choose the stream's event-time column, or leave the retention out."
             }
             AntiJoin => return Ok(()),
             DropDuplicatesWithinWatermark if !has_time || !has_delay => {
-                "Spark needs a watermark for dropDuplicatesWithinWatermark. Choose an eventTime column and a delay, or \
+                "Spark needs a watermark for dropDuplicatesWithinWatermark. Choose an event-time column and a delay, or \
                  use dropDuplicates."
             }
             MapGroupsWithState if !has_time || !has_delay => {
-                "Spark needs a watermark for an event-time timeout in mapGroupsWithState. Choose an eventTime column \
+                "Spark needs a watermark for an event-time timeout in mapGroupsWithState. Choose an event-time column \
                  and a delay, or use dropDuplicates."
             }
             MapGroupsWithState if self.timeout.is_none() => {

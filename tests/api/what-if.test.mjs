@@ -56,7 +56,7 @@ test("where no delay helps, the advice names the row and the cause", async () =>
     await table.run(recipe({}, { strategy: "dropDuplicates", keys: ["id", "event_time"], businessKey: ["id"] }))
   ).adviseDelay();
   assert.equal(delay, null);
-  assert.match(text, /1 duplicate through. Row 2: .* the key includes event_time/);
+  assert.match(text, /1 duplicate through. At that delay, row 2: .* the key includes event_time/);
 });
 
 test("a file sorted by time or by key needs an arrival column", async () => {
@@ -99,4 +99,6 @@ test("the diagnosis names the rows that idleness decides, and a fast clock with 
   assert.deepEqual([farFuture.rows, farFuture.lateRows, farFuture.lostKeys], [[1], 3, 2]);
   const afterNight = await diagnose([0, 1, 2, 3, 4, 5, 600, 601, 602].map((minute, row) => [row, row, minute]));
   assert.equal(afterNight.farFuture, null);
+  const twoRuns = await diagnose(Array.from({ length: 600 }, (_, row) => [row, row, (row % 270) * 60]));
+  assert.equal(twoRuns.farFuture, null);
 });

@@ -56,6 +56,25 @@ test("dates that could be read two ways are asked about", async (t) => {
   );
 });
 
+test("an answer about one file's dates is not applied to the next file", async (t) => {
+  const page = await visit(t);
+  await upload(page, file("first.csv", "id,shipped\nA,01/02/2024\nA,02/01/2024\n"));
+  await choose(page, "Order by", "shipped");
+  await press(page, "Day first (31/12)");
+  await upload(page, file("second.csv", "id,shipped\nA,01/02/2024\nA,12/25/2024\n"));
+  assert.deepEqual(
+    (await rowsOf(page)).map((row) => row.at(-1)),
+    ["older than 2", "kept"],
+  );
+});
+
+test("a bare list of ids serves an anti-join", async (t) => {
+  const page = await visit(t);
+  await upload(page, file("ids.txt", "o-1001\no-1002\no-1003\n"), button(page, "change"));
+  await press(page, "Read it without a header");
+  assert.match(await textOf(page.locator(".tally").last()), /3 of 10 kept 3 of 3 processed ids matched/);
+});
+
 test("several files become one table, whose source column can cut the batches", async (t) => {
   const page = await visit(t);
   await upload(page, [

@@ -38,12 +38,21 @@ for (const { id, title } of read("index")) {
         await press(page, "Show the answer");
       } else if (ask) await answerAudit(page, ask);
       if (answer) assert.ok((await panel(page)).includes(plain(answer)));
-      assert.equal(await page.getByRole("alert").count(), 0);
+      assert.equal(await page.getByRole("alert").or(page.getByText("restore them")).count(), 0);
       await press(page, at === steps.length - 1 ? "Finish" : "Next step");
     }
     assert.equal(await page.locator("dp-lesson section").count(), 0);
   });
 }
+
+test("a lesson says when the settings are no longer its own, and keeps the keyboard's place", async (t) => {
+  const page = await start(t, "Idle or busy");
+  await page.getByRole("button", { name: "Show the answer" }).press("Enter");
+  await page.locator(".view:focus").waitFor();
+  await page.getByLabel("Stream goes idle").check();
+  await press(page, "restore them");
+  assert.equal(await page.getByLabel("Stream goes idle").isChecked(), false);
+});
 
 test("any scene becomes a quiz, taken by keyboard, that accepts either of two equal rows", async (t) => {
   const page = await start(t, "Quiz me on what is open");

@@ -97,6 +97,15 @@ test("cells are edited, rows deleted and faults injected", async (t) => {
   assert.equal(await totals(page), "6 4 1 1");
 });
 
+test("a schema change is judged by the key's old spelling", async (t) => {
+  const page = await visitStream(t);
+  await page.getByText("Inject a fault").click();
+  await choose(page, "Fault", "Schema change");
+  await page.getByLabel("Seed").fill("7");
+  await press(page, "Inject");
+  assert.equal(await totals(page), "7 5 1 2");
+});
+
 test("a large stream is drawn as density, with its one lost row marked", async (t) => {
   const page = await visit(t);
   const time = (row) =>

@@ -55,7 +55,7 @@ export type AuditOptions = {
 /**
  * The columns to group by. Empty means one group of all rows.
  */
-by: Array<string>,
+by?: Array<string>,
 /**
  * The columns that identify an event. Empty means every column.
  */
@@ -188,7 +188,11 @@ distinctShare: number,
 /**
  * Characters in the longest cell.
  */
-width: number, };
+width: number,
+/**
+ * Whether every cell of the whole column is a time on one and the same date, written first.
+ */
+isOneDay: boolean, };
 
 export type ColumnInfo = { name: string, type: ColumnType, };
 
@@ -233,7 +237,7 @@ delay: string | null, delayMs: number | null, resolution: string, needsArrivalCo
 export type DelayOutcome = { delay: string, delayMs: number, idle: Harm, busy: Harm, };
 
 /**
- * Delays worth charting. They reach past the run's own.
+ * Delays worth charting. They reach past the last one that changes the output.
  */
 export type DelayRange = { delays: Array<string>, longestMs: number, };
 
@@ -302,7 +306,7 @@ export type Fault = { fault: FaultKind,
  */
 seed: number,
 /**
- * For a schema change: the column to write another way.
+ * For a schema change: the column to write another way. A new column, `KEY_original`, keeps the old spelling.
  */
 key?: string,
 /**
@@ -419,7 +423,7 @@ export type KeySize = { from: number, to: number, keys: number, rows: RowSet, };
 
 export type Lane = { batch: number, rows: number,
 /**
- * Null until a row has moved it, or where the operator drops no late rows.
+ * Null until a row has moved it, or where the operator makes no use of it.
  */
 lateCutoff: number | null, watermark: number | null, };
 
@@ -655,6 +659,10 @@ batchStart: number, arrivedRows: number, lastRow: number | null, soFar: Totals, 
  * The watermark, or the retention's cut-off, and the row that set it.
  */
 cutoff: Cutoff | null, delayMs: number | null,
+/**
+ * The first row's event time. Times on its day need no date.
+ */
+startTime: number | null,
 /**
  * The first few entries: those that this batch changed, then the others.
  */

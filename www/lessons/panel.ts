@@ -5,7 +5,9 @@ import type { AuditGroup, AuditOptions } from "../engine/index.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { count } from "../parts/words.js";
-import { openLesson } from "./lesson.js";
+import { link } from "../parts/controls.js";
+import { isStream, type Scene } from "../scene/scene.js";
+import { openLesson, sceneAt } from "./lesson.js";
 import css from "./lessons.css?inline";
 
 const MOST_GROUPS = 20;
@@ -38,6 +40,11 @@ export class LessonPanel extends Part {
     return (await this.store.shown?.table.auditReport(audit, { limit: MOST_GROUPS }))?.groups ?? [];
   }
 
+  override firstUpdated(): void {
+    // An embed must not take the focus from its page.
+    if ((this.getRootNode() as ShadowRoot).host.hasAttribute("page")) this.querySelector("section")?.focus();
+  }
+
   override render(): unknown {
     const { store, scene } = this;
     const { lesson, quiz } = scene;
@@ -45,13 +52,23 @@ export class LessonPanel extends Part {
     if (!lesson || !step) return nothing;
     const isLast = lesson.step === lesson.steps.length - 1;
     const isAsking = step.ask !== undefined && quiz?.revealed === false;
+    const settings = ({ recipes, businessKey, data }: Scene): string =>
+      JSON.stringify([
+        recipes.filter((recipe) => isStream(recipe) === own.streaming),
+        businessKey,
+        data.changes,
+        data.read,
+      ]);
+    const own = sceneAt(lesson, lesson.step);
+    const isChanged = own.recipes.length > 0 && settings(scene) !== settings(own);
     const leave = (): void => store.update({ lesson: undefined, quiz: undefined });
-    return html`<section class="card lesson" aria-label="Lesson">
+    return html`<section class="card lesson" aria-label="Lesson" tabindex="-1">
       <div class="stack" aria-live="polite">
         <h2>${lesson.title} <span class="note">· step ${lesson.step + 1} of ${lesson.steps.length}</span></h2>
         <p>${prose(step.text)}</p>
         ${typeof step.ask === "object" && isAsking ? this.#auditExercise() : nothing}
         ${step.answer && !isAsking ? html`<p class="answer">${prose(step.answer)}</p>` : nothing}
+        ${isChanged ? html`<div class="warning">This text is about other settings than yours · ${link("restore them", () => openLesson(store, lesson, lesson.step))}</div>` : nothing}
       </div>
       <div class="row">
         <button ?disabled=${lesson.step === 0} @click=${() => openLesson(store, lesson, lesson.step - 1)}>

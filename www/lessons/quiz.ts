@@ -24,8 +24,9 @@ async function mark(result: Result, marked: number[], options: CallOptions): Pro
   const missed = new Set(await result.keptRows(options));
   const wrong = marked.filter((row) => !missed.delete(row));
   const reasons = await Promise.all(wrong.map((row) => result.explain(row, options)));
-  const isFair = ({ interchangeable, relatedRow }: Explanation): boolean =>
-    interchangeable && missed.delete(relatedRow as number);
+  // A row that makes an aggregation emit its key again may count as surviving, or not.
+  const isFair = ({ interchangeable, relatedRow, mark }: Explanation): boolean =>
+    mark === "leaked" || (interchangeable && missed.delete(relatedRow as number));
   const unfair = wrong.filter((_, at) => !isFair(reasons[at] as Explanation));
   const listed = [...unfair, ...[...missed].slice(0, MISTAKES_LISTED)].sort((a, b) => a - b).slice(0, MISTAKES_LISTED);
   const mistakes = listed.map(async (row) => ({
@@ -36,7 +37,7 @@ async function mark(result: Result, marked: number[], options: CallOptions): Pro
   return {
     mistakes: await Promise.all(mistakes),
     mistakeCount: unfair.length + missed.size,
-    swaps: wrong.length - unfair.length,
+    swaps: reasons.filter(({ interchangeable }, at) => interchangeable && !unfair.includes(wrong[at] as number)).length,
   };
 }
 
@@ -155,7 +156,7 @@ export class QuizView extends Part {
 
   #verdict(): unknown {
     const { store } = this;
-    if (!this.#marking.value) return nothing;
+    if (!this.#marking.value || !this.scene.quiz?.marked.length) return nothing;
     const { mistakes, mistakeCount, swaps } = this.#marking.value;
     const item = ({ row, wasMarked, text }: Marking["mistakes"][number]): TemplateResult =>
       html`<li>
@@ -179,7 +180,7 @@ export class QuizView extends Part {
         </div>
       </div>
       ${
-        mistakes.length > 0 && this.scene.quiz?.marked.length
+        mistakes.length > 0
           ? html`<ul>
               ${mistakes.map(item)}
             </ul>`

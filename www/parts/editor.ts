@@ -48,6 +48,16 @@ export class Editor extends Part {
     this.store.update(withChanges(this.scene, change));
   }
 
+  #rowCount = Infinity;
+
+  override updated(): void {
+    const rowCount = this.#rows.value?.rows.length ?? Infinity;
+    const last = this.scene.data.changes?.at(-1);
+    if (rowCount > this.#rowCount && last?.kind === "add")
+      this.querySelectorAll("tbody tr")[(last.row ?? rowCount - 2) + 1]?.querySelector("input")?.focus();
+    this.#rowCount = rowCount;
+  }
+
   override render(): unknown {
     if (!this.#rows.value) return nothing;
     const { data, rows } = this.#rows.value;

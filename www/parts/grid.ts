@@ -62,6 +62,7 @@ export class GridView extends Part {
 
   /** Each column's left edge, then the total width. */
   #edges = [0];
+  #isNarrow = false;
   #placedAt = 0;
   readonly #width = new Width(this);
 
@@ -101,11 +102,16 @@ export class GridView extends Part {
   }
 
   override willUpdate(changed: Map<PropertyKey, unknown>): void {
-    if (changed.has("data")) {
+    const isNarrow = this.#width.value < NARROW + Math.max(0, this.pinned.length - 2) * 100;
+    if (changed.has("data") || isNarrow !== this.#isNarrow) {
+      this.#isNarrow = isNarrow;
       this.#edges = [0];
       for (const [column, { name }] of this.data.table.columns.entries()) {
-        const chars = Math.min(Math.max(name.length * 0.85, this.data.guesses[column]?.width ?? 0, 4), 40);
-        this.#edges.push((this.#edges[column] as number) + Math.ceil(chars * CHAR) + 14);
+        const chars = Math.min(
+          Math.max(name.length * 0.85, (this.data.guesses[column]?.width ?? 0) - this.#hiddenChars(column), 4),
+          40,
+        );
+        this.#edges.push((this.#edges[column] as number) + Math.ceil(chars * CHAR) + 16);
       }
     }
     const moved =
@@ -121,6 +127,11 @@ export class GridView extends Part {
       this.scroller.scrollTop = (this.first / (this.#rows - this.#visible || 1)) * this.#scrollRange;
       this.#placedAt = this.scroller.scrollTop;
     }
+  }
+
+  /** On a phone, a date that all of a column's cells share would push their times out of view. */
+  #hiddenChars(column: number): number {
+    return this.#isNarrow && this.data.guesses[column]?.isOneDay ? "2024-03-01 ".length : 0;
   }
 
   #rowAt(scrollTop: number): number {
@@ -182,7 +193,7 @@ export class GridView extends Part {
   }
 
   override render(): TemplateResult {
-    const isNarrow = this.#width.value < NARROW + Math.max(0, this.pinned.length - 2) * 100;
+    const isNarrow = this.#isNarrow;
     const pinned = this.pinned.map((column) =>
       isNarrow ? { ...column, title: column.narrow[0], width: column.narrow[1] } : column,
     );
@@ -237,7 +248,7 @@ export class GridView extends Part {
         ${cells(
           "gridcell",
           row ? count(row.row + 1) : "…",
-          (column) => row && cellOf(row, column - (this.#window.value?.left ?? 0)),
+          (column) => row && cellOf(row, column - (this.#window.value?.left ?? 0), this.#hiddenChars(column)),
           (column) => row && column.cell(row),
         )}
       </div>`;
@@ -280,7 +291,7 @@ function toBlocks([start, end]: Span, block: number): Span {
   return [Math.max(0, Math.floor(start / block - 0.5) * block), Math.ceil(end / block + 0.5) * block];
 }
 
-function cellOf({ cells, differsFrom }: GridRow, column: number): unknown {
+function cellOf({ cells, differsFrom }: GridRow, column: number, hidden: number): unknown {
   const [text, from] = [cells[column], differsFrom[column] ?? null];
   if (text === undefined) return nothing;
   const shown = (text: string | null): unknown =>
@@ -289,7 +300,8 @@ function cellOf({ cells, differsFrom }: GridRow, column: number): unknown {
       : text === ""
         ? html`<i class="null">""</i>`
         : text.replace(/\r?\n|\r/g, "↵");
-  if (from === null) return html`<span class="text" title=${text ?? nothing}>${shown(text)}</span>`;
-  const same = from > 0 ? html`<span class="same">${shown(text?.slice(0, from) ?? null)}</span>` : nothing;
+  if (from === null)
+    return html`<span class="text" title=${text ?? nothing}>${shown(text?.slice(hidden) ?? null)}</span>`;
+  const same = from > hidden ? html`<span class="same">${shown(text?.slice(hidden, from) ?? null)}</span>` : nothing;
   return html`${same}<mark title=${text ?? nothing}>${shown(text?.slice(from) ?? null)}</mark>`;
 }

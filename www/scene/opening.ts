@@ -3,7 +3,7 @@ import type { Recipe } from "../engine/index.js";
 import { openLesson } from "../lessons/lesson.js";
 import { isRecord, parseRecipe } from "./parse.js";
 import { LAST_STEP, type Source } from "./scene.js";
-import { withOnlyRecipe } from "./settings.js";
+import { withOnlyRecipe, withoutValueOptions } from "./settings.js";
 import type { Store } from "./store.js";
 
 const LARGEST_SETTINGS_FILE = 5 << 20;
@@ -43,6 +43,10 @@ export function openData(store: Store, data: Source): void {
     {
       ...scene,
       ...without,
+      ...(scene.data.files && {
+        recipes: withoutValueOptions(scene.recipes),
+        audit: { ...scene.audit, format: undefined, unreadable: undefined },
+      }),
       joined,
       check,
       data,

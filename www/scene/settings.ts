@@ -67,6 +67,16 @@ export function withValueOptions(scene: Scene, column: string, options: ValueOpt
   return is(scene.audit.amount) ? { ...recipes, audit: { ...scene.audit, format, unreadable } } : recipes;
 }
 
+/** What was settled about one file's numbers and dates may be wrong for the next. */
+export function withoutValueOptions(recipes: Recipe[]): Recipe[] {
+  const unset = { format: undefined, unreadable: undefined };
+  return recipes.map((recipe) => ({
+    ...recipe,
+    orderBy: recipe.orderBy?.map((term) => ({ ...term, ...unset, type: undefined })),
+    stream: recipe.stream && { ...recipe.stream, ...unset, batches: { ...recipe.stream.batches, format: undefined } },
+  }));
+}
+
 /** A recipe takes the place of the others of its kind, batch or stream. */
 export function withOnlyRecipe(scene: Scene, recipe: Recipe): Change {
   const others = scene.recipes.filter((other) => isStream(other) !== isStream(recipe));

@@ -34,7 +34,9 @@ export function fitToData(scene: Scene, data: Data, isNewData: boolean): Partial
   const { recipes, streaming } = { ...scene, ...fitted };
   if (activeRecipes({ ...scene, ...fitted }).length > 0) return fitted;
   const keys = recipes[0]?.keys ?? likeliestKey(advice);
-  const added = streaming ? [suggestStream(columns, advice, keys, data.table.rowCount)] : suggestBatch(advice, keys);
+  const added = streaming
+    ? [withKnownFormat(suggestStream(columns, advice, keys, data.table.rowCount), recipes)]
+    : suggestBatch(advice, keys);
   return { ...fitted, recipes: [...recipes, ...added] };
 }
 
@@ -60,6 +62,14 @@ function suggestStream(columns: Column[], advice: KeyAdvice, keys: string[], row
   const eventTime = advice.eventTime[0]?.column;
   if (eventTime === undefined) return { strategy: "dropDuplicates", keys, stream: { batches } };
   return { strategy: "dropDuplicatesWithinWatermark", keys, stream: { batches, eventTime, delay: "10 minutes" } };
+}
+
+/** The user may already have said how to read the event time, as an ordering. */
+function withKnownFormat(recipe: Recipe, others: Recipe[]): Recipe {
+  const term = others
+    .flatMap(({ orderBy = [] }) => orderBy)
+    .find(({ column, format }) => format && column === recipe.stream?.eventTime);
+  return term && recipe.stream ? { ...recipe, stream: { ...recipe.stream, format: term.format } } : recipe;
 }
 
 function suggestAudit(columns: Column[], advice: KeyAdvice): Scene["audit"] {

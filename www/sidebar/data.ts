@@ -79,7 +79,7 @@ function readOptions(store: Store, which: SourceName, { csv, encoding }: ReadRep
   const source = store.scene[which];
   if (!source) return nothing;
   const replace = (read?: ReadOptions): void =>
-    store.show({ ...store.scene, [which]: { ...source, read } }, { fit: true });
+    store.show({ ...store.scene, [which]: { ...source, read, changes: undefined } }, { fit: true });
   const set = (change: ReadOptions): void => replace({ ...source.read, ...change });
   return html`<details>
     <summary>Change how it is read</summary>

@@ -40,16 +40,21 @@ export class Faults extends Part {
         (_, at) => data.guesses[at]?.type === "time" || data.guesses[at]?.mayBeEpoch,
       )?.name;
       const stream = streamOf(scene) ?? { batches: { rows: table.rowCount }, eventTime };
-      store.update(
-        withChanges(scene, {
-          kind: "fault",
-          fault,
-          seed: this.seed++,
-          key: keys[0] ?? table.columns[0]?.name,
-          messageId: messageId ?? undefined,
-          stream,
-        }),
-      );
+      const [key = table.columns[0]?.name ?? "", ...others] = keys;
+      const change = {
+        kind: "fault",
+        fault,
+        seed: this.seed++,
+        key,
+        messageId: messageId ?? undefined,
+        stream,
+      } as const;
+      // Only the old spelling still tells which rows are the same record.
+      const businessKey = scene.businessKey?.map((name) => (name === key ? `${key}_original` : name)) ?? [
+        `${key}_original`,
+        ...others,
+      ];
+      store.update({ ...withChanges(scene, change), ...(fault === "schemaChange" && { businessKey }) });
     };
     const kinds = Object.entries(FAULTS).map(([kind, [name]]) => [kind as FaultKind, name] as const);
     return html`<details>
@@ -73,9 +78,10 @@ export class Faults extends Part {
       change.kind === "fault" ? (FAULTS[change.fault]?.[0].toLowerCase() ?? []) : [],
     );
     const edits = data.changes.length - faults.length;
-    const reset = (): void => this.store.update({ data: { ...data, changes: undefined } });
+    const reset = (): void => this.store.show({ ...this.scene, data: { ...data, changes: undefined } }, { fit: true });
     return html`<p class="warning">
-      Changed here by ${listed(edits > 0 ? [...faults, counted(edits, "edit")] : faults)} · ${link("reset", reset)}
+      Now ${counted(this.store.shown?.table.rowCount ?? 0, "row")}, after
+      ${listed(edits > 0 ? [...faults, counted(edits, "edit")] : faults)} · ${link("reset", reset)}
     </p>`;
   }
 }

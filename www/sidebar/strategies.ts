@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Recipe } from "../engine/index.js";
-import { columnNamed, columnOptions } from "../parts/column-picker.js";
-import { checkbox, chooseFiles, link, selectField } from "../parts/controls.js";
+import { columnNamed } from "../parts/column-picker.js";
+import { checkbox, chooseFiles, link, selectField, type Option } from "../parts/controls.js";
 import { strategyName } from "../parts/words.js";
 import { sourceOf } from "../scene/opening.js";
 import { activeRecipes, type Scene } from "../scene/scene.js";
@@ -61,20 +61,32 @@ export function antiJoinFields(store: Store, { table, processed }: Shown, recipe
   const choose = (): void => chooseFiles((files) => store.update({ processed: sourceOf(files) }));
   const keep = (which: string): void =>
     set({ dedupeNew: which !== "all", orderBy: which === "best" ? usableOrder(scene) : undefined });
-  const theirs = recipe.processedKeys ?? recipe.keys;
-  const pairing = (key: string, at: number): unknown =>
-    processed &&
-    selectField(
-      `${columnNamed(table, key)} matches`,
-      columnOptions(processed),
-      columnNamed(processed, theirs[at] ?? key),
-      (name) => set({ processedKeys: recipe.keys.map((key, other) => (other === at ? name : (theirs[other] ?? key))) }),
+  const names = processed?.columns.map(({ name }) => name) ?? [];
+  const isBareList = names.length === 1 && processed?.files[0]?.csv?.header === false;
+  const theirs = (recipe.processedKeys ?? (isBareList ? names : recipe.keys)).map((name) =>
+    processed ? columnNamed(processed, name) : name,
+  );
+  const pairing = (key: string, at: number): unknown => {
+    const chosen = names.find((name) => name === theirs[at]) ?? "";
+    const options = names.map((name): Option<string> => [name, name]);
+    const pick = (name: string): void =>
+      set({ processedKeys: recipe.keys.map((key, other) => (other === at ? name : (theirs[other] ?? key))) });
+    return (
+      processed &&
+      selectField(`${columnNamed(table, key)} matches`, chosen ? options : [["", "Choose…"], ...options], chosen, pick)
     );
+  };
+  const readAsList = (): void =>
+    store.update({
+      processed: scene.processed && { ...scene.processed, read: { ...scene.processed.read, header: false } },
+    });
+  const mayLackHeader = names.length === 1 && theirs.length === 1 && theirs[0] !== names[0];
   return html`<div class="fields">
     <p class="name">
       ${scene.processed ? html`Ids in <strong>${scene.processed.name}</strong> · ${link("change", choose)}` : link("Start from a file of ids…", choose)}
     </p>
     ${processed && scene.processed?.files ? html`<div>${howItWasRead(store, "processed", processed)}</div>` : nothing}
+    ${mayLackHeader ? html`<p class="warning">Is "${names[0]}" an id too? ${link("Read it without a header", readAsList)}</p>` : nothing}
     ${recipe.keys.map(pairing)}
     ${selectField(
       "Of a new key, keep",

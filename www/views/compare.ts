@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { Result, RowFilter } from "../engine/index.js";
-import { checkbox, inlineError, link, select, valueOf, type Option } from "../parts/controls.js";
+import { checkbox, inlineError, link, marked, select, valueOf, type Option } from "../parts/controls.js";
 import { verdictColumns } from "../parts/grid.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
@@ -11,6 +11,14 @@ import { count, counted, distinction, letter, strategyName, titlesOf } from "../
 import type { Scene } from "../scene/scene.js";
 import type { Outcome } from "../scene/store.js";
 import { addOrderTerm } from "../sidebar/ordering.js";
+
+const SHAPE_NAMES = [
+  ["kept", "kept"],
+  ["arbitrary", "arbitrary"],
+  ["duplicate", "dropped"],
+  ["leaked", "kept again"],
+  ["processed", "processed"],
+] as const;
 
 const MAIN_FILTERS: Option<RowFilter>[] = [
   ["all", "All rows"],
@@ -128,6 +136,7 @@ export class Compare extends Part {
     const all = data.table.rowCount;
     return html`<div aria-busy=${isLoading} data-figure>
       <dp-grid .store=${this.store} .grid=${grid} .data=${data} .pinned=${pinned} .grouped=${grouped}></dp-grid>
+      <p class="row note shapes">${SHAPE_NAMES.map(([mark, name]) => marked(mark, name))}</p>
       <p class="note" role="status">
         ${all === 0 ? "The file has a header but no rows." : grid.rowCount === all ? nothing : `${count(grid.rowCount)} of ${counted(all, "row")} match.`}
       </p>

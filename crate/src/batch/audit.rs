@@ -16,6 +16,8 @@ use crate::work::Slices;
 #[ts(optional_fields)]
 pub struct AuditOptions {
     /// The columns to group by. Empty means one group of all rows.
+    #[serde(default)]
+    #[ts(as = "Option<Vec<String>>", optional)]
     pub by: Vec<String>,
     /// The columns that identify an event. Empty means every column.
     pub keys: Vec<String>,

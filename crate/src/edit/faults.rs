@@ -43,7 +43,7 @@ pub struct Fault {
     pub fault: FaultKind,
     /// The same seed gives the same rows.
     pub seed: u32,
-    /// For a schema change: the column to write another way.
+    /// For a schema change: the column to write another way. A new column, `KEY_original`, keeps the old spelling.
     pub key: Option<String>,
     /// For a broker replay: the column of message ids. Without one, a column `delivery_id` is added.
     pub message_id: Option<String>,
@@ -76,9 +76,16 @@ struct Injection {
 pub async fn inject(mut table: Rc<Table>, fault: &Fault) -> Result<Draft> {
     let lacking = |what: &str| ErrorCode::InvalidArgument.because(format!("This fault needs {what}."));
     let rows = Some(table.rows).filter(|&rows| rows > 0).ok_or_else(|| lacking("at least one row"))?;
-    if fault.fault == FaultKind::BrokerReplay && fault.message_id.is_none() && table.find(DELIVERY_ID).is_err() {
-        let fields = table.fields.iter().cloned().chain([Field::text(DELIVERY_ID, Rc::new(DeliveryIds))]);
-        table = Rc::new(Table::new(fields.collect(), rows, Vec::new()));
+    let key = || fault.key.as_deref().ok_or_else(|| lacking("a key column"));
+    let added = match fault.fault {
+        FaultKind::BrokerReplay if fault.message_id.is_none() => Some(Field::text(DELIVERY_ID, Rc::new(DeliveryIds))),
+        FaultKind::SchemaChange => {
+            Some(Field { name: format!("{}_original", key()?), ..table.fields[table.find(key()?)?].clone() })
+        }
+        _ => None,
+    };
+    if let Some(added) = added.filter(|added| table.find(&added.name).is_err()) {
+        table = Rc::new(Table::new(table.fields.iter().cloned().chain([added]).collect(), rows, Vec::new()));
     }
     let mut injection = Injection {
         draft: Draft::new(table.clone()),
@@ -110,7 +117,7 @@ pub async fn inject(mut table: Rc<Table>, fault: &Fault) -> Result<Draft> {
             injection.rewrite(copies, column, |id| format!("{id}-r{}", fault.seed)).await;
         }
         FaultKind::SchemaChange => {
-            let column = table.find(fault.key.as_deref().ok_or_else(|| lacking("a key column"))?)?;
+            let column = table.find(key()?)?;
             let change = injection.overlap().await;
             let after = injection
                 .placed

@@ -48,7 +48,7 @@ pub(super) fn sentence(subject: &Subject, timeline: &Timeline, batch: usize) -> 
 impl Story<'_> {
     fn time_of(&self, row: usize) -> String {
         match self.timeline.stream.time(row) {
-            MISSING => "null".into(),
+            MISSING => "no time".into(),
             micros => time::spell(micros),
         }
     }
@@ -70,6 +70,9 @@ impl Story<'_> {
                 format!("until event time reaches {}", time::spell(entry.expires + retention))
             }
             (Expiry::Timeout(_), _) => format!("until the watermark passes {expiry}"),
+            _ if self.timeline.stream.time(entry.timed_by as usize) == MISSING => {
+                format!("until the watermark reaches {expiry}, since a missing time counts as 1970")
+            }
             _ => format!("until the watermark reaches {expiry}"),
         }
     }

@@ -22,6 +22,8 @@ use crate::work::Slices;
 const ROWS_NAMED: usize = 12;
 /// A row is judged against this many rows around it.
 const NEIGHBOURS: usize = 256;
+/// Of these on each side, most must lie behind it. That tells a fast clock from a gap, or from a new start.
+const NEAREST: usize = 16;
 
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -115,7 +117,8 @@ impl Run {
 
     async fn far_future(&self, stream: &Stream, delay: i64, idle: bool) -> Option<FarFuture> {
         let outliers = outliers(stream, self.job.table.rows, delay).await;
-        let &(first, usual) = outliers.first()?;
+        let sources = &self.timeline.as_ref()?.schedule.sources;
+        let &(first, usual) = outliers.iter().take(ROWS_NAMED).find(|&&(row, _)| sources.contains(&(row as u32)))?;
         let mut times = stream.times.as_deref()?.clone();
         for &(row, usual) in &outliers {
             times[row] = usual;
@@ -164,7 +167,7 @@ async fn is_sorted<T: Ord>(rows: usize, value_at: impl Fn(usize) -> Option<T>) -
     changes > 1
 }
 
-/// Rows far ahead of their neighbours, also of most that follow, each with the time that is usual there.
+/// Rows far ahead of their neighbours, each with the time that is usual there.
 async fn outliers(stream: &Stream, rows: usize, delay: i64) -> Vec<(usize, i64)> {
     let times = |positions: std::ops::Range<usize>| {
         positions.map(|position| stream.time(stream.arrival.row_at(position))).filter(|&time| time != MISSING)
@@ -180,8 +183,13 @@ async fn outliers(stream: &Stream, rows: usize, delay: i64) -> Vec<(usize, i64)>
         let fence = usual.saturating_add((usual - sorted[last / 4]).saturating_mul(12).max(2 * delay).max(SECOND));
         for position in positions {
             let row = stream.arrival.row_at(position);
-            let following = || times(position + 1..rows.min(position + 16));
-            if stream.time(row) > fence && 2 * following().filter(|&time| time <= fence).count() > following().count() {
+            let is_mostly_behind = |others: std::ops::Range<usize>| {
+                2 * times(others.clone()).filter(|&time| time <= fence).count() > times(others).count()
+            };
+            if stream.time(row) > fence
+                && is_mostly_behind(position + 1..rows.min(position + NEAREST))
+                && (position == 0 || is_mostly_behind(position.saturating_sub(NEAREST)..position))
+            {
                 outliers.push((row, usual));
             }
         }

@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::operator::Expiry;
 use super::step::millis;
 use super::timeline::Timeline;
 use crate::error::Result;
@@ -42,7 +43,7 @@ pub struct Picture {
 pub struct Lane {
     pub batch: usize,
     pub rows: usize,
-    /// Null until a row has moved it, or where the operator drops no late rows.
+    /// Null until a row has moved it, or where the operator makes no use of it.
     pub late_cutoff: Option<f64>,
     pub watermark: Option<f64>,
 }
@@ -155,7 +156,7 @@ impl Timeline {
             batch,
             rows: self.schedule.positions(batch).len(),
             late_cutoff: moved(batch.saturating_sub(1)).filter(|_| self.stream.operator.drops_late_rows),
-            watermark: moved(batch),
+            watermark: moved(batch).filter(|_| self.stream.operator.expiry != Expiry::Never),
         };
         batches.clone().step_by(batches.len().div_ceil(MOST_LANES).max(1)).map(lane).collect()
     }

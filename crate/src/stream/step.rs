@@ -41,6 +41,8 @@ pub struct Snapshot {
     /// The watermark, or the retention's cut-off, and the row that set it.
     pub cutoff: Option<Cutoff>,
     pub delay_ms: Option<f64>,
+    /// The first row's event time. Times on its day need no date.
+    pub start_time: Option<f64>,
     /// The first few entries: those that this batch changed, then the others.
     pub state: Vec<StateRow>,
     pub state_rows: usize,
@@ -142,6 +144,7 @@ impl Run {
             last_row: arrived.clone().last().map(|position| timeline.stream.arrival.row_at(position)),
             so_far,
             removed_rows: arrived.end - so_far.emitted_rows as usize,
+            start_time: millis(timeline.stream.time(timeline.stream.arrival.row_at(0))),
             delay_ms: timeline.stream.delay().and_then(millis),
             cutoff: has_cutoff.then(|| Cutoff {
                 time: timeline.schedule.watermarks[step.batch] as f64 / 1000.0,

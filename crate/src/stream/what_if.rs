@@ -163,7 +163,10 @@ impl Run {
         let Bounds { lossy, settled, grain } = self.bounds(stream).await;
         let fitting = |until: i64| round_up(((until - lossy) / TRIES).max(lossy / 1000).max(grain));
         let chosen = resolution.map(|text| interval::parse("resolution", text)).transpose()?;
-        let mut resolution = chosen.map_or_else(|| fitting(settled), |chosen| chosen.max(MILLISECOND));
+        if chosen == Some(0) {
+            return Err(ErrorCode::InvalidArgument.because("The resolution must be at least 1 millisecond."));
+        }
+        let mut resolution = chosen.unwrap_or_else(|| fitting(settled));
         let ArrivalOrder { is_telling, text } = self.arrival_order(stream).await;
         let mut found = if is_telling { self.search(stream, lossy, settled, resolution).await } else { None };
         // One far-off row can make the first pass coarse.
@@ -179,7 +182,7 @@ impl Run {
                 interval::spell(delay),
                 interval::spell(resolution),
             ),
-            None => self.why_no_delay(stream, settled + MILLISECOND, resolution).await,
+            None => self.why_no_delay(stream, (settled / resolution + 1) * resolution, resolution).await,
         };
         let (delay, delay_ms) = (found.map(interval::spell), found.map(|delay| delay / MILLISECOND));
         Ok(DelayAdvice {
@@ -193,16 +196,23 @@ impl Run {
 
     /// Explains a row that still goes wrong at a delay so long that a longer one changes nothing.
     async fn why_no_delay(&self, stream: &Stream, delay: i64, resolution: i64) -> String {
-        let (verdicts, timeline) = self.rerun(stream, floor_ms(delay), true).await;
+        let (verdicts, timeline) = self.rerun(stream, delay, true).await;
         let run = Run { job: self.job.clone(), verdicts, timeline: Some(timeline) };
-        let mut text =
-            format!("No delay, in steps of {}, loses nothing and lets nothing through.", interval::spell(resolution));
+        let mut text = format!(
+            "Every delay, in steps of {}, loses a key or lets a duplicate through.",
+            interval::spell(resolution)
+        );
         let (lost, leaked) = (run.verdicts.count(FIRST_LOST), run.verdicts.count(LEAKED));
         if let Some(row) = (0..self.job.table.rows).find(|&row| run.verdicts.has(row, FIRST_LOST | LEAKED)) {
             let harm = [(lost, counted(lost, "key") + " lost"), (leaked, counted(leaked, "duplicate") + " through")];
             let harm =
                 Vec::from_iter(harm.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words)).join(" and ");
-            text += &format!(" Even a long one leaves {harm}. Row {}: {}", row_number(row), run.explain(row).text);
+            text += &format!(
+                " From {} on, that is {harm}. At that delay, row {}: {}",
+                interval::spell(delay),
+                row_number(row),
+                run.explain(row).text
+            );
         }
         text
     }

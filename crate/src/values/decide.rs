@@ -242,6 +242,7 @@ impl ColumnReader<'_> {
             quoted(name),
             counted(tally.unreadable, "cell"),
         ));
+        let error = self.offer_formats(error, self.options.format.and_then(ValueFormat::rival).as_slice());
         let error = error.or_values(
             "Count them as missing",
             name,

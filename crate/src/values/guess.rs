@@ -22,6 +22,8 @@ pub struct ColumnGuess {
     distinct_share: f64,
     /// Characters in the longest cell.
     width: usize,
+    /// Whether every cell of the whole column is a time on one and the same date, written first.
+    is_one_day: bool,
 }
 
 pub async fn guess_columns(table: &Table) -> Vec<ColumnGuess> {
@@ -29,12 +31,12 @@ pub async fn guess_columns(table: &Table) -> Vec<ColumnGuess> {
     let mut guesses = Vec::new();
     Slices::new("Looking at columns", table.fields.len())
         .costing(rows * 8)
-        .for_each(|column| guesses.push(guess(&table.fields[column], rows)))
+        .for_each(|column| guesses.push(guess(&table.fields[column], rows, rows == table.rows)))
         .await;
     guesses
 }
 
-fn guess(field: &Field, rows: usize) -> ColumnGuess {
+fn guess(field: &Field, rows: usize, is_whole: bool) -> ColumnGuess {
     let cells: Vec<_> = (0..rows).filter_map(|row| field.cells.text(row)).collect();
     let present: Vec<&str> = cells.iter().map(|cell| cell.trim()).filter(|cell| !is_missing_marker(cell)).collect();
     let all = |test: fn(&str) -> bool| !present.is_empty() && present.iter().all(|cell| test(cell));
@@ -45,6 +47,9 @@ fn guess(field: &Field, rows: usize) -> ColumnGuess {
     };
     ColumnGuess {
         kind,
+        is_one_day: is_whole
+            && kind == ValueType::Time
+            && cells.iter().all(|cell| cell.get(10..11) == Some(" ") && cell.get(..11) == cells[0].get(..11)),
         may_be_epoch: all(|cell| {
             cell.starts_with('1') && matches!(super::number::leading_digits(cell).0.len(), 10 | 13 | 16 | 19)
         }),

@@ -59,7 +59,7 @@ export function cutoffLabel(scales: Scales, batch: number): unknown {
   const cutoff = lanes.find((lane) => lane.batch === batch)?.lateCutoff ?? null;
   if (cutoff === null || !scales.hasNamedLanes) return nothing;
   const [x, flips] = [scales.x(cutoff), scales.x(cutoff) > scales.right - 150];
-  return svg`<text class="label accent" x=${x + (flips ? -6 : 6)} y=${scales.y(batch) - 3} text-anchor=${flips ? "end" : "start"}>late up to ${timeText(cutoff, times[1])}</text>`;
+  return svg`<text class="label accent" x=${x + (flips ? -6 : 6)} y=${scales.y(batch) - 3} text-anchor=${flips ? "end" : "start"}>late up to ${timeText(cutoff, times[0])}</text>`;
 }
 
 export function density(scales: Scales): unknown {
@@ -90,13 +90,13 @@ export function marks(scales: Scales): TemplateResult[] {
       const outside =
         time === null ? " (no time)" : time < times[0] || time > times[1] ? ` (${timeText(time, times[0])})` : "";
       const text = label && label.length > LABEL_CHARS ? `${label.slice(0, LABEL_CHARS - 1)}…` : label;
-      const flips = x > scales.right - 7 * `${text}${outside}`.length - 12;
+      const flips = x > scales.right - 7 * `${text}${outside}`.length - 28;
       const title = `Row ${count(row + 1)}${hasTime && time !== null ? `, ${timeText(time)}` : ""}${rows > 1 ? `, and ${counted(rows - 1, "more like it", "more like it")}` : ""}`;
       return svg`<g class="event" data-row=${row} transform="translate(${x} ${scales.y(lane)})">
       <title>${title}</title>
       <circle class="target" r=${10 * size} />
       <path class="mark ${mark}" d=${SHAPES[mark]} transform="scale(${size})" />
-      ${text === null ? nothing : svg`<text class="label" x=${flips ? -12 : 12} y="4" text-anchor=${flips ? "end" : "start"}>${text}${outside}</text>`}
+      ${text === null ? nothing : svg`<text class="label" x=${flips ? -12 : 12} y="4" text-anchor=${flips ? "end" : "start"}><tspan class="tick small">${row + 1}</tspan> ${text}${outside}</text>`}
     </g>`;
     });
 }
@@ -126,10 +126,10 @@ export function selection(scales: Scales, { place, decider }: Selection): { unde
     ];
     if (!hasTime || bottom <= top) return nothing;
     const words =
-      stay.expires === null ? "in state for ever" : `in state until ${timeText(stay.expires, stay.time ?? undefined)}`;
+      stay.expires === null ? "in state for ever" : `in state until ${timeText(stay.expires, scales.picture.times[0])}`;
     const flips = to > scales.right - 140;
     return svg`<rect class="stay" x=${from} y=${top} width=${Math.max(to - from, 2)} height=${bottom - top} />
-      ${stay === told ? svg`<text class="label leaked" x=${to + (flips ? -6 : 6)} y=${top + 4 + (to - from < 70 ? 12 : 0)} text-anchor=${flips ? "end" : "start"}>${words}</text>` : nothing}`;
+      ${stay === told ? svg`<text class="label leaked" x=${to + (flips ? -6 : 6)} y=${top + (to - from < 110 ? 18 : 4)} text-anchor=${flips ? "end" : "start"}>${words}</text>` : nothing}`;
   });
   const [fromX, fromY] = decider ? at(decider) : [x, y];
   const link =

@@ -208,11 +208,11 @@ export class StreamPicture extends Part {
         rx="4"
       />
       ${guard([scales], () => [layers.axes(scales), layers.density(scales), layers.cutoffs(scales)])} ${selected?.under}
-      ${picture.density ? nothing : marks}
+      ${layers.cutoffLabel(scales, batch)} ${picture.density ? nothing : marks}
       <rect class="future" y=${now} width=${width} height=${bottom + 2 - now} />
       ${picture.density ? marks : nothing}
-      ${now > TOP && now < bottom ? svg`<path class="now" d="M0 ${now}H${width}" />` : nothing}
-      ${layers.cutoffLabel(scales, batch)} ${selected?.over} ${dragged()}
+      ${now > TOP && now < bottom ? svg`<path class="now" d="M0 ${now}H${width}" />` : nothing} ${selected?.over}
+      ${dragged()}
     </svg>`;
   }
 }

@@ -72,9 +72,9 @@ export class State extends Part {
   }
 
   #entries(): unknown {
-    const { state, stateRows, evictedRows, cutoff } = this.snapshot;
+    const { state, stateRows, evictedRows, startTime } = this.snapshot;
     const { recipe, summary } = this.result;
-    const near = state[0]?.time ?? cutoff?.time;
+    const near = startTime ?? undefined;
     const hasTime = recipe.stream?.eventTime !== undefined;
     const unlisted = stateRows + evictedRows - state.length - (summary.processedIds ?? 0);
     const line = ({ key, row, time, expires, change }: StateRow): TemplateResult =>
@@ -110,9 +110,10 @@ export class State extends Part {
     const { retention, stream } = this.result.recipe;
     if (!cutoff) return stream?.delay ? html`<p class="note">The watermark is still at its start, 1970.</p>` : nothing;
     const { time, row, rowTime } = cutoff;
+    const near = this.snapshot.startTime ?? undefined;
     return html`<p class="note">
-      The ${retention ? "store's cut-off" : "watermark"}, ${timeText(time, rowTime)}, comes from
-      ${this.#select(row, `row ${count(row + 1)}`)}: ${timeText(rowTime, time)} minus ${retention ?? stream?.delay}.
+      The ${retention ? "store's cut-off" : "watermark"}, ${timeText(time, near)}, comes from
+      ${this.#select(row, `row ${count(row + 1)}`)}: ${timeText(rowTime, near)} minus ${retention ?? stream?.delay}.
     </p>`;
   }
 

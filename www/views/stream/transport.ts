@@ -124,7 +124,7 @@ export class Transport extends Part {
     const { host } = this.getRootNode() as ShadowRoot;
     const isOurs =
       path.includes(this.closest("dp-stream") as Element) ||
-      (host.hasAttribute("page") && target.matches("body, nav > button"));
+      (host.hasAttribute("page") && target.matches("body, nav > button, .view, .lesson"));
     if (
       !isOurs ||
       event.ctrlKey ||

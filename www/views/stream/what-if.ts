@@ -55,15 +55,17 @@ export class WhatIf extends Part {
     try {
       const { delays, longestMs } = await own.delayRange(options);
       let sweep: Sweep = { points: [], total: delays.length, longestMs };
-      const tryEach = async (isDue: (at: number) => boolean): Promise<void> => {
-        for (const delay of delays.filter((_, at) => isDue(at))) {
+      const where = (isDue: (at: number) => boolean): string[] => delays.filter((_, at) => isDue(at));
+      const tryEach = async (delays: string[]): Promise<void> => {
+        for (const delay of delays) {
           const points = [...sweep.points, await own.tryDelay(delay, options)];
           this.sweep = sweep = { ...sweep, points: points.sort((a, b) => a.delayMs - b.delayMs) };
         }
       };
-      await tryEach((at) => at % FIRST_PASS === 0);
+      await tryEach(where((at) => at % FIRST_PASS === 0));
       this.sweep = sweep = { ...sweep, advice: await own.adviseDelay(options) };
-      for (let gap = FIRST_PASS; gap > 1; gap /= 2) await tryEach((at) => at % gap === gap / 2);
+      if (sweep.advice?.delay && !delays.includes(sweep.advice.delay)) await tryEach([sweep.advice.delay]);
+      for (let gap = FIRST_PASS; gap > 1; gap /= 2) await tryEach(where((at) => at % gap === gap / 2));
     } finally {
       await own.close();
     }
