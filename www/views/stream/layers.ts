@@ -129,7 +129,7 @@ export function selection(scales: Scales, { place, decider }: Selection): { unde
       stay.expires === null ? "in state for ever" : `in state until ${timeText(stay.expires, scales.picture.times[0])}`;
     const flips = to > scales.right - 140;
     return svg`<rect class="stay" x=${from} y=${top} width=${Math.max(to - from, 2)} height=${bottom - top} />
-      ${stay === told ? svg`<text class="label leaked" x=${to + (flips ? -6 : 6)} y=${top + (to - from < 110 ? 18 : 4)} text-anchor=${flips ? "end" : "start"}>${words}</text>` : nothing}`;
+      ${stay === told ? svg`<text class="label leaked" x=${to + (flips ? -6 : 6)} y=${top + (flips || to - from < 110 ? 18 : 4)} text-anchor=${flips ? "end" : "start"}>${words}</text>` : nothing}`;
   });
   const [fromX, fromY] = decider ? at(decider) : [x, y];
   const link =
