@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { ensureWasmTools, has, root, run } from "./toolchain.mjs";
 
 const FEATURES = { lean: ["--no-default-features"], full: [] };
+// By default wasm-opt folds a function into its only caller, which would undo `work::apart`.
+const OPTIMISE = ["--one-caller-inline-max-function-size=20", "--strip-debug"];
 
 export function buildWasm({ quick }) {
   const stampFile = join(root, "build/wasm/sources.sha256");
@@ -18,7 +20,7 @@ export function buildWasm({ quick }) {
     const options = ["--target", "web", "--mode", "no-install", "--no-pack", "--out-dir", folder, "--out-name", name];
     run("wasm-pack", "--quiet", "build", "crate", ...options, ...profile, "--", "--locked", ...features);
     const wasm = join(folder, `${name}_bg.wasm`);
-    if (!quick && has("wasm-opt")) run("wasm-opt", name === "lean" ? "-O2" : "-O1", "--strip-debug", wasm, "-o", wasm);
+    if (!quick && has("wasm-opt")) run("wasm-opt", name === "lean" ? "-O2" : "-O1", ...OPTIMISE, wasm, "-o", wasm);
   }
   writeFileSync(stampFile, stamp);
 }

@@ -103,16 +103,19 @@ fn unquote(raw: &str, backslash_escapes: bool) -> Option<Cow<'_, str>> {
     let Some(close) = close.filter(|close| raw[close + 1..].bytes().all(|byte| byte == b' ')) else {
         return Some(Cow::Borrowed(raw));
     };
-    let inner = &raw[1..close];
-    let is_escape = |c: char| c == '"' || backslash_escapes && c == '\\';
-    if memchr::memchr2(b'"', if backslash_escapes { b'\\' } else { b'"' }, inner.as_bytes()).is_none() {
-        return (!inner.is_empty()).then_some(Cow::Borrowed(inner));
+    let (inner, escape) = (&raw[1..close], if backslash_escapes { b'\\' } else { b'"' });
+    let (mut text, mut copied, mut escaped) = (String::new(), 0, None);
+    for at in memchr::memchr2_iter(b'"', escape, inner.as_bytes()) {
+        if escaped != Some(at) && inner.as_bytes().get(at + 1).is_some_and(|&next| next == b'"' || next == escape) {
+            text.reserve(inner.len() - text.len());
+            text.push_str(&inner[copied..at]);
+            (copied, escaped) = (at + 1, Some(at + 1));
+        }
     }
-    let (mut text, mut chars) = (String::with_capacity(inner.len()), inner.chars().peekable());
-    while let Some(c) = chars.next() {
-        text.push(chars.next_if(|&next| is_escape(c) && is_escape(next)).unwrap_or(c));
+    match escaped {
+        None => (!inner.is_empty()).then_some(Cow::Borrowed(inner)),
+        Some(_) => Some(Cow::Owned(text + &inner[copied..])),
     }
-    Some(Cow::Owned(text))
 }
 
 /// A CSV table: its text, a bit per byte, and where each row starts and ends.

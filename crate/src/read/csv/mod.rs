@@ -130,6 +130,10 @@ impl Rows {
                 }
             }
             limits::check_shape(rows.spans.len(), 0)?;
+            if scanner.position() == SLICE_BYTES {
+                // Room for as many rows as the first slice suggests: growing would copy them all.
+                rows.spans.reserve_exact((rows.spans.len() * (text.len() / SLICE_BYTES + 1)).min(limits::MAX_ROWS));
+            }
         }
         rows.field_ends = scanner.field_ends;
         Ok(rows)
