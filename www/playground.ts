@@ -96,6 +96,8 @@ export class Playground extends Part {
     const { store } = this;
     const shows = (control: Control): boolean => this.controls.includes(control);
     const wanted = wantedSources(store);
+    // The view's code loads while the engine works.
+    for (const view of views) if (view.name === this.scene.view) this.#has(view.name, view.load);
     const hasSidebar =
       shows("settings") && this.#has("sidebar", () => import("./sidebar/sidebar.js")) && (store.shown || store.isBusy);
     const main = html`${wanted.length > 0 ? askForFiles(store, wanted) : html`<dp-status .store=${store}></dp-status>`}

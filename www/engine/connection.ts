@@ -39,11 +39,13 @@ export class Connection {
   readonly #ready: Promise<Thread>;
 
   constructor(readonly build: Build) {
+    // The download takes longer than the worker, so it starts first.
+    const module = moduleOf(build);
     this.#thread = startThread({
       message: (message) => this.#receive(message),
       error: (cause) => this.stop(new DedupError("crashed", `The engine's worker failed: ${cause}.`)),
     });
-    this.#ready = Promise.all([this.#thread, moduleOf(build)]).then(([thread, module]) => {
+    this.#ready = Promise.all([this.#thread, module]).then(([thread, module]) => {
       thread.post({ kind: "start", build, module });
       thread.hold(this.#pending.size > 0);
       return thread;
