@@ -103,11 +103,12 @@ property("every fix gives a recipe that runs, and a tie-break leaves the ties it
     const summary = async (change) => (await table.run({ ...recipe, ...change }, { processed })).summary;
     for (const { change } of strategies) await summary(change);
     for (const { kind, count, text, fixes } of findings) {
-      const [first] = await Promise.all(fixes.map((fix) => summary(fix.change)));
+      const fixed = await Promise.all(fixes.map((fix) => summary(fix.change)));
+      const [first, ordered] = [fixed[0], fixed[fixes.findIndex((fix) => fix.change.orderBy)]];
       if (kind === "lostKeys") assert.equal(first.late, 0);
-      if (kind !== "arbitrarySurvivors" || !first) continue;
+      if (kind !== "arbitrarySurvivors" || !ordered) continue;
       const settled = /settles (?:every tie|(\d+))/.exec(text)[1] ?? count;
-      assert.equal(first.arbitraryRows, count - settled);
+      assert.equal(ordered.arbitraryRows, count - settled);
     }
   }
   await table.close();

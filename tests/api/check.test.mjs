@@ -155,6 +155,75 @@ test("a stretch loaded twice is found, and steady duplicates are not taken for o
   );
 });
 
+const find = (report, kind) => report.findings.find((finding) => finding.kind === kind);
+// 2,000 payments, of which the 200 before row 1,201 are sent again.
+const payments = (status = () => "paid") =>
+  lines("offset,payment_id,status,event_time", 2200, (n) => {
+    const id = n < 1200 ? n : n - 200;
+    return `${n},p${id},${status(n)},${minute(id * 3)}`;
+  });
+
+test("a wider key comes before an ordering, unless that is by a time or a version", async () => {
+  for (const [data, labels] of [
+    ["id,qty\na,1\na,2\nb,1", ["Use every column as the key", "Keep the largest qty"]],
+    ["id,city,n\na,Rome,1\na,Oslo,1\nb,Rome,1", ["Use id and city as the key", "Keep the largest city"]],
+    ["id,version\na,1\na,2\nb,1", ["Keep the largest version"]],
+    [`id,t\na,${minute(0)}\na,${minute(1)}\nb,${minute(1)}`, ["Keep the latest t"]],
+  ]) {
+    const { fixes } = find(await check(await csv(data), { keys: ["id"] }), "arbitrarySurvivors");
+    assert.deepEqual(
+      fixes.map((fix) => fix.label),
+      labels,
+    );
+  }
+});
+
+test("a replay leads, with its exact rows, and updates aren't called one", async () => {
+  const replay = await check(await payments(), { keys: ["payment_id"] });
+  assert.equal(replay.findings[0].title, "200 duplicates lie together, in rows 1,201 to 1,400");
+  assert.match(replay.findings[0].text, /9\.1% of the rows.*looks like a replay/);
+  assert.equal(find(replay, "arbitrarySurvivors").severity, "note");
+  assert.match(find(replay, "arbitrarySurvivors").text, /any of them will do/);
+  const updates = await check(await payments((n) => (n < 1200 ? "new" : "paid")), { keys: ["payment_id"] });
+  assert.doesNotMatch(find(updates, "cluster").text, /replay/);
+  assert.equal(find(updates, "arbitrarySurvivors").severity, "problem");
+});
+
+test("rows without the narrower key don't repeat on it", async () => {
+  const people = (more) =>
+    lines("email,name,plan", 44, (n) =>
+      n < 40 ? `u${n}@x.org,Name ${n % 9},free` : (more[n - 40] ?? `,Anon ${n},free`),
+    );
+  const table = await people([]);
+  const { change } = find(await check(table, { keys: ["email"] }), "nullKeys").fixes[0];
+  assert.deepEqual(change.keys, ["email", "name"]);
+  assert.equal(find(await check(table, change), "wideKey"), undefined);
+  const report = await check(await people(["u0@x.org,Other,free"]), change);
+  const { count, rows } = find(report, "wideKey");
+  assert.deepEqual([count, await rowsOf(report, rows)], [1, [0, 40]]);
+});
+
+test("a rate outside the recipe's range is a finding", async () => {
+  const table = await payments();
+  const within = (max, per) => check(table, { keys: ["payment_id"], expectedRate: { min: 0, max, per } });
+  const report = await within(0.1, { day: "event_time" });
+  const [{ title, text, rows }] = report.findings;
+  assert.equal(title, "1 of 5 days is outside the expected 0% to 10% of rows removed");
+  assert.match(text, /day 2024-03-03, with 200 of 680 rows removed \(29\.4%\)/);
+  assert.equal((await report.grid(rows)).rowCount, 680);
+  assert.equal(find(await within(0.09), "unexpectedRate").count, 200);
+  assert.equal(find(await within(0.1), "unexpectedRate"), undefined);
+  assert.equal(find(await within(0.5, { day: "event_time" }), "unexpectedRate"), undefined);
+  assert.match(find(await within(0.5, { day: "status" }), "unexpectedRate").title, /can't be compared/);
+});
+
+test("rows with a trimmed key aren't said to share it and differ in it", async () => {
+  const text = async (data) =>
+    find(await check(await csv(data), { keys: ["id"], match: { trim: true } }), "versions").text;
+  assert.match(await text("id,n\na,1\na ,2"), /share id "a" but differ in n:/);
+  assert.match(await text("id,n\na,1\na ,1"), /have one key, with two spellings of id: "a" and "a "/);
+});
+
 test("copies call for dropDuplicates, and versions for a window on their time", async () => {
   assert.equal((await check(await csv(DELIVERIES), { keys: ["event_id"] })).strategies[0].strategy, "dropDuplicates");
   const report = await check(await csv(ORDERS), { keys: ["order_id"] });

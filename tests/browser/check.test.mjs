@@ -46,7 +46,10 @@ test("a file opens on the advised key, without waiting for the full engine", asy
 
 test("findings open their rows and are fixed from the keyboard, and undo brings them back", async (t) => {
   const page = await check(t);
-  assert.equal(await headline(page), "1 of 6 rows (16.7%) is a duplicate on event_id: no exact copies.");
+  assert.equal(
+    await headline(page),
+    "1 of 6 rows (16.7%) is a duplicate on event_id: the key repeats, but the rows differ.",
+  );
   assert.deepEqual(await kinds(page), ["arbitrarySurvivors", "letterCase", "versions"]);
   const strike = async (target) => {
     await target.press("Enter");
@@ -91,9 +94,23 @@ test("the rate monitor flags the day outside the range, and opens its rows", asy
     (await rowsOf(page, "2024-03-02")).map(([number]) => number),
     ["3", "4"],
   );
+  await press(page, "Findings");
+  assert.match(await textOf(page.locator("[data-kind=unexpectedRate]")), /1 of 3 days is outside/);
 });
 
-test("the join check counts, repairs near misses, and turns to the table that fans out", async (t) => {
+test("a minimum above the maximum changes nothing until one of them is corrected", async (t) => {
+  const page = await check(t, "Rate");
+  assert.match(await textOf(view(page)), /“Rate alert” in Export/);
+  await enter(page, "At most, %", "20");
+  await enter(page, "At least, %", "30");
+  assert.match(await textOf(view(page).getByRole("alert")), /minimum is above the maximum/);
+  assert.match(await headline(page), /expected 0% to 20%/);
+  await enter(page, "At most, %", "40");
+  assert.match(await headline(page), /below the expected 30% to 40%/);
+  assert.equal(await view(page).getByRole("alert").count(), 0);
+});
+
+test("the join check counts, repairs near misses, and opens the table that fans out", async (t) => {
   const page = await check(t, "Join");
   await upload(page, OWNERS, button(page, "Choose a second file"));
   assert.equal(await headline(page), "n:m 6 rows on the left become 4 in an inner join, and 8 in a left join.");
@@ -104,8 +121,24 @@ test("the join check counts, repairs near misses, and turns to the table that fa
   );
   await press(page, "Trim keys and ignore case");
   assert.match(await headline(page), /become 5 in an inner join/);
-  await press(page, "Deduplicate owners.csv first");
+  await press(page, "Open owners.csv instead, to deduplicate it");
   assert.match(await headline(page), /^1 of 3 rows .* on event_id/);
+  await page.keyboard.press("Control+z");
+  await settled(page);
+  assert.match(await headline(page), /6 rows on the left become 5/);
+  await press(page, "Open owners.csv instead, to deduplicate it");
+  await press(page, "Join", view(page));
+  assert.match(await textOf(view(page)), /Choose the table that you would join owners\.csv with/);
+});
+
+test("the audit says why rows are unkeyed, and pads amounts to equal decimals", async (t) => {
+  const page = await visit(t);
+  await upload(page, file("gaps.csv", "event_id,note,amount\ne1,,0.25\ne1,,0.25\ne2,x,1000.5\n"));
+  await press(page, "Audit");
+  assert.match(await textOf(page.locator("dp-audit")), /By all columns, 2 rows are unkeyed: .* a null in any column/);
+  await choose(page, "Amount", "amount");
+  const total = page.getByRole("region", { name: "Totals of amount" }).locator("tfoot");
+  assert.match(await textOf(total), /^Total 1,001\.00 .*1,000\.75/);
 });
 
 test("the audit draws its groups and totals an amount exactly", async (t) => {

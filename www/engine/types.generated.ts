@@ -333,7 +333,7 @@ count: number, title: string, text: string, rows: RowSet, fixes: Array<Fix>, };
 /**
  * Within a severity, findings come in this order: causes before their symptoms, and losses before leftovers.
  */
-export type FindingKind = "clockChange" | "nullKeys" | "deliveryId" | "narrowKey" | "lostKeys" | "droppedUpdates" | "fanOut" | "wideKey" | "arbitrarySurvivors" | "leakedRows" | "outerSpaces" | "letterCase" | "unicodeForm" | "leadingZeros" | "nearMisses" | "mixedTimes" | "unmatched" | "cluster" | "exactCopies" | "versions" | "outOfOrder" | "idleKeyColumns";
+export type FindingKind = "clockChange" | "nullKeys" | "deliveryId" | "narrowKey" | "lostKeys" | "droppedUpdates" | "fanOut" | "wideKey" | "cluster" | "arbitrarySurvivors" | "leakedRows" | "outerSpaces" | "letterCase" | "unicodeForm" | "leadingZeros" | "nearMisses" | "mixedTimes" | "unexpectedRate" | "unmatched" | "exactCopies" | "versions" | "outOfOrder" | "idleKeyColumns";
 
 export type Fix = { label: string, change: RecipeChange, };
 

@@ -36,8 +36,13 @@ export function auditCharts({ identities }: Scene["audit"], reports: AuditReport
     ${drawn.size < groups.length ? html`<p class="note">Of the groups below, the ${count(drawn.size)} with the most replays.</p>` : nothing}`;
 }
 
-/** Groups the thousands of an exact decimal, which may have more digits than a number holds. */
-const grouped = (decimal: string): string => decimal.replace(/\d+/, (whole) => BigInt(whole).toLocaleString("en"));
+const fractionOf = (decimal: string): string => decimal.split(".")[1] ?? "";
+
+/** Groups the thousands of an exact decimal, which may have more digits than a number holds, and pads its fraction. */
+function grouped(decimal: string, places: number): string {
+  const fraction = places > 0 ? `.${fractionOf(decimal).padEnd(places, "0")}` : "";
+  return decimal.replace(/(\d+).*/, (_, whole: string) => BigInt(whole).toLocaleString("en") + fraction);
+}
 
 function inflation({ after, replayed }: AmountTotals): string {
   const share = Number(replayed) / Number(after);
@@ -47,14 +52,18 @@ function inflation({ after, replayed }: AmountTotals): string {
 export function amountTotals({ by, identities, amount }: Scene["audit"], reports: AuditReport[]): unknown {
   const { groups, total } = reports[0] as AuditReport;
   if (!total.amount) return nothing;
+  const sums = reports
+    .flatMap((report) => [report.total, ...report.groups])
+    .flatMap(({ amount }) => (amount ? [amount.before, amount.after] : []));
+  const places = Math.max(...sums.map((sum) => fractionOf(sum).length));
   const cells = (totals?: AmountTotals): unknown =>
     totals &&
-    html`<td class="divided">${grouped(totals.after)}</td>
+    html`<td class="divided">${grouped(totals.after, places)}</td>
       <td class=${Number(totals.replayed) === 0 ? "" : "leaked"}>${inflation(totals)}</td>`;
   const line = (name: string, pick: (report: AuditReport) => AuditCounts | undefined): TemplateResult =>
     html`<tr>
       <th scope="row">${name}</th>
-      <td>${grouped(pick(reports[0] as AuditReport)?.amount?.before ?? "")}</td>
+      <td>${grouped(pick(reports[0] as AuditReport)?.amount?.before ?? "", places)}</td>
       ${reports.map((report) => cells(pick(report)?.amount))}
     </tr>`;
   return html`<div class="scrolls" tabindex="0" role="region" aria-label="Totals of ${amount}">

@@ -14,6 +14,16 @@ import { amountTotals, auditCharts } from "./audit-figures.js";
 const GROUPS_SHOWN = 200;
 const IDENTITIES = ["First identity", "Second identity"];
 
+function whyUnkeyed(keys: string[], rows: number): unknown {
+  if (rows === 0) return nothing;
+  const where = keys.length === 0 ? "any column" : keys.join(" or ");
+  return html`<p class="note">
+    By <code>${columnList(keys)}</code>, ${counted(rows, "row is", "rows are")} unkeyed: Spark's
+    <code>countDistinct</code> skips a row with a null in ${where}, so replays among such rows aren't counted.
+    ${keys.length === 0 ? "To count them, choose only the columns that identify an event." : nothing}
+  </p>`;
+}
+
 @customElement("dp-audit")
 export class Audit extends Part {
   static override css = sheet(css);
@@ -126,6 +136,7 @@ export class Audit extends Part {
           </tfoot>
         </table>
       </div>
+      ${reports.map(({ total }, at) => whyUnkeyed(identities[at] ?? [], total.unkeyedRows))}
       ${groupCount > groups.length ? html`<p class="note">The first ${count(groups.length)} of ${count(groupCount)} groups. The total counts them all.</p>` : nothing}
       ${ungroupedRows > 0 ? html`<p class="note">${counted(ungroupedRows, "row")} with no ${by.join(" or ")} left out.</p>` : nothing}`;
   }

@@ -41,13 +41,17 @@ pub fn values(table: &Table, columns: &[usize], row: usize) -> String {
 pub fn contrast(table: &Table, shared: &[usize], suspects: &[usize], [a, b]: [usize; 2]) -> String {
     let (a, b) = (a.min(b), a.max(b));
     let differs = |&column: &usize| table.fields[column].cells.value(a) != table.fields[column].cells.value(b);
-    let pair = format!("Rows {} and {} share {}", row_number(a), row_number(b), values(table, shared, a));
-    match suspects.iter().copied().chain(0..table.fields.len()).find(differs) {
-        Some(column) => {
-            let name = &table.fields[column].name;
-            format!("{pair} but differ in {name}: {} and {}.", cell(table, column, a), cell(table, column, b))
-        }
-        None => format!("{pair}."),
+    let both = |column: usize| {
+        format!("{}: {} and {}", table.fields[column].name, cell(table, column, a), cell(table, column, b))
+    };
+    let (rows, key) = (format!("Rows {} and {}", row_number(a), row_number(b)), values(table, shared, a));
+    // A key that is trimmed or folded is shared however it is spelled.
+    let in_key: hashbrown::HashSet<_> = shared.iter().collect();
+    let mut others = suspects.iter().copied().chain(0..table.fields.len()).filter(|column| !in_key.contains(column));
+    match (others.find(differs), shared.iter().copied().find(differs)) {
+        (Some(column), _) => format!("{rows} share {key} but differ in {}.", both(column)),
+        (None, Some(column)) => format!("{rows} have one key, with two spellings of {}.", both(column)),
+        (None, None) => format!("{rows} share {key}."),
     }
 }
 

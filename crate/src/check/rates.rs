@@ -31,6 +31,9 @@ pub struct RateReport {
     pub period_count: usize,
     pub outside_count: usize,
     pub median_rate: Option<f64>,
+    /// The rows of the periods outside the range, if there are periods.
+    #[serde(skip)]
+    pub outside_rows: Option<RowSet>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, TS)]
@@ -73,15 +76,26 @@ impl Rate {
 
 /// `expected` stands in for the recipe's.
 pub async fn rates(run: &Rc<Run>, expected: Option<ExpectedRate>) -> Result<(RateReport, Evidence)> {
+    let mut evidence = Evidence::of_run(run);
+    Ok((measure(run, expected, &mut evidence).await?, evidence))
+}
+
+pub(super) async fn measure(run: &Run, expected: Option<ExpectedRate>, evidence: &mut Evidence) -> Result<RateReport> {
     let (table, mut recipe) = (&run.job.table, run.job.recipe.clone());
     recipe.expected_rate = expected.or(recipe.expected_rate);
     let expected = recipe.resolved()?.expected_rate;
     let expected = expected.as_ref();
     let rows_out = run.verdicts.fates.iter().filter(|fate| fate.emits()).count();
     let overall = Rate::new(table.rows, rows_out, expected);
-    let mut report = RateReport { overall, periods: Vec::new(), period_count: 0, outside_count: 0, median_rate: None };
-    let mut evidence = Evidence::of_run(run);
-    let Some(per) = expected.and_then(|expected| expected.per.as_ref()) else { return Ok((report, evidence)) };
+    let mut report = RateReport {
+        overall,
+        periods: Vec::new(),
+        period_count: 0,
+        outside_count: 0,
+        median_rate: None,
+        outside_rows: None,
+    };
+    let Some(per) = expected.and_then(|expected| expected.per.as_ref()) else { return Ok(report) };
 
     let columns = period_columns(run, per, expected.and_then(|expected| expected.format)).await?;
     let periods = Rc::new(KeyIds::of(&columns, table.rows).await);
@@ -92,7 +106,9 @@ pub async fn rates(run: &Rc<Run>, expected: Option<ExpectedRate>) -> Result<(Rat
 
     let mut listed = Vec::from_iter(0..periods.count());
     report.period_count = listed.len();
-    report.outside_count = listed.iter().filter(|&&period| rate(period).outside.is_some()).count();
+    let (ids, is_outside) = (periods.clone(), Vec::from_iter(listed.iter().map(|&it| rate(it).outside.is_some())));
+    report.outside_count = is_outside.iter().filter(|&&is_outside| is_outside).count();
+    report.outside_rows = Some(evidence.rows(move |row| is_outside[ids.of_row(row)]));
     if !listed.is_empty() {
         let middle = (listed.len() - 1) / 2;
         let median = *listed.select_nth_unstable_by(middle, |&a, &b| rate(a).rate.total_cmp(&rate(b).rate)).1;
@@ -119,7 +135,7 @@ pub async fn rates(run: &Rc<Run>, expected: Option<ExpectedRate>) -> Result<(Rat
         let rows = evidence.rows(move |row| ids.of_row(row) == period);
         report.periods.push(PeriodRate { period: columns.iter().map(label).collect(), rate: rate(period), rows });
     }
-    Ok((report, evidence))
+    Ok(report)
 }
 
 /// Columns that are equal within a period.

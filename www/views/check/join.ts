@@ -85,7 +85,7 @@ export class Join extends Part {
       );
     const actionsOf = ({ kind, fixes }: Finding): Action[] =>
       kind === "fanOut"
-        ? [{ label: `Deduplicate ${scene.joined?.name} first`, apply: () => turnToRight(store, on) }]
+        ? [{ label: `Open ${scene.joined?.name} instead, to deduplicate it`, apply: () => openRight(store, on) }]
         : fixes.map(({ label, change }) => ({ label, apply: () => set({ match: change.match }) }));
     const { value, error, isLoading } = this.#report;
     const { left, right, report } = value ?? {};
@@ -116,13 +116,12 @@ export class Join extends Part {
   }
 }
 
-/** Swaps the tables, to check the right one with the join's columns as its key. */
-function turnToRight(store: Store, { keys, rightKeys, match }: On): void {
-  const { data, joined } = store.scene;
+/** Opens the right table alone, keyed on the join's columns. The reverse join would advise the opposite. */
+function openRight(store: Store, { rightKeys, match }: On): void {
+  const { joined } = store.scene;
   if (!joined) return;
   const recipes: Recipe[] = [{ strategy: "dropDuplicates", keys: rightKeys, match }];
-  const check = { join: { keys: rightKeys, rightKeys: keys, match } };
-  store.show(sceneOf({ data: joined, joined: data, recipes, view: "check", check }));
+  store.show(sceneOf({ data: joined, recipes, view: "check" }));
 }
 
 function figures(

@@ -46,6 +46,19 @@ export class Rates extends Part {
     this.store.update(withRecipes(this.scene, () => ({ expectedRate })));
   }
 
+  /** Ends typed the wrong way round. They wait here, while the recipe is unchanged, for one to be corrected. */
+  #crossed?: { min: number; max: number; over: ExpectedRate };
+
+  get #typed(): { min: number; max: number } {
+    return this.#crossed?.over === this.#expected ? this.#crossed : this.#expected;
+  }
+
+  #setRange(min: number, max: number): void {
+    this.#crossed = min > max ? { min, max, over: this.#expected } : undefined;
+    if (min <= max) this.#set({ min, max });
+    this.requestUpdate();
+  }
+
   override render(): unknown {
     const { store } = this;
     const { value, error, isLoading } = this.#report;
@@ -61,7 +74,7 @@ export class Rates extends Part {
   }
 
   #settings({ table, data }: Shown): TemplateResult {
-    const { min, max, per } = this.#expected;
+    const [{ min, max }, { per }] = [this.#typed, this.#expected];
     const kinds: Option<Kind>[] = [
       ["all", "the whole file"],
       ...(this.scene.streaming ? [["batch", "each batch"] as const] : []),
@@ -82,13 +95,16 @@ export class Rates extends Part {
     const kind = per === "batch" && !this.scene.streaming ? "all" : kindOf(per);
     const setPer = (per?: Period): void => this.#set({ per, format: undefined });
     return html`<div class="settings">
-        ${percentField("At least, %", min, (min) => this.#set({ min, max: Math.max(min, max) }))}
-        ${percentField("At most, %", max, (max) => this.#set({ max, min: Math.min(min, max) }))}
+        ${percentField("At least, %", min, (min) => this.#setRange(min, max))}
+        ${percentField("At most, %", max, (max) => this.#setRange(min, max))}
         ${selectField("Measured over", kinds, kind, (kind) => setPer(periods[kind]))}
         ${typeof per === "object" && "day" in per ? selectField("Day of", columnOptions(table), per.day, (day) => setPer({ day })) : nothing}
       </div>
+      ${min > max ? html`<p class="error" role="alert">The minimum is above the maximum, so this range isn't applied. Change one of them.</p>` : nothing}
       ${typeof per === "object" && "group" in per ? columnPicker("Group by", table, per.group, (group) => setPer(group.length > 0 ? { group } : undefined)) : nothing}
-      <p class="note">The range is kept in the recipe, and the exported job alerts on it.</p>`;
+      <p class="note">
+        The range is kept in the recipe. To alert on it in production, choose the task “Rate alert” in Export.
+      </p>`;
   }
 }
 

@@ -5,7 +5,9 @@ use super::{Case, Finding, Severity};
 use crate::check::evidence::Evidence;
 use crate::check::phrases::{agreeing, contrast, key_name, percent, values};
 use crate::check::profile::{Profile, Stretch};
+use crate::values::time;
 use crate::words::{count, counted, listed, row_number};
+use crate::work::Slices;
 
 /// Fewer duplicates than this may lie together by chance.
 const LEAST_CLUSTER: usize = 10;
@@ -18,7 +20,7 @@ pub fn headline(case: &Case, profile: &Profile) -> String {
         (0, 0) => return format!("No duplicates on {key} in {}.", counted(rows, "row")),
         (1, 0) => "an exact copy".into(),
         (_, 0) => "all exact copies".into(),
-        (0, _) => "no exact copies".into(),
+        (0, _) => "the key repeats, but the rows differ".into(),
         _ => format!("{} and {}", exact_copies(copies), agreeing(versions, "row", "that differs", "that differ")),
     };
     let are = if repeats == 1 { "is a duplicate" } else { "are duplicates" };
@@ -29,8 +31,9 @@ fn exact_copies(n: usize) -> String {
     format!("{} exact {}", count(n), if n == 1 { "copy" } else { "copies" })
 }
 
-pub fn findings(case: &Case, profile: &Profile, evidence: &mut Evidence) -> Vec<Finding> {
-    let found = [copies(case, profile, evidence), versions(case, profile, evidence), cluster(case, profile, evidence)];
+pub async fn findings(case: &Case<'_>, profile: &Profile, evidence: &mut Evidence) -> Vec<Finding> {
+    let found =
+        [copies(case, profile, evidence), versions(case, profile, evidence), cluster(case, profile, evidence).await];
     found.into_iter().flatten().collect()
 }
 
@@ -74,27 +77,42 @@ impl Case<'_> {
     }
 }
 
-fn cluster(case: &Case, profile: &Profile, evidence: &mut Evidence) -> Option<Finding> {
+async fn cluster(case: &Case<'_>, profile: &Profile, evidence: &mut Evidence) -> Option<Finding> {
     let total = profile.exact_copies + profile.versions;
     let in_file = densest(&profile.by_position, total, profile.rows).map(|run| (run, None));
     let in_time = || Some((densest(&profile.by_time, total, profile.rows)?, case.times.clone()));
     let (run, times) = in_file.or_else(in_time)?;
-    let (first, last) = (run.first()?, run.last()?);
-    let (n, size) = sums(run);
-    let (place, cause) = match &times {
-        None => (format!("in rows {} to {}", first.from, last.to), "a replay or a file loaded twice"),
-        Some((column, _)) => {
-            (format!("at {} {} to {}", case.name(*column), first.from, last.to), "one incident or a backfill")
+    let (repeats, coarse, n) = (case.repeats.clone(), run.first()?.span[0]..=run.last()?.span[1], sums(run).0);
+    let time_column = times.as_ref().map(|&(column, _)| column);
+    let place_of = move |row: usize| times.as_ref().map_or(row as i64, |(_, times)| times[row]);
+    let (mut from, mut to, mut copies) = (i64::MAX, i64::MIN, 0);
+    let visit = |row| {
+        let (first, place) = (repeats.first_of(row), place_of(row));
+        if first != row && coarse.contains(&place) {
+            (from, to) = (from.min(place), to.max(place));
+            copies += usize::from(repeats.is_copy(row) || case.is_redelivery([first, row]));
         }
     };
-    let guess = if n * 2 >= size { format!(" That looks like {cause}.") } else { String::new() };
+    Slices::new("Locating duplicates", profile.rows).costing(case.table.fields.len()).for_each(visit).await;
+    let span = from..=to;
+    let size = (0..profile.rows).filter(|&row| span.contains(&place_of(row))).count();
+    let (place, cause) = match time_column {
+        None => (
+            format!("in rows {} to {}", row_number(from as usize), row_number(to as usize)),
+            // A stray update among the copies doesn't change what happened.
+            (copies * 10 >= n * 9).then_some("a replay or a file loaded twice"),
+        ),
+        Some(column) => (
+            format!("at {} {} to {}", case.name(column), time::spell(from), time::spell(to)),
+            Some("one incident or a backfill"),
+        ),
+    };
+    let guess = cause.filter(|_| n * 2 >= size).map(|cause| format!(" That looks like {cause}.")).unwrap_or_default();
     let text = format!(
         "That stretch has {} of the rows and {} of the duplicates.{guess}",
         percent(size, profile.rows),
         percent(n, total),
     );
-    let (repeats, span) = (case.repeats.clone(), first.span[0]..=last.span[1]);
-    let place_of = move |row: usize| times.as_ref().map_or(row as i64, |(_, times)| times[row]);
     let rows = evidence.rows(move |row| repeats.first_of(row) != row && span.contains(&place_of(row)));
     let title = format!("{} lie together, {place}", counted(n, "duplicate"));
     Some(Finding::new(Cluster, Severity::Note, n, rows).saying(title, text))

@@ -56,12 +56,12 @@ fn is_within(columns: &[usize], others: &[usize]) -> bool {
     columns.iter().all(|column| others.contains(column))
 }
 
-/// The keys of `coarse` whose rows `fine` keeps apart, and two such rows.
-pub(super) async fn split_keys(coarse: &KeyIds, fine: &KeyIds) -> Option<(Vec<bool>, [usize; 2])> {
+/// The keys of `coarse` whose rows `fine` keeps apart, and two such rows. Only rows that `counts` are looked at.
+async fn split_keys(coarse: &KeyIds, fine: &KeyIds, counts: impl Fn(usize) -> bool) -> Option<(Vec<bool>, [usize; 2])> {
     let (mut split, mut example) = (vec![false; coarse.count()], None);
     let visit = |row| {
         let first = coarse.first_rows[coarse.of_row(row)] as usize;
-        if fine.ids[row] != fine.ids[first] {
+        if fine.ids[row] != fine.ids[first] && counts(row) {
             split[coarse.of_row(row)] = true;
             example.get_or_insert([first, row]);
         }
@@ -87,8 +87,21 @@ async fn too_wide(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<Fin
     if narrower == &rest && narrower != likeliest && !is_stated && duplicates(&ids) * 3 > table.rows * 2 {
         return Ok(None);
     }
-    let hidden = job.keys.count().saturating_sub(ids.count());
-    let Some((split, pair)) = split_keys(&ids, &job.keys).await.filter(|_| hidden > 0) else { return Ok(None) };
+    // Rows that lack the narrower key don't share it, unless they are one record delivered again.
+    let mut is_unkeyed = vec![false; job.keys.count()];
+    let visit = |key: usize| {
+        let row = job.keys.first_rows[key] as usize;
+        let first = ids.first_rows[ids.of_row(row)] as usize;
+        is_unkeyed[key] =
+            first != row && narrower.iter().any(|&it| case.is_blank(it, row)) && !case.is_redelivery([first, row]);
+    };
+    Slices::new("Finding null keys", job.keys.count()).costing(narrower.len()).for_each(visit).await;
+    let unkeyed = is_unkeyed.iter().filter(|&&is_unkeyed| is_unkeyed).count();
+    let hidden = job.keys.count().saturating_sub(ids.count() + unkeyed);
+    let is_keyed = |row| !is_unkeyed[job.keys.of_row(row)];
+    let Some((split, pair)) = split_keys(&ids, &job.keys, is_keyed).await.filter(|_| hidden > 0) else {
+        return Ok(None);
+    };
 
     let (kind, severity, cause) = match &carried[..] {
         [] => (WideKey, if is_stated { Severity::Problem } else { Severity::Warning }, "has too many columns".into()),
@@ -103,7 +116,7 @@ async fn too_wide(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<Fin
         contrast(table, narrower, &[&carried[..], own].concat(), pair),
         counted(duplicates(&job.keys), "duplicate"),
         key_name(table, narrower),
-        count(duplicates(&ids)),
+        count(duplicates(&job.keys) + hidden),
     );
     let finding = Finding::new(kind, severity, hidden, evidence.keys(&ids, move |key| split[key]));
     Ok(Some(finding.saying(title, text).fixed_by(case.rekey(narrower))))
@@ -120,7 +133,9 @@ async fn too_narrow(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<F
     }
     let ids = case.try_key(wider).await?;
     let merged = ids.count().saturating_sub(job.keys.count());
-    let Some((split, pair)) = split_keys(&job.keys, &ids).await.filter(|_| merged > 0) else { return Ok(None) };
+    let Some((split, pair)) = split_keys(&job.keys, &ids, |_| true).await.filter(|_| merged > 0) else {
+        return Ok(None);
+    };
     // Ranking the rows of a key says that they are meant to compete.
     let severity = if is_stated || job.ranking.terms.is_empty() && is_within(own, wider) {
         Severity::Problem

@@ -3,6 +3,7 @@
 mod anti_join;
 mod duplicates;
 mod key;
+mod rate;
 pub(super) mod spelling;
 pub(super) mod survivors;
 pub(super) mod timing;
@@ -24,7 +25,7 @@ use crate::recipe::{OrderTerm, Strategy, StreamOptions, WindowFunction};
 use crate::run::Run;
 use crate::table::Table;
 use crate::table::keys::KeyMatch;
-use crate::values::{ColumnValues, Purpose};
+use crate::values::{ColumnValues, Purpose, is_missing_marker};
 use timing::Disorder;
 
 #[derive(Debug, Serialize, TS)]
@@ -50,6 +51,7 @@ pub enum FindingKind {
     DroppedUpdates,
     FanOut,
     WideKey,
+    Cluster,
     ArbitrarySurvivors,
     LeakedRows,
     OuterSpaces,
@@ -58,8 +60,8 @@ pub enum FindingKind {
     LeadingZeros,
     NearMisses,
     MixedTimes,
+    UnexpectedRate,
     Unmatched,
-    Cluster,
     ExactCopies,
     Versions,
     OutOfOrder,
@@ -166,7 +168,8 @@ pub async fn check(run: &Rc<Run>) -> Result<(CheckReport, Evidence)> {
     findings.extend(spelling::findings(&case, &mut evidence).await?);
     findings.extend(anti_join::findings(&case, &mut evidence).await);
     findings.extend(timing::findings(&case, &mut evidence).await);
-    findings.extend(duplicates::findings(&case, &profile, &mut evidence));
+    findings.extend(duplicates::findings(&case, &profile, &mut evidence).await);
+    findings.extend(rate::finding(&case, &mut evidence).await);
     findings.sort_by_key(|finding| (finding.severity, finding.kind));
     let (headline, strategies) = (duplicates::headline(&case, &profile), fit::strategies(&case, &profile).await);
     Ok((CheckReport { headline, findings, profile, strategies }, evidence))
@@ -194,6 +197,23 @@ async fn instants(table: &Table, column: usize) -> Option<Rc<Vec<i64>>> {
 impl Case<'_> {
     pub fn name(&self, column: usize) -> &str {
         &self.table.fields[column].name
+    }
+
+    /// Null, or a marker such as `NA`.
+    fn is_blank(&self, column: usize, row: usize) -> bool {
+        self.table.fields[column].cells.text(row).is_none_or(|text| is_missing_marker(text.trim()))
+    }
+
+    /// The columns in which two rows differ, apart from those that say how a row was delivered.
+    fn differences(&self, [a, b]: [usize; 2]) -> impl Iterator<Item = usize> {
+        (0..self.table.fields.len()).filter(move |&column| {
+            let cells = &self.table.fields[column].cells;
+            !self.guess.role(column).is_per_delivery() && cells.value(a) != cells.value(b)
+        })
+    }
+
+    fn is_redelivery(&self, pair: [usize; 2]) -> bool {
+        self.differences(pair).next().is_none()
     }
 
     /// The fix that makes `columns` the key, unless the table of processed ids couldn't follow.

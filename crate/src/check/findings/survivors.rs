@@ -10,7 +10,7 @@ use crate::check::phrases::{agreeing, contrast, names};
 use crate::check::{best, ids_among};
 use crate::recipe::{Direction, OrderTerm, Strategy, WindowFunction};
 use crate::table::column::ColumnType;
-use crate::values::{ColumnValues, Purpose, ValueType, is_missing_marker};
+use crate::values::{ColumnValues, Purpose, ValueType};
 use crate::verdicts::{ARBITRARY, Fate, LEAKED, Verdict};
 use crate::words::{count, counted, row_number};
 use crate::work::Slices;
@@ -26,8 +26,6 @@ pub async fn findings(case: &Case<'_>, evidence: &mut Evidence) -> Vec<Finding> 
 async fn null_keys(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
     let (job, table, verdicts) = (&case.run.job, case.table, &case.run.verdicts);
     let (keys, own) = (&job.keys, &job.key_spec.columns);
-    let is_blank =
-        |column: usize, row| table.fields[column].cells.text(row).is_none_or(|it| is_missing_marker(it.trim()));
     let (mut collapsed, mut lost, mut pair) = (vec![false; keys.count()], 0, None);
     let visit = |row| {
         let (key, other) = (keys.of_row(row), verdicts.related[row] as usize);
@@ -35,7 +33,7 @@ async fn null_keys(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
         if gave_way
             && !case.repeats.is_copy(row)
             && case.repeats.originals[other] as usize != row
-            && own.iter().any(|&column| is_blank(column, row))
+            && own.iter().any(|&column| case.is_blank(column, row))
         {
             (collapsed[key], lost) = (true, lost + 1);
             pair.get_or_insert([other, row]);
@@ -44,7 +42,7 @@ async fn null_keys(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
     Slices::new("Finding null keys", table.rows).costing(own.len()).for_each(visit).await;
     let pair = pair?;
 
-    let blank: Vec<usize> = own.iter().copied().filter(|&column| is_blank(column, pair[0])).collect();
+    let blank: Vec<usize> = own.iter().copied().filter(|&column| case.is_blank(column, pair[0])).collect();
     let text = format!(
         "{} Spark groups missing keys like any other value, so they collapse into one row. Set the rows without {} \
          aside before deduplicating, or use a key that they have.",
@@ -152,29 +150,45 @@ async fn arbitrary(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
         }
     };
     Slices::new("Finding ties", case.table.rows).for_each(visit).await;
+    let (own, mut conflict) = (&job.key_spec.columns, None);
+    let pair_at = |index: usize| contests[index].map(|row| row as usize);
+    let compare = |index| conflict = conflict.or_else(|| Some(pair_at(index)).filter(|&it| !case.is_redelivery(it)));
+    Slices::new("Comparing ties", contests.len()).costing(case.table.fields.len()).for_each(compare).await;
     let differ = |[a, b]: &[usize; 2]| case.repeats.originals[*a] != case.repeats.originals[*b];
-    let pair = contests.iter().map(|pair| pair.map(|row| row as usize)).find(differ)?;
+    let pair = conflict.or_else(|| (0..contests.len()).map(pair_at).find(differ))?;
 
-    let cause = if job.ranking.terms.is_empty() { "Nothing says which to keep" } else { "They tie in the ordering" };
-    let mut text = contrast(case.table, &job.key_spec.columns, &[], pair);
-    text += &format!(" {cause}, so the result can change from one run to the next.");
-    let is_harmless = case.has_only_redeliveries();
+    let differences = Vec::from_iter(case.differences(pair));
+    let mut text = contrast(case.table, own, &differences, pair);
+    let (severity, what) = if conflict.is_some() {
+        let cause =
+            if job.ranking.terms.is_empty() { "Nothing says which to keep" } else { "They tie in the ordering" };
+        text += &format!(" {cause}, so the result can change from one run to the next.");
+        (Severity::Problem, "any of several different rows")
+    } else {
+        text += " The rows differ only in how they were delivered, so any of them will do.";
+        (Severity::Note, "any delivery of the same record")
+    };
     let mut fixes = Vec::new();
     if (job.recipe.stream.is_none() || job.is_anti_join())
         && let Some(tie_break) = TieBreak::find(case, &contests).await
     {
+        // Unless the column means "later", ordering by it deletes what may be separate records.
+        let means_later = tie_break.is_time || case.guess.order_by.contains(&tie_break.column);
+        let is_content = !case.guess.role(tie_break.column).is_per_delivery();
+        let mut candidates = is_content.then_some(tie_break.column).into_iter().chain(differences);
+        let wider = candidates.find(|column| !own.contains(column));
+        if let Some(column) = wider.filter(|_| conflict.is_some() && !case.guess.order_by.contains(&tie_break.column)) {
+            text += &format!(" If such rows are separate records, {} belongs in the key.", case.name(column));
+            fixes.extend(case.rekey(&[&own[..], &[column]].concat()));
+        }
         let (name, settled) = (case.name(tie_break.column), n - tie_break.left.min(n));
         let how_many =
             if settled == n { "every tie".into() } else { format!("{} of the {} ties", count(settled), count(n)) };
-        text += &format!(" Ordering by {name} settles {how_many}.");
-        fixes.push(order_by(case, &tie_break));
-        if !case.guess.order_by.contains(&tie_break.column) && !is_harmless {
-            text += &format!(" If such rows are separate records, {name} belongs in the key.");
-            fixes.extend(case.rekey(&[&job.key_spec.columns[..], &[tie_break.column]].concat()));
-        }
+        let cost = if means_later || conflict.is_none() { "" } else { ", but drops the other rows" };
+        text += &format!(" Ordering by {name} settles {how_many}{cost}.");
+        fixes.insert(if means_later { 0 } else { fixes.len() }, order_by(case, &tie_break));
     }
-    let severity = if is_harmless { Severity::Note } else { Severity::Problem };
-    let title = format!("For {}, Spark may keep any of several different rows", counted(n, "key"));
+    let title = format!("For {}, Spark may keep {what}", counted(n, "key"));
     let finding = Finding::new(ArbitrarySurvivors, severity, n, evidence.keys(&job.keys, move |key| tied[key]));
     Some(finding.saying(title, text).fixed_by(fixes))
 }
