@@ -1,6 +1,8 @@
 // npm run bench -- [peers|features|shapes|page] [options]. docs/speed.md has the options and the method.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { ensureChromium } from "../../scripts/toolchain.mjs";
+import { ensureChromium, root } from "../../scripts/toolchain.mjs";
 import { timeFeatures, timePage, timeShapes } from "./features.mjs";
 import { comparePeers } from "./peers.mjs";
 
@@ -8,11 +10,21 @@ const BENCHMARKS = { peers: comparePeers, features: timeFeatures, shapes: timeSh
 const text = { type: "string" };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rows: text, rounds: text, only: text, peers: text },
+  options: { rows: text, rounds: text, only: text, peers: text, write: { type: "boolean" } },
 });
 
 ensureChromium();
 for (const name of positionals.length > 0 ? positionals : ["peers"]) {
   if (!Object.hasOwn(BENCHMARKS, name)) throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(", ")}.`);
-  await BENCHMARKS[name](values);
+  const figures = await BENCHMARKS[name](values);
+  console.log(`\n${figures}`);
+  if (values.write) writeToManual(name, figures);
+}
+
+function writeToManual(name, figures) {
+  const path = join(root, "docs/speed.md");
+  const options = ["rows", "rounds", "only", "peers"].filter((option) => values[option]);
+  const command = ["npm run bench --", name, ...options.map((option) => `--${option} ${values[option]}`)].join(" ");
+  const section = new RegExp(`(<!-- ${name} -->\n)[^]*?(<!-- end -->)`);
+  writeFileSync(path, readFileSync(path, "utf8").replace(section, `$1\n${figures} From \`${command}\`.\n\n$2`));
 }

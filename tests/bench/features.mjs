@@ -1,7 +1,7 @@
 // Times every feature: through the API by size and by shape, and through the page.
 import { button, press, settled, upload } from "../browser/harness.mjs";
 import { benchFile } from "./files.mjs";
-import { milliseconds, openStage, printTable } from "./stage.mjs";
+import { markdownTable, milliseconds, onStage } from "./stage.mjs";
 
 const SIZES = "1000,1000000,10000000";
 /** Wide and long rows come in a tenth of the count, to make a file of like size. */
@@ -19,22 +19,17 @@ const sizes = (rows = SIZES) => rows.split(",").map((rows) => [Number(rows).toLo
 
 /** One column for each case, and one row for each figure that `measure` returns. */
 async function tabulate(title, cases, measure) {
-  const stage = await openStage(["tour.mjs"]);
   const columns = [];
-  try {
-    for (const [, settings] of cases) columns.push(await measure(stage, settings));
-  } finally {
-    await stage.close();
-  }
-  printTable(
-    [title, ...cases.map(([name]) => name)],
-    Object.keys(columns[0]).map((figure) => [figure, ...columns.map((column) => milliseconds(column[figure]))]),
-  );
+  const machine = await onStage(["tour.mjs"], async (visit) => {
+    for (const [, settings] of cases) columns.push(await measure(visit, settings));
+  });
+  const row = (figure) => [figure, ...columns.map((column) => milliseconds(column[figure]))];
+  return `${markdownTable([title, ...cases.map(([name]) => name)], Object.keys(columns[0]).map(row))}\n\n${machine}`;
 }
 
-async function throughApi(stage, { rows, shape, share = 1, ...options }) {
+async function throughApi(visit, { rows, shape, share = 1, ...options }) {
   const files = [await benchFile(rows * share, shape), await benchFile(rows * share, "processed")];
-  return stage.visit({ files }, (page) =>
+  return visit({ files }, (page) =>
     page.evaluate(async (options) => (await import("/tour.js")).tour(options), options),
   );
 }
@@ -69,9 +64,9 @@ async function medianRedraw(control) {
   return waits.sort((a, b) => a - b)[3];
 }
 
-async function throughPage(stage, { rows }) {
+async function throughPage(visit, { rows }) {
   const file = await benchFile(rows);
-  return stage.visit({ path: "" }, async (page) => {
+  return visit({ path: "" }, async (page) => {
     const times = {};
     const time = async (feature, act) => {
       const started = performance.now();

@@ -1,7 +1,7 @@
 // Times us beside the peers. Each round gives every contender new pages, in turn, and all answers must agree.
 import assert from "node:assert/strict";
 import { benchFile } from "./files.mjs";
-import { median, milliseconds, openStage, printTable } from "./stage.mjs";
+import { markdownTable, median, milliseconds, onStage } from "./stage.mjs";
 
 const TITLES = {
   ours: "Ours",
@@ -69,7 +69,6 @@ export async function comparePeers({ rows = "1000000", rounds = "3", only, peers
     files.set(part, [await benchFile(size, "events", part.format), await benchFile(size, "processed")]);
   }
 
-  const stage = await openStage(["race.mjs", ...names.map((name) => `contenders/${name}.mjs`)]);
   const [times, answers] = [{}, {}];
   const race = (part, name) => async (page) => {
     const call = (...args) => page.evaluate(async ([step, input]) => (await import("/race.js"))[step](input), args);
@@ -81,18 +80,17 @@ export async function comparePeers({ rows = "1000000", rounds = "3", only, peers
     if (!part.isStartUp) await call("start", { name, format: part.format });
     await part.run(call, record, name);
   };
-  try {
+  const modules = ["race.mjs", ...names.map((name) => `contenders/${name}.mjs`)];
+  const machine = await onStage(modules, async (visit) => {
     for (let round = 1; round <= Number(rounds); round++) {
       console.error(`Round ${round} of ${rounds}`);
       for (const part of parts) {
         for (const name of part.contenders.filter((name) => names.includes(name)))
-          await stage.visit({ files: files.get(part) }, race(part, name));
+          await visit({ files: files.get(part) }, race(part, name));
       }
     }
-  } finally {
-    await stage.close();
-  }
-  report(names, times);
+  });
+  return `${report(names, times)}\n\n${machine} All answers agree.`;
 }
 
 function report(names, times) {
@@ -101,9 +99,8 @@ function report(names, times) {
     const ratio = (name) => (name === "ours" ? "" : ` (${(best(name) / best("ours")).toFixed(1)}×)`);
     return names.map((name) => (byName[name] ? milliseconds(best(name)) + ratio(name) : ""));
   };
-  printTable(
+  return markdownTable(
     ["Median ms (× ours)", ...names.map((name) => TITLES[name])],
     Object.entries(times).map(([title, byName]) => [title, ...cells(byName)]),
   );
-  console.log("\nAll answers agree.");
 }

@@ -1,4 +1,4 @@
-// What the benchmarks share: one Chromium that can reach only our server, and a way to print figures.
+// What the benchmarks share: one Chromium that can reach only our server, and a way to lay out figures.
 import { cpus, loadavg } from "node:os";
 import { join } from "node:path";
 import sirv from "sirv";
@@ -9,8 +9,8 @@ import { launch, serve } from "../browser/harness.mjs";
 const IN_PAGE = join(root, "build/bench");
 const BLANK = '<!doctype html><meta charset="utf-8"><input type="file" multiple>';
 
-/** Bundles the modules that run in the page, and serves them beside dist/. */
-export async function openStage(modules) {
+/** Bundles the modules that run in the page, and serves them beside dist/. Returns what `measure` ran on. */
+export async function onStage(modules, measure) {
   await build({
     configFile: false,
     logLevel: "error",
@@ -33,22 +33,25 @@ export async function openStage(modules) {
     site(request, response, () => bundles(request, response));
   });
   const browser = await launch();
-  console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`);
-  return {
-    /** Gives `use` a page with nothing cached. On the blank page, `files` are in the file input. */
-    async visit({ path = "blank", files }, use) {
-      const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-      page.setDefaultTimeout(120_000);
-      await page.addInitScript(watch);
-      await page.goto(server.url + path);
-      if (files) await page.setInputFiles("input", files);
-      return use(page).finally(() => page.close());
-    },
-    async close() {
-      await browser.close();
-      server.close();
-    },
+  const loads = [];
+  /** Gives `use` a page with nothing cached. On the blank page, `files` are in the file input. */
+  const visit = async ({ path = "blank", files }, use) => {
+    loads.push(loadavg()[0]);
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    page.setDefaultTimeout(120_000);
+    await page.addInitScript(watch);
+    await page.goto(server.url + path);
+    if (files) await page.setInputFiles("input", files);
+    return use(page).finally(() => page.close());
   };
+  try {
+    await measure(visit);
+    const load = Math.max(...loads).toFixed(1);
+    return `Chromium ${browser.version()} on ${cpus().length} cores of ${cpus()[0].model}, at a load average up to ${load}.`;
+  } finally {
+    await browser.close();
+    server.close();
+  }
 }
 
 /** Runs in the page. Notes its longest task, and the engine's memory, which the worker sends with each reply. */
@@ -68,10 +71,9 @@ function watch() {
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 export const milliseconds = (time) => time.toLocaleString("en", { maximumFractionDigits: time < 10 ? 1 : 0 });
 
-/** As Markdown, to paste into docs/speed.md. */
-export function printTable(head, rows) {
+export function markdownTable(head, rows) {
   const widths = head.map((_, column) => Math.max(3, ...[head, ...rows].map((row) => row[column].length)));
   const padded = (cell, column) => (column ? cell.padStart(widths[column]) : cell.padEnd(widths[column]));
   const rule = widths.map((width, column) => "-".repeat(width - 1) + (column ? ":" : "-"));
-  console.log(`\n${[head, rule, ...rows].map((row) => `| ${row.map(padded).join(" | ")} |`).join("\n")}`);
+  return [head, rule, ...rows].map((row) => `| ${row.map(padded).join(" | ")} |`).join("\n");
 }
