@@ -59,7 +59,9 @@ export class DedupPlayground extends Base {
     super();
     const styles = new CSSStyleSheet();
     // The slot holds room, so that the page jumps less and the elements further down stay out of reach.
-    styles.replaceSync(":host{display:block}:host([hidden]){display:none}slot{display:block;min-height:320px}");
+    styles.replaceSync(
+      ":host{display:block}:host([hidden]){display:none}slot{display:block;min-height:320px}p+slot{min-height:0}",
+    );
     this.#root.adoptedStyleSheets = [styles];
     this.#root.append(document.createElement("slot"));
   }

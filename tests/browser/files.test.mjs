@@ -68,6 +68,28 @@ test("an answer about one file's dates is not applied to the next file", async (
   );
 });
 
+test("a recipe opens with its data, or before it, and Export follows the strategy chosen in Check", async (t) => {
+  const recipe = file(
+    "recipe.json",
+    JSON.stringify({ strategy: "window", keys: ["sku"], orderBy: [{ column: "n", direction: "asc" }] }),
+  );
+  const data = file("stock.csv", "sku,n\nA,2\nA,1\n");
+  const verdicts = async (page) => (await rowsOf(page)).map((row) => row.at(-1));
+  const page = await visit(t);
+  await upload(page, [data, recipe]);
+  assert.deepEqual(await verdicts(page), ["ranks below 2", "kept"]);
+
+  const other = await visit(t);
+  await press(other, "Check");
+  await choose(other, "Strategy to check", "row_number");
+  await press(other, "Export");
+  assert.equal(await button(other, "row_number").getAttribute("aria-pressed"), "true");
+  await upload(other, recipe);
+  assert.match(await alertText(other), /Any file with the columns "sku" and "n" will do/);
+  await upload(other, data);
+  assert.deepEqual(await verdicts(other), ["ranks below 2", "kept"]);
+});
+
 test("a bare list of ids serves an anti-join", async (t) => {
   const page = await visit(t);
   await upload(page, file("ids.txt", "o-1001\no-1002\no-1003\n"), button(page, "change"));

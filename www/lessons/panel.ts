@@ -1,12 +1,12 @@
 // A lesson's current step, above the view.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import type { AuditGroup, AuditOptions } from "../engine/index.js";
+import type { AuditGroup, AuditOptions, Recipe } from "../engine/index.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { count } from "../parts/words.js";
 import { link } from "../parts/controls.js";
-import { isStream, type Scene } from "../scene/scene.js";
+import { activeRecipes, type Scene } from "../scene/scene.js";
 import { openLesson, sceneAt } from "./lesson.js";
 import css from "./lessons.css?inline";
 
@@ -16,6 +16,20 @@ const MOST_GROUPS = 20;
 function prose(text: string): unknown[] {
   const parts = text.replace(/\{([^{}|]*)\|[^{}]*\}/g, "$1").split("`");
   return parts.map((part, at) => (at % 2 === 1 ? html`<code>${part}</code>` : part));
+}
+
+/** Whether a Scene departs from what a step sets. A link adds each recipe's defaults, and those don't count. */
+function strays(scene: Scene, step: Scene): boolean {
+  const stated = activeRecipes(step);
+  const actual = activeRecipes({ ...scene, streaming: step.streaming });
+  const asStated = actual.map((recipe, at) =>
+    Object.keys(stated[at] ?? {}).map((field) => recipe[field as keyof Recipe]),
+  );
+  const rest = ({ businessKey, data }: Scene): unknown[] => [businessKey, data.changes, data.read];
+  return (
+    stated.length > 0 &&
+    JSON.stringify([asStated, rest(scene)]) !== JSON.stringify([stated.map(Object.values), rest(step)])
+  );
 }
 
 @customElement("dp-lesson")
@@ -52,15 +66,7 @@ export class LessonPanel extends Part {
     if (!lesson || !step) return nothing;
     const isLast = lesson.step === lesson.steps.length - 1;
     const isAsking = step.ask !== undefined && quiz?.revealed === false;
-    const settings = ({ recipes, businessKey, data }: Scene): string =>
-      JSON.stringify([
-        recipes.filter((recipe) => isStream(recipe) === own.streaming),
-        businessKey,
-        data.changes,
-        data.read,
-      ]);
-    const own = sceneAt(lesson, lesson.step);
-    const isChanged = own.recipes.length > 0 && settings(scene) !== settings(own);
+    const isChanged = strays(scene, sceneAt(lesson, lesson.step));
     const leave = (): void => store.update({ lesson: undefined, quiz: undefined });
     return html`<section class="card lesson" aria-label="Lesson" tabindex="-1">
       <div class="stack" aria-live="polite">

@@ -1,11 +1,16 @@
 // What happens to the Scene when the user brings a file.
 import type { Recipe } from "../engine/index.js";
 import { openLesson } from "../lessons/lesson.js";
+import type { PackedSource } from "../share/sources.js";
 import { isRecord, parseRecipe } from "./parse.js";
-import { LAST_STEP, type Source } from "./scene.js";
-import { withOnlyRecipe, withoutValueOptions } from "./settings.js";
+import { LAST_STEP, sceneOf, type Scene, type Source } from "./scene.js";
+import { columnsNamed, withOnlyRecipe, withoutValueOptions } from "./settings.js";
 import type { Store } from "./store.js";
+import { hasColumns } from "./suggest.js";
 
+/** The name of data that any file may supply. */
+export const ANY_DATA = "your data";
+const WANTED: PackedSource = { name: ANY_DATA, missing: true };
 const LARGEST_SETTINGS_FILE = 5 << 20;
 
 export function sourceOf(files: File[]): Source {
@@ -14,55 +19,57 @@ export function sourceOf(files: File[]): Source {
   return { name: sorted.length === 1 ? (sorted[0] as File).name : `${sorted.length} files`, files: sorted };
 }
 
-/** Data files, or one recipe or lesson. */
+/** Data files, a recipe, or both; or a lesson. */
 export async function openFiles(store: Store, files: File[]): Promise<void> {
+  const track = <T>(work: Promise<T>): Promise<T> => store.track(new AbortController(), work);
   try {
-    const json =
-      files.length === 1 ? await store.track(new AbortController(), settingsIn(files[0] as File)) : undefined;
-    if (json && "strategy" in json && "keys" in json) openRecipe(store, parseRecipe(json));
-    else if (json && "steps" in json && "scene" in json)
-      await store.track(new AbortController(), openLessonFile(store, json));
-    else if (files.length > 0) openData(store, sourceOf(files));
+    const jsons = await track(Promise.all(files.map(settingsIn)));
+    const lesson = jsons.find((json) => json && "steps" in json && "scene" in json);
+    if (lesson) return await track(openLessonFile(store, lesson));
+    const recipe = jsons.find((json) => json && "strategy" in json && "keys" in json);
+    const dataFiles = files.filter((_, at) => !recipe || jsons[at] !== recipe);
+    const scene = dataFiles.length > 0 ? withData(store.scene, sourceOf(dataFiles)) : store.scene;
+    if (recipe) openRecipe(store, scene, parseRecipe(recipe));
+    else store.show(scene, { fit: true });
   } catch (error) {
     store.fail(error);
   }
 }
 
-export function openData(store: Store, data: Source): void {
-  const { scene } = store;
-  const rows = { ...scene.rows, filter: "all" as const, search: "" };
+/** Keeps the settings, but for those that were about the old data's rows. */
+function withData(scene: Scene, data: Source): Scene {
   // The example's processed ids say nothing about the user's data.
   const isExample = scene.processed !== undefined && !scene.processed.files && scene.data.text !== undefined;
-  const without = isExample && {
-    processed: undefined,
-    recipes: scene.recipes.filter(({ strategy }) => strategy !== "antiJoin"),
+  const recipes = scene.recipes.filter(({ strategy }) => !isExample || strategy !== "antiJoin");
+  return {
+    ...scene,
+    data,
+    processed: isExample ? undefined : scene.processed,
+    joined: scene.joined?.files && scene.joined,
+    recipes: scene.data.files ? withoutValueOptions(recipes) : recipes,
+    audit: { ...scene.audit, format: undefined, unreadable: undefined },
+    check: { section: scene.check?.section, recipe: scene.check?.recipe },
+    rows: { ...scene.rows, filter: "all", search: "" },
+    step: LAST_STEP,
+    editing: undefined,
+    lesson: undefined,
+    quiz: undefined,
+    selectedRow: undefined,
   };
-  const joined = scene.joined?.files && scene.joined;
-  const check = { section: scene.check?.section };
-  store.show(
-    {
-      ...scene,
-      ...without,
-      ...(scene.data.files && {
-        recipes: withoutValueOptions(scene.recipes),
-        audit: { ...scene.audit, format: undefined, unreadable: undefined },
-      }),
-      joined,
-      check,
-      data,
-      rows,
-      step: LAST_STEP,
-      editing: undefined,
-      lesson: undefined,
-      quiz: undefined,
-      selectedRow: undefined,
-    },
-    { fit: true },
-  );
 }
 
-function openRecipe(store: Store, recipe: Recipe): void {
-  store.update(withOnlyRecipe(store.scene, recipe));
+/** A recipe for other columns than those that are open waits for its data. */
+function openRecipe(store: Store, scene: Scene, recipe: Recipe): void {
+  const isNewData = scene.data !== store.scene.data;
+  const fits = !isNewData && store.shown && hasColumns(store.shown.table, columnsNamed(recipe));
+  const base = fits
+    ? scene
+    : {
+        ...withData(scene, isNewData ? scene.data : WANTED),
+        recipes: [],
+        audit: sceneOf({ data: scene.data, recipes: [recipe] }).audit,
+      };
+  store.show({ ...base, ...withOnlyRecipe(base, recipe), check: { section: scene.check?.section } });
 }
 
 async function openLessonFile(store: Store, json: unknown): Promise<void> {

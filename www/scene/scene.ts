@@ -24,7 +24,7 @@ export type CheckSection = (typeof CHECK_SECTIONS)[number];
 
 export interface CheckSettings {
   section?: CheckSection;
-  /** Which of the active recipes is checked. */
+  /** Which of the active recipes is checked and exported. */
   recipe?: number;
   /** The finding, key or period whose rows are shown. */
   open?: string;

@@ -1,5 +1,5 @@
 // First settings for a table, so that it shows a result as soon as it is open.
-import type { ColumnGuess, KeyAdvice, OrderTerm, Recipe } from "../engine/index.js";
+import type { ColumnGuess, KeyAdvice, OrderTerm, Recipe, Table } from "../engine/index.js";
 import { activeRecipes, sceneOf, type Scene } from "./scene.js";
 import { columnsNamed } from "./settings.js";
 import type { Data } from "./sources.js";
@@ -10,8 +10,7 @@ const BATCHES = 24;
 
 /** What must change for the Scene to have something to run. With `isNewData`, settings that don't fit go. */
 export function fitToData(scene: Scene, data: Data, isNewData: boolean): Partial<Scene> {
-  const known = new Set(data.table.columns.map(({ name }) => looseName(name)));
-  const fits = (names: string[]): boolean => names.every((name) => known.has(looseName(name)));
+  const fits = (names: string[]): boolean => hasColumns(data.table, names);
   const columns = data.table.columns.map(({ name }, index) => ({ ...(data.guesses[index] as ColumnGuess), name }));
   const { advice } = data;
   let fitted: Partial<Scene> = {};
@@ -37,10 +36,20 @@ export function fitToData(scene: Scene, data: Data, isNewData: boolean): Partial
   const added = streaming
     ? [withKnownFormat(suggestStream(columns, advice, keys, data.table.rowCount), recipes)]
     : suggestBatch(advice, keys);
-  return { ...fitted, recipes: [...recipes, ...added] };
+  const hasNoSettings = recipes.length === 0 && [scene.audit.by, scene.audit.identities].flat(2).length === 0;
+  return {
+    ...(hasNoSettings && { audit: { ...scene.audit, ...suggestAudit(columns, advice) } }),
+    ...fitted,
+    recipes: [...recipes, ...added],
+  };
 }
 
 export const looseName = (name: string): string => name.trim().toLowerCase();
+
+export function hasColumns(table: Table, names: string[]): boolean {
+  const known = new Set(table.columns.map(({ name }) => looseName(name)));
+  return names.every((name) => known.has(looseName(name)));
+}
 
 const likeliestKey = ({ keys }: KeyAdvice): string[] => keys[0]?.columns ?? [];
 
@@ -78,6 +87,7 @@ function suggestAudit(columns: Column[], advice: KeyAdvice): Scene["audit"] {
   const groups = columns.filter(
     ({ type, distinctShare, name }) => type === "text" && distinctShare <= 0.3 && !keys.includes(name),
   );
-  const group = groups.find(({ name }) => /consumer|topic|source/i.test(name)) ?? groups[0];
+  // Any other column may vary within a key, and grouping by it would hide those duplicates.
+  const group = groups.find(({ name }) => /consumer|topic|subscri/i.test(name));
   return { by: group ? [group.name] : [], identities: [delivery, keys] };
 }

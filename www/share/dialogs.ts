@@ -8,6 +8,7 @@ import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { count, listed } from "../parts/words.js";
 import type { Scene } from "../scene/scene.js";
+import { columnsNamed } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
 import css from "./dialogs.css?inline";
 import { lessonFields } from "./lessons.js";
@@ -89,12 +90,20 @@ export class Share extends Sharing {
   override render(): TemplateResult {
     const { length } = this.#link.current ?? "";
     const isWhole = this.withRows || withhold(this.scene, builtIn) === this.scene;
+    const names = [
+      ...new Set([
+        ...this.scene.recipes.flatMap(columnsNamed),
+        ...this.scene.audit.by,
+        ...this.scene.audit.identities.flat(),
+      ]),
+    ];
     const asks = this.ownTables.length > 0 ? " It asks its reader for the file." : "";
     return html`<div class="stack">
       <p>
         ${isWhole ? "The link opens what you see now." : `The link holds your settings, with the names of files and columns, but none of your values.${asks}`}
         Nothing is uploaded.
       </p>
+      ${isWhole || names.length === 0 ? nothing : html`<p class="note">Column names in it include ${listed(names.map((name) => `"${name}"`))}.</p>`}
       ${this.consent("link")} ${this.copyable("Link", this.#link)}
       ${length > LONG_LINK ? html`<p class="warning">It has ${count(length)} characters. Some chat and mail programs cut such a link short.</p>` : nothing}
     </div>`;

@@ -1,5 +1,5 @@
 // The HTML that the Embed dialog hands out.
-import { sceneOf, type Scene } from "../scene/scene.js";
+import { activeRecipes, sceneOf, type Scene } from "../scene/scene.js";
 import { lessonFields } from "./lessons.js";
 import { fragmentOf } from "./link.js";
 import { pack } from "./pack.js";
@@ -15,7 +15,7 @@ type Attributes = Record<string, string | undefined>;
 const FALLBACK = "An interactive example of deduplication in Spark. It needs JavaScript.";
 
 export async function elementSnippet(site: string, scene: Scene, look: Look): Promise<string> {
-  const attributes = { ...(lessonFields(scene) ?? (await attributesOf(scene))), ...look };
+  const attributes = { ...(lessonFields(scene) ?? (await attributesOf(visiblePart(scene, look)))), ...look };
   return `<script type="module"${written({ src: `${site}embed.js` })}></script>
 <dedup-playground${written(attributes)}>${FALLBACK}</dedup-playground>`;
 }
@@ -25,6 +25,15 @@ export async function iframeSnippet(site: string, scene: Scene, look: Look, heig
   const src = [`${site}embed.html${await fragmentOf(scene)}`, new URLSearchParams(given).toString()].filter(Boolean);
   const attributes = { src: src.join("&"), title: "Dedup Playground", width: "100%", height: String(height) };
   return `<iframe${written({ ...attributes, loading: "lazy", frameborder: "0" })}></iframe>`;
+}
+
+/** Without tabs, a reader never sees the other views, so their settings would only lengthen the snippet. */
+function visiblePart(scene: Scene, { controls = "" }: Look): Scene {
+  if (/\b(all|tabs)\b/.test(controls) || scene.lesson) return scene;
+  const recipes = activeRecipes(scene);
+  const audit = scene.view === "audit" ? scene.audit : sceneOf({ data: scene.data, recipes }).audit;
+  const processed = recipes.some(({ strategy }) => strategy === "antiJoin") ? scene.processed : undefined;
+  return { ...scene, recipes, audit, processed };
 }
 
 /** The parts that authors change by hand get attributes of their own. `scene` has the rest, less the defaults. */

@@ -1,5 +1,5 @@
 // Finds the Sources in a Scene by their shape, so that one which a view adds is treated like the others.
-import { openFiles, sourceOf } from "../scene/opening.js";
+import { ANY_DATA, openFiles, sourceOf } from "../scene/opening.js";
 import { isRecord } from "../scene/parse.js";
 import type { Scene, Source } from "../scene/scene.js";
 import type { Store } from "../scene/store.js";
@@ -50,7 +50,7 @@ export function supply(store: Store, wanted: PackedSource, files: File[]): void 
 
 /** Files that the user opened, dropped or pasted: those that a link asked for, or else new data. */
 export function receiveFiles(store: Store, files: File[]): void {
-  const wanted = wantedSources(store).find(({ name }) => name === sourceOf(files).name);
+  const wanted = wantedSources(store).find(({ name }) => name === ANY_DATA || name === sourceOf(files).name);
   if (wanted) supply(store, wanted, files);
   else void openFiles(store, files);
 }

@@ -19,7 +19,7 @@ export function askForFiles(store: Store, wanted: PackedSource[]): TemplateResul
   return html`<section class="card stack wanted" role="alert">
     <p><strong>Open ${listed(wanted.map(({ name }) => name))} to see the result.</strong></p>
     <p>
-      The link holds the settings, but not the rows.
+      The settings are here, but not the rows.
       ${columns.length > 0 ? `Any file with the ${columns.length > 1 ? "columns" : "column"} ${listed(columns.map((name) => `"${name}"`))} will do.` : nothing}
       It stays in this browser.
     </p>

@@ -79,12 +79,13 @@ export class Check extends Part {
     if (error) return inlineError(store, error, () => this.#report.retry());
     if (!value) return html`<p class="note" role="status">Checking…</p>`;
     const { report, data } = value;
+    const figure = (content: unknown): TemplateResult => html`<div class="stack" data-figure>${content}</div>`;
     const scope = { store, report, data };
     return html`<div class="stack" aria-busy=${isLoading}>
       ${
         section === "strategy"
           ? strategyList(store, report.strategies)
-          : [overview(report), findingList(scope, report.findings), profile(scope, report.profile)]
+          : [figure(overview(report)), findingList(scope, report.findings), figure(profile(scope, report.profile))]
       }
     </div>`;
   }

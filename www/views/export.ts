@@ -15,7 +15,6 @@ import { saveExport } from "./export-files.js";
 export class Export extends Part {
   static override css = sheet(css);
 
-  @state() private chosen?: number;
   @state() private wantedRows: ExportRows = "kept";
 
   readonly #formulas = new Loader(this, {
@@ -23,10 +22,10 @@ export class Export extends Part {
     load: ([result, rows], options) => result.formulaCells(rows, options),
   });
 
-  /** Until the user chooses, the first that ran. */
+  /** The one chosen here or in Check. Until then, the first that ran. */
   get #outcome(): Outcome | undefined {
     const outcomes = this.store.shown?.outcomes ?? [];
-    return outcomes[this.chosen ?? -1] ?? outcomes.find(({ result }) => result) ?? outcomes[0];
+    return outcomes[this.scene.check?.recipe ?? -1] ?? outcomes.find(({ result }) => result) ?? outcomes[0];
   }
 
   get #rows(): ExportRows {
@@ -52,7 +51,10 @@ export class Export extends Part {
     const outcomes = this.store.shown?.outcomes ?? [];
     const recipes = outcomes.map(({ recipe }) => recipe);
     const choice = (outcome: Outcome, at: number): TemplateResult =>
-      html`<button aria-pressed=${outcome === current} @click=${() => (this.chosen = at)}>
+      html`<button
+        aria-pressed=${outcome === current}
+        @click=${() => this.store.update({ check: { ...this.scene.check, recipe: at } })}
+      >
         ${[strategyName(outcome.recipe), distinction(outcome.recipe, recipes)].filter(Boolean).join(" · ")}
       </button>`;
     return html`<div class="row" role="group" aria-label="Strategy to export">${outcomes.map(choice)}</div>`;
