@@ -4,10 +4,11 @@ import { customElement } from "lit/decorators.js";
 import type { Result, RowFilter } from "../engine/index.js";
 import { checkbox, inlineError, link, marked, select, valueOf, type Option } from "../parts/controls.js";
 import { verdictColumns } from "../parts/grid.js";
+import { strategyHeading } from "../parts/heading.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
 import "../parts/why.js";
-import { count, counted, distinction, letter, strategyName, titlesOf } from "../parts/words.js";
+import { count, counted, titlesOf } from "../parts/words.js";
 import type { Scene } from "../scene/scene.js";
 import type { Outcome } from "../scene/store.js";
 import { addOrderTerm } from "../sidebar/ordering.js";
@@ -53,18 +54,9 @@ export class Compare extends Part {
     </div>`;
   }
 
-  #card({ recipe, result, error }: Outcome): TemplateResult {
-    const { outcomes = [], results = [] } = this.store.shown ?? {};
-    const heading = html`<h2 class="strategy">
-      ${result && results.length > 1 ? html`<span class="letter">${letter(results.indexOf(result))}</span>` : nothing}
-      <code>${strategyName(recipe)}</code>
-      <span class="note"
-        >${distinction(
-          recipe,
-          outcomes.map((outcome) => outcome.recipe),
-        )}</span
-      >
-    </h2>`;
+  #card(outcome: Outcome): TemplateResult {
+    const { result, error } = outcome;
+    const heading = this.store.shown && strategyHeading(this.store.shown, outcome);
     if (!result)
       return html`<section class="card tally">${heading}${error && inlineError(this.store, error)}</section>`;
     const { kept, rows } = result.summary;

@@ -1,14 +1,14 @@
 // One or more streaming operators on the same stream, stepping together.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
-import type { Recipe, Result, Snapshot } from "../engine/index.js";
+import type { Result, Snapshot } from "../engine/index.js";
 import { inlineError } from "../parts/controls.js";
 
+import { strategyHeading } from "../parts/heading.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import "../parts/why.js";
-import { distinction, letter, strategyName } from "../parts/words.js";
-import type { Shown } from "../scene/store.js";
+import type { Outcome, Shown } from "../scene/store.js";
 import "./stream/picture.js";
 import "./stream/rows.js";
 import "./stream/state.js";
@@ -39,27 +39,17 @@ export class StreamView extends Part {
     if (!value) return html`<div aria-busy="true"></div>`;
     const { shown, snapshots } = value;
     const failed = shown.outcomes.map(
-      ({ recipe, error }) =>
-        error &&
-        html`<section class="card stack">${this.#heading(shown, recipe)}${inlineError(this.store, error)}</section>`,
+      (outcome) =>
+        outcome.error &&
+        html`<section class="card stack">
+          ${strategyHeading(shown, outcome)}${inlineError(this.store, outcome.error)}
+        </section>`,
     );
     const empty =
       shown.table.rowCount === 0 ? html`<p class="card note">The file has a header but no rows.</p>` : nothing;
     return html`<div class="stack" aria-busy=${isLoading}>
       ${failed}${snapshots.length > 0 ? this.#running(shown, snapshots) : empty}
     </div>`;
-  }
-
-  #heading({ outcomes }: Shown, recipe: Recipe, prefix = ""): TemplateResult {
-    return html`<h2 class="strategy">
-      <span class="letter">${prefix}</span> <code>${strategyName(recipe)}</code>
-      <span class="note"
-        >${distinction(
-          recipe,
-          outcomes.map((outcome) => outcome.recipe),
-        )}</span
-      >
-    </h2>`;
   }
 
   #running(shown: Shown, snapshots: Snapshot[]): TemplateResult {
@@ -69,7 +59,7 @@ export class StreamView extends Part {
     const operator = (result: Result, at: number): TemplateResult =>
       html`<div class="operator ${isAlone ? "alone" : ""}">
         <section class="card stack" data-figure>
-          ${isAlone ? nothing : this.#heading(shown, outcomes.find((outcome) => outcome.result === result)?.recipe ?? result.recipe, letter(at))}
+          ${isAlone ? nothing : strategyHeading(shown, outcomes.find((outcome) => outcome.result === result) as Outcome)}
           <dp-picture .store=${store} .result=${result} .snapshot=${snapshots[at]}></dp-picture>
           ${isAlone ? html`<dp-why .store=${store}></dp-why>` : nothing}
         </section>
