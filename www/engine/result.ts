@@ -126,7 +126,7 @@ export class Result {
   /** Rows in file order, by default the kept ones; or the policy; or the recipe. */
   async export({ signal, onProgress, ...file }: Types.ExportOptions & CallOptions): Promise<Blob> {
     const parts = await this.handle.call("export", [file], { signal, onProgress });
-    return new Blob(parts, { type: MEDIA_TYPES[file.format] });
+    return new Blob(await asBlobs(parts), { type: MEDIA_TYPES[file.format] });
   }
 
   /** How many cells of the `csv` export a spreadsheet would run as formulas. In `spreadsheetCsv` they are text. */
@@ -150,4 +150,17 @@ export class Result {
   close(): Promise<void> {
     return Promise.resolve(this.handle.close());
   }
+}
+
+/** Making a Blob copies its bytes, so a large file is made in turns that leave the page free. */
+async function asBlobs(parts: Uint8Array<ArrayBuffer>[]): Promise<Blob[]> {
+  const blobs: Blob[] = [];
+  let turnStarted = performance.now();
+  for (const part of parts) {
+    blobs.push(new Blob([part]));
+    if (performance.now() - turnStarted < 16) continue;
+    await new Promise((resolve) => setTimeout(resolve));
+    turnStarted = performance.now();
+  }
+  return blobs;
 }
