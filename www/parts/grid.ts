@@ -194,8 +194,12 @@ export class GridView extends Part {
 
   override render(): TemplateResult {
     const isNarrow = this.#isNarrow;
+    // Verdicts name rows by their number.
+    const extraDigits = Math.max(0, count(this.data.table.rowCount).length - 3);
     const pinned = this.pinned.map((column) =>
-      isNarrow ? { ...column, title: column.narrow[0], width: column.narrow[1] } : column,
+      isNarrow
+        ? { ...column, title: column.narrow[0], width: column.narrow[1] }
+        : { ...column, width: column.width + extraDigits * CHAR },
     );
     const [from, to] = this.#columns;
     const columns = Array.from({ length: to - from }, (_, offset) => from + offset);

@@ -31,12 +31,14 @@ pub async fn guess_columns(table: &Table) -> Vec<ColumnGuess> {
     let mut guesses = Vec::new();
     Slices::new("Looking at columns", table.fields.len())
         .costing(rows * 8)
-        .for_each(|column| guesses.push(guess(&table.fields[column], rows, rows == table.rows)))
+        .for_each(|column| guesses.push(guess(&table.fields[column], rows, table.rows)))
         .await;
     guesses
 }
 
-fn guess(field: &Field, rows: usize, is_whole: bool) -> ColumnGuess {
+fn guess(field: &Field, rows: usize, table_rows: usize) -> ColumnGuess {
+    // Counters are longest at the end.
+    let last = table_rows.checked_sub(1).and_then(|row| field.cells.text(row));
     let cells: Vec<_> = (0..rows).filter_map(|row| field.cells.text(row)).collect();
     let present: Vec<&str> = cells.iter().map(|cell| cell.trim()).filter(|cell| !is_missing_marker(cell)).collect();
     let all = |test: fn(&str) -> bool| !present.is_empty() && present.iter().all(|cell| test(cell));
@@ -47,13 +49,13 @@ fn guess(field: &Field, rows: usize, is_whole: bool) -> ColumnGuess {
     };
     ColumnGuess {
         kind,
-        is_one_day: is_whole
+        is_one_day: rows == table_rows
             && kind == ValueType::Time
             && cells.iter().all(|cell| cell.get(10..11) == Some(" ") && cell.get(..11) == cells[0].get(..11)),
         may_be_epoch: all(|cell| {
             cell.starts_with('1') && matches!(super::number::leading_digits(cell).0.len(), 10 | 13 | 16 | 19)
         }),
         distinct_share: cells.iter().collect::<hashbrown::HashSet<_>>().len() as f64 / rows.max(1) as f64,
-        width: cells.iter().map(|cell| cell.chars().take(100).count()).max().unwrap_or(0),
+        width: cells.iter().chain(&last).map(|cell| cell.chars().take(100).count()).max().unwrap_or(0),
     }
 }

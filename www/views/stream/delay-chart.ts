@@ -27,9 +27,13 @@ export function delayChart({ points, longestMs, currentMs, mode, width, pick }: 
   const x = (delay: number): number => left + (Math.min(delay, longestMs) / longestMs) * (right - left);
   const endOf = (at: number): number => x(points[at + 1]?.delayMs ?? longestMs);
 
+  // Otherwise thousands of leaks would lie flat beside the losses at a delay of zero.
+  const isLogarithmic = mostHarm > 100;
+
   const series = (figure: keyof Harm, look: string, most: number, top: number, bottom: number): TemplateResult[] =>
     (["idle", "busy"] as const).map((own) => {
-      const y = (point: DelayOutcome): number => bottom - (point[own][figure] / most) * (bottom - top);
+      const size = isLogarithmic && figure !== "peakStateRows" ? Math.log1p : Number;
+      const y = (point: DelayOutcome): number => bottom - (size(point[own][figure]) / size(most)) * (bottom - top);
       const path = points.map((point, at) => `${at === 0 ? `M${left} ` : "V"}${y(point)}H${endOf(at)}`).join("");
       return svg`<path class="series ${look} ${own === mode ? "" : "other"}" d=${path} />`;
     });
@@ -53,7 +57,9 @@ export function delayChart({ points, longestMs, currentMs, mode, width, pick }: 
     role="img"
     aria-label="Lost keys, duplicates that got through and peak state, against the delay"
   >
-    ${points.map(column)} ${scale(mostHarm, HARM_TOP, HARM_BOTTOM)} ${scale(mostState, STATE_TOP, STATE_BOTTOM)}
+    ${points.map(column)}
+    ${isLogarithmic ? svg`<text class="tick" x=${right - 4} y=${HARM_TOP + 6} text-anchor="end">log scale</text>` : nothing}
+    ${scale(mostHarm, HARM_TOP, HARM_BOTTOM)} ${scale(mostState, STATE_TOP, STATE_BOTTOM)}
     ${ticks([0, longestMs], (right - left) / 70).map((delay) => svg`<text class="tick" x=${x(delay)} y=${HEIGHT - 4} text-anchor="middle">${lengthText(delay)}</text>`)}
     ${series("peakStateRows", "duplicate", mostState, STATE_TOP, STATE_BOTTOM)}
     ${series("leakedRows", "leaked", mostHarm, HARM_TOP - 1, HARM_BOTTOM - 1)}

@@ -9,6 +9,7 @@ import { columnList, count, counted } from "../../parts/words.js";
 import { timeText } from "./time.js";
 
 const CHART_POINTS = 240;
+const SHORT_STREAM = 600;
 const CHANGES: Record<StateRow["change"], string> = {
   added: "+ new",
   renewed: "renewed",
@@ -50,6 +51,12 @@ export class State extends Part {
     </section>`;
   }
 
+  /** Times on this day show no date. A short stream keeps its first day, so that a fast clock stands out. */
+  get #today(): number | undefined {
+    const { cutoff, startTime } = this.snapshot;
+    return (this.result.summary.rows > SHORT_STREAM ? cutoff?.rowTime : undefined) ?? startTime ?? undefined;
+  }
+
   #select(row: number, label: unknown): TemplateResult {
     return link(label, () => this.store.update({ selectedRow: row }));
   }
@@ -72,9 +79,9 @@ export class State extends Part {
   }
 
   #entries(): unknown {
-    const { state, stateRows, evictedRows, startTime } = this.snapshot;
+    const { state, stateRows, evictedRows } = this.snapshot;
     const { recipe, summary } = this.result;
-    const near = startTime ?? undefined;
+    const near = this.#today;
     const hasTime = recipe.stream?.eventTime !== undefined;
     const unlisted = stateRows + evictedRows - state.length - (summary.processedIds ?? 0);
     const line = ({ key, row, time, expires, change }: StateRow): TemplateResult =>
@@ -110,10 +117,11 @@ export class State extends Part {
     const { retention, stream } = this.result.recipe;
     if (!cutoff) return stream?.delay ? html`<p class="note">The watermark is still at its start, 1970.</p>` : nothing;
     const { time, row, rowTime } = cutoff;
-    const near = this.snapshot.startTime ?? undefined;
+    const near = this.#today;
     return html`<p class="note">
       The ${retention ? "store's cut-off" : "watermark"}, ${timeText(time, near)}, comes from
-      ${this.#select(row, `row ${count(row + 1)}`)}: ${timeText(rowTime, near)} minus ${retention ?? stream?.delay}.
+      ${this.#select(row, `row ${count(row + 1)}`)}: ${timeText(rowTime, this.snapshot.startTime ?? undefined)} minus
+      ${retention ?? stream?.delay}.
     </p>`;
   }
 
