@@ -64,6 +64,8 @@ export class GridView extends Part {
   #edges = [0];
   #isNarrow = false;
   #placedAt = 0;
+  /** Where the keyboard last went. The next key may come before that row has loaded. */
+  #cursor?: number;
   readonly #width = new Width(this);
 
   readonly #window = new Loader(this, {
@@ -185,11 +187,14 @@ export class GridView extends Part {
     if (move === undefined || this.#rows === 0) return;
     event.preventDefault();
     event.stopPropagation();
-    const from = this.#selected ?? (move > 0 ? this.first - 1 : this.first + this.#visible);
-    const index = Math.max(0, Math.min(from + move, this.#rows - 1));
+    const from =
+      this.#selected ??
+      this.#indices.find((index) => index === this.#cursor) ??
+      (move > 0 ? this.first - 1 : this.first + this.#visible);
+    const index = (this.#cursor = Math.max(0, Math.min(from + move, this.#rows - 1)));
     this.first = Math.max(Math.min(this.first, index), index - this.#visible + 1);
     const row = this.#row(index) ?? (await this.grid.window([this.start + index, this.start + index + 1], [0, 0]))[0];
-    this.store.update({ selectedRow: row?.row });
+    if (index === this.#cursor) this.store.update({ selectedRow: row?.row });
   }
 
   override render(): TemplateResult {
