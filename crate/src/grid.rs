@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::explain::Badge;
 use crate::run::Run;
 use crate::table::Table;
+use crate::table::block::with_texts;
 use crate::table::keys::{Groups, KeyIds};
 use crate::verdicts::{ARBITRARY, LEAKED, LOST};
 use crate::work::Slices;
@@ -175,9 +176,9 @@ impl Grid {
         let mut found = vec![false; rows.len()];
         let holds = matcher(needle);
         for field in &self.table.fields {
-            for (found, text) in found.iter_mut().zip(&field.cells.texts(&rows)) {
-                *found |= text.as_deref().is_some_and(&holds);
-            }
+            with_texts(&*field.cells, &rows, |texts| {
+                found.iter_mut().zip(texts).for_each(|(found, text)| *found |= text.is_some_and(&holds));
+            });
         }
         let mut found = found.into_iter();
         rows.retain(|_| found.next() == Some(true));

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use crate::batch::ranking::Ranking;
 use crate::error::{Error, Result};
 use crate::recipe::{Recipe, invalid};
-use crate::table::Table;
 use crate::table::keys::{KeyIds, KeySpec};
 use crate::table::matching::match_keys;
+use crate::table::{NO_ROW, Table};
 use crate::words::counted;
+use crate::work::count_where;
 
 #[derive(Clone)]
 pub struct Job {
@@ -27,8 +28,8 @@ pub struct Job {
 pub struct Processed {
     pub table: Rc<Table>,
     pub columns: Vec<usize>,
-    /// By key: the first row of `table` that matches it.
-    pub matches: Vec<Option<u32>>,
+    /// By key: the first row of `table` that matches it, or `NO_ROW`.
+    pub matches: Vec<u32>,
     pub distinct_ids: usize,
     pub matched_ids: usize,
 }
@@ -77,7 +78,7 @@ impl Job {
 
     #[inline]
     pub fn processed_row(&self, key: usize) -> Option<u32> {
-        self.processed.as_ref()?.matches[key]
+        Some(self.processed.as_ref()?.matches[key]).filter(|&row| row != NO_ROW)
     }
 
     async fn match_processed(&self, table: Rc<Table>) -> Result<Processed> {
@@ -97,12 +98,10 @@ impl Job {
             )));
         }
         let found = match_keys(&self.table, &self.key_spec, &self.keys, &table, &columns).await;
-        let row_of = |(key, id): (usize, &Option<u32>)| {
-            Some(found.right.first_rows[id.filter(|_| self.can_match(key))? as usize])
-        };
-        let matches: Vec<_> = found.right_keys.iter().enumerate().map(row_of).collect();
-        let usable = |&&has_null: &&bool| !has_null || self.recipe.null_safe == Some(true);
-        let distinct_ids = found.right.has_null.iter().filter(usable).count();
-        Ok(Processed { table, columns, matched_ids: matches.iter().flatten().count(), matches, distinct_ids })
+        let mut matches = found.right_rows;
+        self.keys.with_null().filter(|&key| !self.can_match(key)).for_each(|key| matches[key] = NO_ROW);
+        let unusable = if self.recipe.null_safe == Some(true) { 0 } else { found.right.with_null().count() };
+        let distinct_ids = found.right.count() - unusable;
+        Ok(Processed { table, columns, matched_ids: count_where(&matches, |row| row != NO_ROW), matches, distinct_ids })
     }
 }

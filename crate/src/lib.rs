@@ -7,7 +7,7 @@
 //! ```
 //! use dedup_engine::{read, run::Run, work::finish};
 //!
-//! let file = read::File { name: "orders.csv".into(), bytes: b"id,version\nA,9\nA,10\nB,1\n".to_vec() };
+//! let file = read::File::new("orders.csv".into(), b"id,version\nA,9\nA,10\nB,1\n".to_vec());
 //! let table = finish(read::read(vec![file], &Default::default()))?;
 //! let recipe = r#"{ "strategy": "window", "keys": ["id"], "orderBy": [{ "column": "version", "direction": "desc" }] }"#;
 //! let run = finish(Run::new(table.into(), None, serde_json::from_str(recipe)?))?;

@@ -1,5 +1,7 @@
 //! A small code and a related row, for every row. Sentences are made from these on request.
 
+use std::hint::select_unpredictable;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -150,26 +152,23 @@ impl Verdicts {
         }
     }
 
-    /// Flags the business keys that came out again or never. `arrived` gives the row at each position.
-    pub async fn flag_leaks_and_losses(&mut self, business: &KeyIds, arrived: impl Fn(usize) -> usize) {
+    /// Flags the business keys that came out again or never. `arrived` gives each of the `rows` in turn.
+    pub async fn flag_leaks_and_losses(&mut self, business: &KeyIds, rows: usize, arrived: impl Fn(usize) -> usize) {
         // In place of a row: a key that an earlier job put out, and one already counted as lost.
         const PROCESSED: u32 = NO_ROW - 1;
         const COUNTED: u32 = NO_ROW - 2;
-        let rows = self.fates.len();
         let mut emitted = vec![NO_ROW; business.count()];
-        let find_leak = |position| {
+        let (fates, related, flags) = (&self.fates[..], &mut self.related[..], &mut self.flags[..]);
+        let (ids, lasts, arrived) = (&business.ids[..], &mut emitted[..], &arrived);
+        // Fates are as good as random, so nothing branches on them.
+        let find_leak = move |position| {
             let row = arrived(position);
-            let last = &mut emitted[business.of_row(row)];
-            match self.fates[row] {
-                Fate::Processed if *last == NO_ROW => *last = PROCESSED,
-                Fate::Trigger => self.flags[row] |= LEAKED,
-                Fate::Kept if *last < COUNTED => {
-                    self.flags[row] |= LEAKED;
-                    self.related[row] = std::mem::replace(last, row as u32);
-                }
-                Fate::Kept | Fate::Update => *last = row as u32,
-                _ => {}
-            }
+            let (fate, last) = (fates[row], &mut lasts[ids[row] as usize]);
+            let is_again = (fate == Fate::Kept) & (*last < COUNTED);
+            flags[row] |= LEAKED * u8::from(is_again | (fate == Fate::Trigger));
+            related[row] = select_unpredictable(is_again, *last, related[row]);
+            let unemitted = select_unpredictable(fate == Fate::Processed, PROCESSED.min(*last), *last);
+            *last = select_unpredictable(fate.is_kept(), row as u32, unemitted);
         };
         Slices::new("Checking the output", rows).for_each(find_leak).await;
         if !emitted.contains(&NO_ROW) && !self.fates.contains(&Fate::Late) {

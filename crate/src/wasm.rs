@@ -45,20 +45,14 @@ impl Engine {
     }
 
     #[wasm_bindgen(js_name = beginFile)]
-    pub fn begin_file(&self, table: Id, name: String, size: f64, head: &[u8]) -> Result<()> {
-        self.0.begin_file(table, name, size as u64, head)
+    pub fn begin_file(&self, table: Id, name: String, size: f64, head: &[u8], options: &str) -> Result<()> {
+        self.0.begin_file(table, name, size as u64, head, options)
     }
 
     /// Copies straight into the file's own buffer.
     #[wasm_bindgen(js_name = extendFile)]
     pub fn extend_file(&self, table: Id, chunk: &Uint8Array) {
-        let added = chunk.length() as usize;
-        self.0.extend_file(table, |bytes| {
-            bytes.reserve(added);
-            chunk.copy_to_uninit(&mut bytes.spare_capacity_mut()[..added]);
-            // SAFETY: the line above wrote these bytes.
-            unsafe { bytes.set_len(bytes.len() + added) };
-        });
+        self.0.extend_file(table, |file| file.extend(chunk.length() as usize, |room| chunk.copy_to_uninit(room)));
     }
 
     pub fn start(&self, name: String, args: String) -> Call {

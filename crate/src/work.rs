@@ -94,6 +94,12 @@ pub fn prefetch<T: Into<u64>>(reads: impl Iterator<Item = T>) {
     std::hint::black_box(reads.fold(0, |all, read| all ^ read.into()));
 }
 
+/// The items at `places`. In a loop that does nothing else, their cache misses overlap.
+#[inline(never)]
+pub fn gather<T: Copy>(items: &[T], places: &[u32]) -> Vec<T> {
+    places.iter().map(|&place| items[place as usize]).collect()
+}
+
 /// Branch-free, for tests whose outcome is as good as random.
 #[inline(never)]
 pub fn rows_where(rows: Range<usize>, test: impl Fn(usize) -> bool) -> Vec<u32> {

@@ -214,7 +214,7 @@ fn reads_json() {
 #[test]
 fn joins_files_of_any_dialect_and_format() {
     let files = [("a", "id,v\nA,1\n"), ("_SUCCESS", ""), ("a", "V;ID\n2;B\n"), ("c", "{\"id\":\"C\",\"source\":3}")];
-    let files = files.map(|(name, text)| File { name: name.into(), bytes: text.into() });
+    let files = files.map(|(name, text)| File::new(name.into(), text.into()));
     let table = finish(read::read(files.into(), &ReadOptions::default())).unwrap();
     assert_eq!(shown(&table), "id¦v¦source¦_source / A¦1¦∅¦a / B¦2¦∅¦a (2) / C¦∅¦3¦c");
 }

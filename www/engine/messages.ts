@@ -20,8 +20,9 @@ export interface CallOptions {
 
 export type Request =
   | { kind: "call"; name: CallName; args: string }
-  | { kind: "beginFile"; table: number; name: string; size: number; head: Uint8Array }
-  | { kind: "extendFile"; table: number; chunk: Uint8Array<ArrayBuffer> };
+  | { kind: "beginFile"; table: number; name: string; size: number; head: Uint8Array; options: string }
+  | { kind: "extendFile"; table: number; chunk: Uint8Array<ArrayBuffer> }
+  | { kind: "readBlob"; table: number; blob: Blob };
 
 export type ToWorker =
   | { kind: "start"; build: Build; module: WebAssembly.Module }

@@ -1,4 +1,4 @@
-// The two things that browsers and Node do differently: loading the wasm, and starting a worker.
+// What hosts do differently: loading the wasm, starting a worker, and letting that worker read a file.
 import workerSource from "virtual:worker-source";
 import type { Build, FromWorker, ToWorker } from "./messages.js";
 
@@ -28,6 +28,8 @@ const WASM: Record<Build, URL> = {
 };
 
 const inNode = typeof Worker === "undefined";
+/** Node can't hand a file's blob to another thread, and older Safari can't stream one into a given buffer. */
+export const workerReadsBlobs = !inNode && typeof ReadableStreamBYOBReader === "function";
 // A name in a variable keeps bundlers from looking for it.
 const nodeModule = <T>(name: string): Promise<T> =>
   import(/* @vite-ignore */ /* webpackIgnore: true */ `node:${name}`) as Promise<T>;

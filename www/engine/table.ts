@@ -19,7 +19,7 @@ export async function open(input: Input | Input[], { signal, onProgress, ...read
     ? input.map((file, index) => new Upload(file, `file ${index + 1}`))
     : [new Upload(input, "")];
   const make: Make<Types.TableInfo> = async (connection, id, options) => {
-    for (const upload of uploads) await upload.send(connection, id, options);
+    for (const upload of uploads) await upload.send(connection, id, read, options);
     return connection.call("open", [id, read], options);
   };
   const bytes = uploads.reduce((sum, upload) => sum + upload.size, 0);

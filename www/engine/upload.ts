@@ -1,16 +1,17 @@
-// Sends files to the worker in chunks: the page never stalls, and one chunk is cut while the last is copied in.
+// Gets files to the worker without stalling the page. The worker reads a blob itself; bytes go in chunks.
 import type { Connection } from "./connection.js";
 import { DedupError } from "./error.js";
 import type { CallOptions } from "./messages.js";
+import { workerReadsBlobs } from "./platform.js";
+import type { ReadOptions } from "./types.generated.js";
 
 export type Bytes = Blob | ArrayBuffer | ArrayBufferView;
 export type Input = Bytes | { name: string; data: Bytes };
 
 type Chunk = Uint8Array<ArrayBuffer>;
 
-/** Each read of a file has a price of its own, but the chunks in flight should stay a small part of the whole. */
-const chunkBytes = (size: number): number => Math.min(Math.max(size >>> 3, 1 << 20), 16 << 20);
-const IN_FLIGHT = 2;
+const CHUNK_BYTES = 2 << 20;
+const IN_FLIGHT = 4;
 const HEAD_BYTES = 16;
 
 export class Upload {
@@ -27,15 +28,22 @@ export class Upload {
     this.size = this.#data instanceof Blob ? this.#data.size : this.#data.length;
   }
 
-  async send(connection: Connection, table: number, options: CallOptions): Promise<void> {
+  async send(connection: Connection, table: number, read: ReadOptions, options: CallOptions): Promise<void> {
     const { name, size } = this;
-    const step = chunkBytes(size);
-    await connection.send({ kind: "beginFile", table, name, size, head: await this.#read(0, HEAD_BYTES) }, options);
+    const head = await this.#read(0, HEAD_BYTES);
+    await connection.send({ kind: "beginFile", table, name, size, head, options: JSON.stringify(read) }, options);
+    if (!(this.#data instanceof Blob && workerReadsBlobs)) return this.#sendChunks(connection, table, options);
+    const sent = await connection.send({ kind: "readBlob", table, blob: this.#data }, options);
+    if (Number(sent) !== size) throw this.#unreadable();
+  }
+
+  async #sendChunks(connection: Connection, table: number, options: CallOptions): Promise<void> {
+    const { size } = this;
     const inFlight: Promise<unknown>[] = [];
-    for (let start = 0; start < size; start += step) {
-      const chunk = await this.#read(start, step);
+    for (let start = 0; start < size; start += CHUNK_BYTES) {
+      const chunk = await this.#read(start, CHUNK_BYTES);
       const sending = connection.send({ kind: "extendFile", table, chunk }, options).then((returned) => {
-        if (!(this.#data instanceof Blob)) this.#sent[start / step] ??= returned[0] as Chunk;
+        if (!(this.#data instanceof Blob)) this.#sent[start / CHUNK_BYTES] ??= returned[0] as Chunk;
       });
       // Awaited below, unless an earlier chunk fails first.
       sending.catch(() => {});
@@ -51,17 +59,21 @@ export class Upload {
     const data = this.#data;
     try {
       if (!(data instanceof Blob)) {
-        const sent = this.#sent[start / chunkBytes(this.size)];
+        const sent = this.#sent[start / CHUNK_BYTES];
         if (!sent && data.length !== this.size) throw new RangeError("The buffer was transferred or resized.");
         return new Uint8Array(sent?.subarray(0, length) ?? data.subarray(start, start + length));
       }
       return new Uint8Array(await data.slice(start, start + length).arrayBuffer());
     } catch {
-      throw new DedupError(
-        "unavailable",
-        `${this.name || "The file"} can't be read. It may be a folder, or have been moved or changed. Open it again.`,
-      );
+      throw this.#unreadable();
     }
+  }
+
+  #unreadable(): DedupError {
+    return new DedupError(
+      "unavailable",
+      `${this.name || "The file"} can't be read. It may be a folder, or have been moved or changed. Open it again.`,
+    );
   }
 }
 

@@ -1,7 +1,7 @@
 // Runs calls a slice at a time, so that cancels and row windows get their turn during long work.
 import * as full from "../../build/wasm/full/full.js";
 import * as lean from "../../build/wasm/lean/lean.js";
-import type { Build, FromWorker, Reply, Request, ToWorker } from "./messages.js";
+import type { Build, FromWorker, Progress, Reply, Request, ToWorker } from "./messages.js";
 
 declare const setImmediate: ((run: () => void) => void) | undefined;
 
@@ -9,6 +9,7 @@ declare const setImmediate: ((run: () => void) => void) | undefined;
 const port = self as unknown as MessagePort;
 const TURN_MS = 8;
 const PROGRESS_MS = 50;
+const READ_BYTES = 2 << 20;
 
 interface Runtime {
   engine: lean.Engine;
@@ -57,32 +58,59 @@ async function answer(request: Request & { id: number }): Promise<void> {
 async function perform(engine: lean.Engine, request: Request & { id: number }): Promise<Reply> {
   switch (request.kind) {
     case "beginFile":
-      engine.beginFile(request.table, request.name, request.size, request.head);
+      engine.beginFile(request.table, request.name, request.size, request.head, request.options);
       return "null";
     case "extendFile":
       engine.extendFile(request.table, request.chunk);
       // Back to the client, which keeps it to reopen the table after a crash.
       return [request.chunk];
+    case "readBlob":
+      return JSON.stringify(await readBlob(engine, request));
     case "call":
       return runInSlices(engine.start(request.name, request.args), request.id);
   }
 }
 
-async function runInSlices(call: lean.Call, id: number): Promise<Reply> {
+/** For long work to call between its steps. Once its turn is over, it returns a wait for the next one. */
+function pacer(id: number, progress: () => Progress): () => Promise<void> | undefined {
   let turnStarted = performance.now();
   let reported = turnStarted;
+  return () => {
+    const now = performance.now();
+    if (now - turnStarted < TURN_MS) return;
+    if (now - reported >= PROGRESS_MS) {
+      post({ kind: "progress", id, progress: progress() });
+      reported = now;
+    }
+    return nextTurn().then(() => void (turnStarted = performance.now()));
+  };
+}
+
+/** Returns how many bytes could be read. The browser fetches the next ones while the engine scans these. */
+async function readBlob(
+  engine: lean.Engine,
+  { id, table, blob }: { id: number; table: number; blob: Blob },
+): Promise<number> {
+  // Into one buffer, again and again: new ones would cost a page fault for every 4 KB.
+  const reader = blob.stream().getReader({ mode: "byob" });
+  let [bytes, buffer] = [0, new ArrayBuffer(Math.min(blob.size + 1, READ_BYTES))];
+  const pace = pacer(id, () => ({ stage: "Loading the file", fraction: bytes / blob.size }));
+  for (;;) {
+    const read = await reader.read(new Uint8Array(buffer)).catch(() => undefined);
+    if (!read || read.done || !running.has(id)) break;
+    engine.extendFile(table, read.value);
+    [bytes, buffer] = [bytes + read.value.length, read.value.buffer];
+    await pace();
+  }
+  reader.cancel().catch(() => {});
+  return bytes;
+}
+
+async function runInSlices(call: lean.Call, id: number): Promise<Reply> {
+  const pace = pacer(id, () => ({ stage: call.stage(), fraction: call.fraction() }));
   let reply: Reply | undefined;
   try {
-    while (running.has(id) && (reply = call.step()) === undefined) {
-      const now = performance.now();
-      if (now - turnStarted < TURN_MS) continue;
-      if (now - reported >= PROGRESS_MS) {
-        post({ kind: "progress", id, progress: { stage: call.stage(), fraction: call.fraction() } });
-        reported = now;
-      }
-      await nextTurn();
-      turnStarted = performance.now();
-    }
+    while (running.has(id) && (reply = call.step()) === undefined) await pace();
   } catch (error) {
     // After a trap the call is still borrowed, and freeing it would hide the cause.
     if (typeof error === "string") call.free();

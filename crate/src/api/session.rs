@@ -35,25 +35,23 @@ impl Session {
         Ok(())
     }
 
-    /// Makes room for a file of `size` bytes that starts with `head`.
-    pub fn begin_file(&self, table: Id, name: String, size: u64, head: &[u8]) -> Result<()> {
+    /// Makes room for a file of `size` bytes that starts with `head`. `open` reports any fault in the `options`.
+    pub fn begin_file(&self, table: Id, name: String, size: u64, head: &[u8], options: &str) -> Result<()> {
         let mut uploads = self.uploads.borrow_mut();
         let files = uploads.entry(table).or_default();
-        read::admit(files.iter().map(|file| file.bytes.len() as u64).sum::<u64>() + size, head)?;
-        let mut bytes = Vec::new();
-        let no_room = |_| {
-            ErrorCode::OutOfMemory
-                .because("There is not enough memory for this file. Close other tables, or open a part of it.")
-        };
-        bytes.try_reserve_exact(size as usize).map_err(no_room)?;
-        files.push(File { name, bytes });
+        read::admit(files.iter().map(|file| file.bytes().len() as u64).sum::<u64>() + size, head)?;
+        files.push(File::arriving(
+            name,
+            size as usize,
+            super::argument("options", serde_json::from_str(options).ok()).ok(),
+        )?);
         Ok(())
     }
 
-    /// Lets `append` add to the file begun last. After a cancel there is none.
-    pub fn extend_file(&self, table: Id, append: impl FnOnce(&mut Vec<u8>)) {
+    /// Lets `extend` add to the file begun last. After a cancel there is none.
+    pub fn extend_file(&self, table: Id, extend: impl FnOnce(&mut File)) {
         if let Some(file) = self.uploads.borrow_mut().get_mut(&table).and_then(|files| files.last_mut()) {
-            append(&mut file.bytes);
+            extend(file);
         }
     }
 

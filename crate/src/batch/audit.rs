@@ -1,15 +1,17 @@
 //! The replay audit: for each group, deliveries = unique events + replays + unkeyed rows.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
 use super::amounts::Amounts;
 use crate::error::Result;
-use crate::table::keys::KeySpec;
-use crate::table::{NO_ROW, Table};
-use crate::values::{Unreadable, ValueFormat, ValueOptions};
-use crate::work::Slices;
+use crate::table::Table;
+use crate::table::keys::{KeyIds, KeySpec};
+use crate::values::{Unreadable, ValueFormat, ValueOptions, Values};
+use crate::work::{Slices, gather};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
@@ -67,68 +69,86 @@ pub struct AuditReport {
     pub ungrouped_rows: usize,
 }
 
-/// What a row is to the audit.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Delivery {
-    Unique,
-    Replay,
-    Unkeyed,
-}
-
 #[derive(Clone, Default)]
 struct Tally {
-    /// By `Delivery`.
-    rows: [u32; 3],
+    deliveries: u32,
+    replays: u32,
+    unkeyed_rows: u32,
     amount: i128,
     replayed: i128,
 }
 
 impl Tally {
-    fn add(&mut self, delivery: Delivery, amount: i128) {
-        self.rows[delivery as usize] += 1;
-        self.amount += amount;
-        self.replayed += if delivery == Delivery::Replay { amount } else { 0 };
+    fn plus(self, other: &Self) -> Self {
+        Self {
+            deliveries: self.deliveries + other.deliveries,
+            replays: self.replays + other.replays,
+            unkeyed_rows: self.unkeyed_rows + other.unkeyed_rows,
+            amount: self.amount + other.amount,
+            replayed: self.replayed + other.replayed,
+        }
     }
 
     fn counts(&self, amounts: Option<&Amounts>) -> AuditCounts {
-        let [unique_events, replays, unkeyed_rows] = self.rows;
+        let Self { deliveries, replays, unkeyed_rows, .. } = *self;
         let amount = amounts.map(|amounts| AmountTotals {
             before: amounts.spell(self.amount),
             after: amounts.spell(self.amount - self.replayed),
             replayed: amounts.spell(self.replayed),
         });
-        AuditCounts { deliveries: self.rows.iter().sum(), unique_events, replays, unkeyed_rows, amount }
+        AuditCounts { deliveries, unique_events: deliveries - replays - unkeyed_rows, replays, unkeyed_rows, amount }
     }
+}
+
+/// By group. A key's first row is never a replay, so only the repeats need a look.
+async fn tallies(groups: &KeyIds, keys: &KeyIds, amounts: Option<&Amounts>) -> Vec<Tally> {
+    let mut tallies = Vec::from_iter(groups.sizes.iter().map(|&deliveries| Tally { deliveries, ..Tally::default() }));
+    if let Some(Amounts { units, .. }) = amounts {
+        Slices::new("Adding amounts", units.len())
+            .for_each(|row| tallies[groups.of_row(row)].amount += units[row])
+            .await;
+    }
+    for key in keys.with_null() {
+        tallies[groups.of_row(keys.first_rows[key] as usize)].unkeyed_rows += 1;
+    }
+    let replay = |tallies: &mut [Tally], row: u32| {
+        let tally = &mut tallies[groups.of_row(row as usize)];
+        tally.replays += 1;
+        tally.replayed += amounts.map_or(0, |amounts| amounts.units[row as usize]);
+    };
+    // Repeats outside the group of their key's first row, with their key and group as one number.
+    let (mut strays, mut pairs) = (Vec::new(), Vec::new());
+    let sort = |rows: &[u32], ids: &[u32]| {
+        let (own, first) = (gather(&groups.ids, rows), gather(&groups.ids, &gather(&keys.first_rows, ids)));
+        for (place, has_null) in gather(&keys.has_null, ids).into_iter().enumerate() {
+            if has_null {
+                tallies[own[place] as usize].unkeyed_rows += 1;
+            } else if own[place] == first[place] {
+                replay(&mut tallies, rows[place]);
+            } else {
+                strays.push(rows[place]);
+                pairs.push(i64::from(ids[place]) << 32 | i64::from(own[place]));
+            }
+        }
+    };
+    keys.each_repeat("Counting replays", sort).await;
+    let again = KeyIds::of(&[Rc::new(Values::Integers { values: pairs.into(), scale: 0 })], strays.len()).await.repeats;
+    Slices::new("Counting replays", again.len())
+        .for_each(|index| replay(&mut tallies, strays[again[index] as usize]))
+        .await;
+    tallies
 }
 
 pub async fn audit(table: &Table, options: &AuditOptions, limit: Option<usize>) -> Result<AuditReport> {
     let (by, identity) = (table.find_all(&options.by)?, table.find_keys(&options.keys)?);
     let groups = table.key_ids(&KeySpec::exact(by.clone())).await?;
     let keys = table.key_ids(&KeySpec::exact(identity)).await?;
-    let members = groups.groups().await;
     let reading = ValueOptions { kind: None, format: options.format, unreadable: options.unreadable };
     let amounts = match &options.amount {
         Some(name) => Some(Amounts::read(table, name, reading).await?),
         None => None,
     };
-
-    // Rows come group by group, so a key is new to a group unless that group saw it last.
-    let mut last_group = vec![NO_ROW; keys.count()];
-    let (mut counts, mut total) = (vec![Tally::default(); groups.count()], Tally::default());
-    let count = |position| {
-        let row = members.rows[position] as usize;
-        let (group, key) = (groups.of_row(row), keys.of_row(row));
-        let delivery = match std::mem::replace(&mut last_group[key], group as u32) {
-            _ if groups.has_null[group] => return,
-            _ if keys.has_null[key] => Delivery::Unkeyed,
-            last if last == group as u32 => Delivery::Replay,
-            _ => Delivery::Unique,
-        };
-        let amount = amounts.as_ref().map_or(0, |amounts| amounts.units[row]);
-        counts[group].add(delivery, amount);
-        total.add(delivery, amount);
-    };
-    Slices::new("Counting replays", table.rows).for_each(count).await;
+    let tallies = tallies(&groups, &keys, amounts.as_ref()).await;
 
     let cells = || by.iter().map(|&column| &table.fields[column].cells);
     let values = |group: usize| {
@@ -137,6 +157,7 @@ pub async fn audit(table: &Table, options: &AuditOptions, limit: Option<usize>) 
     };
     let by_value = |a: &usize, b: &usize| values(*a).cmp(values(*b));
     let mut named: Vec<usize> = (0..groups.count()).filter(|&group| !groups.has_null[group]).collect();
+    let total = named.iter().map(|&group| &tallies[group]).fold(Tally::default(), Tally::plus).counts(amounts.as_ref());
     let group_count = named.len();
     if let Some(limit) = limit.filter(|&limit| limit < group_count) {
         named.select_nth_unstable_by(limit, by_value);
@@ -147,9 +168,8 @@ pub async fn audit(table: &Table, options: &AuditOptions, limit: Option<usize>) 
         group: cells()
             .map(|cells| cells.text(groups.first_rows[group] as usize).unwrap_or_default().into_owned())
             .collect(),
-        counts: counts[group].counts(amounts.as_ref()),
+        counts: tallies[group].counts(amounts.as_ref()),
     };
-    let total = total.counts(amounts.as_ref());
     let ungrouped_rows = table.rows - total.deliveries as usize;
     Ok(AuditReport { groups: named.into_iter().map(report).collect(), group_count, total, ungrouped_rows })
 }

@@ -16,7 +16,7 @@ use crate::job::Job;
 use crate::recipe::WindowFunction;
 use crate::table::NO_ROW;
 use crate::verdicts::{Fate, Verdicts};
-use crate::work::{Slices, rows_where};
+use crate::work::{Slices, gather};
 
 pub async fn run(job: &Job) -> Verdicts {
     let mut verdicts = Verdicts::all_kept(job.table.rows);
@@ -25,17 +25,18 @@ pub async fn run(job: &Job) -> Verdicts {
         hold_contests(job, keeps_ties, &mut verdicts).await;
     }
     if let Some(processed) = &job.processed {
-        let match_of = |row| processed.matches[job.keys.of_row(row)];
-        let mut slices = Slices::new("Deciding rows", job.table.rows);
-        while let Some(slice) = slices.next().await {
-            for row in rows_where(slice, |row| match_of(row).is_some()) {
-                verdicts.set(row as usize, Fate::Processed, match_of(row as usize).unwrap_or(NO_ROW));
-            }
-        }
+        let (matches, ids) = (&processed.matches[..], &job.keys.ids[..]);
+        let (fates, related) = (&mut verdicts.fates[..], &mut verdicts.related[..]);
+        let decide = move |row: usize| {
+            let found = matches[ids[row] as usize];
+            fates[row] = select_unpredictable(found == NO_ROW, fates[row], Fate::Processed);
+            related[row] = select_unpredictable(found == NO_ROW, related[row], found);
+        };
+        Slices::new("Deciding rows", job.table.rows).for_each(decide).await;
     }
     // One survivor for each key can neither leak nor lose a key, unless another key judges it.
     if keeps_ties || passes_copies || job.business_spec != job.key_spec {
-        verdicts.flag_leaks_and_losses(&job.business, |row| row).await;
+        verdicts.flag_leaks_and_losses(&job.business, job.table.rows, |row| row).await;
     }
     verdicts
 }
@@ -43,25 +44,28 @@ pub async fn run(job: &Job) -> Verdicts {
 /// A key's first row holds its place until a better one comes, so only the repeats need a look.
 async fn hold_contests(Job { keys, ranking, .. }: &Job, keeps_ties: bool, verdicts: &mut Verdicts) {
     let mut winners = Cow::Borrowed(&keys.first_rows[..]);
-    let repeat = |index: usize| (keys.repeats[index] as usize, keys.of_row(keys.repeats[index] as usize));
     if !ranking.terms.is_empty() {
-        let winners = winners.to_mut();
-        let challenge = |index| {
-            let (row, key) = repeat(index);
-            let is_better = ranking.compare(row, winners[key] as usize).is_lt();
-            winners[key] = select_unpredictable(is_better, row as u32, winners[key]);
+        let winners = &mut winners.to_mut()[..];
+        let challenge = |rows: &[u32], ids: &[u32]| {
+            ranking.prefetch([rows, &gather(winners, ids)]);
+            for (&row, &key) in rows.iter().zip(ids) {
+                let winner = &mut winners[key as usize];
+                *winner = select_unpredictable(ranking.compare(row as usize, *winner as usize).is_lt(), row, *winner);
+            }
         };
-        Slices::new("Ranking rows", keys.repeats.len()).for_each(challenge).await;
+        keys.each_repeat("Ranking rows", challenge).await;
     }
-    let decide = |index| {
-        let (row, key) = repeat(index);
-        let winner = winners[key];
-        let loser = select_unpredictable(row == winner as usize, keys.first_rows[key] as usize, row);
-        match ranking.compare(loser, winner as usize) {
-            Ordering::Equal if keeps_ties => {}
-            Ordering::Equal => verdicts.set(loser, Fate::Rival, winner),
-            _ => verdicts.set(loser, Fate::Superseded, winner),
+    let decide = |rows: &[u32], ids: &[u32]| {
+        let (winners, first_rows) = (gather(&winners, ids), gather(&keys.first_rows, ids));
+        ranking.prefetch([rows, &first_rows]);
+        for ((&row, winner), first_row) in rows.iter().zip(winners).zip(first_rows) {
+            let loser = select_unpredictable(row == winner, first_row, row) as usize;
+            match ranking.compare(loser, winner as usize) {
+                Ordering::Equal if keeps_ties => {}
+                Ordering::Equal => verdicts.set(loser, Fate::Rival, winner),
+                _ => verdicts.set(loser, Fate::Superseded, winner),
+            }
         }
     };
-    Slices::new("Deciding rows", keys.repeats.len()).for_each(decide).await;
+    keys.each_repeat("Deciding rows", decide).await;
 }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::recipe::{Direction, NullPlacement, OrderTerm};
 use crate::table::Table;
 use crate::values::{ColumnValues, MISSING, Purpose, Reading, Values};
-use crate::work::Slices;
+use crate::work::{Slices, prefetch};
 
 /// With more columns in doubt, asking is quicker than trying every combination.
 const MAX_DOUBTS: usize = 3;
@@ -54,6 +54,13 @@ impl Ranking {
     #[inline]
     pub fn compare(&self, a: usize, b: usize) -> Ordering {
         self.deciding(a, b).map_or(Ordering::Equal, |(_, ordering)| ordering)
+    }
+
+    /// Brings into the cache what comparing these rows will read first.
+    pub fn prefetch(&self, rows: [&[u32]; 2]) {
+        if let Some(Term { values: Values::Integers { values, .. }, .. }) = self.terms.first() {
+            rows.iter().for_each(|rows| prefetch(rows.iter().map(|&row| values[row as usize] as u64)));
+        }
     }
 
     /// The index of the first term on which two rows differ.

@@ -162,7 +162,8 @@ impl<'a> Join<'a> {
         let keys = Rc::new(KeyIds::of(&spec.cells(left).await?, left.rows).await);
         let found = match_keys(left, &spec, &keys, right, &partners).await;
         // In a join, null equals nothing.
-        let joined = found.right_keys.iter().zip(&keys.has_null).map(|(partner, &null)| partner.filter(|_| !null));
+        let joined = (0..keys.count())
+            .map(|key| Some(found.right.ids[found.right_row(key).filter(|_| !keys.has_null[key])? as usize]));
         Ok(Self {
             partners: Rc::new(joined.collect()),
             left: Side { table: left, columns: spec.columns, keys },

@@ -3,6 +3,7 @@
 #[cfg(feature = "full")]
 pub mod arrow;
 pub mod csv;
+mod file;
 #[cfg(feature = "full")]
 mod gzip;
 #[cfg(feature = "full")]
@@ -17,12 +18,8 @@ use ts_rs::TS;
 
 use crate::error::{Error, ErrorCode, Result};
 use crate::table::Table;
+pub use file::File;
 use limits::Budget;
-
-pub struct File {
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
 
 #[skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -191,9 +188,10 @@ pub async fn read(files: Vec<File>, options: &ReadOptions) -> Result<Table> {
     let (mut tables, mut rows) = (Vec::new(), 0);
     let mut nothing = ErrorCode::Empty.because("The list of files is empty.");
     let mut uses = hashbrown::HashMap::<String, usize>::new();
-    for File { name, bytes } in files {
+    for mut file in files {
+        let name = std::mem::take(&mut file.name);
         let named = |error: Error| if several { Error { message: format!("{name}: {error}"), ..error } } else { error };
-        let mut table = match read_file(bytes, options, &mut budget).await.map_err(named) {
+        let mut table = match read_file(file, options, &mut budget).await.map_err(named) {
             // Spark writes empty parts, and an empty _SUCCESS beside them.
             Err(error) if error.code == ErrorCode::Empty => {
                 nothing = error;
@@ -212,30 +210,27 @@ pub async fn read(files: Vec<File>, options: &ReadOptions) -> Result<Table> {
     Ok(table)
 }
 
-async fn read_file(bytes: Vec<u8>, options: &ReadOptions, budget: &mut Budget) -> Result<Table> {
+async fn read_file(file: File, options: &ReadOptions, budget: &mut Budget) -> Result<Table> {
     #[cfg(feature = "full")]
-    if container(&bytes)? == Container::Gzip {
-        let bytes = gzip::unpack(bytes, budget).await?;
-        let mut table = read_unpacked(bytes, options, budget).await?;
+    if container(file.bytes())? == Container::Gzip {
+        let unpacked = File::new(String::new(), gzip::unpack(file.into_bytes(), budget).await?);
+        let mut table = read_unpacked(unpacked, options, budget).await?;
         table.reports[0].gzip = true;
         return Ok(table);
     }
-    read_unpacked(bytes, options, budget).await
+    read_unpacked(file, options, budget).await
 }
 
-async fn read_unpacked(bytes: Vec<u8>, options: &ReadOptions, budget: &mut Budget) -> Result<Table> {
-    match container(&bytes)? {
+async fn read_unpacked(file: File, options: &ReadOptions, budget: &mut Budget) -> Result<Table> {
+    match container(file.bytes())? {
         Container::Text => {
-            budget.spend(bytes.len() as u64)?;
-            let (text, encoding) = text::decode(bytes, options)?;
-            let mut table = read_text(text, options).await?;
-            table.reports[0].encoding = Some(encoding);
-            Ok(table)
+            budget.spend(file.bytes().len() as u64)?;
+            read_text(file, options).await
         }
         #[cfg(feature = "full")]
-        Container::Arrow => arrow::ipc::read(bytes, budget).await,
+        Container::Arrow => arrow::ipc::read(file.into_bytes(), budget).await,
         #[cfg(feature = "full")]
-        Container::Parquet => arrow::parquet::read(bytes, budget).await,
+        Container::Parquet => arrow::parquet::read(file.into_bytes(), budget).await,
         #[cfg(feature = "full")]
         Container::Gzip => Err(ErrorCode::UnsupportedFormat.because("This file is gzipped twice. Unpack it first.")),
         #[cfg(not(feature = "full"))]
@@ -243,14 +238,22 @@ async fn read_unpacked(bytes: Vec<u8>, options: &ReadOptions, budget: &mut Budge
     }
 }
 
-async fn read_text(text: String, options: &ReadOptions) -> Result<Table> {
-    if options.delimiter.is_some() || !is_json(text::without_bom(&text)) {
-        return csv::read(text, options).await;
-    }
-    #[cfg(feature = "full")]
-    return json::read(text, options).await;
-    #[cfg(not(feature = "full"))]
-    Err(Error::needs_full_engine())
+async fn read_text(mut file: File, options: &ReadOptions) -> Result<Table> {
+    let head_start = std::mem::take(&mut file.head_start);
+    let (text, encoding) = text::decode(file, options)?;
+    let mut table = match is_delimited(&text, options) {
+        true => csv::read(text, options, head_start).await?,
+        #[cfg(feature = "full")]
+        false => json::read(text, options).await?,
+        #[cfg(not(feature = "full"))]
+        false => return Err(Error::needs_full_engine()),
+    };
+    table.reports[0].encoding = Some(encoding);
+    Ok(table)
+}
+
+fn is_delimited(text: &str, options: &ReadOptions) -> bool {
+    options.delimiter.is_some() || !is_json(text::without_bom(text))
 }
 
 fn is_json(text: &str) -> bool {

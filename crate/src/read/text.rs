@@ -1,11 +1,12 @@
 //! Bytes to text, and positions to line numbers.
 
-use super::ReadOptions;
-use crate::error::{Error, ErrorCode, Result};
+use super::{File, ReadOptions};
+use crate::error::{ErrorCode, Result};
 
 /// The text, and its encoding's name.
-pub fn decode(bytes: Vec<u8>, options: &ReadOptions) -> Result<(String, &'static str)> {
-    let (text, encoding) = transcode(bytes, options)?;
+pub fn decode(file: File, options: &ReadOptions) -> Result<(String, &'static str)> {
+    let utf8 = if may_be_utf8(options) { file.into_utf8() } else { Err(file.into_bytes()) };
+    let (text, encoding) = utf8.map(|text| (text, "UTF-8")).or_else(|bytes| transcode(&bytes, options))?;
     // Fixed-width exports pad cells with zeros, but not the header.
     let first_line =
         text.bytes().take(1024).skip_while(|byte| b"\r\n".contains(byte)).take_while(|&byte| byte != b'\n');
@@ -17,13 +18,17 @@ pub fn decode(bytes: Vec<u8>, options: &ReadOptions) -> Result<(String, &'static
     Ok((text, encoding))
 }
 
+pub fn may_be_utf8(options: &ReadOptions) -> bool {
+    options.encoding.as_ref().is_none_or(|label| label.eq_ignore_ascii_case("utf-8"))
+}
+
 #[cfg(feature = "full")]
-fn transcode(bytes: Vec<u8>, options: &ReadOptions) -> Result<(String, &'static str)> {
+fn transcode(bytes: &[u8], options: &ReadOptions) -> Result<(String, &'static str)> {
     let label = options.encoding.as_deref().unwrap_or("utf-8");
     let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
         ErrorCode::Encoding.because(format!("The encoding {label:?} is unknown. Use a name like \"windows-1252\"."))
     })?;
-    match encoding.decode(&bytes) {
+    match encoding.decode(bytes) {
         (text, used, true) => {
             let line = LineCounter::default().line_at(&text, text.find('\u{fffd}').unwrap_or(0));
             Err(ErrorCode::Encoding.because(format!(
@@ -32,25 +37,14 @@ fn transcode(bytes: Vec<u8>, options: &ReadOptions) -> Result<(String, &'static 
                 used.name()
             )))
         }
-        (std::borrow::Cow::Owned(text), used, _) => Ok((text, used.name())),
-        (_, used, _) => Ok((from_utf8(bytes)?, used.name())),
+        (text, used, false) => Ok((text.into_owned(), used.name())),
     }
 }
 
 /// The lean build leaves out the tables of other encodings.
 #[cfg(not(feature = "full"))]
-fn transcode(bytes: Vec<u8>, options: &ReadOptions) -> Result<(String, &'static str)> {
-    match &options.encoding {
-        Some(label) if !label.eq_ignore_ascii_case("utf-8") => Err(Error::needs_full_engine()),
-        _ => Ok((from_utf8(bytes)?, "UTF-8")),
-    }
-}
-
-/// `String::from_utf8`, with SIMD.
-fn from_utf8(bytes: Vec<u8>) -> Result<String> {
-    simdutf8::basic::from_utf8(&bytes).map_err(|_| Error::needs_full_engine())?;
-    // SAFETY: validated on the line above.
-    Ok(unsafe { String::from_utf8_unchecked(bytes) })
+fn transcode(_: &[u8], _: &ReadOptions) -> Result<(String, &'static str)> {
+    Err(crate::error::Error::needs_full_engine())
 }
 
 /// UTF-8 text keeps its BOM, because removing it would move every byte.

@@ -12,8 +12,10 @@ use crate::work::Slices;
 
 /// A position is a row's place in the order of arrival.
 pub struct Arrival {
-    /// The row at each position, and the arrival times by row, unless that is file order.
-    order: Option<(Vec<u32>, Rc<Vec<i64>>)>,
+    /// The row at each position, unless that is file order.
+    order: Option<Vec<u32>>,
+    /// The arrival times by row, if they give the order.
+    times: Option<Rc<Vec<i64>>>,
     /// The first position of each batch that has rows, then the count of rows.
     starts: Vec<u32>,
     pub reading: Option<Reading>,
@@ -25,11 +27,11 @@ impl Arrival {
             BatchCut { column: Some(name), rows: None, arrival_time: None, every: None, .. } => {
                 let cells = &table.fields[table.find(name)?].cells;
                 let starts = starts_where(table.rows, |row| cells.value(row) != cells.value(row - 1)).await;
-                Ok(Self { order: None, starts, reading: None })
+                Ok(Self { order: None, times: None, starts, reading: None })
             }
             BatchCut { column: None, rows: Some(size @ 1..), arrival_time: None, every: None, .. } => {
                 let starts = (0..table.rows).step_by(*size).chain([table.rows]).map(|start| start as u32).collect();
-                Ok(Self { order: None, starts, reading: None })
+                Ok(Self { order: None, times: None, starts, reading: None })
             }
             BatchCut { column: None, rows: None, arrival_time: Some(name), every: Some(every), format } => {
                 Self::by_time(
@@ -63,21 +65,41 @@ impl Arrival {
                 format!("Row {} has no {}, so its place in the stream is unknown.", row_number(row), quoted(name));
             return Err(ErrorCode::UnreadableValues.because(message));
         }
-        let order = if times.is_sorted() { None } else { Some((in_time_order(&times).await, times.clone())) };
-        let mut arrival = Self { order, starts: Vec::new(), reading: Some(read.reading.clone()) };
+        let order = if times.is_sorted() { None } else { Some(in_time_order(&times).await) };
+        let mut arrival =
+            Self { order, times: Some(times.clone()), starts: Vec::new(), reading: Some(read.reading.clone()) };
         let trigger = |position| times[arrival.row_at(position)].div_euclid(every);
         arrival.starts = starts_where(table.rows, |position| trigger(position) != trigger(position - 1)).await;
         Ok(arrival)
     }
 
+    /// The same batches, with only the rows that `keeps` takes as they arrive.
+    pub async fn only(&self, mut keeps: impl FnMut(usize) -> bool) -> Self {
+        let mut positions = Vec::new();
+        let visit = |position| positions.extend(Some(position as u32).filter(|_| keeps(self.row_at(position))));
+        Slices::new("Cutting batches", self.row_count()).for_each(visit).await;
+        let mut kept = 0;
+        let kept_before = |start: &u32| {
+            kept += positions[kept..].iter().take_while(|&position| position < start).count();
+            kept as u32
+        };
+        let starts = self.starts.iter().map(kept_before).collect();
+        let order = positions.iter().map(|&position| self.row_at(position as usize) as u32).collect();
+        Self { order: Some(order), starts, times: self.times.clone(), reading: None }
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.starts.last().map_or(0, |&rows| rows as usize)
+    }
+
     #[inline]
     pub fn row_at(&self, position: usize) -> usize {
-        self.order.as_ref().map_or(position, |(order, _)| order[position] as usize)
+        self.order.as_ref().map_or(position, |order| order[position] as usize)
     }
 
     pub fn position_of(&self, row: usize) -> usize {
-        let Some((order, times)) = &self.order else { return row };
-        order.partition_point(|&other| (times[other as usize], other as usize) < (times[row], row))
+        let place = |row: usize| (self.times.as_ref().map(|times| times[row]), row);
+        self.order.as_ref().map_or(row, |order| order.partition_point(|&other| place(other as usize) < place(row)))
     }
 
     pub fn batches(&self) -> impl ExactSizeIterator<Item = Range<usize>> {

@@ -12,6 +12,7 @@ pub mod step;
 pub mod timeline;
 pub mod watermark;
 pub mod what_if;
+mod witnesses;
 
 use std::rc::Rc;
 

@@ -50,11 +50,11 @@ struct Simulation<'a> {
 }
 
 pub async fn simulate(job: &Job, stream: Stream) -> (Verdicts, Timeline) {
-    let (rows, schedule) = (job.table.rows, Schedule::new(&stream).await);
+    let (rows, schedule) = (stream.arrival.row_count(), Schedule::new(&stream).await);
     let mut simulation = Simulation {
         job,
         timeline: Timeline::new(stream, schedule, job.keys.count()),
-        verdicts: Verdicts::all_kept(rows),
+        verdicts: Verdicts::all_kept(job.table.rows),
         slots: vec![Slot { entry: NO_ENTRY, contest: 0 }; job.keys.count()],
         contests: Vec::new(),
         late_groups: HashSet::new(),
@@ -76,7 +76,7 @@ pub async fn simulate(job: &Job, stream: Stream) -> (Verdicts, Timeline) {
         }
     }
     let Simulation { mut verdicts, mut timeline, .. } = simulation;
-    verdicts.flag_leaks_and_losses(&job.business, |position| timeline.stream.arrival.row_at(position)).await;
+    verdicts.flag_leaks_and_losses(&job.business, rows, |position| timeline.stream.arrival.row_at(position)).await;
     timeline.sum_up(&verdicts, job.processed.as_ref().map_or(0, |processed| processed.distinct_ids)).await;
     (verdicts, timeline)
 }

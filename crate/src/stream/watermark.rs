@@ -35,6 +35,7 @@ pub struct Schedule {
     pub watermarks: Vec<i64>,
     /// By batch: the row whose time set that watermark.
     pub sources: Vec<u32>,
+    guide: Guide,
 }
 
 pub fn floor_ms(micros: i64) -> i64 {
@@ -73,7 +74,7 @@ impl Schedule {
                 pause("Following the watermark", index, last).await;
             }
         }
-        schedule
+        Self { guide: Guide::new(&schedule.watermarks), ..schedule }
     }
 
     fn push(&mut self, end: usize, (watermark, source): (i64, u32)) {
@@ -112,16 +113,41 @@ impl Schedule {
     /// The first batch from `batch` on whose own watermark has reached `time`.
     #[inline]
     pub fn reaching(&self, batch: usize, time: i64) -> u32 {
-        let ahead = &self.watermarks[batch..];
-        if ahead.last().is_none_or(|&last| last < time) {
+        if self.watermarks.last().is_none_or(|&last| last < time) {
             return NEVER;
         }
-        // It is seldom far, so widen the search from here.
-        let mut reach = 16;
-        while ahead.get(reach).is_some_and(|&watermark| watermark < time) {
-            reach *= 8;
+        let stretch = self.guide.stretch_of(time);
+        let [first, end] = [stretch, stretch + 1].map(|stretch| self.guide.batches[stretch] as usize);
+        batch.max(first + self.watermarks[first..end].partition_point(|&watermark| watermark < time)) as u32
+    }
+}
+
+/// Cuts time into about as many equal stretches as there are batches, so that a search need look in only one.
+#[derive(Default)]
+struct Guide {
+    start: i64,
+    stretch_bits: u32,
+    /// By stretch, and once more for the end: the count of batches whose watermark is in an earlier one.
+    batches: Vec<u32>,
+}
+
+impl Guide {
+    fn new(watermarks: &[i64]) -> Self {
+        // The first watermarks stand for "none yet", and lie far before the data.
+        let moved = watermarks.iter().find(|&&watermark| watermark > watermarks[0]);
+        let start = moved.or(watermarks.first()).copied().unwrap_or(0);
+        let mean_step = watermarks.last().map_or(0, |last| last.abs_diff(start) / watermarks.len() as u64);
+        let mut guide = Self { start, stretch_bits: mean_step.max(1).ilog2(), batches: Vec::new() };
+        for (batch, &watermark) in watermarks.iter().enumerate() {
+            guide.batches.resize(guide.stretch_of(watermark) + 1, batch as u32);
         }
-        (batch + ahead[..reach.min(ahead.len())].partition_point(|&watermark| watermark < time)) as u32
+        guide.batches.push(watermarks.len() as u32);
+        guide
+    }
+
+    #[inline]
+    fn stretch_of(&self, time: i64) -> usize {
+        (time.max(self.start).abs_diff(self.start) >> self.stretch_bits) as usize
     }
 }
 
@@ -131,4 +157,31 @@ fn newest_of(stream: &Stream, positions: Range<usize>) -> (i64, u32) {
         (MISSING, NO_ROW),
         |newest, row| if stream.time(row) > newest.0 { (stream.time(row), row as u32) } else { newest },
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn time() -> impl Strategy<Value = i64> {
+        prop_oneof![Just(MISSING), -9..9i64, 1_000_000..1_000_200i64, any::<i64>()]
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn the_guide_leads_where_a_plain_search_does(mut watermarks in prop::collection::vec(time(), 1..40), time in time()) {
+            watermarks.sort_unstable();
+            let schedule = Schedule { guide: Guide::new(&watermarks), watermarks, ..Schedule::default() };
+            for (batch, watermark) in schedule.watermarks.iter().enumerate() {
+                for time in [time, *watermark, watermark.saturating_add(1)] {
+                    let plain = (batch..schedule.watermarks.len()).find(|&batch| schedule.watermarks[batch] >= time);
+                    prop_assert_eq!(schedule.reaching(batch, time), plain.map_or(NEVER, |batch| batch as u32));
+                }
+            }
+        }
+    }
 }

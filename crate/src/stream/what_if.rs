@@ -9,6 +9,7 @@ use ts_rs::TS;
 use super::diagnosis::ArrivalOrder;
 use super::timeline::Timeline;
 use super::watermark::{Clock, floor_ms};
+use super::witnesses::Witnesses;
 use super::{Stream, simulate};
 use crate::error::{ErrorCode, Result};
 use crate::run::Run;
@@ -146,14 +147,23 @@ impl Run {
     /// The first multiple of `resolution` in `(after, until + resolution]` that does no harm.
     async fn search(&self, stream: &Stream, after: i64, until: i64, resolution: i64) -> Option<i64> {
         let steps = after.div_euclid(resolution) + 1..=until / resolution + 1;
-        for (tried, step) in steps.clone().enumerate() {
+        let mut witnesses: Option<Witnesses> = None;
+        'delays: for (tried, step) in steps.clone().enumerate() {
             pause("Trying delays", tried, (steps.end() - steps.start()).min(1 << 30) as usize).await;
             let delay = step * resolution;
-            if Harm::of(&self.rerun(stream, delay, true).await).is_none()
-                && Harm::of(&self.rerun(stream, delay, false).await).is_none()
+            if let Some(witnesses) = &witnesses
+                && witnesses.are_harmed(self, delay).await
             {
-                return Some(delay);
+                continue;
             }
+            for idle in [true, false] {
+                let outcome = self.rerun(stream, delay, idle).await;
+                if !Harm::of(&outcome).is_none() {
+                    witnesses = Some(Witnesses::of(&self.job, outcome).await);
+                    continue 'delays;
+                }
+            }
+            return Some(delay);
         }
         None
     }

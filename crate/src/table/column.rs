@@ -7,6 +7,10 @@ use std::rc::Rc;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::block::Lent;
+use super::bytes::same_bytes;
+use crate::work::gather;
+
 /// A cell in comparable form: within one column, `==` and `<` are Spark's.
 #[derive(Debug, Clone, Eq, PartialOrd, Ord)]
 pub enum Value<'a> {
@@ -26,17 +30,6 @@ impl PartialEq for Value<'_> {
     }
 }
 
-/// Eight at a time. In WebAssembly, `==` on slices goes byte by byte.
-#[inline(always)]
-fn same_bytes(a: &[u8], b: &[u8]) -> bool {
-    let same = |(a, b): (&[u8; 8], &[u8; 8])| u64::from_ne_bytes(*a) == u64::from_ne_bytes(*b);
-    match a.last_chunk().zip(b.last_chunk()) {
-        _ if a.len() != b.len() => false,
-        Some(ends) => same(ends) && a.as_chunks().0.iter().zip(b.as_chunks().0).all(same),
-        None => a.iter().zip(b).all(|(a, b)| a == b),
-    }
-}
-
 impl<'a> Value<'a> {
     #[inline]
     pub fn of_text(text: Option<Cow<'a, str>>) -> Self {
@@ -51,6 +44,15 @@ impl<'a> Value<'a> {
     pub fn of_float(number: f64) -> Self {
         let bits = (number + 0.0).to_bits() as i64;
         Self::Int(if number.is_nan() { i64::MAX } else { bits ^ ((bits >> 63) & i64::MAX) })
+    }
+
+    #[inline(always)]
+    pub fn borrowed(&self) -> Value<'_> {
+        match self {
+            Self::Null => Value::Null,
+            Self::Int(number) => Value::Int(*number),
+            Self::Bytes(bytes) => Value::Bytes(Cow::Borrowed(bytes)),
+        }
     }
 
     pub fn is_null(&self) -> bool {
@@ -71,8 +73,9 @@ pub trait Column {
         one_by_one(rows, |row| self.value(row))
     }
 
-    fn texts(&self, rows: &[u32]) -> Vec<Option<Cow<'_, str>>> {
-        one_by_one(rows, |row| self.text(row))
+    /// Quicker still, where all these cells are text that can be read where it lies.
+    fn lend(&self, _rows: &[u32]) -> Option<Lent<'_>> {
+        None
     }
 }
 
@@ -113,6 +116,10 @@ impl Column for Constant {
     fn text(&self, _: usize) -> Option<Cow<'_, str>> {
         Some(Cow::Borrowed(&self.0))
     }
+
+    fn lend(&self, rows: &[u32]) -> Option<Lent<'_>> {
+        Some(vec![Some(&self.0); rows.len()])
+    }
 }
 
 /// A column seen through a function of its text, such as case folding.
@@ -124,7 +131,8 @@ impl<F: for<'a> Fn(Cow<'a, str>) -> Cow<'a, str>> Column for Respelled<F> {
     }
 
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
-        self.0.texts(rows).into_iter().map(|text| Value::of_text(text.map(&self.1))).collect()
+        let Some(texts) = self.0.lend(rows) else { return one_by_one(rows, |row| self.value(row)) };
+        texts.into_iter().map(|text| Value::of_text(text.map(|text| self.1(text.into())))).collect()
     }
 }
 
@@ -189,8 +197,8 @@ impl Column for Chunked {
             .map_or_else(|| one_by_one(rows, |row| self.value(row)), |(part, rows)| part.values(&rows))
     }
 
-    fn texts(&self, rows: &[u32]) -> Vec<Option<Cow<'_, str>>> {
-        self.in_one_part(rows).map_or_else(|| one_by_one(rows, |row| self.text(row)), |(part, rows)| part.texts(&rows))
+    fn lend(&self, rows: &[u32]) -> Option<Lent<'_>> {
+        self.in_one_part(rows).and_then(|(part, rows)| part.lend(&rows))
     }
 }
 
@@ -213,7 +221,11 @@ impl Column for Picked {
     }
 
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
-        self.0.values(&Vec::from_iter(rows.iter().map(|&row| self.1[row as usize])))
+        self.0.values(&gather(&self.1, rows))
+    }
+
+    fn lend(&self, rows: &[u32]) -> Option<Lent<'_>> {
+        self.0.lend(&gather(&self.1, rows))
     }
 }
 
@@ -227,20 +239,13 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn bytes_are_the_same_as_slices_are(a in "a{0,30}", b in "a{0,9}b?a{0,20}") {
-            let padded = format!("{b:a<0$}", a.len());
-            for b in [b, padded] {
-                prop_assert_eq!(same_bytes(a.as_bytes(), b.as_bytes()), a == b);
-            }
-        }
-
-        #[test]
         fn a_block_of_joined_columns_reads_as_its_rows_do(rows in prop::collection::vec(0..9u32, 0..4)) {
             let letters = Chunked::join("abcdefghi".chars().map(|letter| (Rc::new(Constant(letter.into())) as _, 1)));
             let part = |rows: &[u32]| (Picked::of(letters.clone(), &Rc::new(rows.into())), rows.len());
             let column = Chunked::join([part(&[0, 1, 2, 3]), part(&[]), part(&[4]), part(&[5, 6, 7, 8])]);
             prop_assert_eq!(column.values(&rows), one_by_one(&rows, |row| letters.value(row)));
-            prop_assert_eq!(column.texts(&rows), one_by_one(&rows, |row| letters.text(row)));
+            let letter = |row: usize| Some(&"abcdefghi"[row..=row]);
+            super::super::block::with_texts(&*column, &rows, |texts| assert_eq!(texts, one_by_one(&rows, letter)));
         }
     }
 }

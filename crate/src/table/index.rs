@@ -4,75 +4,63 @@
 //! and the waits overlap. That takes a table of our own, since `hashbrown` can't be asked to fetch a slot early.
 //! Hashes only find candidates; equality is always of the real values.
 
-use std::hash::{BuildHasher, Hasher};
 use std::hint::select_unpredictable;
+use std::rc::Rc;
 
-use foldhash::fast::FixedState;
 use wide::u32x4;
 
 use super::NO_ROW;
-use super::column::{ColumnRef, Value};
+use super::block::Block;
+use super::column::ColumnRef;
 use crate::work::{prefetch, rows_where};
 
 /// Some rows' keys.
 pub struct KeyBlock<'a> {
-    /// By column, then by row.
-    cells: Vec<Vec<Value<'a>>>,
-    hashes: Vec<u64>,
+    /// By column.
+    cells: Vec<Block<'a>>,
+    hashes: Vec<u32>,
     pub has_null: Vec<bool>,
 }
 
 impl<'a> KeyBlock<'a> {
     pub fn read(columns: &'a [ColumnRef], rows: &[u32]) -> Self {
-        let cells: Vec<_> = columns.iter().map(|column| column.values(rows)).collect();
         let (mut hashes, mut has_null) = (vec![0; rows.len()], vec![false; rows.len()]);
-        for column in &cells {
-            for ((cell, hash), has_null) in column.iter().zip(&mut hashes).zip(&mut has_null) {
-                *hash = hash_after(*hash, cell);
-                *has_null |= cell.is_null();
-            }
+        let cells = Vec::from_iter(columns.iter().map(|column| Block::read(&**column, rows)));
+        for block in &cells {
+            block.mix_into(&mut hashes, &mut has_null);
         }
         Self { cells, hashes, has_null }
     }
 }
 
-#[inline(always)]
-fn hash_after(earlier_columns: u64, cell: &Value) -> u64 {
-    let mut hasher = FixedState::with_seed(earlier_columns).build_hasher();
-    match cell {
-        Value::Null => hasher.write_u8(0),
-        Value::Int(number) => hasher.write_i64(*number),
-        // Sixteen bytes at a time, which foldhash takes without a call.
-        Value::Bytes(bytes) => match bytes.last_chunk::<16>() {
-            Some(last) => bytes.as_chunks::<16>().0.iter().chain([last]).for_each(|part| hasher.write(part)),
-            None => hasher.write(bytes),
-        },
-    }
-    // Linear probing needs every bit of the hash to count in the top ones.
-    hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-pub struct KeyIndex<'a> {
-    columns: &'a [ColumnRef],
+pub struct KeyIndex {
+    columns: Vec<ColumnRef>,
     slots: Slots,
 }
 
-impl<'a> KeyIndex<'a> {
+impl KeyIndex {
     /// Sized for a key in every row, since growing would read every key again.
-    pub fn new(columns: &'a [ColumnRef], rows: usize) -> Self {
+    pub fn new(columns: &[ColumnRef], rows: usize) -> Self {
         let row_bits = (rows as u32 + 1).next_power_of_two() - 1;
-        Self { columns, slots: Slots { buckets: vec![u32x4::splat(NO_ROW); rows / 2 + 1], row_bits, spare: 0 } }
+        Self {
+            columns: columns.to_vec(),
+            slots: Slots { buckets: vec![u32x4::splat(NO_ROW); rows / 2 + 1], row_bits, spare: 0 },
+        }
+    }
+
+    /// Whether it was made from these very cells.
+    pub fn is_of(&self, columns: &[ColumnRef]) -> bool {
+        self.columns.len() == columns.len() && self.columns.iter().zip(columns).all(|(a, b)| Rc::ptr_eq(a, b))
     }
 
     /// For each of the index's own `rows`, taken in order: its key's first row, which may be itself.
     pub fn add(&mut self, block: &KeyBlock, rows: &[u32]) -> Vec<u32> {
         let Self { columns, slots } = self;
-        prefetch(block.hashes.iter().map(|&hash| slots.buckets[slots.home(hash)].as_array()[0]));
         let mut firsts = slots.candidates(&block.hashes, rows);
         // The few rows whose candidate turns out to hold another key search again, comparing as they go.
         for place in misled(columns, block, rows, &firsts) {
             let is_same = |first: u32| {
-                columns.iter().zip(&block.cells).all(|(column, cells)| column.value(first as usize) == cells[place])
+                columns.iter().zip(&block.cells).all(|(column, cells)| column.value(first as usize) == cells.get(place))
             };
             firsts[place] = slots.find_or_add(block.hashes[place], rows[place], is_same);
         }
@@ -91,20 +79,19 @@ fn misled(columns: &[ColumnRef], block: &KeyBlock, rows: &[u32], candidates: &[u
     let places = rows_where(0..rows.len(), |place| candidates[place] != rows[place]);
     // Where keys are few, most places share their candidate, which then is read only once.
     let (mut to_read, mut recent) = (Vec::with_capacity(places.len()), [0; 64]);
-    let sources = Vec::from_iter(places.iter().map(|&place| {
+    let pairs = Vec::from_iter(places.iter().map(|&place| {
         let candidate = candidates[place as usize];
         let source = &mut recent[candidate as usize % 64];
         if to_read.get(*source) != Some(&candidate) {
             *source = to_read.len();
             to_read.push(candidate);
         }
-        *source
+        (place as usize, *source)
     }));
     let mut misled = Vec::new();
     for (column, cells) in columns.iter().zip(&block.cells) {
-        let known = column.values(&to_read);
-        let differs = |&(&place, &source): &(&u32, &usize)| cells[place as usize] != known[source];
-        misled.extend(places.iter().zip(&sources).filter(differs).map(|(&place, _)| place as usize));
+        let differing = cells.differences(&Block::read(&**column, &to_read), pairs.iter().copied());
+        misled.extend(differing.into_iter().map(|index| pairs[index].0));
     }
     misled.sort_unstable();
     misled.dedup();
@@ -120,21 +107,23 @@ struct Slots {
 }
 
 impl Slots {
+    /// A hash's top bits choose its bucket, and its lowest ones are kept in its slot.
     #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.buckets.len() as u64) >> 32) as usize
+    fn home(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.buckets.len() as u64) >> 32) as usize
     }
 
     #[inline(never)]
-    fn candidates(&mut self, hashes: &[u64], rows: &[u32]) -> Vec<u32> {
+    fn candidates(&mut self, hashes: &[u32], rows: &[u32]) -> Vec<u32> {
+        prefetch(hashes.iter().map(|&hash| self.buckets[self.home(hash)].as_array()[0]));
         hashes.iter().zip(rows).map(|(&hash, &row)| self.find_or_add(hash, row, |_| true)).collect()
     }
 
     /// The first row with such a hash that `accepts` takes, or else `row`, which is added. `NO_ROW` adds nothing.
     #[inline(always)]
-    fn find_or_add(&mut self, hash: u64, row: u32, accepts: impl Fn(u32) -> bool) -> u32 {
+    fn find_or_add(&mut self, hash: u32, row: u32, accepts: impl Fn(u32) -> bool) -> u32 {
         let (mut at, row_bits) = (self.home(hash), self.row_bits);
-        let tag = hash as u32 & !row_bits;
+        let tag = hash.wrapping_mul(row_bits + 1);
         loop {
             let bucket = &mut self.buckets[at];
             let has_tag = (*bucket & u32x4::splat(!row_bits)).simd_eq(u32x4::splat(tag));
@@ -158,7 +147,6 @@ impl Slots {
 #[cfg(test)]
 mod tests {
     use std::borrow::Cow;
-    use std::rc::Rc;
 
     use proptest::prelude::*;
 
@@ -191,7 +179,7 @@ mod tests {
             own in keys(),
             other in keys(),
             block_rows in 1..40usize,
-            hash_bits in prop::sample::select(vec![0, 3 << 62, 3 << 30, u64::MAX]),
+            hash_bits in prop::sample::select(vec![0, 3 << 30, 3, u32::MAX]),
         ) {
             let (own_columns, other_columns) = (columns(&own), columns(&other));
             let read = |columns, rows: &[u32]| {

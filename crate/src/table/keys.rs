@@ -3,7 +3,7 @@
 //! Ids count up in order of first appearance.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use super::column::{ColumnRef, ColumnType, respelled};
 use super::index::{KeyBlock, KeyIndex};
 use crate::error::Result;
 use crate::values::{Purpose, ValueOptions};
-use crate::work::{Slices, count_where, split_rows};
+use crate::work::{Slices, count_where, gather, split_rows};
 
 /// Ways to make matching looser than Spark's, as `trim()` and `lower()` on each text key would.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -75,16 +75,24 @@ pub struct KeyIds {
     pub first_rows: Vec<u32>,
     pub sizes: Vec<u32>,
     pub has_null: Vec<bool>,
+    /// Kept to look up another table's keys.
+    pub(super) index: Option<RefCell<KeyIndex>>,
     groups: OnceCell<Rc<Groups>>,
 }
 
 impl KeyIds {
     pub async fn of(columns: &[ColumnRef], rows: usize) -> Self {
-        Self::indexed(columns, rows).await.0
+        let mut index = KeyIndex::new(columns, rows);
+        let keys = Self::by_first_rows(columns, rows, |block, rows| index.add(block, rows)).await;
+        Self { index: Some(index.into()), ..keys }
     }
 
-    /// With the index that found them, to look up another table's keys.
-    pub async fn indexed(columns: &[ColumnRef], rows: usize) -> (Self, KeyIndex<'_>) {
+    /// `firsts` gets the blocks of rows in order, and gives the first row of each one's key.
+    pub(super) async fn by_first_rows(
+        columns: &[ColumnRef],
+        rows: usize,
+        mut firsts: impl FnMut(&KeyBlock, &[u32]) -> Vec<u32>,
+    ) -> Self {
         // Room for a key in every row: growing would copy, and pages that are never touched cost nothing.
         let mut keys = Self {
             ids: Vec::with_capacity(rows),
@@ -92,19 +100,18 @@ impl KeyIds {
             first_rows: Vec::with_capacity(rows),
             sizes: Vec::with_capacity(rows),
             has_null: Vec::with_capacity(rows),
-            groups: OnceCell::new(),
+            ..Self::default()
         };
-        let mut index = KeyIndex::new(columns, rows);
         let add = |rows: &[u32]| {
             let block = KeyBlock::read(columns, rows);
-            keys.extend(&index.add(&block, rows), &block);
+            keys.extend(&firsts(&block, rows), &block);
         };
         Slices::new("Matching keys", rows).costing(columns.len()).for_each_block(add).await;
         keys.repeats.shrink_to_fit();
         keys.first_rows.shrink_to_fit();
         keys.sizes.shrink_to_fit();
         keys.has_null.shrink_to_fit();
-        (keys, index)
+        keys
     }
 
     /// Numbers the next rows, given the first row of each one's key.
@@ -132,6 +139,13 @@ impl KeyIds {
         self.first_rows.len()
     }
 
+    /// The keys that hold a null.
+    pub fn with_null(&self) -> impl Iterator<Item = usize> {
+        // Mostly there is none, which counting shows sixteen keys at a time.
+        let nulls = count_where(&self.has_null, |has_null| has_null);
+        (0..self.count()).filter(|&key| self.has_null[key]).take(nulls)
+    }
+
     pub fn repeated(&self) -> usize {
         count_where(&self.sizes, |size| size > 1)
     }
@@ -139,6 +153,15 @@ impl KeyIds {
     #[inline]
     pub fn of_row(&self, row: usize) -> usize {
         self.ids[row] as usize
+    }
+
+    /// Shows `visit` the repeats a block at a time, with their keys.
+    pub async fn each_repeat(&self, stage: &'static str, mut visit: impl FnMut(&[u32], &[u32])) {
+        let visit_block = |indices: &[u32]| {
+            let rows = gather(&self.repeats, indices);
+            visit(&rows, &gather(&self.ids, &rows));
+        };
+        Slices::new(stage, self.repeats.len()).for_each_block(visit_block).await;
     }
 
     pub async fn groups(&self) -> Rc<Groups> {

@@ -3,33 +3,61 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::column::{Column, ColumnRef, ColumnType, Value, as_text, respelled};
-use super::index::KeyBlock;
+use super::column::{Column, ColumnRef, ColumnType, Picked, Value, as_text, respelled};
+use super::index::{KeyBlock, KeyIndex};
 use super::keys::{KeyIds, KeyMatch, KeySpec};
-use super::{Field, Table};
+use super::{Field, NO_ROW, Table};
 use crate::values::time;
-use crate::work::{BLOCK, Slices};
+use crate::work::{gather, split_rows};
 
 pub struct Matches {
-    /// By key of the left table: the equal key of the right one. Nulls are equal here; callers apply Spark's rule.
-    pub right_keys: Vec<Option<u32>>,
+    /// By key of the left table: the first row of the right one with an equal key, or `NO_ROW`. Nulls are equal
+    /// here; callers apply Spark's rule.
+    pub right_rows: Vec<u32>,
     pub right: KeyIds,
+}
+
+impl Matches {
+    pub fn right_row(&self, key: usize) -> Option<u32> {
+        Some(self.right_rows[key]).filter(|&row| row != NO_ROW)
+    }
 }
 
 pub async fn match_keys(left: &Table, spec: &KeySpec, keys: &KeyIds, right: &Table, columns: &[usize]) -> Matches {
     let (left_cells, right_cells): (Vec<_>, Vec<_>) = (spec.columns.iter().zip(columns))
         .map(|(&l, &r)| comparable(&left.fields[l], &right.fields[r], spec.matching))
         .unzip();
-    let (right, mut index) = KeyIds::indexed(&right_cells, right.rows).await;
-    let mut right_keys = Vec::with_capacity(keys.count());
-    let mut slices = Slices::new("Matching ids", keys.count()).costing(columns.len());
-    while let Some(slice) = slices.next().await {
-        for rows in keys.first_rows[slice].chunks(BLOCK) {
-            let found = index.find(&KeyBlock::read(&left_cells, rows));
-            right_keys.extend(found.iter().map(|&row| right.ids.get(row as usize).copied()));
-        }
+    if keys.index.as_ref().is_some_and(|index| index.borrow().is_of(&left_cells)) {
+        return look_up(keys, &right_cells, right.rows).await;
     }
-    Matches { right_keys, right }
+    // In the form in which they meet the right table's, the left keys are other cells, and some may merge.
+    let first_rows = Rc::new(keys.first_rows.clone());
+    let left_cells = Vec::from_iter(left_cells.into_iter().map(|cells| Picked::of(cells, &first_rows)));
+    let merged = KeyIds::of(&left_cells, keys.count()).await;
+    let found = look_up(&merged, &right_cells, right.rows).await;
+    Matches { right_rows: gather(&found.right_rows, &merged.ids), ..found }
+}
+
+/// One pass over the right table. The left index tells its matching keys apart, and its own index only the others.
+async fn look_up(left: &KeyIds, cells: &[ColumnRef], rows: usize) -> Matches {
+    let left_index = left.index.as_ref().expect("these keys were hashed");
+    let (mut right_rows, mut unmatched) = (vec![NO_ROW; left.count()], KeyIndex::new(cells, rows));
+    let firsts = |block: &KeyBlock, rows: &[u32]| {
+        let mut firsts = left_index.borrow_mut().find(block);
+        let (missed, matched) = split_rows(0..rows.len(), |place| firsts[place] == NO_ROW);
+        for (&place, key) in matched.iter().zip(gather(&left.ids, &gather(&firsts, &matched))) {
+            let first = &mut right_rows[key as usize];
+            *first = rows[place as usize].min(*first);
+            firsts[place as usize] = *first;
+        }
+        let missed_rows = gather(rows, &missed);
+        for (&place, first) in missed.iter().zip(unmatched.add(&KeyBlock::read(cells, &missed_rows), &missed_rows)) {
+            firsts[place as usize] = first;
+        }
+        firsts
+    };
+    let right = KeyIds::by_first_rows(cells, rows, firsts).await;
+    Matches { right_rows, right }
 }
 
 /// Two columns in one form. Where their types differ, values meet as instants or by their plain spelling.

@@ -1,5 +1,7 @@
 //! A table is named columns, plus caches of what is derived from them.
 
+pub mod block;
+mod bytes;
 mod cache;
 pub mod column;
 mod index;
@@ -12,6 +14,7 @@ use crate::error::{ErrorCode, Result};
 use crate::read::ReadReport;
 use crate::values::{ColumnValues, Purpose, ValueOptions};
 use crate::words::{listed, quoted};
+use block::Block;
 use cache::Cache;
 use column::{ColumnRef, ColumnType};
 use keys::{KeyIds, KeySpec};
@@ -110,9 +113,10 @@ impl Table {
             if pairs.is_empty() {
                 break;
             }
-            let cells = field.cells.values(pairs.as_flattened());
-            let mut cells = cells.as_chunks().0.iter();
-            unequal.extend(pairs.extract_if(.., |_| cells.next().is_some_and(|[a, b]| a != b)));
+            let cells = Block::read(&*field.cells, pairs.as_flattened());
+            let mut places = (0..).step_by(2);
+            unequal
+                .extend(pairs.extract_if(.., |_| places.next().is_some_and(|at| cells.get(at) != cells.get(at + 1))));
         }
         unequal
     }

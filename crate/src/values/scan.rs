@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use super::number::{self, DecimalMark};
 use super::{MISSING, ValueFormat, Values, is_missing_marker, time};
+use crate::table::block::with_texts;
 use crate::table::column::{Column, ColumnRef, Value};
-use crate::work::Slices;
+use crate::work::{Slices, count_where};
 
 /// How many unreadable cells an error names.
 const NAMED: usize = 3;
@@ -81,7 +82,7 @@ pub async fn scan(cells: &ColumnRef, rows: usize, format: ValueFormat, chosen: b
                 tally.note_rival(row, own.is_some() && own != rival, rival.is_some());
                 own
             };
-            each_cell(cells, rows, read).await
+            each_cell(cells, rows, time::plain_instants, read).await
         }
         _ => {
             let years = if chosen { ANY_YEAR } else { LIKELY_YEAR };
@@ -91,34 +92,40 @@ pub async fn scan(cells: &ColumnRef, rows: usize, format: ValueFormat, chosen: b
                     number::parse(text, DecimalMark::Point).or_else(|| number::parse(text, DecimalMark::Comma))?;
                 number.scaled(scale).filter(|micros| years.contains(micros))
             };
-            each_cell(cells, rows, read).await
+            each_cell(cells, rows, |_| None, read).await
         }
     };
     Scan { format, values: Values::Integers { values: Rc::new(values), scale: 0 }, tally }
 }
 
+/// `read_block` is a fast path: it reads a whole block in which nothing is in doubt, or nothing.
 async fn each_cell(
     cells: &ColumnRef,
     rows: usize,
+    read_block: impl Fn(&[Option<&str>]) -> Option<Vec<i64>>,
     mut read: impl FnMut(&str, usize, &mut Vec<i64>, &mut Tally) -> Option<i64>,
 ) -> (Vec<i64>, Tally) {
     let (mut values, mut tally) = (Vec::with_capacity(rows), Tally::default());
-    let mut visit = |row, cell: &Option<Cow<str>>| {
-        let text = trimmed(cell.as_deref().unwrap_or(""));
-        let value = if text.is_empty() { None } else { read(text, row, &mut values, &mut tally) };
-        if value.is_some() {
-            tally.readable += 1;
-        } else if !is_missing_marker(text) {
-            tally.unreadable += 1;
-            if tally.unreadable <= NAMED {
-                tally.first_unreadable.push(row);
-            }
+    let mut visit = |texts: &[Option<&str>]| {
+        if let Some(block) = read_block(texts) {
+            tally.readable += count_where(&block, |value| value != MISSING);
+            return values.extend(block);
         }
-        values.push(value.unwrap_or(MISSING));
+        for text in texts {
+            let (row, text) = (values.len(), trimmed(text.unwrap_or("")));
+            let value = if text.is_empty() { None } else { read(text, row, &mut values, &mut tally) };
+            if value.is_some() {
+                tally.readable += 1;
+            } else if !is_missing_marker(text) {
+                tally.unreadable += 1;
+                if tally.unreadable <= NAMED {
+                    tally.first_unreadable.push(row);
+                }
+            }
+            values.push(value.unwrap_or(MISSING));
+        }
     };
-    let visit_block =
-        |rows: &[u32]| rows.iter().zip(&cells.texts(rows)).for_each(|(&row, cell)| visit(row as usize, cell));
-    Slices::new("Reading values", rows).for_each_block(visit_block).await;
+    Slices::new("Reading values", rows).for_each_block(|rows| with_texts(&**cells, rows, &mut visit)).await;
     (values, tally)
 }
 
@@ -149,7 +156,7 @@ async fn numbers(cells: &ColumnRef, rows: usize, format: ValueFormat, mark: Deci
         fits = value.is_some();
         Some(value.unwrap_or(0))
     };
-    let (values, tally) = each_cell(cells, rows, read).await;
+    let (values, tally) = each_cell(cells, rows, |_| None, read).await;
     let values = if fits {
         Values::Integers { values: Rc::new(values), scale }
     } else {

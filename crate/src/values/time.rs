@@ -3,6 +3,7 @@
 use chrono::{DateTime, Datelike, Timelike};
 use wide::u8x16;
 
+use super::MISSING;
 use super::interval::{DAY, HOUR, MINUTE, SECOND};
 use super::number::leading_digits;
 
@@ -25,15 +26,31 @@ impl Time {
 
 #[inline(always)]
 pub fn parse(text: &str) -> Option<Time> {
-    match plain_iso(text.as_bytes()) {
+    match plain_iso(text.as_bytes(), &mut LastDay::default()) {
         Some(micros) => Some(Time { day_first: Some(micros), month_first: Some(micros) }),
         None => any_spelling(text),
     }
 }
 
+/// Many cells, if each is null or on the fast path.
+#[inline(never)]
+pub fn plain_instants(texts: &[Option<&str>]) -> Option<Vec<i64>> {
+    let (mut instants, mut last_day) = (vec![MISSING; texts.len()], LastDay::default());
+    for (instant, text) in instants.iter_mut().zip(texts) {
+        if let Some(text) = text {
+            *instant = plain_iso(text.as_bytes(), &mut last_day)?;
+        }
+    }
+    Some(instants)
+}
+
+/// The date that was read last, as written, and its midnight. Rows that follow each other mostly share their day.
+#[derive(Default)]
+struct LastDay((u64, u16), i64);
+
 /// The fast path: `2024-03-01 10:00:00`, perhaps with `T`, a fraction and `Z`.
 #[inline(always)]
-fn plain_iso(text: &[u8]) -> Option<i64> {
+fn plain_iso(text: &[u8], last_day: &mut LastDay) -> Option<i64> {
     let (head, [b':', s0 @ b'0'..=b'5', s1 @ b'0'..=b'9', rest @ ..]) = text.split_first_chunk()? else { return None };
     // Less the pattern, digits are their values and separators are zero.
     let pattern = if head[10] == b'T' { *b"0000-00-00T00:00" } else { *b"0000-00-00 00:00" };
@@ -42,13 +59,18 @@ fn plain_iso(text: &[u8]) -> Option<i64> {
         return None;
     }
     let pair = |at: usize| u32::from(head[at]) * 10 + u32::from(head[at + 1]) - 11 * u32::from(b'0');
-    let fraction = match rest.strip_suffix(b"Z").unwrap_or(rest) {
-        [] => 0,
-        [b'.', digits @ ..] if digits.iter().all(u8::is_ascii_digit) => fraction_micros(digits),
+    let fraction = match rest {
+        [] | [b'Z'] => 0,
+        [b'.', digits @ .., b'Z'] | [b'.', digits @ ..] if digits.iter().all(u8::is_ascii_digit) => {
+            fraction_micros(digits)
+        }
         _ => return None,
     };
-    let day = midnight(pair(0) * 100 + pair(2), pair(5), pair(8))?;
-    Some(day + time_of_day(pair(11), pair(14), u32::from((s0 - b'0') * 10 + (s1 - b'0')))? + fraction)
+    let date = (u64::from_ne_bytes(*head.first_chunk()?), u16::from_ne_bytes([head[8], head[9]]));
+    if date != last_day.0 {
+        *last_day = LastDay(date, midnight(pair(0) * 100 + pair(2), pair(5), pair(8))?);
+    }
+    Some(last_day.1 + time_of_day(pair(11), pair(14), u32::from((s0 - b'0') * 10 + (s1 - b'0')))? + fraction)
 }
 
 /// By arithmetic, since chrono's calls take as long as all the rest of reading a time.
@@ -72,6 +94,7 @@ fn time_of_day(hour: u32, minute: u32, second: u32) -> Option<i64> {
 }
 
 /// Spark's timestamps stop at microseconds.
+#[inline(always)]
 fn fraction_micros(digits: &[u8]) -> i64 {
     (0..6).fold(0, |micros, place| micros * 10 + digits.get(place).map_or(0, |digit| i64::from(digit - b'0')))
 }
@@ -368,9 +391,12 @@ mod tests {
 
         #[test]
         fn the_fast_path_agrees_with_the_general_one(
-            text in r"[0-2][0-9]{3}-[01][0-9]-[0-3][0-9][ T][0-2][0-9]:[0-6][0-9]:[0-6][0-9](\.[0-9]{1,9})?Z?"
+            days in prop::array::uniform2("[0-2][0-9]{3}-[01][0-9]-[0-3][0-9]"),
+            clocks in prop::collection::vec((0..2usize, r"[ T][0-2][0-9]:[0-6][0-9]:[0-6][0-9](\.[0-9]{1,9})?Z?"), 1..4),
         ) {
-            prop_assert_eq!(plain_iso(text.as_bytes()), any_spelling(&text).and_then(Time::certain));
+            let texts = Vec::from_iter(clocks.iter().map(|(day, clock)| days[*day].clone() + clock));
+            let cells = Vec::from_iter(texts.iter().map(|text| Some(&**text)));
+            prop_assert_eq!(plain_instants(&cells), texts.iter().map(|text| any_spelling(text)?.certain()).collect());
         }
     }
 }

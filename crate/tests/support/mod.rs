@@ -18,7 +18,7 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn open_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Rc<Table>> {
-    finish(read::read(vec![File { name: String::new(), bytes: bytes.as_ref().to_vec() }], options)).map(Rc::new)
+    finish(read::read(vec![File::new(String::new(), bytes.as_ref().to_vec())], options)).map(Rc::new)
 }
 
 pub fn open(bytes: impl AsRef<[u8]>) -> Result<Rc<Table>> {

@@ -63,7 +63,7 @@ async fn dropped_updates(case: &Case<'_>, evidence: &mut Evidence) -> Option<Fin
         let spec = KeySpec { columns: [&job.key_spec.columns[..], &ours].concat(), ..job.key_spec.clone() };
         let ids = KeyIds::of(&spec.cells(table).await.ok()?, table.rows).await;
         let found = match_keys(table, &spec, &ids, &processed.table, &[&processed.columns[..], &theirs].concat()).await;
-        known = Some((ids, found.right_keys));
+        known = Some((ids, found));
     }
     let content: Vec<usize> =
         case.repeats.varying.iter().map(|it| it.0).filter(|&it| !case.guess.role(it).is_per_delivery()).collect();
@@ -74,7 +74,7 @@ async fn dropped_updates(case: &Case<'_>, evidence: &mut Evidence) -> Option<Fin
         let differs = |&at: &usize| table.fields[at].cells.value(row) != table.fields[at].cells.value(first_of(row));
         let is_update = verdicts.fates[row].verdict() == Verdict::Processed
             && match &known {
-                Some((ids, matches)) if is_in_table(row) => matches[ids.of_row(row)].is_none(),
+                Some((ids, matches)) if is_in_table(row) => matches.right_row(ids.of_row(row)).is_none(),
                 _ => content.iter().any(differs),
             };
         if is_update {
@@ -113,7 +113,8 @@ async fn dropped_updates(case: &Case<'_>, evidence: &mut Evidence) -> Option<Fin
 async fn near_misses(case: &Case<'_>, processed: &Processed, evidence: &mut Evidence) -> Option<Finding> {
     let (job, own) = (&case.run.job, &case.run.job.key_spec.columns);
     let loose = loose_matches((case.table, own), &job.keys, (&processed.table, &processed.columns)).await;
-    let missed: Vec<bool> = loose.iter().zip(&processed.matches).map(|(a, b)| a.is_some() && b.is_none()).collect();
+    let missed: Vec<bool> =
+        loose.iter().enumerate().map(|(key, row)| row.is_some() && job.processed_row(key).is_none()).collect();
     let key = missed.iter().position(|&missed| missed)?;
     let (n, row) = (missed.iter().filter(|&&missed| missed).count(), job.keys.first_rows[key] as usize);
     let text = format!(

@@ -118,9 +118,7 @@ pub async fn loose_matches(
     };
     let all = KeySpec::exact((0..columns.len()).collect());
     let found = match_keys(&loosened(left, columns), &all, keys, &loosened(right, partners), &all.columns).await;
-    let row =
-        |(key, id): (usize, &Option<u32>)| Some(found.right.first_rows[id.filter(|_| !keys.has_null[key])? as usize]);
-    found.right_keys.iter().enumerate().map(row).collect()
+    (0..keys.count()).map(|key| found.right_row(key).filter(|_| !keys.has_null[key])).collect()
 }
 
 /// Trimming and case folding, if they make any of the `missed` keys of `left` match.
@@ -132,7 +130,7 @@ pub async fn folding_fix(
 ) -> Option<Fix> {
     let spec = KeySpec { matching: KeyMatch { trim: true, ignore_case: true }, ..KeySpec::exact(columns.to_vec()) };
     let folded = match_keys(left, &spec, keys, right, partners).await;
-    let helps = folded.right_keys.iter().zip(missed).any(|(found, &missed)| missed && found.is_some());
+    let helps = (0..keys.count()).any(|key| missed[key] && folded.right_row(key).is_some());
     let change = RecipeChange { matching: Some(spec.matching), ..Default::default() };
     helps.then(|| change.labelled("Trim keys and ignore case"))
 }

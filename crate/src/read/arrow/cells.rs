@@ -10,6 +10,7 @@ use arrow_buffer::{ArrowNativeType, NullBuffer, ScalarBuffer, i256};
 use arrow_schema::{DataType, IntervalUnit};
 
 use super::{nested, tick_nanos, unit_nanos};
+use crate::table::block::Lent;
 use crate::table::column::{Column, ColumnRef, Nulls, Value};
 use crate::values::time::{spell_clock, spell_date};
 
@@ -160,6 +161,10 @@ struct Strings<A>(A, fn(&A, usize) -> &str);
 impl<A: Array> Column for Strings<A> {
     fn text(&self, row: usize) -> Option<Cow<'_, str>> {
         self.0.is_valid(row).then(|| self.1(&self.0, row).into())
+    }
+
+    fn lend(&self, rows: &[u32]) -> Option<Lent<'_>> {
+        Some(rows.iter().map(|&row| self.0.is_valid(row as usize).then(|| self.1(&self.0, row as usize))).collect())
     }
 }
 

@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use super::scan::{Dialect, Record, closing_quote};
 use crate::read::text::LineCounter;
-use crate::table::column::{Column, Value};
+use crate::table::block::Lent;
+use crate::table::column::Column;
 use crate::work::{BLOCK, prefetch};
 
 #[derive(Clone, Copy)]
@@ -99,11 +100,17 @@ impl<'a> Fields<'a> {
 }
 
 fn unquote(raw: &str, backslash_escapes: bool) -> Option<Cow<'_, str>> {
+    let escape = if backslash_escapes { b'\\' } else { b'"' };
+    if let Some(inner) =
+        raw[1..].strip_suffix('"').filter(|inner| memchr::memchr2(b'"', escape, inner.as_bytes()).is_none())
+    {
+        return (!inner.is_empty()).then_some(Cow::Borrowed(inner));
+    }
     let close = closing_quote(&raw.as_bytes()[1..], backslash_escapes).map(|close| close + 1);
     let Some(close) = close.filter(|close| raw[close + 1..].bytes().all(|byte| byte == b' ')) else {
         return Some(Cow::Borrowed(raw));
     };
-    let (inner, escape) = (&raw[1..close], if backslash_escapes { b'\\' } else { b'"' });
+    let inner = &raw[1..close];
     let (mut text, mut copied, mut escaped) = (String::new(), 0, None);
     for at in memchr::memchr2_iter(b'"', escape, inner.as_bytes()) {
         if escaped != Some(at) && inner.as_bytes().get(at + 1).is_some_and(|&next| next == b'"' || next == escape) {
@@ -198,30 +205,31 @@ impl CsvIndex {
         self.fields().cell(&self.text[self.span(row, column)], column)
     }
 
-    /// Many cells as written. The loop calls nothing, which keeps its values in registers.
+    /// Many cells as written, and whether any starts with a quote. The loop calls nothing, which keeps its values
+    /// in registers, and it reads each cell's first byte, so that the text is fetched while later cells are found.
     #[inline(never)]
-    fn raw_cells(&self, rows: &[u32], column: usize) -> Vec<&str> {
+    fn raw_cells(&self, rows: &[u32], column: usize) -> (Lent<'_>, bool) {
         let (fields, places, bytes) = (self.fields(), &self.rows[..], self.text.as_bytes());
         // The processor reads ahead by itself only where rows follow each other.
         if rows.first().zip(rows.last()).is_some_and(|(first, last)| last.wrapping_sub(*first) >= rows.len() as u32) {
             let starts = rows.iter().map(|&row| places[row as usize][0] as usize);
             prefetch(starts.map(|start| fields.field_ends[start / 64] ^ u64::from(bytes[start])));
         }
-        if column >= WIDE {
-            return rows.iter().map(|&row| &fields.text[self.far_span(row as usize, column)]).collect();
-        }
-        let raw = |&row: &u32| {
-            let [start, end] = places[row as usize];
+        let mut has_quote = false;
+        let mut cut = |span: Range<usize>| {
+            has_quote |= bytes.get(span.start) == Some(&b'"');
             // SAFETY: this is part of a `str`, cut at ASCII bytes.
-            unsafe { str::from_utf8_unchecked(&bytes[fields.span(start as usize, column, end as usize)]) }
+            (!span.is_empty()).then_some(unsafe { str::from_utf8_unchecked(bytes.get_unchecked(span)) })
         };
-        rows.iter().map(raw).collect()
-    }
-
-    #[inline(always)]
-    fn cells(&self, rows: &[u32], column: usize) -> impl Iterator<Item = Option<Cow<'_, str>>> {
-        let fields = self.fields();
-        self.raw_cells(rows, column).into_iter().map(move |raw| fields.cell(raw, column))
+        let near_span = |&row: &u32| {
+            let [start, end] = places[row as usize];
+            fields.span(start as usize, column, end as usize)
+        };
+        let cells = match column {
+            ..WIDE => rows.iter().map(near_span).map(cut).collect(),
+            _ => rows.iter().map(|&row| cut(self.far_span(row as usize, column))).collect(),
+        };
+        (cells, has_quote)
     }
 }
 
@@ -232,11 +240,17 @@ impl Column for CsvColumn {
         self.0.cell(row, self.1)
     }
 
-    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
-        self.0.cells(rows, self.1).map(Value::of_text).collect()
-    }
-
-    fn texts(&self, rows: &[u32]) -> Vec<Option<Cow<'_, str>>> {
-        self.0.cells(rows, self.1).collect()
+    fn lend(&self, rows: &[u32]) -> Option<Lent<'_>> {
+        let (fields, (mut cells, has_quote)) = (self.0.fields(), self.0.raw_cells(rows, self.1));
+        if has_quote || fields.dialect.space_after_delimiter {
+            for cell in &mut cells {
+                *cell = match cell.and_then(|raw| fields.cell(raw, self.1)) {
+                    Some(Cow::Owned(_)) => return None,
+                    Some(Cow::Borrowed(text)) => Some(text),
+                    None => None,
+                };
+            }
+        }
+        Some(cells)
     }
 }

@@ -7,6 +7,7 @@ use crate::error::{ErrorCode, Result};
 use crate::read::ReadOptions;
 use crate::read::text::without_bom;
 
+#[derive(PartialEq)]
 pub struct Layout {
     pub dialect: Dialect,
     /// Where the header or the first row starts.

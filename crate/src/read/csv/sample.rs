@@ -41,13 +41,13 @@ impl<'a> Sample<'a> {
     }
 
     fn of(text: &'a str, start: usize, dialect: Dialect) -> Self {
-        let (mut scanner, mut records) = (Scanner::new(text, start, dialect), Vec::new());
+        let (mut scanner, mut records) = (Scanner::new(start, dialect), Vec::new());
         let blank = Fields { text, field_ends: &[], dialect };
         let is_enough = |lines: usize, bytes: usize| {
             lines >= LINES || lines >= 8 && bytes > BYTES || lines > 0 && bytes > 8 * BYTES
         };
-        while !scanner.is_done() && !is_enough(records.len(), scanner.position().saturating_sub(start)) {
-            scanner.advance(4096, &mut records);
+        while !scanner.is_done(text) && !is_enough(records.len(), scanner.position().saturating_sub(start)) {
+            scanner.advance(text, 4096, &mut records);
             records.retain(|record| !blank.is_blank(record));
         }
         records.truncate(LINES);

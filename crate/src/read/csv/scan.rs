@@ -30,50 +30,53 @@ pub enum Quoting {
     Unclosed,
 }
 
-pub struct Scanner<'a> {
-    bytes: &'a [u8],
+/// Holds no text, so that the text may grow between one advance and the next.
+pub struct Scanner {
     dialect: Dialect,
     pub field_ends: Vec<u64>,
     /// Bytes before this position are inside quotes, or above the table.
     hidden_until: usize,
     /// The record being read.
     record: Record,
+    /// Whether the text ended inside quotes.
+    pub ran_out: bool,
 }
 
-impl<'a> Scanner<'a> {
-    pub fn new(text: &'a str, start: usize, dialect: Dialect) -> Self {
+impl Scanner {
+    pub fn new(start: usize, dialect: Dialect) -> Self {
         let record = Record { start, end: start, fields: 1, quoting: Quoting::Sound };
-        Self { bytes: text.as_bytes(), dialect, field_ends: Vec::new(), hidden_until: start, record }
+        Self { dialect, field_ends: Vec::new(), hidden_until: start, record, ran_out: false }
     }
 
     pub fn position(&self) -> usize {
         self.field_ends.len() * 64
     }
 
-    pub fn is_done(&self) -> bool {
-        self.position() > self.bytes.len()
+    pub fn is_done(&self, text: &str) -> bool {
+        self.position() > text.len()
     }
 
     /// Reads about `bytes` more, and appends the records that end there.
-    pub fn advance(&mut self, bytes: usize, records: &mut Vec<Record>) {
-        let until = (self.position() + bytes).min(self.bytes.len() + 1);
+    pub fn advance(&mut self, text: &str, bytes: usize, records: &mut Vec<Record>) {
+        let text = text.as_bytes();
+        let until = (self.position() + bytes).min(text.len() + 1);
         while self.position() < until {
-            let rest = &self.bytes[self.position()..];
+            let rest = &text[self.position()..];
             match rest.first_chunk() {
-                Some(block) => self.read_block(block, records),
+                Some(block) => self.read_block(text, block, records),
                 None => {
                     // The text's end closes its last record.
                     let mut block = [0xff; 64];
                     block[..rest.len()].copy_from_slice(rest);
                     block[rest.len()] = b'\n';
-                    self.read_block(&block, records);
+                    self.read_block(text, &block, records);
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn read_block(&mut self, block: &[u8; 64], records: &mut Vec<Record>) {
+    fn read_block(&mut self, text: &[u8], block: &[u8; 64], records: &mut Vec<Record>) {
         let base = self.position();
         let mut delimiters = positions(block, [self.dialect.delimiter]);
         let (line_ends, quotes) = (positions(block, *b"\n\r"), positions(block, *b"\""));
@@ -85,7 +88,7 @@ impl<'a> Scanner<'a> {
             let before = !(!0 << bit);
             events &= events - 1;
             if quotes >> bit & 1 == 1 {
-                self.read_quote(base + bit);
+                self.read_quote(text, base + bit);
                 visible &= before | bits_from(self.hidden_until.saturating_sub(base));
                 events &= visible;
             } else {
@@ -101,9 +104,9 @@ impl<'a> Scanner<'a> {
         self.field_ends.push(field_ends | delimiters & visible);
     }
 
-    fn read_quote(&mut self, open: usize) {
+    fn read_quote(&mut self, text: &[u8], open: usize) {
         let Dialect { delimiter, space_after_delimiter, backslash_escapes } = self.dialect;
-        let opens = match &self.bytes[self.record.start..open] {
+        let opens = match &text[self.record.start..open] {
             [] => true,
             [.., before, b' '] if space_after_delimiter => *before == delimiter,
             [.., before] => *before == delimiter,
@@ -111,9 +114,12 @@ impl<'a> Scanner<'a> {
         if !opens {
             return;
         }
-        let inside = &self.bytes[open + 1..];
+        let inside = &text[open + 1..];
         let quoting = match closing_quote(inside, backslash_escapes) {
-            None => Quoting::Unclosed,
+            None => {
+                self.ran_out = true;
+                Quoting::Unclosed
+            }
             Some(close) => {
                 let next = inside[close + 1..].iter().find(|&&byte| byte != b' ' || byte == delimiter);
                 let is_sound = next.is_none_or(|&byte| byte == delimiter || byte == b'\n' || byte == b'\r');

@@ -1,0 +1,41 @@
+//! Reads a file's rows while the rest of it is still on its way.
+//!
+//! This is only ever a saving. At anything unusual it gives up, and the file is read from the top once it is whole.
+
+use super::rows::{RowReader, SLICE_BYTES};
+use crate::read::ReadOptions;
+
+/// How far reading stays behind the text, so that a quoted cell finds its end.
+const MARGIN: usize = 1 << 16;
+
+#[derive(Default)]
+pub enum HeadStart {
+    #[default]
+    Waiting,
+    Reading(Box<RowReader>),
+    GivenUp,
+}
+
+impl HeadStart {
+    /// `text` is the start of a file of `size` bytes, up to a line's end.
+    pub fn advance(&mut self, text: &str, size: usize, options: &ReadOptions) {
+        if matches!(self, Self::Waiting) && text.len() >= SLICE_BYTES + MARGIN {
+            *self = RowReader::new(text, size, options).map_or(Self::GivenUp, |reader| Self::Reading(reader.into()));
+        }
+        while let Self::Reading(reader) = self
+            && reader.scanner.position() + SLICE_BYTES + MARGIN <= text.len()
+        {
+            if reader.read_slice(text).is_err() || reader.rows.correction.is_some() || reader.scanner.ran_out {
+                *self = Self::GivenUp;
+            }
+        }
+    }
+
+    /// Goes on, if the whole file is to be read in the way that its start was.
+    pub(super) fn or(self, fresh: RowReader) -> RowReader {
+        match self {
+            Self::Reading(reader) if reader.layout == fresh.layout && reader.options == fresh.options => *reader,
+            _ => fresh,
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! A file's bytes as they arrive. Text is checked and read as it comes, while it is still in the processor's cache.
+
+use std::mem::MaybeUninit;
+
+use super::csv::HeadStart;
+use super::{Container, ReadOptions, container, is_delimited, text};
+use crate::error::{ErrorCode, Result};
+
+#[derive(Default)]
+pub struct File {
+    pub name: String,
+    bytes: Vec<u8>,
+    /// So many of the bytes are UTF-8.
+    checked: usize,
+    /// While the bytes look like UTF-8 CSV: the options that they will be read with.
+    expected: Option<ReadOptions>,
+    pub(super) head_start: HeadStart,
+}
+
+impl File {
+    pub fn new(name: String, bytes: Vec<u8>) -> Self {
+        Self { name, bytes, ..Self::default() }
+    }
+
+    /// Makes room for `size` bytes.
+    pub fn arriving(name: String, size: usize, options: Option<ReadOptions>) -> Result<Self> {
+        let mut file = Self { name, expected: options.filter(text::may_be_utf8), ..Self::default() };
+        file.bytes.try_reserve_exact(size).map_err(|_| {
+            ErrorCode::OutOfMemory
+                .because("There is not enough memory for this file. Close other tables, or open a part of it.")
+        })?;
+        Ok(file)
+    }
+
+    /// Adds `count` bytes, which `write` puts straight in their place and returns.
+    pub fn extend(&mut self, count: usize, write: impl FnOnce(&mut [MaybeUninit<u8>]) -> &mut [u8]) {
+        self.bytes.reserve(count);
+        let room = &mut self.bytes.spare_capacity_mut()[..count];
+        let place = room.as_ptr().cast();
+        let written = write(room);
+        assert!(written.as_ptr() == place && written.len() == count);
+        // A character may be cut in two at the end of a chunk, but not at the end of a line.
+        let line_end = memchr::memrchr2(b'\n', b'\r', written);
+        let start = self.bytes.len();
+        // SAFETY: these bytes were written, as asserted above.
+        unsafe { self.bytes.set_len(start + count) };
+        if let Some(line_end) = line_end {
+            self.read_ahead(start + line_end + 1);
+        }
+    }
+
+    fn read_ahead(&mut self, end: usize) {
+        let Some(options) = &self.expected else { return };
+        let is_first = self.checked == 0;
+        if !matches!(container(&self.bytes), Ok(Container::Text))
+            || simdutf8::basic::from_utf8(&self.bytes[self.checked..end]).is_err()
+        {
+            return self.expected = None;
+        }
+        self.checked = end;
+        // SAFETY: checked piece by piece, each of whole characters.
+        let text = unsafe { str::from_utf8_unchecked(&self.bytes[..end]) };
+        if is_first && !is_delimited(text, options) {
+            self.head_start = HeadStart::GivenUp;
+        }
+        self.head_start.advance(text, self.bytes.capacity(), options);
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    /// `String::from_utf8`, with SIMD, and without a second look at what is checked.
+    pub(super) fn into_utf8(self) -> std::result::Result<String, Vec<u8>> {
+        match simdutf8::basic::from_utf8(&self.bytes[self.checked..]) {
+            // SAFETY: the start was checked as it came, and the rest on the line above.
+            Ok(_) => Ok(unsafe { String::from_utf8_unchecked(self.bytes) }),
+            Err(_) => Err(self.bytes),
+        }
+    }
+}

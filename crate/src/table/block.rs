@@ -1,0 +1,77 @@
+//! Many cells of a column at once, so that a pass over a table makes one dynamic call for hundreds of rows.
+
+use std::borrow::Cow;
+use std::hint::select_unpredictable;
+
+use super::bytes::{hash_bytes, hash_number, same_bytes};
+use super::column::{Column, Value};
+
+/// Text cells that are read where they lie.
+pub type Lent<'a> = Vec<Option<&'a str>>;
+
+pub enum Block<'a> {
+    Lent(Lent<'a>),
+    Values(Vec<Value<'a>>),
+}
+
+impl<'a> Block<'a> {
+    pub fn read(column: &'a dyn Column, rows: &[u32]) -> Self {
+        column.lend(rows).map_or_else(|| Self::Values(column.values(rows)), Self::Lent)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, place: usize) -> Value<'_> {
+        match self {
+            Self::Lent(texts) => Value::of_text(texts[place].map(Cow::Borrowed)),
+            Self::Values(values) => values[place].borrowed(),
+        }
+    }
+
+    /// Mixes each cell into its row's hash, and notes the nulls.
+    #[inline(never)]
+    pub fn mix_into(&self, hashes: &mut [u32], has_null: &mut [bool]) {
+        let rows = hashes.iter_mut().zip(has_null);
+        match self {
+            Self::Lent(texts) => rows.zip(texts).for_each(|((hash, has_null), &text)| {
+                (*hash, *has_null) = (hash_bytes(*hash, or_stand_in(text)), *has_null | text.is_none());
+            }),
+            Self::Values(values) => rows.zip(values).for_each(|((hash, has_null), value)| {
+                *has_null |= value.is_null();
+                *hash = match value {
+                    Value::Null => hash_bytes(*hash, or_stand_in(None)),
+                    Value::Int(number) => hash_number(*hash, *number),
+                    Value::Bytes(bytes) => hash_bytes(*hash, bytes),
+                };
+            }),
+        }
+    }
+
+    /// Of these pairs of a place here and a place in `other`, the indices of those whose cells differ.
+    #[inline(never)]
+    pub fn differences(&self, other: &Self, pairs: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
+        let mut differing = Vec::new();
+        let mut note = |index, is_same: bool| differing.extend((!is_same).then_some(index));
+        match (self, other) {
+            (Self::Lent(own), Self::Lent(others)) => {
+                pairs
+                    .enumerate()
+                    .for_each(|(index, (a, b))| note(index, same_bytes(or_stand_in(own[a]), or_stand_in(others[b]))));
+            }
+            _ => pairs.enumerate().for_each(|(index, (a, b))| note(index, self.get(a) == other.get(b))),
+        }
+        differing
+    }
+}
+
+/// A null becomes bytes that no text holds. Nulls come at random, so a branch on them would often be guessed wrong.
+#[inline(always)]
+fn or_stand_in(text: Option<&str>) -> &[u8] {
+    select_unpredictable(text.is_none(), &[0xff; 4], text.unwrap_or_default().as_bytes())
+}
+
+/// Shows `visit` the text of each of `rows`.
+pub fn with_texts(column: &dyn Column, rows: &[u32], visit: impl FnOnce(&[Option<&str>])) {
+    let lent = column.lend(rows);
+    let made = if lent.is_some() { Vec::new() } else { rows.iter().map(|&row| column.text(row as usize)).collect() };
+    visit(&lent.unwrap_or_else(|| made.iter().map(Option::as_deref).collect()));
+}
