@@ -83,17 +83,15 @@ const contentSecurityPolicy = {
     html.replace(/<meta charset.*/, `$&\n    <meta http-equiv="Content-Security-Policy" content="${POLICY}" />`),
 };
 
-/** The engine's lean build, the element, and the heavier of the two main views. Lesson files are a few KB more. */
+/** The engine's lean build, the element, and the two main views. Lesson files are a few KB more. */
 function reportEmbedSize(output) {
   const gzipped = (files) => [...files].reduce((sum, file) => sum + gzipSync(file.code ?? file.source).length, 0);
   const named = (pattern) => output.filter(({ fileName }) => pattern.test(fileName));
-  const download = (view) => {
-    const modules = ["embed.ts", "embed/mount.ts", `views/${view}.ts`].map((path) => normalizePath(source(path)));
-    const chunks = new Set(output.filter(({ moduleIds }) => moduleIds?.some((id) => modules.includes(id))));
-    for (const { imports } of chunks) for (const file of output) if (imports.includes(file.fileName)) chunks.add(file);
-    return gzipped(chunks);
-  };
-  const embed = gzipped(named(/lean.*\.wasm$/)) + Math.max(download("compare"), download("stream"));
+  const modules = ["embed.ts", "embed/mount.ts", "views/stream.ts"].map((path) => normalizePath(source(path)));
+  const chunks = new Set(output.filter(({ moduleIds }) => moduleIds?.some((id) => modules.includes(id))));
+  for (const { imports } of chunks) for (const file of output) if (imports.includes(file.fileName)) chunks.add(file);
+
+  const embed = gzipped(named(/lean.*\.wasm$/)) + gzipped(chunks);
   const full = gzipped(named(/full.*\.wasm$/));
   const kb = (bytes) => `${Math.round(bytes / 1000)} KB`;
   console.log(

@@ -35,7 +35,7 @@ export class Playground extends Part {
   async drawn(): Promise<void> {
     // One answer leads a part to ask for the next, so it takes two quiet looks in a row.
     for (let quiet = 0; quiet < 2 && this.isConnected;) {
-      await new Promise((resolve) => setTimeout(resolve, 8));
+      await new Promise((resolve) => setTimeout(resolve, 4));
       const isLoading = [...this.#code.values()].includes("loading");
       quiet = this.store.isBusy || isLoading || this.renderRoot.querySelector('[aria-busy="true"]') ? 0 : quiet + 1;
     }

@@ -7,6 +7,7 @@ import { root } from "../../scripts/toolchain.mjs";
 import { launch, serve } from "../browser/harness.mjs";
 
 const IN_PAGE = join(root, "build/bench");
+const SETTLE_MS = 1000;
 const BLANK = '<!doctype html><meta charset="utf-8"><input type="file" multiple>';
 
 /** Bundles the modules that run in the page, and serves them beside dist/. Returns what `measure` ran on. */
@@ -42,6 +43,8 @@ export async function onStage(modules, measure) {
     await page.addInitScript(watch);
     await page.goto(server.url + path);
     if (files) await page.setInputFiles("input", files);
+    // Until the browser has finished closing the last page and opening this one.
+    await page.waitForTimeout(SETTLE_MS);
     return use(page).finally(() => page.close());
   };
   try {

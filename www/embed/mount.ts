@@ -1,5 +1,5 @@
 // The working part of a <dedup-playground>: a playground, its store, and the events that the host page hears.
-import { warmUp } from "../engine/handle.js";
+
 import { DedupError } from "../engine/index.js";
 import { Playground } from "../playground.js";
 import type { Scene } from "../scene/scene.js";
@@ -34,7 +34,6 @@ export class Mount {
     private readonly root: ShadowRoot,
     private readonly defaultSite?: string,
   ) {
-    warmUp();
     this.#fallback = root.firstElementChild as Element;
     keepKeys(root, this.#closing.signal);
     onThemeChange(() => this.#applyTheme(), this.#closing.signal);

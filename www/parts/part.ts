@@ -28,11 +28,12 @@ export abstract class Part extends LitElement {
   }
 
   override connectedCallback(): void {
-    super.connectedCallback();
+    // Before the controllers connect, since they may measure the part.
     const root = this.getRootNode() as ShadowRoot;
     const styles = (this.constructor as typeof Part).css?.styleSheet;
     if (styles && !root.adoptedStyleSheets.includes(styles))
       root.adoptedStyleSheets = [...root.adoptedStyleSheets, styles];
+    super.connectedCallback();
     this.requestUpdate("store", undefined);
   }
 

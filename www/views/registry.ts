@@ -1,6 +1,8 @@
 import { html, type TemplateResult } from "lit";
 import type { ViewName } from "../scene/scene.js";
 import type { Store } from "../scene/store.js";
+// Comes with the frame, and so do the parts that all views share: each level of imports costs a round trip.
+import "./compare.js";
 
 interface View {
   name: ViewName;
@@ -14,7 +16,7 @@ export const views: View[] = [
   {
     name: "compare",
     title: "Compare",
-    load: () => import("./compare.js"),
+    load: () => Promise.resolve(),
     render: (store) => html`<dp-compare .store=${store}></dp-compare>`,
   },
   {
