@@ -39,10 +39,10 @@ export async function compile(build: Build): Promise<WebAssembly.Module> {
     const { readFile } = await nodeModule<{ readFile: (url: URL) => Promise<BufferSource> }>("fs/promises");
     return WebAssembly.compile(await readFile(WASM[build]));
   }
-  // Not compileStreaming, which refuses servers that don't know wasm's media type.
   const response = await fetch(WASM[build]);
   if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
-  return WebAssembly.compile(await response.arrayBuffer());
+  // Streaming keeps megabytes off the page's thread, but insists on a media type that some servers don't know.
+  return WebAssembly.compileStreaming(new Response(response.body, { headers: { "Content-Type": "application/wasm" } }));
 }
 
 export function startThread(listeners: Listeners): Promise<Thread> {

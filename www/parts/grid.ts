@@ -125,10 +125,14 @@ export class GridView extends Part {
   }
 
   override updated(changed: Map<PropertyKey, unknown>): void {
-    if (changed.has("first") && this.#rowAt(this.scroller.scrollTop) !== this.first) {
-      this.scroller.scrollTop = (this.first / (this.#rows - this.#visible || 1)) * this.#scrollRange;
-      this.#placedAt = this.scroller.scrollTop;
-    }
+    // With the frame: reading a position any sooner makes the browser lay the page out twice.
+    if (changed.has("first")) requestAnimationFrame(() => this.#placeScrollbar());
+  }
+
+  #placeScrollbar(): void {
+    if (this.#rowAt(this.scroller.scrollTop) === this.first) return;
+    this.scroller.scrollTop = (this.first / (this.#rows - this.#visible || 1)) * this.#scrollRange;
+    this.#placedAt = this.scroller.scrollTop;
   }
 
   /** On a phone, a date that all of a column's cells share would push their times out of view. */

@@ -3,7 +3,6 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { Result, Snapshot } from "../engine/index.js";
 import { inlineError } from "../parts/controls.js";
-
 import { strategyHeading } from "../parts/heading.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
@@ -16,7 +15,8 @@ import css from "./stream/stream.css?inline";
 import "./stream/transport.js";
 import "./stream/what-if.js";
 
-const STATE_ROWS_LISTED = 30;
+/** How many state entries of each kind of change to list. Of many, a few tell as much, and are drawn within a frame. */
+const listedOf = (rows: number): number => (rows <= 100 ? 30 : 5);
 
 @customElement("dp-stream")
 export class StreamView extends Part {
@@ -27,7 +27,11 @@ export class StreamView extends Part {
     load: async ([shown, step], options) => {
       const results = shown.table.rowCount > 0 ? shown.results : [];
       const snapshot = (result: Result, at: number): Promise<Snapshot> =>
-        result.snapshot(step, { leader: at > 0 ? results[0] : undefined, listed: STATE_ROWS_LISTED, ...options });
+        result.snapshot(step, {
+          leader: at > 0 ? results[0] : undefined,
+          listed: listedOf(shown.table.rowCount),
+          ...options,
+        });
       return { shown, snapshots: await Promise.all(results.map(snapshot)) };
     },
     quiet: true,
