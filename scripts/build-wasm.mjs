@@ -1,12 +1,17 @@
 // Builds the engine twice from one source: lean, for UTF-8 CSV, and full, for every format.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { ensureWasmTools, has, root, run } from "./toolchain.mjs";
 
 const FEATURES = { lean: ["--no-default-features"], full: [] };
 // By default wasm-opt folds a function into its only caller, which would undo `work::apart`.
 const OPTIMISE = ["--one-caller-inline-max-function-size=20", "--strip-debug"];
+
+/** Panic messages name source files, and should not give away the folders of whoever built the site. */
+const HIDE_PATHS = JSON.stringify([`--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`]);
+const CARGO = ["--locked", "--config", `target.wasm32-unknown-unknown.rustflags=${HIDE_PATHS}`];
 
 export function buildWasm({ quick }) {
   const stampFile = join(root, "build/wasm/sources.sha256");
@@ -18,7 +23,7 @@ export function buildWasm({ quick }) {
   for (const [name, features] of Object.entries(FEATURES)) {
     const folder = join(root, "build/wasm", name);
     const options = ["--target", "web", "--mode", "no-install", "--no-pack", "--out-dir", folder, "--out-name", name];
-    run("wasm-pack", "--quiet", "build", "crate", ...options, ...profile, "--", "--locked", ...features);
+    run("wasm-pack", "--quiet", "build", "crate", ...options, ...profile, "--", ...CARGO, ...features);
     const wasm = join(folder, `${name}_bg.wasm`);
     if (!quick && has("wasm-opt")) run("wasm-opt", name === "lean" ? "-O2" : "-O1", ...OPTIMISE, wasm, "-o", wasm);
   }

@@ -84,8 +84,12 @@ test("the open data and steps save as a lesson, which opens from its file", asyn
   await press(page, "Lessons");
   const [saved] = await Promise.all([page.waitForEvent("download"), press(page, "Save the lesson (2 steps)")]);
 
+  const json = readFileSync(await saved.path());
+  const [{ version, match }] = JSON.parse(json).scene.recipes;
+  assert.deepEqual([version, match], [1, { trim: false, ignoreCase: false }], "defaults are spelled out");
+
   const fresh = await visit(t);
-  await upload(fresh, file("lesson.json", readFileSync(await saved.path())));
+  await upload(fresh, file("lesson.json", json));
   await fresh.getByText("First words").waitFor();
   await settled(fresh);
   assert.equal((await rowsOf(fresh)).length, 3);

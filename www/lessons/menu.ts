@@ -7,17 +7,20 @@ import { Part, sheet } from "../parts/part.js";
 import { counted } from "../parts/words.js";
 import type { Scene } from "../scene/scene.js";
 import { withView } from "../scene/settings.js";
+import type { Store } from "../scene/store.js";
+import { withDefaults } from "../share/defaults.js";
 import { builtInLessons, lessonFile, loadLesson } from "./files.js";
 import { openLesson, sceneAt, type Lesson, type LessonStep } from "./lesson.js";
 import css from "./lessons.css?inline";
 
 /** The lesson in the Scene, or a new one, with the Scene as it is now for a last step. */
-function withStep({ lesson, ...scene }: Scene, title: string, step: LessonStep): Lesson {
+function withStep(store: Store, title: string, step: LessonStep): Lesson {
+  const { lesson, ...scene } = withDefaults(store);
   const now = { ...scene, quiz: undefined, editing: undefined };
   if (!lesson) return { title, scene: now, steps: [step] };
   const before = sceneAt(lesson, lesson.steps.length - 1);
   const changed = Object.entries(now).filter(
-    ([part, value]) => value !== undefined && value !== before[part as keyof Scene],
+    ([part, value]) => value !== undefined && store.scene[part as keyof Scene] !== before[part as keyof Scene],
   );
   return { title, scene: lesson.scene, steps: [...lesson.steps, { ...step, set: Object.fromEntries(changed) }] };
 }
@@ -86,7 +89,7 @@ export class LessonMenu extends Part {
     const { store, scene } = this;
     const { lesson } = scene;
     const add = (field: (name: string) => string): Promise<void> => {
-      const written = withStep(scene, field("title"), {
+      const written = withStep(store, field("title"), {
         text: field("text"),
         ask: field("ask") ? "survivors" : undefined,
         answer: field("answer") || undefined,
@@ -96,7 +99,7 @@ export class LessonMenu extends Part {
     const save = async (): Promise<void> =>
       download(
         "lesson.json",
-        await lessonFile(lesson ?? withStep(scene, scene.data.name, { text: "Which rows survive?", ask: "survivors" })),
+        await lessonFile(lesson ?? withStep(store, scene.data.name, { text: "Which rows survive?", ask: "survivors" })),
       );
     return html`<details ?open=${lesson !== undefined && lesson.id === undefined}>
       <summary>Write a lesson</summary>

@@ -1,7 +1,7 @@
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { Table } from "../engine/index.js";
-import { looseName } from "../scene/suggest.js";
+import { looseName } from "../scene/settings.js";
 import { valueOf, type Option } from "./controls.js";
 import { count } from "./words.js";
 

@@ -4,6 +4,9 @@ import { activeRecipes, isStream, type Scene, type ViewName } from "./scene.js";
 
 type Change = Partial<Scene>;
 
+/** A recipe may name a column in another case, or with outer spaces. */
+export const looseName = (name: string): string => name.trim().toLowerCase();
+
 export function withView(scene: Scene, view: ViewName): Change {
   return { view, streaming: view === "stream" || (view !== "compare" && scene.streaming) };
 }
@@ -48,7 +51,7 @@ export function withStream(scene: Scene, change: Partial<StreamOptions>): Change
 
 /** Says how to read a column, wherever a recipe orders by it or takes it as a time. */
 export function withValueOptions(scene: Scene, column: string, options: ValueOptions): Change {
-  const is = (name?: string): boolean => name?.trim().toLowerCase() === column.trim().toLowerCase();
+  const is = (name?: string): boolean => name !== undefined && looseName(name) === looseName(column);
   const { format, unreadable } = options;
   const inTerm = (term: OrderTerm): OrderTerm =>
     is(term.column) ? { ...term, type: undefined, format: undefined, ...options } : term;

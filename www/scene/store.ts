@@ -76,7 +76,7 @@ export class Store extends EventTarget {
   /** With `fit`, settings that name columns which the data lacks give way to suggested ones. */
   show(scene: Scene, { fit = false } = {}): void {
     const before = this.#good?.scene;
-    if (before && !this.isStale && !sameWork(before, scene, scene.streaming)) {
+    if (before && !this.isStale && !sameInputs(before, scene)) {
       this.#past = [...this.#past.slice(1 - UNDO_STEPS), before];
       this.#future = [];
     }
@@ -134,7 +134,8 @@ export class Store extends EventTarget {
   }
 
   #set(scene: Scene, fit: boolean): void {
-    const needsWork = fit || !sameWork(this.scene, scene, this.scene.streaming) || (!this.shown && !this.isStale);
+    const isSameWork = sameInputs(this.scene, scene) && this.scene.streaming === scene.streaming;
+    const needsWork = fit || !isSameWork || (!this.shown && !this.isStale);
     this.scene = scene;
     if (needsWork) void this.#run(fit || (this.#running?.fit ?? false));
     else if (this.#good && !this.isStale) this.#good.scene = scene;
@@ -203,12 +204,9 @@ export class Store extends EventTarget {
   }
 }
 
-/** Whether two Scenes need the same tables and results. Pass `b`'s own mode to leave the mode out of it. */
-function sameWork(a: Scene, b: Scene, streaming: boolean): boolean {
-  return (
-    streaming === b.streaming &&
-    (["data", "processed", "joined", "recipes", "businessKey"] as const).every((part) => a[part] === b[part])
-  );
+/** Whether two Scenes have the same tables and recipes. */
+function sameInputs(a: Scene, b: Scene): boolean {
+  return (["data", "processed", "joined", "recipes", "businessKey"] as const).every((part) => a[part] === b[part]);
 }
 
 export function asDedupError(error: unknown): DedupError {

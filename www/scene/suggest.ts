@@ -1,7 +1,7 @@
 // First settings for a table, so that it shows a result as soon as it is open.
 import type { ColumnGuess, KeyAdvice, OrderTerm, Recipe, Table } from "../engine/index.js";
 import { activeRecipes, sceneOf, type Scene } from "./scene.js";
-import { columnsNamed } from "./settings.js";
+import { columnsNamed, looseName } from "./settings.js";
 import type { Data } from "./sources.js";
 
 type Column = ColumnGuess & { name: string };
@@ -43,8 +43,6 @@ export function fitToData(scene: Scene, data: Data, isNewData: boolean): Partial
     recipes: [...recipes, ...added],
   };
 }
-
-export const looseName = (name: string): string => name.trim().toLowerCase();
 
 export function hasColumns(table: Table, names: string[]): boolean {
   const known = new Set(table.columns.map(({ name }) => looseName(name)));

@@ -11,6 +11,7 @@ import type { Scene } from "../scene/scene.js";
 import { columnsNamed } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
 import css from "./dialogs.css?inline";
+import { withDefaults } from "./defaults.js";
 import { lessonFields } from "./lessons.js";
 import { fragmentOf } from "./link.js";
 import { builtIn, everything, packWithFiles, withhold } from "./pack.js";
@@ -68,15 +69,6 @@ abstract class Sharing extends Part {
         <span class="note" role="status">${current && current === this.copied ? "Copied." : nothing}</span>
       </div>`;
   }
-}
-
-/** Recipes with their defaults spelled out, so that they keep their meaning. Not those that follow other settings. */
-function withDefaults({ scene, shown }: Store): Scene {
-  const recipes = scene.recipes.map((recipe) => {
-    const resolved = shown?.outcomes.find((outcome) => outcome.recipe === recipe)?.result?.recipe;
-    return { ...resolved, businessKey: undefined, processedKeys: undefined, orderBy: undefined, ...recipe };
-  });
-  return { ...scene, recipes };
 }
 
 @customElement("dp-share")

@@ -7,6 +7,7 @@ pub mod column;
 mod index;
 pub mod keys;
 pub mod matching;
+pub mod name;
 
 use std::rc::Rc;
 

@@ -157,3 +157,8 @@ pub fn is_number_or_time(text: &str) -> bool {
     let marks = [number::DecimalMark::Point, number::DecimalMark::Comma];
     marks.iter().any(|&mark| number::parse(text, mark).is_some()) || time::parse(text).is_some()
 }
+
+/// Whether a cell looks like an id or an address, not like words.
+pub fn is_token(text: &str) -> bool {
+    !text.contains(' ') && text.bytes().any(|byte| byte.is_ascii_digit() || byte == b'@')
+}

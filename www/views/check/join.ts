@@ -11,11 +11,12 @@ import { sourceOf } from "../../scene/opening.js";
 import { sceneOf, type CheckSettings } from "../../scene/scene.js";
 import type { Data } from "../../scene/sources.js";
 import type { Store } from "../../scene/store.js";
-import { looseName } from "../../scene/suggest.js";
+import { looseName } from "../../scene/settings.js";
 import { howItWasRead } from "../../sidebar/data.js";
 import { findingList, type Action } from "./findings.js";
 import { openedRows, opener, type Scope } from "./rows.js";
 import { setCheck } from "./state.js";
+import { figureTable } from "./table.js";
 
 type On = NonNullable<CheckSettings["join"]>;
 
@@ -165,18 +166,7 @@ function beforeOrAfter({ innerRows, left, deduplicated }: JoinReport): TemplateR
     </tr>`;
   return html`<section class="card">
     <h2>Deduplicate before or after the inner join</h2>
-    <table class="figures advice">
-      <thead>
-        <tr>
-          <th scope="col">Drop duplicates</th>
-          <th scope="col">Rows joined</th>
-          <th scope="col">Rows out</th>
-        </tr>
-      </thead>
-      <tbody>
-        ${ways.map(line)}
-      </tbody>
-    </table>
+    ${figureTable("advice", ["Drop duplicates", "Rows joined", "Rows out"], ways.map(line))}
   </section>`;
 }
 
@@ -195,19 +185,6 @@ function worstKeys(scope: Scope, right: Data, keys: JoinKey[]): unknown {
   ];
   return html`<section class="card stack">
     <h2>The keys responsible</h2>
-    <table class="figures periods">
-      <thead>
-        <tr>
-          <th scope="col">Key</th>
-          <th scope="col">Left</th>
-          <th scope="col">Right</th>
-          <th scope="col">Joined</th>
-        </tr>
-      </thead>
-      <tbody>
-        ${keys.map(line)}
-      </tbody>
-    </table>
-    ${keys.map(sides)}
+    ${figureTable("periods", ["Key", "Left", "Right", "Joined"], keys.map(line))} ${keys.map(sides)}
   </section>`;
 }

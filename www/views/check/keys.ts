@@ -8,6 +8,7 @@ import { Part } from "../../parts/part.js";
 import { columnList, count, percent } from "../../parts/words.js";
 import { isStream, type Scene } from "../../scene/scene.js";
 import { keysOf, orderOf, streamOf, withKeys, withOrder, withStream } from "../../scene/settings.js";
+import { figureTable } from "./table.js";
 
 interface Line extends Omit<ColumnCandidate, "column"> {
   name: string;
@@ -69,19 +70,7 @@ export class Keys extends Part {
           ${change ? html`<button aria-label="${isInUse ? "In use:" : "Use"} ${name}" aria-disabled=${isInUse} @click=${() => isInUse || this.store.update(change)}>${isInUse ? "In use" : "Use"}</button>` : nothing}
         </td>
       </tr>`;
-    const table = html`<table class="figures advice">
-        <thead>
-          <tr>
-            <th scope="col">Columns</th>
-            <th scope="col">Duplicates</th>
-            <th scope="col">Rate</th>
-            <td></td>
-          </tr>
-        </thead>
-        <tbody>
-          ${lines.map(line)}
-        </tbody>
-      </table>
+    const table = html`${figureTable("advice", ["Columns", "Duplicates", "Rate", ""], lines.map(line))}
       <p class="note">${note}</p>`;
     return html`<section class="card" aria-label=${title}>
       <h2>${title}</h2>

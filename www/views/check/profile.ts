@@ -4,6 +4,7 @@ import type { CheckReport, KeySize, Profile, Stretch } from "../../engine/index.
 import { columnChart, legend, stackedBar, type Segment } from "../../parts/charts.js";
 import { count, counted, keyText, percent } from "../../parts/words.js";
 import { openedRows, opener, type Scope } from "./rows.js";
+import { figureTable } from "./table.js";
 
 const LISTED_COLUMNS = 8;
 const FEWEST_ROWS_DRAWN = 40;
@@ -71,19 +72,7 @@ function ranking(titles: [string, string], lines: [unknown, number][], whole: nu
       <td class="share">${stackedBar([{ look: "duplicate", value, label: "" }], whole)}</td>
     </tr>`;
   return html`<div>
-    <table class="figures ranking">
-      <thead>
-        <tr>
-          <th scope="col">${titles[0]}</th>
-          <th scope="col">${titles[1]}</th>
-          <td class="share"></td>
-        </tr>
-      </thead>
-      <tbody>
-        ${lines.map(line)}
-      </tbody>
-    </table>
-    ${note ? html`<p class="note">${note}</p>` : nothing}
+    ${figureTable("ranking", [...titles, ""], lines.map(line))} ${note ? html`<p class="note">${note}</p>` : nothing}
   </div>`;
 }
 

@@ -12,6 +12,7 @@ import { withRecipes } from "../../scene/settings.js";
 import type { Shown } from "../../scene/store.js";
 import { openedRows, opener, type Scope } from "./rows.js";
 import { checked } from "./state.js";
+import { figureTable } from "./table.js";
 
 type Kind = "all" | "batch" | "day" | "group";
 
@@ -154,19 +155,7 @@ function figures(scope: Scope, report: RateReport, { min, max, per }: ExpectedRa
       The median ${one} has ${percent(medianRate ?? 0)} removed.
     </p>
     ${columnChart({ title: `Rows removed in each ${one}`, columns, ends, format: percent, band: hasRange ? [min, max] : undefined })}
-    <table class="figures periods">
-      <thead>
-        <tr>
-          <th scope="col">Period</th>
-          <th scope="col">In</th>
-          <th scope="col">Out</th>
-          <th scope="col">Removed</th>
-        </tr>
-      </thead>
-      <tbody>
-        ${listed.map(line)}
-      </tbody>
-    </table>
+    ${figureTable("periods", ["Period", "In", "Out", "Removed"], listed.map(line))}
     ${listed.length < periodCount ? html`<p class="note">The table lists ${count(listed.length)} of ${counted(periodCount, one, many)}${periods.length < periodCount ? `, and the chart ${count(periods.length)}` : ""}.</p>` : nothing}
     ${listed.map((period) => openedRows(scope, name(period), period.rows, name(period)))}`;
 }

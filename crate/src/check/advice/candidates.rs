@@ -1,10 +1,11 @@
 //! Which columns identify a record. Being unique is not enough: in a file with duplicates the right key repeats,
 //! and a measure can be unique by chance. So names and roles lead, and repeats only tip the scale.
 
-use super::roles::{MESSAGE, PARTY, RECORD, Role};
+use super::roles::{MESSAGE, Role};
 use super::sample::Sample;
 use super::with;
 use crate::check::best;
+use crate::table::name::{PARTY, RECORD};
 
 const LISTED: usize = 4;
 /// Bounds on the search: ids to pair up, columns to start a composite from and to add, and its length.

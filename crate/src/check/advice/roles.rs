@@ -4,17 +4,13 @@ use super::sample::{Sample, SampledColumn};
 use crate::table::Field;
 use crate::table::column::ColumnType;
 use crate::table::keys::KeyIds;
+use crate::table::name::{Name, PARTY, RECORD};
 use crate::values::number::leading_digits;
-use crate::values::{is_missing_marker, is_number_or_time, time};
+use crate::values::{is_missing_marker, is_number_or_time, is_token, time};
 
 /// Distinct values read to tell a column's type.
 const TASTED: usize = 24;
 
-const ID: &str = "id key no nr num number code uuid guid sku ref reference email hash isbn pk";
-/// What a row usually is, and who or what it usually refers to.
-pub const RECORD: &str = "event order transaction txn tx payment invoice record trip ticket booking idempotency";
-pub const PARTY: &str = "user customer client account device session product store merchant sensor tenant batch \
-                         partition country zip postal status currency";
 /// Given by whatever carried the row. A message's id may as well be the record's own.
 const TRANSPORT: &str = "offset row rownum index idx unnamed delivery ingest ingestion load lsn kafka";
 pub const MESSAGE: &str = "msg message request trace";
@@ -55,45 +51,6 @@ impl Role {
     }
 }
 
-/// A column's name as lower-case words: `InvoiceNo` and `invoice_no` are the same.
-pub struct Name(String);
-
-impl Name {
-    pub fn new(name: &str) -> Self {
-        let (mut words, mut previous) = (String::new(), ' ');
-        for c in name.chars().take(100) {
-            if c.is_ascii_uppercase() && previous.is_ascii_lowercase() {
-                words.push(' ');
-            }
-            words.push(if c.is_ascii_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
-            previous = c;
-        }
-        Self(words)
-    }
-
-    pub fn has(&self, list: &str) -> bool {
-        self.0.split_ascii_whitespace().any(|word| is_in(list, word.strip_suffix("id").unwrap_or(word)))
-    }
-
-    pub fn is(&self, list: &str) -> bool {
-        is_in(list, self.0.trim_ascii())
-    }
-
-    /// A long name that mentions a sequence is about it, not it.
-    fn is_short(&self) -> bool {
-        self.0.split_ascii_whitespace().count() <= 3
-    }
-
-    fn names_an_id(&self) -> bool {
-        let last = self.0.split_ascii_whitespace().next_back().unwrap_or_default();
-        is_in(ID, last) || self.0.starts_with("id ") || last.ends_with("id") && (self.has(RECORD) || self.has(PARTY))
-    }
-}
-
-fn is_in(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
-}
-
 /// `keys` are the column's own, among `rows`.
 pub fn judge(field: &Field, name: &Name, keys: &KeyIds, rows: &[u32]) -> Role {
     let nulls = keys.has_null.iter().position(|&null| null).map_or(0, |key| keys.sizes[key] as usize);
@@ -110,7 +67,6 @@ pub fn judge(field: &Field, name: &Name, keys: &KeyIds, rows: &[u32]) -> Role {
         || all(|cell| time::parse(cell).is_some())
         || says_time && (all(is_epoch) || all(|cell| time::parse_compact(cell).is_some()));
     let is_whole = all(|cell| leading_digits(cell).1.is_empty());
-    let is_token = |cell: &str| !cell.contains(' ') && cell.bytes().any(|byte| byte.is_ascii_digit() || byte == b'@');
     let is_unique = keys.count() == rows.len();
     match () {
         () if is_time && name.has(ARRIVAL) => Role::ArrivalTime,

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use hashbrown::HashSet;
 
-use super::roles::{self, Name, Role};
+use super::roles::{self, Role};
 use crate::check::{duplicates, ids_among, share};
 use crate::table::Table;
+use crate::table::name::Name;
 use crate::work::pause;
 
 const ROWS: usize = 4096;

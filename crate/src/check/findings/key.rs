@@ -112,11 +112,12 @@ async fn too_wide(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<Fin
         _ => format!("{} on {} alone", agreeing(hidden, "more row", "repeats", "repeat"), key_name(table, narrower)),
     };
     let text = format!(
-        "{} Spark takes them for two records. This key finds {}; {} finds {}.",
+        "{} Spark takes them for two records. This key finds {}; {} finds {}.{}",
         contrast(table, narrower, &[&carried[..], own].concat(), pair),
         counted(duplicates(&job.keys), "duplicate"),
         key_name(table, narrower),
         count(duplicates(&job.keys) + hidden),
+        if severity == Severity::Problem { "" } else { " If they are two records, this key is right." },
     );
     let finding = Finding::new(kind, severity, hidden, evidence.keys(&ids, move |key| split[key]));
     Ok(Some(finding.saying(title, text).fixed_by(case.rekey(narrower))))

@@ -8,7 +8,8 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::read::ReadOptions;
 use crate::read::limits::MAX_COLUMNS;
 use crate::read::text::{LineCounter, is_comment};
-use crate::values::{is_missing_marker, is_number_or_time, time};
+use crate::table::name::Name;
+use crate::values::{is_missing_marker, is_number_or_time, is_token, time};
 use crate::words::quoted;
 
 /// How far down a header may stand below lines that are as wide as the table.
@@ -173,11 +174,7 @@ impl<'a> Top<'a> {
             let is_wider = self.lines[at..].iter().all(|line| line.cells.len() < title.cells.len());
             match () {
                 () if is_evident && is_aside => Role::Title,
-                () if self.width == 1 && is_evident && is_set_apart => Role::Title,
-                () if self.width == 1 && is_words && (is_evident || is_set_apart) && title.text.contains(' ') => {
-                    Role::Doubtful
-                }
-                () if self.width == 1 => Role::Table,
+                () if self.width == 1 => self.role_above_one_column(title, at, is_set_apart),
                 () if is_lone && (is_words || is_set_apart) => Role::Title,
                 () if is_evident && (is_sparse || used < header.used_width()) => Role::Title,
                 () if is_set_apart && (is_sparse || is_words && used < header.used_width()) => Role::Title,
@@ -194,6 +191,26 @@ impl<'a> Top<'a> {
             || self.width == 2 && is_evident && titles.iter().any(has_time) && !has_time(&self.lines[at + 1]);
         let least = titles.iter().map(role).min().unwrap_or(Role::Table);
         least.max(if may_be_details && self.width > 1 { Role::Doubtful } else { Role::Table })
+    }
+
+    /// Above one column, every line is as wide as the table. Only its words can tell a title.
+    fn role_above_one_column(&self, title: &Line, at: usize, is_set_apart: bool) -> Role {
+        let header = &self.lines[at];
+        let is_id_name = |cell: &str| !is_token(cell) && Name::new(cell).names_an_id();
+        let is_named =
+            is_id_name(header.cell(0)) && !is_id_name(title.cell(0)) && !self.column_below(at, 0).any(is_id_name);
+        let heads_ids = !is_token(header.cell(0)) && self.all_below(at, 0, is_token);
+        let is_evident = self.is_evident_header(at);
+        match () {
+            () if !header.is_all_words() => Role::Table,
+            () if is_set_apart && (is_evident || is_named) || is_named && heads_ids => Role::Title,
+            () if is_named
+                || (is_evident || is_set_apart || heads_ids && header.is_one_word()) && !title.is_one_word() =>
+            {
+                Role::Doubtful
+            }
+            () => Role::Table,
+        }
     }
 
     fn could_be_header(&self, above: usize, first: usize) -> bool {
@@ -230,6 +247,11 @@ impl<'a> Top<'a> {
         below.map(move |row| row.cell(column)).filter(|cell| !is_missing_marker(cell))
     }
 
+    /// Whether there are several cells below a line, and all pass the test.
+    fn all_below(&self, at: usize, column: usize, test: impl Fn(&str) -> bool) -> bool {
+        self.column_below(at, column).nth(1).is_some() && self.column_below(at, column).all(test)
+    }
+
     fn names_a_column_of_values(&self, at: usize) -> bool {
         (0..self.lines[at].cells.len()).any(|column| {
             let (name, mut cells) = (self.lines[at].cell(column), self.column_below(at, column).peekable());
@@ -255,9 +277,13 @@ impl<'a> Top<'a> {
                 None => !is_number_or_time(cell) && below.any(|other| pattern(other).eq(pattern(cell))),
             }
         };
-        line.filled().any(is_number_or_time)
+        let is_one_of_its_ids = |column: usize| {
+            let cell = line.cell(column);
+            !is_number_or_time(cell) && self.all_below(at, column, |other| are_like_ids(cell, other))
+        };
+        let columns = || 0..line.cells.len();
+        (line.filled().any(is_number_or_time) && columns().any(is_like_its_column) || columns().any(is_one_of_its_ids))
             && !line.cells[0].is_empty()
-            && (0..line.cells.len()).any(is_like_its_column)
             && !self.names_a_column_of_values(at)
     }
 
@@ -304,6 +330,19 @@ impl<'a> Top<'a> {
             .or_read("There is no header", with_header(false))
             .or_read(format!("Line {line} is the header"), with_header(true))
     }
+}
+
+/// Two e-mail addresses, or two ids with their punctuation in the same places. One digit makes no id: `v1` is a name.
+fn are_like_ids(a: &str, b: &str) -> bool {
+    let is_address =
+        |text: &str| text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'));
+    let is_id = |text: &str| is_token(text) && text.bytes().filter(u8::is_ascii_digit).count() > 1;
+    let punctuation = |text| str::bytes(text).map(|byte| if byte.is_ascii_alphanumeric() { 0 } else { byte });
+    let without_digits = |text| str::chars(text).filter(|c| !c.is_ascii_digit());
+    is_address(a) && is_address(b)
+        || is_id(a)
+            && is_token(b)
+            && (punctuation(a).eq(punctuation(b)) && a.len() > 7 || without_digits(a).eq(without_digits(b)))
 }
 
 /// Whether the text between two records is more than one line end.
