@@ -21,6 +21,7 @@ export function buildWasm({ quick }) {
   ensureWasmTools();
   const profile = quick ? ["--profile", "quick"] : ["--release"];
   for (const [name, features] of Object.entries(FEATURES)) {
+    console.log(`Building the ${name} engine. The first time, this takes a few minutes.`);
     const folder = join(root, "build/wasm", name);
     const options = ["--target", "web", "--mode", "no-install", "--no-pack", "--out-dir", folder, "--out-name", name];
     run("wasm-pack", "--quiet", "build", "crate", ...options, ...profile, "--", ...CARGO, ...features);

@@ -51,7 +51,7 @@ export function ensurePackages() {
   const installed = join(root, "node_modules/.package-lock.json");
   const isCurrent =
     existsSync(installed) && statSync(installed).mtimeMs >= statSync(join(root, "package-lock.json")).mtimeMs;
-  if (!isCurrent) run("npm", "ci", "--ignore-scripts", "--include=dev");
+  if (!isCurrent) run("npm", "ci", "--ignore-scripts", "--include=dev", "--loglevel=error");
 }
 
 /** conda-forge comes before rustup, because behind some package mirrors `rustup target add` hangs. */

@@ -203,6 +203,31 @@ test("rows without the narrower key don't repeat on it", async () => {
   assert.deepEqual([count, await rowsOf(report, rows)], [1, [0, 40]]);
 });
 
+test("dates that could be read two ways are still the ordering to offer", async () => {
+  const table = await csv(`order_id,status,last_updated
+    o-1,new,3/1/2024 9:00
+    o-1,paid,3/2/2024 9:00
+    o-2,new,3/2/2024 9:30`);
+  const { fixes } = find(await check(table, { keys: ["order_id"] }), "arbitrarySurvivors");
+  assert.deepEqual(
+    fixes.map(({ label }) => label),
+    ["Keep the latest last_updated"],
+  );
+});
+
+test("in a stream, rows without a key are named, and don't stretch the advised delay", async () => {
+  const ids = { 0: "", 1: "a", 12: "a", 300: "" };
+  const table = await lines(
+    "id,note,t",
+    301,
+    (n) => `${ids[n] ?? `id${n}`},note ${ids[n] === "a" ? 0 : n},${minute(n)}`,
+  );
+  const report = await check(table, within);
+  const [nulls, leaks] = [find(report, "nullKeys"), find(report, "leakedRows")];
+  assert.deepEqual([nulls.count, await rowsOf(report, nulls.rows)], [1, [0, 300]]);
+  assert.deepEqual([leaks.count, leaks.fixes[0].label], [1, "Set the delay to 15 minutes"]);
+});
+
 test("a rate outside the recipe's range is a finding", async () => {
   const table = await payments();
   const within = (max, per) => check(table, { keys: ["payment_id"], expectedRate: { min: 0, max, per } });

@@ -126,6 +126,7 @@ test("bad input and options name their cause", async () => {
   ]) {
     await assert.rejects(open(input, options), (error) => error instanceof DedupError && cause.test(error.message));
   }
+  await assert.rejects((await open(small())).run({ strategy: "row_number", keys: [] }), /Use the strategy "window"/);
 });
 
 test("running out of memory leaves the earlier data", () => {

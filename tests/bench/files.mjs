@@ -6,7 +6,7 @@ import * as flechette from "@uwdata/flechette";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { cache } from "../../scripts/toolchain.mjs";
 
-export const folder = join(cache, "bench");
+const folder = join(cache, "bench");
 
 /** About one row in five repeats a recent `event_id`, and event times arrive up to 10 minutes out of order. */
 function* events(rows) {

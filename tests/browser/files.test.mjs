@@ -1,6 +1,8 @@
 // Files that need a word from the user, and failures that must leave the page as it was.
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { appendFile, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { button, choose, file, press, rowsOf, setKeys, settled, textOf, upload, useSite } from "./harness.mjs";
@@ -40,8 +42,11 @@ test("a bad row names its line, and can be set aside and downloaded", async (t) 
 test("text that doesn't decode offers the encodings", async (t) => {
   const page = await visit(t);
   await upload(page, file("old.csv", Buffer.from("name,v\nn\xe9,1\n", "latin1")));
-  await choose(page, "Encoding", "Western (windows-1252)", page.getByRole("alert"));
+  await press(page, "Read as windows-1252");
   assert.equal((await rowsOf(page))[0][1], "né");
+  await upload(page, file("other.csv", Buffer.from("name,v\nn\xe9,1\n", "latin1")));
+  await choose(page, "Encoding", "Cyrillic (windows-1251)", page.getByRole("alert"));
+  assert.equal((await rowsOf(page))[0][1], "nй");
 });
 
 test("dates that could be read two ways are asked about", async (t) => {
@@ -93,8 +98,11 @@ test("a recipe opens with its data, or before it, and Export follows the strateg
 test("a bare list of ids serves an anti-join", async (t) => {
   const page = await visit(t);
   await upload(page, file("ids.txt", "o-1001\no-1002\no-1003\n"), button(page, "change"));
-  await press(page, "Read it without a header");
+  await press(page, "There is no header");
   assert.match(await textOf(page.locator(".tally").last()), /3 of 10 kept 3 of 3 processed ids matched/);
+  await upload(page, file("words.txt", "apple\no-1001\n"), button(page, "change"));
+  await press(page, "Read it without a header");
+  assert.match(await textOf(page.locator(".tally").last()), /1 of 2 processed ids matched/);
 });
 
 test("several files become one table, whose source column can cut the batches", async (t) => {
@@ -165,6 +173,35 @@ test("a damaged file, a crashed worker and a cancel each leave the data and the 
   await chooser.setFiles(other);
   await press(page, "Cancel");
   await assertIntact();
+});
+
+const orders = (rows) => {
+  const line = (_, n) => `ORD-${String(n % (rows - 7)).padStart(7, "0")},"née\nMÜLLER-WEM",2024-03-01 10:00:00\n`;
+  return `order_id,name,updated_at\n${Array.from({ length: rows }, line).join("")}`;
+};
+
+test("a file of many chunks is read whole, and can be opened again once it has changed on disk", async (t) => {
+  const folder = await mkdtemp(join(tmpdir(), "dedup-"));
+  t.after(() => rm(folder, { recursive: true }));
+  const [page, path] = [await visit(t), join(folder, "orders.csv")];
+  await writeFile(path, orders(100_000));
+  await upload(page, path);
+  assert.match(await textOf(page.locator(".tally").first()), /99,993 of 100,000 kept/);
+
+  await appendFile(path, "ORD-0000001,x,2024-03-01 10:00:00\n");
+  await press(page, "Check");
+  assert.match(await alertText(page), /orders.csv can't be read/);
+  await upload(page, path, button(page, "Open the file again"));
+  assert.match(await textOf(page.locator("dp-check")), /8 of 100,001 rows/);
+});
+
+test("a file with the example's columns shows its ids whole, and gets batches of its own size", async (t) => {
+  const page = await visit(t);
+  await upload(page, file("orders.csv", orders(2400)));
+  const isCut = (cells) => cells.some((cell) => cell.scrollWidth > cell.clientWidth);
+  assert.equal(await page.locator("[role=gridcell], [role=gridcell] > span").evaluateAll(isCut), false);
+  await press(page, "Stream");
+  assert.equal(await page.getByLabel("Rows in each").inputValue(), "100");
 });
 
 test("markup in cells, column names and file names stays text", async (t) => {

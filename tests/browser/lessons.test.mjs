@@ -45,6 +45,14 @@ for (const { id, title } of read("index")) {
   });
 }
 
+test("a lesson's last step leads to the next lesson", async (t) => {
+  const [first, second] = read("index");
+  const page = await start(t, first.title);
+  for (let step = 1; step < read(first.id).steps.length; step++) await press(page, "Next step");
+  await press(page, "Next lesson");
+  assert.ok((await panel(page)).includes(plain(read(second.id).steps[0].text)));
+});
+
 test("a lesson says when the settings are no longer its own, and keeps the keyboard's place", async (t) => {
   const page = await start(t, "Idle or busy");
   await page.getByRole("button", { name: "Show the answer" }).press("Enter");

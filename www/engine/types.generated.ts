@@ -186,7 +186,7 @@ mayBeEpoch: boolean,
  */
 distinctShare: number,
 /**
- * Characters in the longest cell.
+ * Of the widest cell, in characters of a usual width.
  */
 width: number,
 /**

@@ -7,6 +7,7 @@ import { Part, sheet } from "../parts/part.js";
 import { count } from "../parts/words.js";
 import { link } from "../parts/controls.js";
 import { activeRecipes, type Scene } from "../scene/scene.js";
+import { builtInLessons, loadLesson } from "./files.js";
 import { openLesson, sceneAt } from "./lesson.js";
 import css from "./lessons.css?inline";
 
@@ -50,13 +51,31 @@ export class LessonPanel extends Part {
     load: ([, ask]) => this.#audit(ask),
   });
 
+  /** The built-in lesson after this one. An embed shows only what its author chose. */
+  readonly #next = new Loader(this, {
+    inputs: () => (this.#isOnPage && this.scene.lesson?.id ? [this.scene.lesson.id] : undefined),
+    load: async ([own]) => (await builtInLessons()).find((_, at, all) => all[at - 1]?.id === own)?.id,
+    quiet: true,
+  });
+
+  get #isOnPage(): boolean {
+    return (this.getRootNode() as ShadowRoot).host?.hasAttribute("page");
+  }
+
+  async #open(id: string): Promise<void> {
+    await loadLesson(id).then(
+      (lesson) => openLesson(this.store, lesson),
+      (error: unknown) => this.store.fail(error),
+    );
+  }
+
   async #audit(audit: AuditOptions): Promise<AuditGroup[]> {
     return (await this.store.shown?.table.auditReport(audit, { limit: MOST_GROUPS }))?.groups ?? [];
   }
 
   override firstUpdated(): void {
     // An embed must not take the focus from its page.
-    if ((this.getRootNode() as ShadowRoot).host.hasAttribute("page")) this.querySelector("section")?.focus();
+    if (this.#isOnPage) this.querySelector("section")?.focus();
   }
 
   override render(): unknown {
@@ -67,6 +86,7 @@ export class LessonPanel extends Part {
     const isLast = lesson.step === lesson.steps.length - 1;
     const isAsking = step.ask !== undefined && quiz?.revealed === false;
     const isChanged = strays(scene, sceneAt(lesson, lesson.step));
+    const next = isLast ? this.#next.current : undefined;
     const leave = (): void => store.update({ lesson: undefined, quiz: undefined });
     return html`<section class="card lesson" aria-label="Lesson" tabindex="-1">
       <div class="stack" aria-live="polite">
@@ -81,11 +101,12 @@ export class LessonPanel extends Part {
           Previous step
         </button>
         <button
-          class=${isAsking ? "" : "primary"}
+          class=${isAsking || next ? "" : "primary"}
           @click=${() => (isLast ? leave() : openLesson(store, lesson, lesson.step + 1))}
         >
           ${isLast ? "Finish" : "Next step"}
         </button>
+        ${next ? html`<button class=${isAsking ? "" : "primary"} @click=${() => this.#open(next)}>Next lesson</button>` : nothing}
         ${isLast ? nothing : html`<button class="icon" data-control="files" aria-label="Leave the lesson" @click=${leave}>×</button>`}
       </div>
     </section>`;

@@ -4,6 +4,7 @@ import { live } from "lit/directives/live.js";
 import type { Badge, DedupError, Mark } from "../engine/index.js";
 import { withValueOptions } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
+import { receiveFiles } from "../share/sources.js";
 
 export const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;
 
@@ -126,6 +127,7 @@ export function inlineError(store: Store, error: DedupError, retry?: () => void)
     <p>${message}</p>
     <div class="row">
       ${choices.map(({ label, column, options }) => html`<button @click=${() => store.update(withValueOptions(store.scene, column, options))}>${label}</button>`)}
+      ${error.code === "unavailable" && store.scene.data.files ? html`<button @click=${() => chooseFiles((files) => receiveFiles(store, files))}>Open the file again</button>` : nothing}
       ${retry && choices.length === 0 ? html`<button @click=${retry}>Try again</button>` : nothing}
     </div>
   </div>`;

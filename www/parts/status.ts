@@ -32,6 +32,13 @@ export const DELIMITERS: Option<string>[] = [
   ["|", "pipe"],
 ];
 
+/** The encodings but for the one that failed. Most files that are not UTF-8 come from Excel on Windows. */
+function encodings(failed: string, choose: (encoding: string) => void): TemplateResult {
+  const others = ENCODINGS.filter(([encoding]) => encoding !== failed);
+  return html`${failed === "utf-8" ? html`<button @click=${() => choose("windows-1252")}>Read as windows-1252</button>` : nothing}
+  ${select("Encoding", [["", "Choose an encoding…"], ...others], "", choose)}`;
+}
+
 @customElement("dp-status")
 export class Status extends Part {
   protected override events = ["change", "progress"];
@@ -63,7 +70,7 @@ export class Status extends Part {
       <p>${choices.length > 0 ? withoutAdvice(error.message) : error.message}</p>
       <div class="row">
         ${choices.map(({ label, options }) => html`<button @click=${() => retry(options)}>${label}</button>`)}
-        ${error.code === "encoding" ? select("Encoding", [["", "Choose an encoding…"], ...ENCODINGS], "", (encoding) => retry({ encoding })) : nothing}
+        ${error.code === "encoding" ? encodings(source?.read?.encoding ?? "utf-8", (encoding) => retry({ encoding })) : nothing}
         ${isAboutLines ? select("Separator", [["", "Try another separator…"], ...DELIMITERS], "", (delimiter) => retry({ delimiter })) : nothing}
         ${this.store.shown ? html`<button @click=${() => this.store.fail(undefined)}>Dismiss</button>` : nothing}
       </div>

@@ -2,9 +2,10 @@
 import type { Recipe } from "../engine/index.js";
 import { openLesson } from "../lessons/lesson.js";
 import type { PackedSource } from "../share/sources.js";
+import { example } from "./example.js";
 import { isRecord, parseRecipe } from "./parse.js";
 import { LAST_STEP, sceneOf, type Scene, type Source } from "./scene.js";
-import { columnsNamed, withOnlyRecipe, withoutValueOptions } from "./settings.js";
+import { columnsNamed, streamOf, withOnlyRecipe, withoutValueOptions } from "./settings.js";
 import type { Store } from "./store.js";
 import { hasColumns } from "./suggest.js";
 
@@ -46,7 +47,9 @@ function withData(scene: Scene, data: Source): Scene {
     data,
     processed: isExample ? undefined : scene.processed,
     joined: scene.joined?.files && scene.joined,
-    recipes: scene.data.files ? withoutValueOptions(recipes) : recipes,
+    recipes: scene.data.files
+      ? withoutValueOptions(recipes)
+      : recipes.map((recipe) => withoutSampleBatches(recipe, scene)),
     audit: { ...scene.audit, format: undefined, unreadable: undefined },
     check: { section: scene.check?.section, recipe: scene.check?.recipe },
     rows: { ...scene.rows, filter: "all", search: "" },
@@ -56,6 +59,13 @@ function withData(scene: Scene, data: Source): Scene {
     quiz: undefined,
     selectedRow: undefined,
   };
+}
+
+/** A size that suits a sample's few rows would cut a real file into thousands of batches. */
+function withoutSampleBatches(recipe: Recipe, { lesson }: Scene): Recipe {
+  const { stream } = recipe;
+  const isOfSample = lesson !== undefined || stream?.batches === streamOf(example)?.batches;
+  return stream?.batches.rows && isOfSample ? { ...recipe, stream: { ...stream, batches: {} } } : recipe;
 }
 
 /** A recipe for other columns than those that are open waits for its data. */

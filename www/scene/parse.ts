@@ -15,7 +15,7 @@ const is =
   };
 
 export const text = is("text", (value) => typeof value === "string");
-export const flag = is("true or false", (value) => typeof value === "boolean");
+const flag = is("true or false", (value) => typeof value === "boolean");
 export const index = is(
   "a whole number from 0",
   (value) => Number.isInteger(value) && (value as number) >= 0 && (value as number) < 2 ** 32,
@@ -86,7 +86,7 @@ const source = record({
 });
 
 /** Any of a Scene's parts. */
-export const sceneParts: Shape = record({
+const sceneParts: Shape = record({
   version: version(SCENE_VERSION),
   data: optional(source),
   processed: optional(source),

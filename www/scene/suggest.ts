@@ -1,7 +1,7 @@
 // First settings for a table, so that it shows a result as soon as it is open.
-import type { ColumnGuess, KeyAdvice, OrderTerm, Recipe, Table } from "../engine/index.js";
+import type { BatchCut, ColumnGuess, KeyAdvice, OrderTerm, Recipe, Table } from "../engine/index.js";
 import { activeRecipes, sceneOf, type Scene } from "./scene.js";
-import { columnsNamed, looseName } from "./settings.js";
+import { columnsNamed, looseName, withRecipes } from "./settings.js";
 import type { Data } from "./sources.js";
 
 type Column = ColumnGuess & { name: string };
@@ -30,6 +30,7 @@ export function fitToData(scene: Scene, data: Data, isNewData: boolean): Partial
           processed: undefined,
         };
   }
+  fitted = { ...fitted, ...withBatchSizes({ ...scene, ...fitted }, data.table.rowCount) };
   const { recipes, streaming } = { ...scene, ...fitted };
   if (activeRecipes({ ...scene, ...fitted }).length > 0) return fitted;
   const keys = recipes[0]?.keys ?? likeliestKey(advice);
@@ -62,10 +63,20 @@ function suggestBatch(advice: KeyAdvice, keys: string[]): Recipe[] {
   ];
 }
 
+const batchesFor = (rows: number): BatchCut => ({
+  rows: Math.max(1, Number(Math.ceil(rows / BATCHES).toPrecision(1))),
+});
+
+function withBatchSizes(scene: Scene, rows: number): Partial<Scene> {
+  const isUncut = ({ stream }: Recipe): boolean =>
+    stream !== undefined && Object.values(stream.batches).every((part) => part === undefined);
+  if (!scene.recipes.some(isUncut)) return {};
+  return withRecipes(scene, (recipe) => isUncut(recipe) && { stream: { ...recipe.stream, batches: batchesFor(rows) } });
+}
+
 function suggestStream(columns: Column[], advice: KeyAdvice, keys: string[], rows: number): Recipe {
   const column = columns.find(({ name }) => /^(micro.?)?batch(.?id)?$/i.test(name))?.name;
-  const batches =
-    column === undefined ? { rows: Math.max(1, Number(Math.ceil(rows / BATCHES).toPrecision(1))) } : { column };
+  const batches = column === undefined ? batchesFor(rows) : { column };
   const eventTime = advice.eventTime[0]?.column;
   if (eventTime === undefined) return { strategy: "dropDuplicates", keys, stream: { batches } };
   return { strategy: "dropDuplicatesWithinWatermark", keys, stream: { batches, eventTime, delay: "10 minutes" } };

@@ -102,6 +102,8 @@ export class Share extends Sharing {
   }
 }
 
+const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+
 @customElement("dp-embed")
 export class Embed extends Sharing {
   @state() private form: "element" | "iframe" = "element";
@@ -171,6 +173,7 @@ export class Embed extends Sharing {
           ${ALL_CONTROLS.map((control) => this.#toggle(control))}
         </div>
         ${this.consent("snippet")} ${this.#advice()} ${this.copyable("Snippet", this.#snippet)}
+        ${isLocal ? html`<p class="warning">It loads from this computer, which your readers can't reach. Host the playground, and copy the snippet from there.</p>` : nothing}
       </div>
       <section aria-label="Preview">
         <h2>Preview</h2>

@@ -3,7 +3,7 @@ import { DedupError } from "../engine/error.js";
 
 const VERSION = 1;
 /** Firefox refuses a URL of over a million characters. */
-export const LONGEST_TOKEN = 500_000;
+const LONGEST_TOKEN = 500_000;
 export const LARGEST_JSON = 8 << 20;
 
 export const tooLarge = (): DedupError =>

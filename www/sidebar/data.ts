@@ -29,14 +29,17 @@ export function dataSection(store: Store, { data }: Shown): TemplateResult {
 
 export function howItWasRead(store: Store, which: SourceName, table: Table): TemplateResult {
   const { files } = table;
-  const size = `${counted(table.rowCount, "row")} · ${counted(table.columns.length, "column")}`;
+  const size = [counted(table.rowCount, "row"), counted(table.columns.length, "column")];
+  const facts = [...size, ...(files.length === 1 ? files.flatMap(dialect) : [])];
   const setAside = files.reduce((sum, file) => sum + file.setAside.count, 0);
   const save = async (): Promise<void> => download("set-aside-rows.txt", await table.setAsideRows());
   const text = files.find((file) => file.encoding !== null);
-  return html`<p class="note">${size}${files.length === 1 ? ` · ${dialect(files[0] as ReadReport)}` : ""}</p>
+  return html`<p class="note">
+      ${facts.map((fact, at) => html`${at > 0 ? " · " : ""}<span class="unbroken">${fact}</span>`)}
+    </p>
     ${files.slice(0, FILES_LISTED).map((file) => {
       const notes = [
-        files.length > 1 && `${file.name}: ${counted(file.rows, "row")} · ${dialect(file)}.`,
+        files.length > 1 && `${file.name}: ${counted(file.rows, "row")} · ${dialect(file).join(" · ")}.`,
         ...skipped(file),
       ].filter(Boolean);
       return notes.length > 0 ? html`<p class="note">${notes.join(" ")}</p>` : nothing;
@@ -46,7 +49,7 @@ export function howItWasRead(store: Store, which: SourceName, table: Table): Tem
     ${text ? readOptions(store, which, text) : nothing}`;
 }
 
-function dialect({ csv, format, encoding, gzip }: ReadReport): string {
+function dialect({ csv, format, encoding, gzip }: ReadReport): string[] {
   const separator = csv && (DELIMITERS.find(([delimiter]) => delimiter === csv.delimiter)?.[1] ?? `"${csv.delimiter}"`);
   return [
     separator ?? FORMATS[format],
@@ -54,9 +57,7 @@ function dialect({ csv, format, encoding, gzip }: ReadReport): string {
     csv?.header === false && "no header",
     encoding,
     gzip && "gzip",
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  ].filter((fact) => typeof fact === "string");
 }
 
 function lineNumbers({ count: all, first }: Lines): string {

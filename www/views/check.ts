@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { inlineError, select } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
+import { modePicker } from "../parts/mode.js";
 import { Part, sheet } from "../parts/part.js";
 import { distinction, strategyName } from "../parts/words.js";
 import type { CheckSection } from "../scene/scene.js";
@@ -49,7 +50,7 @@ export class Check extends Part {
     return html`<div class="stack">
       <div class="row spread">
         <div class="row sections" role="group" aria-label="Checks">${Object.entries(SECTIONS).map(tab)}</div>
-        ${section === "keys" || section === "join" ? nothing : this.#recipePicker()}
+        ${section === "keys" || section === "join" ? nothing : html`<div class="row">${this.#recipePicker()} ${modePicker(this.store)}</div>`}
       </div>
       ${this.#section(section)}
     </div>`;

@@ -4,6 +4,7 @@ import { customElement, state } from "lit/decorators.js";
 import type { ExportRows, Result } from "../engine/index.js";
 import { inlineError, link, select, type Option } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
+import { modePicker } from "../parts/mode.js";
 import { Part, sheet } from "../parts/part.js";
 import { count, counted, distinction, strategyName } from "../parts/words.js";
 import type { Outcome } from "../scene/store.js";
@@ -57,7 +58,10 @@ export class Export extends Part {
       >
         ${[strategyName(outcome.recipe), distinction(outcome.recipe, recipes)].filter(Boolean).join(" · ")}
       </button>`;
-    return html`<div class="row" role="group" aria-label="Strategy to export">${outcomes.map(choice)}</div>`;
+    return html`<div class="row spread">
+      <div class="row" role="group" aria-label="Strategy to export">${outcomes.map(choice)}</div>
+      ${modePicker(this.store)}
+    </div>`;
   }
 
   #rowsCard(result: Result): TemplateResult {

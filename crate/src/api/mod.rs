@@ -94,7 +94,11 @@ fn bad_argument(name: &str, error: &serde_path_to_error::Error<serde_json::Error
     let place = if error.path().iter().len() == 0 { String::new() } else { format!(" at {}", error.path()) };
     let cause = error.inner().to_string();
     let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-    code.because(format!("Invalid {name}{place}: {cause}."))
+    // The page calls the window strategy by its function.
+    let names_a_function =
+        place == " at strategy" && ["`row_number`", "`rank`"].iter().any(|name| cause.contains(name));
+    let hint = if names_a_function { " Use the strategy \"window\", with that as its function." } else { "" };
+    code.because(format!("Invalid {name}{place}: {cause}.{hint}"))
 }
 
 macro_rules! calls {

@@ -20,7 +20,7 @@ pub struct ColumnGuess {
     may_be_epoch: bool,
     /// The share of the rows that hold a value not seen above them.
     distinct_share: f64,
-    /// Characters in the longest cell.
+    /// Of the widest cell, in characters of a usual width.
     width: usize,
     /// Whether every cell of the whole column is a time on one and the same date, written first.
     is_one_day: bool,
@@ -56,6 +56,19 @@ fn guess(field: &Field, rows: usize, table_rows: usize) -> ColumnGuess {
             cell.starts_with('1') && matches!(super::number::leading_digits(cell).0.len(), 10 | 13 | 16 | 19)
         }),
         distinct_share: cells.iter().collect::<hashbrown::HashSet<_>>().len() as f64 / rows.max(1) as f64,
-        width: cells.iter().chain(&last).map(|cell| cell.chars().take(100).count()).max().unwrap_or(0),
+        width: cells.iter().chain(&last).map(|cell| width(cell)).max().unwrap_or(0),
     }
+}
+
+/// Ids are often all capitals and digits, which take more room than prose.
+fn width(text: &str) -> usize {
+    let tenths = |c| match c {
+        '\u{2e80}'.. | 'M' | 'W' | '@' | '%' => 17,
+        'm' | 'w' => 15,
+        '0'..='9' => 11,
+        ' ' | '-' | '.' | ',' | ':' | '/' => 8,
+        c if char::is_uppercase(c) => 13,
+        _ => 10,
+    };
+    text.chars().take(100).map(tenths).sum::<usize>().div_ceil(10)
 }

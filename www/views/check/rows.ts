@@ -19,7 +19,7 @@ export interface Scope {
   data: Data;
 }
 
-export const isOpen = (store: Store, id: string): boolean => store.scene.check?.open === id;
+const isOpen = (store: Store, id: string): boolean => store.scene.check?.open === id;
 
 export function opener(store: Store, id: string, label: unknown, look = "link"): TemplateResult {
   const toggle = (): void => setCheck(store, { open: isOpen(store, id) ? undefined : id });

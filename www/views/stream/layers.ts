@@ -8,6 +8,8 @@ import { ticks, timeText } from "./time.js";
 
 const SHADES = 4;
 const LABEL_CHARS = 14;
+/** In a narrower picture, remarks would lie on top of the rows. The cards beside it say the same. */
+const ROOM_FOR_REMARKS = 420;
 
 export function axes(scales: Scales): TemplateResult {
   const { picture, right, bottom, hasNamedLanes } = scales;
@@ -57,7 +59,7 @@ export function cutoffs(scales: Scales): TemplateResult {
 export function cutoffLabel(scales: Scales, batch: number): unknown {
   const { lanes, times } = scales.picture;
   const cutoff = lanes.find((lane) => lane.batch === batch)?.lateCutoff ?? null;
-  if (cutoff === null || !scales.hasNamedLanes) return nothing;
+  if (cutoff === null || !scales.hasNamedLanes || scales.width < ROOM_FOR_REMARKS) return nothing;
   const [x, flips] = [scales.x(cutoff), scales.x(cutoff) > scales.right - 150];
   return svg`<text class="label accent" x=${x + (flips ? -6 : 6)} y=${scales.y(batch) - 3} text-anchor=${flips ? "end" : "start"}>late up to ${timeText(cutoff, times[0])}</text>`;
 }
@@ -129,7 +131,7 @@ export function selection(scales: Scales, { place, decider }: Selection): { unde
       stay.expires === null ? "in state for ever" : `in state until ${timeText(stay.expires, scales.picture.times[0])}`;
     const flips = to > scales.right - 140;
     return svg`<rect class="stay" x=${from} y=${top} width=${Math.max(to - from, 2)} height=${bottom - top} />
-      ${stay === told ? svg`<text class="label leaked" x=${to + (flips ? -6 : 6)} y=${top + (flips || to - from < 110 ? 18 : 4)} text-anchor=${flips ? "end" : "start"}>${words}</text>` : nothing}`;
+      ${stay === told && scales.width >= ROOM_FOR_REMARKS ? svg`<text class="label leaked" x=${to + (flips ? -6 : 6)} y=${top + (flips || to - from < 110 ? 18 : 4)} text-anchor=${flips ? "end" : "start"}>${words}</text>` : nothing}`;
   });
   const [fromX, fromY] = decider ? at(decider) : [x, y];
   const link =

@@ -26,6 +26,7 @@ use crate::run::Run;
 use crate::table::Table;
 use crate::table::keys::KeyMatch;
 use crate::values::{ColumnValues, Purpose, is_missing_marker};
+use crate::verdicts::LEAKED;
 use timing::Disorder;
 
 #[derive(Debug, Serialize, TS)]
@@ -194,14 +195,34 @@ async fn instants(table: &Table, column: usize) -> Option<Rc<Vec<i64>>> {
     ColumnValues::read(table, column, Purpose::Time, Default::default()).await.ok()?.instants().ok()
 }
 
+/// Null, or a marker such as `NA`.
+fn is_blank(table: &Table, column: usize, row: usize) -> bool {
+    table.fields[column].cells.text(row).is_none_or(|text| is_missing_marker(text.trim()))
+}
+
 impl Case<'_> {
     pub fn name(&self, column: usize) -> &str {
         &self.table.fields[column].name
     }
 
-    /// Null, or a marker such as `NA`.
     fn is_blank(&self, column: usize, row: usize) -> bool {
-        self.table.fields[column].cells.text(row).is_none_or(|text| is_missing_marker(text.trim()))
+        is_blank(self.table, column, row)
+    }
+
+    /// Whether a stateful operator put a row out after its key had left the state.
+    fn came_again(&self, row: usize) -> bool {
+        let Run { job, verdicts, timeline } = &**self.run;
+        timeline.is_some()
+            && !job.is_anti_join()
+            && verdicts.has(row, LEAKED)
+            && job.keys.ids[row] == job.keys.ids[verdicts.related[row] as usize]
+    }
+
+    /// Whether a row lacks its key, and is no copy of the row that it is judged against.
+    fn shares_only_a_missing_key(&self, row: usize) -> bool {
+        !self.repeats.is_copy(row)
+            && self.repeats.originals[self.run.verdicts.related[row] as usize] as usize != row
+            && self.run.job.key_spec.columns.iter().any(|&column| self.is_blank(column, row))
     }
 
     /// The columns in which two rows differ, apart from those that say how a row was delivered.

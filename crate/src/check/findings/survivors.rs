@@ -26,17 +26,13 @@ pub async fn findings(case: &Case<'_>, evidence: &mut Evidence) -> Vec<Finding> 
 async fn null_keys(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
     let (job, table, verdicts) = (&case.run.job, case.table, &case.run.verdicts);
     let (keys, own) = (&job.keys, &job.key_spec.columns);
-    let (mut collapsed, mut lost, mut pair) = (vec![false; keys.count()], 0, None);
-    let visit = |row| {
-        let (key, other) = (keys.of_row(row), verdicts.related[row] as usize);
+    let (mut collapsed, mut lost, mut again, mut pair) = (vec![false; keys.count()], 0, 0, None);
+    let visit = |row: usize| {
         let gave_way = matches!(verdicts.fates[row].verdict(), Verdict::Duplicate | Verdict::Superseded);
-        if gave_way
-            && !case.repeats.is_copy(row)
-            && case.repeats.originals[other] as usize != row
-            && own.iter().any(|&column| case.is_blank(column, row))
-        {
-            (collapsed[key], lost) = (true, lost + 1);
-            pair.get_or_insert([other, row]);
+        if (gave_way || case.came_again(row)) && case.shares_only_a_missing_key(row) {
+            collapsed[keys.of_row(row)] = true;
+            *if gave_way { &mut lost } else { &mut again } += 1;
+            pair.get_or_insert([verdicts.related[row] as usize, row]);
         }
     };
     Slices::new("Finding null keys", table.rows).costing(own.len()).for_each(visit).await;
@@ -44,15 +40,19 @@ async fn null_keys(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
 
     let blank: Vec<usize> = own.iter().copied().filter(|&column| case.is_blank(column, pair[0])).collect();
     let text = format!(
-        "{} Spark groups missing keys like any other value, so they collapse into one row. Set the rows without {} \
+        "{} Spark groups missing keys like any other value, so they collapse into one row{}. Set the rows without {} \
          aside before deduplicating, or use a key that they have.",
         contrast(table, own, &[], pair),
+        if again > 0 { " whenever they meet in state" } else { "" },
         names(table, &blank),
     );
     let rows = Rc::new((0..table.rows as u32).filter(|&row| collapsed[keys.of_row(row as usize)]).collect::<Vec<_>>());
     let fix = separating_column(case, &rows).await.and_then(|column| case.rekey(&[&own[..], &[column]].concat()));
-    let title = format!("{} for having no key", agreeing(lost, "row", "is dropped", "are dropped"));
-    let finding = Finding::new(NullKeys, Severity::Problem, lost, evidence.keys(keys, move |key| collapsed[key]));
+    let (severity, n, title) = match lost {
+        0 => (Severity::Warning, again, agreeing(again, "row", "passes", "pass") + " by luck, with no key"),
+        _ => (Severity::Problem, lost, agreeing(lost, "row", "is dropped", "are dropped") + " for having no key"),
+    };
+    let finding = Finding::new(NullKeys, severity, n, evidence.keys(keys, move |key| collapsed[key]));
     Some(finding.saying(title, text).fixed_by(fix))
 }
 
@@ -103,8 +103,10 @@ impl TieBreak {
         let usable = |&column: &usize| case.table.fields[column].kind != ColumnType::Nested;
         let (mut tried, ties) = (Vec::new(), contests.chunk_by(|a, b| a[0] == b[0]).count());
         for column in advised.chain(others).filter(usable).take(TRIED_COLUMNS) {
-            let read = ColumnValues::read(case.table, column, Purpose::Ordering, Default::default()).await;
-            let Some(read) = read.ok().filter(|read| read.doubt.is_none()) else { continue };
+            // Either reading of a doubtful column tells its values apart. Ordering by it asks which is meant.
+            let Ok(read) = ColumnValues::read(case.table, column, Purpose::Ordering, Default::default()).await else {
+                continue;
+            };
             let left = ties_left(case, contests, &read).await;
             tried.push(Self { column, is_time: read.reading.kind == ValueType::Time, left });
             if left == 0 {

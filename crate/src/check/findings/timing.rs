@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::FindingKind::{LeakedRows, LostKeys, MixedTimes, OutOfOrder};
-use super::{Case, Finding, Fix, RecipeChange, Severity};
+use super::{Case, Finding, Fix, RecipeChange, Severity, is_blank};
 use crate::check::evidence::Evidence;
 use crate::check::phrases::{agreeing, cell, percent, values};
 use crate::recipe::{Strategy, StreamOptions};
@@ -30,6 +30,8 @@ impl Disorder {
         let (keys, arrival) = (&run.job.business, run.timeline.as_ref().map(|timeline| &timeline.stream.arrival));
         let (mut behind, mut first_times) = (vec![false; times.len()], vec![MISSING; keys.count()]);
         let (mut oldest, mut newest, mut lateness, mut replay_gap) = (i64::MAX, MISSING, (0, 0), 0);
+        // Rows without a key are no replays of each other, however far apart they come.
+        let has_key = |row| !run.job.business_spec.columns.iter().any(|&column| is_blank(&run.job.table, column, row));
         let visit = |position| {
             let row = arrival.map_or(position, |arrival| arrival.row_at(position));
             let (time, first) = (times[row], &mut first_times[keys.of_row(row)]);
@@ -43,7 +45,8 @@ impl Disorder {
             }
             match *first {
                 MISSING => *first = time,
-                first => replay_gap = replay_gap.max(newest - first),
+                first if newest - first > replay_gap && has_key(row) => replay_gap = newest - first,
+                _ => {}
             }
         };
         Slices::new("Measuring lateness", times.len()).for_each(visit).await;
@@ -151,7 +154,11 @@ async fn leaked(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
     let is_again = |&row: &usize| {
         let other = run.verdicts.related[row] as usize;
         let is_repeat = run.verdicts.has(row, LEAKED) && job.keys.ids[row] == job.keys.ids[other];
-        is_repeat && batches[row] != batches[other] && (!job.is_anti_join() || job.can_match(job.keys.of_row(row)))
+        let has_key = || match job.is_anti_join() {
+            true => job.can_match(job.keys.of_row(row)),
+            false => !case.shares_only_a_missing_key(row),
+        };
+        is_repeat && batches[row] != batches[other] && has_key()
     };
     let leaks: Vec<usize> = (0..case.table.rows).filter(is_again).collect();
     let row = *leaks.first()?;

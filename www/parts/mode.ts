@@ -1,0 +1,16 @@
+import { html, type TemplateResult } from "lit";
+import type { Store } from "../scene/store.js";
+import { select } from "./controls.js";
+
+const MODES = [
+  [false, "Batch job"],
+  [true, "Streaming job"],
+] as const;
+
+/** For views that follow whichever of Compare and Stream was open last. */
+export function modePicker(store: Store): TemplateResult {
+  const { scene } = store;
+  const set = (streaming: boolean): void =>
+    store.update({ streaming, check: { ...scene.check, recipe: undefined, open: undefined } });
+  return html`<span data-control="settings">${select("Kind of job", MODES, scene.streaming, set)}</span>`;
+}
