@@ -6,4 +6,7 @@ import { storeAtAddress } from "./share/address.js";
 import "./sidebar/sidebar.js";
 
 warmUp();
-void storeAtAddress().then((store) => document.body.append(Object.assign(new Playground(), { store, isPage: true })));
+void storeAtAddress().then((store) => {
+  // In a task of its own: together with loading the code, drawing would block a slow machine for too long.
+  setTimeout(() => document.body.append(Object.assign(new Playground(), { store, isPage: true })));
+});

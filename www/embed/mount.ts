@@ -117,7 +117,7 @@ export class Mount {
     const store = (playground.store = new Store(scene));
     this.#show(playground);
     this.#playground = playground;
-    store.addEventListener("change", () => this.#tellChange(playground));
+    for (const event of ["change", "step"]) store.addEventListener(event, () => this.#tellChange(playground));
     store.addEventListener("shown", () => void this.#tellResult(playground, store.shown as Shown));
   }
 

@@ -7,7 +7,7 @@ declare const setImmediate: ((run: () => void) => void) | undefined;
 
 /** In Node, the client defines `self` as the parent's port. */
 const port = self as unknown as MessagePort;
-const TURN_MS = 8;
+const TURN_MS = 4;
 const PROGRESS_MS = 50;
 const READ_BYTES = 2 << 20;
 

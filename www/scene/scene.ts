@@ -57,6 +57,10 @@ export interface Scene {
   quiz?: Quiz;
 }
 
+export function partsChanged(a: Scene, b: Scene): (keyof Scene)[] {
+  return (Object.keys({ ...a, ...b }) as (keyof Scene)[]).filter((part) => a[part] !== b[part]);
+}
+
 export type SourceName = "data" | "processed" | "joined";
 /** A step past a stream's end shows its last batch. */
 export const LAST_STEP: Step = { batch: 2 ** 31 };

@@ -2,7 +2,7 @@
 import { hasCode } from "../engine/error.js";
 import { DedupError, type Progress, type Recipe, type Result, type Table } from "../engine/index.js";
 import { Lease, Pool } from "./pool.js";
-import { activeRecipes, type Scene, type SourceName } from "./scene.js";
+import { activeRecipes, partsChanged, type Scene, type SourceName } from "./scene.js";
 import { openSource, type Data } from "./sources.js";
 import { fitToData } from "./suggest.js";
 
@@ -32,7 +32,10 @@ export interface Problem {
   attempt?: { scene: Scene; source: SourceName };
 }
 
-/** Fires `change` whenever any of its fields does, and `shown` when new results are in. */
+/**
+ * Fires `change` whenever any of its fields does, and `shown` when new results are in. If only the stream's step has
+ * moved it fires `step` instead, so that a seek redraws no more than it must.
+ */
 export class Store extends EventTarget {
   scene: Scene;
   shown?: Shown;
@@ -136,10 +139,11 @@ export class Store extends EventTarget {
   #set(scene: Scene, fit: boolean): void {
     const isSameWork = sameInputs(this.scene, scene) && this.scene.streaming === scene.streaming;
     const needsWork = fit || !isSameWork || (!this.shown && !this.isStale);
+    const isStep = !needsWork && partsChanged(this.scene, scene).join() === "step";
     this.scene = scene;
     if (needsWork) void this.#run(fit || (this.#running?.fit ?? false));
     else if (this.#good && !this.isStale) this.#good.scene = scene;
-    this.#changed();
+    this.#changed(isStep ? "step" : "change");
   }
 
   async #run(fit: boolean): Promise<void> {

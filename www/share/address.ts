@@ -1,6 +1,6 @@
 // Keeps the page's address and its Scene in step, so that Reload and Back keep the settings.
 import { example } from "../scene/example.js";
-import type { Scene } from "../scene/scene.js";
+import { partsChanged, type Scene } from "../scene/scene.js";
 import { Store } from "../scene/store.js";
 import { sceneFromOpener } from "./handover.js";
 import { fragmentOf, sceneIn } from "./link.js";
@@ -38,11 +38,6 @@ async function readAddress(fallback = example): Promise<Entry & { error?: unknow
   }
 }
 
-/** The store copies a Scene as it runs it. That alone leaves the address as it is. */
-function isSame(a: Scene, b: Scene): boolean {
-  return (Object.keys({ ...a, ...b }) as (keyof Scene)[]).every((part) => a[part] === b[part]);
-}
-
 class Address {
   /** The Scenes of this visit's history entries, with their files, for Back and Forward. */
   readonly #entries = new Map<unknown, Entry>();
@@ -56,7 +51,7 @@ class Address {
 
   listen(): void {
     this.#remember(this.entry);
-    this.store.addEventListener("change", () => void this.#write());
+    for (const event of ["change", "step"]) this.store.addEventListener(event, () => void this.#write());
     addEventListener("popstate", () => void this.#read());
   }
 
@@ -81,8 +76,9 @@ class Address {
   async #write(): Promise<void> {
     const { scene, isStale, problem, shown } = this.store;
     const before = this.entry;
-    if (this.#isWriting || this.#isReading || isSame(scene, before.scene) || isStale || problem?.attempt || !shown)
-      return;
+    // The store copies a Scene as it runs it. That alone leaves the address as it is.
+    const isSame = partsChanged(scene, before.scene).length === 0;
+    if (this.#isWriting || this.#isReading || isSame || isStale || problem?.attempt || !shown) return;
     this.#isWriting = true;
     const fragment = await fragmentOf(withhold(scene, (piece) => builtIn(piece) || before.linked(piece)))
       .catch(() => fragmentOf(withhold(scene, builtIn)))

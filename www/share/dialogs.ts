@@ -23,6 +23,7 @@ const LONG_LINK = 4000;
 const site = new URL(".", location.href).href;
 
 abstract class Sharing extends Part {
+  protected override events = ["change", "step"];
   static override css = sheet(css);
 
   /** Off each time that the dialog opens. */

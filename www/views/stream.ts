@@ -22,6 +22,8 @@ const listedOf = (rows: number): number => (rows <= 100 ? 30 : 5);
 export class StreamView extends Part {
   static override css = sheet(css);
 
+  protected override events = ["change", "step"];
+
   readonly #step = new Loader(this, {
     inputs: () => this.store.shown && [this.store.shown, this.scene.step],
     load: async ([shown, step], options) => {

@@ -68,7 +68,7 @@ pub async fn simulate(job: &Job, stream: Stream) -> (Verdicts, Timeline) {
                 let slice = start..positions.end.min(start + SLICE);
                 unpaused += slice.len();
                 phase(&mut simulation, slice);
-                if unpaused > 4 * SLICE {
+                if unpaused > 2 * SLICE {
                     unpaused = 0;
                     pause("Running batches", start, rows).await;
                 }

@@ -78,6 +78,8 @@ pub enum StateChange {
     Kept,
 }
 
+const WRITES_PER_LISTED: usize = 100;
+
 pub fn millis(micros: i64) -> Option<f64> {
     (micros != MISSING && micros != FOREVER).then_some(micros as f64 / 1000.0)
 }
@@ -133,6 +135,11 @@ impl Run {
             &timeline.entries[..timeline.entries.partition_point(|entry| (entry.position as usize) < arrived.end)];
         let (old, new) = written.split_at(written.partition_point(|entry| (entry.from as usize) < step.batch));
         let evicted_rows = if step.rows.is_none() { figures.evicted as usize } else { 0 };
+        let added = match figures.renewed {
+            0 => new.len(),
+            _ if step.rows.is_none() => figures.added as usize,
+            _ => new.iter().filter(|entry| !entry.renews).count(),
+        };
         let state_before = (figures.state + figures.evicted - figures.added) as usize;
         let source = timeline.schedule.sources[step.batch];
         let has_cutoff = source != NO_ROW && timeline.stream.clock != Clock::None;
@@ -151,8 +158,8 @@ impl Run {
                 row: source,
                 row_time: timeline.stream.time(source as usize) as f64 / 1000.0,
             }),
-            state: self.list_state(timeline, step, (old, new), listed),
-            state_rows: state_before + new.iter().filter(|entry| !entry.renews).count() - evicted_rows,
+            state: self.list_state(timeline, step, (old, new), state_before + added, listed),
+            state_rows: state_before + added - evicted_rows,
             evicted_rows,
         })
     }
@@ -163,6 +170,7 @@ impl Run {
         timeline: &Timeline,
         step: Step,
         (old, new): (&[Entry], &[Entry]),
+        alive: usize,
         listed: usize,
     ) -> Vec<StateRow> {
         let batch = step.batch as u32;
@@ -179,8 +187,10 @@ impl Run {
             _ if entry.from == batch => Some(if entry.renews { StateChange::Renewed } else { StateChange::Added }),
             _ => (!renewed.contains(&self.job.keys.ids[entry.row as usize])).then_some(StateChange::Kept),
         };
+        // A large batch's last writes give enough to list.
+        let skipped = new.len().saturating_sub(listed.saturating_mul(WRITES_PER_LISTED));
         // Once every entry that was alive in this batch is found, none lies further back.
-        let alive = (figures.state + figures.evicted) as usize;
+        let (new, alive) = (&new[skipped..], alive - skipped);
         let mut found = [0; 4];
         let mut rows = Vec::new();
         for (entry, change) in old.iter().chain(new).rev().filter_map(|entry| Some((entry, change(entry)?))).take(alive)

@@ -23,6 +23,7 @@ export class Transport extends Part {
   @property({ attribute: false }) snapshot!: Snapshot;
   @state() private timer?: number;
 
+  protected override events = ["change", "step"];
   /** Moves wait for each other, so that quick presses all count. */
   #moves = Promise.resolve();
 
