@@ -228,6 +228,18 @@ test("in a stream, rows without a key are named, and don't stretch the advised d
   assert.deepEqual([leaks.count, leaks.fixes[0].label], [1, "Set the delay to 15 minutes"]);
 });
 
+test("a replay whose key lacks only a part is a leak, and its fix works", async () => {
+  const table = await lines("id,variant,t", 200, (n) => `${n % 199 === 0 ? "o1," : `id${n},red`},${minute(n)}`);
+  const keys = ["id", "variant"];
+  for (const recipe of [
+    { ...within, keys },
+    { strategy: "antiJoin", keys, nullSafe: true, retention: "10 minutes", stream },
+  ]) {
+    const [{ change }] = find(await check(table, recipe), "leakedRows").fixes;
+    assert.equal((await table.run({ ...recipe, ...change })).summary.leakedRows, 0);
+  }
+});
+
 test("a rate outside the recipe's range is a finding", async () => {
   const table = await payments();
   const within = (max, per) => check(table, { keys: ["payment_id"], expectedRate: { min: 0, max, per } });

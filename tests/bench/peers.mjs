@@ -90,7 +90,7 @@ export async function comparePeers({ rows = "1000000", rounds = "3", only, peers
       }
     }
   });
-  return `${report(names, times)}\n\n${machine} All answers agree.`;
+  return `${report(names, times)}\n\n${machine} All answers agree, in each of ${rounds} rounds.`;
 }
 
 function report(names, times) {

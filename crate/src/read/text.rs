@@ -6,7 +6,7 @@ use crate::error::{ErrorCode, Result};
 /// The text, and its encoding's name.
 pub fn decode(file: File, options: &ReadOptions) -> Result<(String, &'static str)> {
     let utf8 = if may_be_utf8(options) { file.into_utf8() } else { Err(file.into_bytes()) };
-    let (text, encoding) = utf8.map(|text| (text, "UTF-8")).or_else(|bytes| transcode(&bytes, options))?;
+    let (text, encoding) = utf8.map(|text| (text, "UTF-8")).or_else(|bytes| transcode(bytes, options))?;
     // Fixed-width exports pad cells with zeros, but not the header.
     let first_line =
         text.bytes().take(1024).skip_while(|byte| b"\r\n".contains(byte)).take_while(|&byte| byte != b'\n');
@@ -23,12 +23,12 @@ pub fn may_be_utf8(options: &ReadOptions) -> bool {
 }
 
 #[cfg(feature = "full")]
-fn transcode(bytes: &[u8], options: &ReadOptions) -> Result<(String, &'static str)> {
+fn transcode(bytes: Vec<u8>, options: &ReadOptions) -> Result<(String, &'static str)> {
     let label = options.encoding.as_deref().unwrap_or("utf-8");
     let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
         ErrorCode::Encoding.because(format!("The encoding {label:?} is unknown. Use a name like \"windows-1252\"."))
     })?;
-    match encoding.decode(bytes) {
+    match encoding.decode(&bytes) {
         (text, used, true) => {
             let line = LineCounter::default().line_at(&text, text.find('\u{fffd}').unwrap_or(0));
             Err(ErrorCode::Encoding.because(format!(
@@ -37,13 +37,14 @@ fn transcode(bytes: &[u8], options: &ReadOptions) -> Result<(String, &'static st
                 used.name()
             )))
         }
-        (text, used, false) => Ok((text.into_owned(), used.name())),
+        (std::borrow::Cow::Owned(text), used, _) => Ok((text, used.name())),
+        (_, used, _) => Ok((String::from_utf8(bytes).expect("only UTF-8 is lent back"), used.name())),
     }
 }
 
 /// The lean build leaves out the tables of other encodings.
 #[cfg(not(feature = "full"))]
-fn transcode(_: &[u8], _: &ReadOptions) -> Result<(String, &'static str)> {
+fn transcode(_: Vec<u8>, _: &ReadOptions) -> Result<(String, &'static str)> {
     Err(crate::error::Error::needs_full_engine())
 }
 

@@ -126,7 +126,9 @@ impl Table {
         if let Some(ids) = self.key_cache.get(spec) {
             return Ok(ids);
         }
-        let ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;
+        let mut ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;
+        // The index is as large as the table is long. For few keys, a join makes a small one in no time.
+        ids.index.take_if(|_| ids.first_rows.len() < self.rows / 4);
         Ok(self.key_cache.put(spec.clone(), ids))
     }
 

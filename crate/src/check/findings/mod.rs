@@ -155,11 +155,11 @@ pub async fn check(run: &Rc<Run>) -> Result<(CheckReport, Evidence)> {
     let (job, table) = (&run.job, &*run.job.table);
     let guess = Guess::of(table).await;
     let times = event_times(run, &guess).await?;
-    let disorder = match &times {
-        Some((_, times)) => Disorder::of(run, times).await,
-        None => None,
-    };
-    let case = Case { run, table, guess, repeats: Rc::new(Repeats::of(table, &job.business).await), times, disorder };
+    let repeats = Rc::new(Repeats::of(table, &job.business).await);
+    let mut case = Case { run, table, guess, repeats, times, disorder: None };
+    if let Some((_, times)) = &case.times {
+        case.disorder = Disorder::of(&case, times).await;
+    }
     let mut evidence = Evidence::of_run(run);
     let profile =
         Profile::of(table, &job.business_spec.columns, &case.repeats, case.times.as_ref(), &mut evidence).await;
@@ -195,34 +195,29 @@ async fn instants(table: &Table, column: usize) -> Option<Rc<Vec<i64>>> {
     ColumnValues::read(table, column, Purpose::Time, Default::default()).await.ok()?.instants().ok()
 }
 
-/// Null, or a marker such as `NA`.
-fn is_blank(table: &Table, column: usize, row: usize) -> bool {
-    table.fields[column].cells.text(row).is_none_or(|text| is_missing_marker(text.trim()))
-}
-
 impl Case<'_> {
     pub fn name(&self, column: usize) -> &str {
         &self.table.fields[column].name
     }
 
+    /// Null, or a marker such as `NA`.
     fn is_blank(&self, column: usize, row: usize) -> bool {
-        is_blank(self.table, column, row)
+        self.table.fields[column].cells.text(row).is_none_or(|text| is_missing_marker(text.trim()))
     }
 
-    /// Whether a stateful operator put a row out after its key had left the state.
+    /// Whether a row came out after another of its key.
     fn came_again(&self, row: usize) -> bool {
-        let Run { job, verdicts, timeline } = &**self.run;
+        let Run { job, verdicts, .. } = &**self.run;
+        verdicts.has(row, LEAKED) && job.keys.ids[row] == job.keys.ids[verdicts.related[row] as usize]
+    }
+
+    /// Whether a row of a stream has no part of a key and copies no other, so that it is no replay.
+    fn is_keyless(&self, row: usize) -> bool {
+        let Run { job, timeline, .. } = &**self.run;
         timeline.is_some()
             && !job.is_anti_join()
-            && verdicts.has(row, LEAKED)
-            && job.keys.ids[row] == job.keys.ids[verdicts.related[row] as usize]
-    }
-
-    /// Whether a row lacks its key, and is no copy of the row that it is judged against.
-    fn shares_only_a_missing_key(&self, row: usize) -> bool {
-        !self.repeats.is_copy(row)
-            && self.repeats.originals[self.run.verdicts.related[row] as usize] as usize != row
-            && self.run.job.key_spec.columns.iter().any(|&column| self.is_blank(column, row))
+            && !self.repeats.is_copy(row)
+            && job.key_spec.columns.iter().all(|&column| self.is_blank(column, row))
     }
 
     /// The columns in which two rows differ, apart from those that say how a row was delivered.

@@ -29,10 +29,15 @@ async fn null_keys(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
     let (mut collapsed, mut lost, mut again, mut pair) = (vec![false; keys.count()], 0, 0, None);
     let visit = |row: usize| {
         let gave_way = matches!(verdicts.fates[row].verdict(), Verdict::Duplicate | Verdict::Superseded);
-        if (gave_way || case.came_again(row)) && case.shares_only_a_missing_key(row) {
+        let other = verdicts.related[row] as usize;
+        let is_dropped = gave_way
+            && !case.repeats.is_copy(row)
+            && case.repeats.originals[other] as usize != row
+            && own.iter().any(|&column| case.is_blank(column, row));
+        if is_dropped || case.came_again(row) && case.is_keyless(row) {
             collapsed[keys.of_row(row)] = true;
-            *if gave_way { &mut lost } else { &mut again } += 1;
-            pair.get_or_insert([verdicts.related[row] as usize, row]);
+            *if is_dropped { &mut lost } else { &mut again } += 1;
+            pair.get_or_insert([other, row]);
         }
     };
     Slices::new("Finding null keys", table.rows).costing(own.len()).for_each(visit).await;

@@ -3,15 +3,14 @@
 use std::rc::Rc;
 
 use super::FindingKind::{LeakedRows, LostKeys, MixedTimes, OutOfOrder};
-use super::{Case, Finding, Fix, RecipeChange, Severity, is_blank};
+use super::{Case, Finding, Fix, RecipeChange, Severity};
 use crate::check::evidence::Evidence;
 use crate::check::phrases::{agreeing, cell, percent, values};
 use crate::recipe::{Strategy, StreamOptions};
-use crate::run::Run;
 use crate::values::MISSING;
 use crate::values::interval::{self, DAY, HOUR, MINUTE, SECOND};
 use crate::values::number::leading_digits;
-use crate::verdicts::{Fate, LEAKED, LOST};
+use crate::verdicts::{Fate, LOST};
 use crate::words::{counted, row_number};
 use crate::work::Slices;
 
@@ -26,12 +25,11 @@ pub struct Disorder {
 }
 
 impl Disorder {
-    pub async fn of(run: &Run, times: &[i64]) -> Option<Self> {
+    pub async fn of(case: &Case<'_>, times: &[i64]) -> Option<Self> {
+        let run = case.run;
         let (keys, arrival) = (&run.job.business, run.timeline.as_ref().map(|timeline| &timeline.stream.arrival));
         let (mut behind, mut first_times) = (vec![false; times.len()], vec![MISSING; keys.count()]);
         let (mut oldest, mut newest, mut lateness, mut replay_gap) = (i64::MAX, MISSING, (0, 0), 0);
-        // Rows without a key are no replays of each other, however far apart they come.
-        let has_key = |row| !run.job.business_spec.columns.iter().any(|&column| is_blank(&run.job.table, column, row));
         let visit = |position| {
             let row = arrival.map_or(position, |arrival| arrival.row_at(position));
             let (time, first) = (times[row], &mut first_times[keys.of_row(row)]);
@@ -45,7 +43,7 @@ impl Disorder {
             }
             match *first {
                 MISSING => *first = time,
-                first if newest - first > replay_gap && has_key(row) => replay_gap = newest - first,
+                first if newest - first > replay_gap && !case.is_keyless(row) => replay_gap = newest - first,
                 _ => {}
             }
         };
@@ -152,13 +150,10 @@ async fn leaked(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
     let (run, job, timeline) = (case.run, &case.run.job, case.run.timeline.as_ref()?);
     let batches = crate::check::rates::batch_by_row(timeline, case.table.rows).await;
     let is_again = |&row: &usize| {
-        let other = run.verdicts.related[row] as usize;
-        let is_repeat = run.verdicts.has(row, LEAKED) && job.keys.ids[row] == job.keys.ids[other];
-        let has_key = || match job.is_anti_join() {
-            true => job.can_match(job.keys.of_row(row)),
-            false => !case.shares_only_a_missing_key(row),
-        };
-        is_repeat && batches[row] != batches[other] && has_key()
+        case.came_again(row)
+            && batches[row] != batches[run.verdicts.related[row] as usize]
+            && !case.is_keyless(row)
+            && (!job.is_anti_join() || job.can_match(job.keys.of_row(row)))
     };
     let leaks: Vec<usize> = (0..case.table.rows).filter(is_again).collect();
     let row = *leaks.first()?;

@@ -218,7 +218,7 @@ impl CsvIndex {
         let mut has_quote = false;
         let mut cut = |span: Range<usize>| {
             has_quote |= bytes.get(span.start) == Some(&b'"');
-            // SAFETY: this is part of a `str`, cut at ASCII bytes.
+            // SAFETY: a span lies within its record, and is cut at ASCII bytes.
             (!span.is_empty()).then_some(unsafe { str::from_utf8_unchecked(bytes.get_unchecked(span)) })
         };
         let near_span = |&row: &u32| {

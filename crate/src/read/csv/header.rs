@@ -193,22 +193,20 @@ impl<'a> Top<'a> {
         least.max(if may_be_details && self.width > 1 { Role::Doubtful } else { Role::Table })
     }
 
-    /// Above one column, every line is as wide as the table. Only its words can tell a title.
+    /// Above one column, every line is as wide as the table, so only words can tell a title. It takes two signs even
+    /// to ask, since `email` and `NO` are values as well as names.
     fn role_above_one_column(&self, title: &Line, at: usize, is_set_apart: bool) -> Role {
-        let header = &self.lines[at];
+        let (header, words) = (&self.lines[at], title.cell(0).split(' ').count());
         let is_id_name = |cell: &str| !is_token(cell) && Name::new(cell).names_an_id();
-        let is_named =
-            is_id_name(header.cell(0)) && !is_id_name(title.cell(0)) && !self.column_below(at, 0).any(is_id_name);
-        let heads_ids = !is_token(header.cell(0)) && self.all_below(at, 0, is_token);
+        let may_be_title = !is_id_name(title.cell(0)) && !title.cell(0).starts_with(char::is_lowercase);
+        let is_named = may_be_title && is_id_name(header.cell(0)) && !self.column_below(at, 0).any(is_id_name);
+        let heads_ids = header.is_one_word() && !is_token(header.cell(0)) && self.all_below(at, 0, is_token);
         let is_evident = self.is_evident_header(at);
         match () {
             () if !header.is_all_words() => Role::Table,
-            () if is_set_apart && (is_evident || is_named) || is_named && heads_ids => Role::Title,
-            () if is_named
-                || (is_evident || is_set_apart || heads_ids && header.is_one_word()) && !title.is_one_word() =>
-            {
-                Role::Doubtful
-            }
+            () if is_set_apart && is_evident || is_named && words > 1 && (is_set_apart || heads_ids) => Role::Title,
+            () if is_named && (words > 1 || is_set_apart || heads_ids) => Role::Doubtful,
+            () if words > 1 && (is_evident || is_set_apart) || words > 2 && may_be_title && heads_ids => Role::Doubtful,
             () => Role::Table,
         }
     }
@@ -332,11 +330,11 @@ impl<'a> Top<'a> {
     }
 }
 
-/// Two e-mail addresses, or two ids with their punctuation in the same places. One digit makes no id: `v1` is a name.
+/// Two e-mail addresses, or two ids with their punctuation in the same places. A digit or two make no id: `Q10` is a name.
 fn are_like_ids(a: &str, b: &str) -> bool {
     let is_address =
         |text: &str| text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'));
-    let is_id = |text: &str| is_token(text) && text.bytes().filter(u8::is_ascii_digit).count() > 1;
+    let is_id = |text: &str| is_token(text) && text.bytes().filter(u8::is_ascii_digit).count() > 2;
     let punctuation = |text| str::bytes(text).map(|byte| if byte.is_ascii_alphanumeric() { 0 } else { byte });
     let without_digits = |text| str::chars(text).filter(|c| !c.is_ascii_digit());
     is_address(a) && is_address(b)
