@@ -2,9 +2,12 @@
 
 use std::borrow::Cow;
 
+use wide::u8x16;
+
 use super::sheet::Sheet;
+use crate::table::block::with_texts;
 use crate::values::number::{self, DecimalMark};
-use crate::work::Slices;
+use crate::work::{Slices, gather};
 
 const PART_BYTES: usize = 1 << 20;
 
@@ -13,14 +16,21 @@ pub async fn write(sheet: &Sheet, for_spreadsheet: bool) -> Vec<Vec<u8>> {
     let mut part = Vec::from(if for_spreadsheet { "\u{feff}" } else { "" });
     write_row(&mut part, sheet.fields.iter().map(|field| Some(Cow::from(&field.name))), for_spreadsheet);
     let mut parts = Vec::new();
-    let write = |index: usize| {
-        let cells = sheet.fields.iter().map(|field| field.cells.text(sheet.rows[index] as usize));
-        write_row(&mut part, cells, for_spreadsheet);
-        if part.len() >= PART_BYTES {
-            parts.push(std::mem::replace(&mut part, Vec::with_capacity(PART_BYTES + PART_BYTES / 16)));
+    let write = |indices: &[u32]| {
+        let rows = gather(&sheet.rows, indices);
+        let lent = Vec::from_iter(sheet.fields.iter().map(|field| field.cells.lend(&rows)));
+        for (place, &row) in rows.iter().enumerate() {
+            let cells = sheet.fields.iter().zip(&lent).map(|(field, lent)| match lent {
+                Some(texts) => texts[place].map(Cow::Borrowed),
+                None => field.cells.text(row as usize),
+            });
+            write_row(&mut part, cells, for_spreadsheet);
+            if part.len() >= PART_BYTES {
+                parts.push(std::mem::replace(&mut part, Vec::with_capacity(PART_BYTES + PART_BYTES / 16)));
+            }
         }
     };
-    Slices::new("Writing rows", sheet.rows.len()).costing(sheet.fields.len()).for_each(write).await;
+    Slices::new("Writing rows", sheet.rows.len()).costing(sheet.fields.len()).for_each_block(write).await;
     parts.push(part);
     parts
 }
@@ -44,8 +54,7 @@ fn write_row<'a>(out: &mut Vec<u8>, cells: impl Iterator<Item = Option<Cow<'a, s
 
 /// Quotes also go around whatever could mislead a reader that guesses the dialect.
 fn write_cell(out: &mut Vec<u8>, text: &str) {
-    let is_special = |byte| matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t' | b'|');
-    if !text.is_empty() && !text.starts_with([' ', '\u{feff}']) && !text.bytes().any(is_special) {
+    if !text.is_empty() && !text.starts_with([' ', '\u{feff}']) && !holds_any(text, *b",\"\n\r;\t|") {
         return out.extend_from_slice(text.as_bytes());
     }
     out.push(b'"');
@@ -67,7 +76,21 @@ fn defused(text: &str) -> Cow<'_, str> {
 }
 
 fn runs_in_spreadsheet(text: &str) -> bool {
-    text.split_inclusive(';').any(is_formula)
+    let is_plain = text.starts_with(|c: char| c.is_ascii_alphanumeric()) && !holds_any(text, *b";");
+    !is_plain && text.split_inclusive(';').any(is_formula)
+}
+
+/// Eight bytes at a time, with no call: most cells are too short for a search to pay.
+#[inline(always)]
+fn holds_any<const N: usize>(text: &str, wanted: [u8; N]) -> bool {
+    let Some(last) = text.as_bytes().last_chunk::<8>() else {
+        return text.bytes().any(|byte| wanted.iter().fold(false, |is, &other| is | (other == byte)));
+    };
+    let holds = |part: &[u8; 8]| {
+        let lanes: u8x16 = wide::bytemuck::cast([*part; 2]);
+        wanted.iter().fold(u8x16::ZERO, |found, &byte| found | lanes.simd_eq(u8x16::splat(byte))).to_bitmask() != 0
+    };
+    holds(last) || text.as_bytes().as_chunks().0.iter().any(holds)
 }
 
 fn is_formula(text: &str) -> bool {
@@ -86,11 +109,15 @@ fn is_formula(text: &str) -> bool {
 pub async fn count_formulas(sheet: &Sheet) -> usize {
     let fields = &sheet.fields[..sheet.first_added];
     let mut count = fields.iter().filter(|field| runs_in_spreadsheet(&field.name)).count();
-    let visit = |index: usize| {
-        let cells = fields.iter().filter_map(|field| field.cells.text(sheet.rows[index] as usize));
-        count += cells.filter(|text| runs_in_spreadsheet(text)).count();
+    let visit = |indices: &[u32]| {
+        let rows = gather(&sheet.rows, indices);
+        for field in fields {
+            with_texts(&*field.cells, &rows, |texts| {
+                count += texts.iter().flatten().filter(|text| runs_in_spreadsheet(text)).count()
+            });
+        }
     };
-    Slices::new("Looking for formulas", sheet.rows.len()).costing(fields.len()).for_each(visit).await;
+    Slices::new("Looking for formulas", sheet.rows.len()).costing(fields.len()).for_each_block(visit).await;
     count
 }
 
@@ -119,6 +146,11 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn finds_a_byte_wherever_it_stands(text in "[aé]{0,20}[;,]?a{0,20}") {
+            prop_assert_eq!(holds_any(&text, *b";|"), text.contains([';', '|']));
+        }
 
         #[test]
         fn another_reader_gets_the_cells_back(row in prop::collection::vec(prop::option::of("[a ,;\"\r\n\\\\é]{0,4}"), 1..5)) {
