@@ -1,12 +1,18 @@
-// npm run bench -- [peers|features|shapes|page] [options]. docs/speed.md has the options and the method.
+// npm run bench -- [peers|sizes|features|shapes|page] [options]. docs/speed.md has the options and the method.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { ensureChromium, root } from "../../scripts/toolchain.mjs";
 import { timeFeatures, timePage, timeShapes } from "./features.mjs";
-import { comparePeers } from "./peers.mjs";
+import { comparePeers, compareSizes } from "./peers.mjs";
 
-const BENCHMARKS = { peers: comparePeers, features: timeFeatures, shapes: timeShapes, page: timePage };
+const BENCHMARKS = {
+  peers: comparePeers,
+  sizes: compareSizes,
+  features: timeFeatures,
+  shapes: timeShapes,
+  page: timePage,
+};
 const text = { type: "string" };
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -60,6 +60,11 @@ const PARTS = {
   parquet: fileToAnswer("parquet", "file", "Parquet `File` to latest"),
 };
 
+const callerOf =
+  (page) =>
+  (...args) =>
+    page.evaluate(async ([step, input]) => (await import("/race.js"))[step](input), args);
+
 export async function comparePeers({ rows = "1000000", rounds = "3", only, peers }) {
   const names = Object.keys(TITLES).filter((name) => name === "ours" || (peers?.split(",").includes(name) ?? true));
   const parts = (only?.split(",") ?? Object.keys(PARTS)).map((part) => PARTS[part]);
@@ -71,7 +76,7 @@ export async function comparePeers({ rows = "1000000", rounds = "3", only, peers
 
   const [times, answers] = [{}, {}];
   const race = (part, name) => async (page) => {
-    const call = (...args) => page.evaluate(async ([step, input]) => (await import("/race.js"))[step](input), args);
+    const call = callerOf(page);
     const record = (title, question, spellings) =>
       spellings.forEach(({ time, answer }, spelling) => {
         assert.equal(answer, (answers[question] ??= answer), `${name} disagrees on "${title}"`);
@@ -91,6 +96,29 @@ export async function comparePeers({ rows = "1000000", rounds = "3", only, peers
     }
   });
   return `${report(names, times)}\n\n${machine} All answers agree, in each of ${rounds} rounds.`;
+}
+
+/** Us beside ourselves: a million rows and ten million, in turn. */
+export async function compareSizes({ rounds = "5" }) {
+  const sizes = [1_000_000, 10_000_000].map((rows) => ({ rows, times: [] }));
+  const machine = await onStage(["race.mjs", "contenders/ours.mjs"], async (visit) => {
+    for (let round = 1; round <= Number(rounds); round++) {
+      for (const { rows, times } of sizes) {
+        await visit({ files: [await benchFile(rows)] }, async (page) => {
+          await callerOf(page)("start", { name: "ours", format: "csv" });
+          times.push((await callerOf(page)("fileToAnswer", { format: "csv", from: "file" })).time);
+        });
+      }
+    }
+  });
+  const [small, large] = sizes.map(({ times }) => median(times));
+  const head = ["Median ms by rows", ...sizes.map(({ rows }) => rows.toLocaleString("en"))];
+  const row = [
+    "CSV `File` to latest, first run",
+    milliseconds(small),
+    `${milliseconds(large)} (${(large / small).toFixed(1)}×)`,
+  ];
+  return `${markdownTable(head, [row])}\n\n${machine}`;
 }
 
 function report(names, times) {
