@@ -90,7 +90,6 @@ function reportEmbedSize(output) {
   const modules = ["embed.ts", "embed/mount.ts", "views/stream.ts"].map((path) => normalizePath(source(path)));
   const chunks = new Set(output.filter(({ moduleIds }) => moduleIds?.some((id) => modules.includes(id))));
   for (const { imports } of chunks) for (const file of output) if (imports.includes(file.fileName)) chunks.add(file);
-
   const embed = gzipped(named(/lean.*\.wasm$/)) + gzipped(chunks);
   const full = gzipped(named(/full.*\.wasm$/));
   const kb = (bytes) => `${Math.round(bytes / 1000)} KB`;

@@ -195,6 +195,17 @@ test("a file of many chunks is read whole, and can be opened again once it has c
   assert.match(await textOf(page.locator("dp-check")), /8 of 100,001 rows/);
 });
 
+test("blobs open alike where the browser can't stream them into a buffer", async (t) => {
+  const page = await visit(t);
+  const rows = async (text) => {
+    const { open } = await import(new URL("engine.js", location.href).href);
+    return (await open([new Blob([text]), new Blob()])).rowCount;
+  };
+  assert.equal(await page.evaluate(rows, orders(100_000)), 100_000);
+  await page.evaluate(() => (Blob.prototype.stream = () => new ReadableStream()));
+  assert.equal(await page.evaluate(rows, orders(100_000)), 100_000);
+});
+
 test("a file with the example's columns shows its ids whole, and gets batches of its own size", async (t) => {
   const page = await visit(t);
   await upload(page, file("orders.csv", orders(2400)));

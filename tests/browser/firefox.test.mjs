@@ -64,6 +64,11 @@ test(
     await shows(host, ".tally .figure", [2]);
     assert.equal(await host.$eval(">>> .card", (card) => getComputedStyle(card).backgroundColor), "rgb(23, 30, 39)");
     assert.match(await host.$eval("dedup-playground", async (it) => (await it.figure()).text()), />three</);
+    const rowsOfManyChunks = async () => {
+      const { open } = await import(new URL("engine.js", location.href).href);
+      return (await open([new Blob(["id,v\n", "née,1\n".repeat(900_000)]), new Blob()])).rowCount;
+    };
+    assert.equal(await page.evaluate(rowsOfManyChunks), 900_000);
     assert.deepEqual(errors, []);
   },
 );

@@ -28,11 +28,19 @@ const WASM: Record<Build, URL> = {
 };
 
 const inNode = typeof Worker === "undefined";
-/** Node can't hand a file's blob to another thread, and older Safari can't stream one into a given buffer. */
-export const workerReadsBlobs = !inNode && typeof ReadableStreamBYOBReader === "function";
+
 // A name in a variable keeps bundlers from looking for it.
 const nodeModule = <T>(name: string): Promise<T> =>
   import(/* @vite-ignore */ /* webpackIgnore: true */ `node:${name}`) as Promise<T>;
+
+/** Node can't hand a file's blob to another thread, and not every browser can stream one into a given buffer. */
+export function workerReadsBlobs(): boolean {
+  try {
+    return !inNode && Boolean(new Blob().stream().getReader({ mode: "byob" }));
+  } catch {
+    return false;
+  }
+}
 
 export async function compile(build: Build): Promise<WebAssembly.Module> {
   if (inNode) {

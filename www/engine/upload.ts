@@ -32,7 +32,7 @@ export class Upload {
     const { name, size } = this;
     const head = await this.#read(0, HEAD_BYTES);
     await connection.send({ kind: "beginFile", table, name, size, head, options: JSON.stringify(read) }, options);
-    if (!(this.#data instanceof Blob && workerReadsBlobs)) return this.#sendChunks(connection, table, options);
+    if (!(this.#data instanceof Blob && workerReadsBlobs())) return this.#sendChunks(connection, table, options);
     const sent = await connection.send({ kind: "readBlob", table, blob: this.#data }, options);
     if (Number(sent) !== size) throw this.#unreadable();
   }

@@ -9,7 +9,6 @@ import { Part, sheet } from "../parts/part.js";
 import { count, listed } from "../parts/words.js";
 import type { Scene } from "../scene/scene.js";
 import { columnsNamed } from "../scene/settings.js";
-import type { Store } from "../scene/store.js";
 import css from "./dialogs.css?inline";
 import { withDefaults } from "./defaults.js";
 import { lessonFields } from "./lessons.js";
