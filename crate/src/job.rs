@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::recipe::{Recipe, invalid};
 use crate::table::keys::{KeyIds, KeySpec};
 use crate::table::matching::match_keys;
-use crate::table::{NO_ROW, Table};
+use crate::table::{NO_ROW, Table, some_row};
 use crate::words::counted;
 use crate::work::count_where;
 
@@ -78,7 +78,7 @@ impl Job {
 
     #[inline]
     pub fn processed_row(&self, key: usize) -> Option<u32> {
-        Some(self.processed.as_ref()?.matches[key]).filter(|&row| row != NO_ROW)
+        some_row(self.processed.as_ref()?.matches[key])
     }
 
     async fn match_processed(&self, table: Rc<Table>) -> Result<Processed> {

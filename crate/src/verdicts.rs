@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::table::keys::KeyIds;
-use crate::table::{NO_ROW, Table};
+use crate::table::{NO_ROW, Table, some_row};
 use crate::work::{BLOCK, Slices, count_where, rows_where};
 
 /// What a strategy did with a row. The comments say what the related row is.
@@ -106,7 +106,7 @@ impl Verdicts {
     }
 
     pub fn related_row(&self, row: usize) -> Option<usize> {
-        (self.related[row] != NO_ROW).then_some(self.related[row] as usize)
+        some_row(self.related[row]).map(|related| related as usize)
     }
 
     pub fn has(&self, row: usize, flag: u8) -> bool {

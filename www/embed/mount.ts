@@ -1,5 +1,4 @@
 // The working part of a <dedup-playground>: a playground, its store, and the events that the host page hears.
-
 import { DedupError } from "../engine/index.js";
 import { Playground } from "../playground.js";
 import type { Scene } from "../scene/scene.js";

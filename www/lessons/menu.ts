@@ -5,7 +5,7 @@ import { download, field, inlineError, link } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { counted } from "../parts/words.js";
-import type { Scene } from "../scene/scene.js";
+import { partsChanged } from "../scene/scene.js";
 import { withView } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
 import { withDefaults } from "../share/defaults.js";
@@ -18,10 +18,8 @@ function withStep(store: Store, title: string, step: LessonStep): Lesson {
   const { lesson, ...scene } = withDefaults(store);
   const now = { ...scene, quiz: undefined, editing: undefined };
   if (!lesson) return { title, scene: now, steps: [step] };
-  const before = sceneAt(lesson, lesson.steps.length - 1);
-  const changed = Object.entries(now).filter(
-    ([part, value]) => value !== undefined && store.scene[part as keyof Scene] !== before[part as keyof Scene],
-  );
+  const parts: string[] = partsChanged(store.scene, sceneAt(lesson, lesson.steps.length - 1));
+  const changed = Object.entries(now).filter(([part, value]) => value !== undefined && parts.includes(part));
   return { title, scene: lesson.scene, steps: [...lesson.steps, { ...step, set: Object.fromEntries(changed) }] };
 }
 

@@ -161,9 +161,7 @@ impl<'a> Join<'a> {
         let spec = KeySpec { columns, matching: options.matching.unwrap_or_default(), event_time: None };
         let keys = Rc::new(KeyIds::of(&spec.cells(left).await?, left.rows).await);
         let found = match_keys(left, &spec, &keys, right, &partners).await;
-        // In a join, null equals nothing.
-        let joined = (0..keys.count())
-            .map(|key| Some(found.right.ids[found.right_row(key).filter(|_| !keys.has_null[key])? as usize]));
+        let joined = (0..keys.count()).map(|key| Some(found.right.ids[found.joined_row(&keys, key)? as usize]));
         Ok(Self {
             partners: Rc::new(joined.collect()),
             left: Side { table: left, columns: spec.columns, keys },

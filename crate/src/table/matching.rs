@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::column::{Column, ColumnRef, ColumnType, Picked, Value, as_text, respelled};
 use super::index::{KeyBlock, KeyIndex};
 use super::keys::{KeyIds, KeyMatch, KeySpec};
-use super::{Field, NO_ROW, Table};
+use super::{Field, NO_ROW, Table, some_row};
 use crate::values::time;
 use crate::work::{gather, split_rows};
 
@@ -19,7 +19,12 @@ pub struct Matches {
 
 impl Matches {
     pub fn right_row(&self, key: usize) -> Option<u32> {
-        Some(self.right_rows[key]).filter(|&row| row != NO_ROW)
+        some_row(self.right_rows[key])
+    }
+
+    /// As `right_row`, by a join's rule that null equals nothing.
+    pub fn joined_row(&self, left: &KeyIds, key: usize) -> Option<u32> {
+        self.right_row(key).filter(|_| !left.has_null[key])
     }
 }
 

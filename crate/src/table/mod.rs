@@ -23,6 +23,11 @@ use keys::{KeyIds, KeySpec};
 /// "No row" in a list of rows. Lists hold `u32`s, to halve their memory in native builds.
 pub const NO_ROW: u32 = u32::MAX;
 
+#[inline]
+pub fn some_row(row: u32) -> Option<u32> {
+    (row != NO_ROW).then_some(row)
+}
+
 #[derive(Clone)]
 pub struct Field {
     pub name: String,

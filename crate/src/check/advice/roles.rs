@@ -53,7 +53,7 @@ impl Role {
 
 /// `keys` are the column's own, among `rows`.
 pub fn judge(field: &Field, name: &Name, keys: &KeyIds, rows: &[u32]) -> Role {
-    let nulls = keys.has_null.iter().position(|&null| null).map_or(0, |key| keys.sizes[key] as usize);
+    let nulls = keys.with_null().next().map_or(0, |key| keys.sizes[key] as usize);
     let spread = keys.first_rows.iter().step_by(keys.count() / TASTED + 1);
     let cells: Vec<_> = spread.filter_map(|&position| field.cells.text(rows[position as usize] as usize)).collect();
     let present = || cells.iter().map(|cell| cell.trim()).filter(|cell| !is_missing_marker(cell));

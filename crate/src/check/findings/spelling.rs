@@ -118,7 +118,7 @@ pub async fn loose_matches(
     };
     let all = KeySpec::exact((0..columns.len()).collect());
     let found = match_keys(&loosened(left, columns), &all, keys, &loosened(right, partners), &all.columns).await;
-    (0..keys.count()).map(|key| found.right_row(key).filter(|_| !keys.has_null[key])).collect()
+    (0..keys.count()).map(|key| found.joined_row(keys, key)).collect()
 }
 
 /// Trimming and case folding, if they make any of the `missed` keys of `left` match.

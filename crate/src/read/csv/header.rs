@@ -330,7 +330,8 @@ impl<'a> Top<'a> {
     }
 }
 
-/// Two e-mail addresses, or two ids with their punctuation in the same places. A digit or two make no id: `Q10` is a name.
+/// Two e-mail addresses, or two ids with their punctuation in the same places.
+/// A digit or two make no id: `Q10` is a name.
 fn are_like_ids(a: &str, b: &str) -> bool {
     let is_address =
         |text: &str| text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'));
