@@ -3,14 +3,13 @@
 use std::cell::RefCell;
 use std::pin::Pin;
 use std::rc::Rc;
-use std::task::Poll;
 
 use js_sys::{Array, JsString, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use crate::api::{Id, Reply, Session};
 use crate::error::{Error, Result};
-use crate::work;
+use crate::work::{self, Step};
 
 thread_local! {
     static LAST_PANIC: RefCell<Option<String>> = RefCell::default();
@@ -67,11 +66,14 @@ pub struct Call(Pin<Box<dyn Future<Output = Result<Reply>>>>);
 
 #[wasm_bindgen]
 impl Call {
-    /// Runs one slice. Returns the reply, or undefined if there is more to do.
-    #[wasm_bindgen(unchecked_return_type = "string | Uint32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>[] | undefined")]
+    /// Runs one slice. Returns the reply or, until there is one, whether the call is waiting for another.
+    #[wasm_bindgen(unchecked_return_type = "string | Uint32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>[] | boolean")]
     pub fn step(&mut self) -> Result<JsValue> {
-        let Poll::Ready(reply) = work::step(self.0.as_mut()) else { return Ok(JsValue::UNDEFINED) };
-        Ok(match reply? {
+        let reply = match work::step(self.0.as_mut()) {
+            Step::Done(reply) => reply?,
+            step => return Ok(matches!(step, Step::Waiting).into()),
+        };
+        Ok(match reply {
             Reply::Json(json) => json.into(),
             Reply::Rows(rows) => Uint32Array::from(&rows[..]).into(),
             Reply::File(parts) => parts.into_iter().map(|part| Uint8Array::from(&part[..])).collect::<Array>().into(),

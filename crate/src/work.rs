@@ -22,6 +22,7 @@ pub struct Progress {
 
 thread_local! {
     static PROGRESS: Cell<Progress> = Cell::default();
+    static HAS_PAUSED: Cell<bool> = Cell::default();
 }
 
 /// Where the work that paused last has got to.
@@ -31,6 +32,7 @@ pub fn progress() -> Progress {
 
 pub async fn pause(stage: &'static str, done: usize, total: usize) {
     PROGRESS.set(Progress { stage, fraction: done as f64 / total.max(1) as f64 });
+    HAS_PAUSED.set(true);
     let mut resumed = false;
     std::future::poll_fn(|_| if std::mem::replace(&mut resumed, true) { Poll::Ready(()) } else { Poll::Pending }).await;
 }
@@ -125,16 +127,28 @@ pub fn count_where<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> usize {
     items.chunks(224).map(|part| usize::from(in_part(part))).sum()
 }
 
+#[derive(Debug, PartialEq)]
+pub enum Step<T> {
+    Done(T),
+    Paused,
+    /// For other work to make something that both need.
+    Waiting,
+}
+
 /// Runs work until its next pause.
-pub fn step<F: Future + ?Sized>(work: std::pin::Pin<&mut F>) -> Poll<F::Output> {
-    work.poll(&mut Context::from_waker(Waker::noop()))
+pub fn step<F: Future + ?Sized>(work: std::pin::Pin<&mut F>) -> Step<F::Output> {
+    match (work.poll(&mut Context::from_waker(Waker::noop())), HAS_PAUSED.take()) {
+        (Poll::Ready(output), _) => Step::Done(output),
+        (Poll::Pending, true) => Step::Paused,
+        (Poll::Pending, false) => Step::Waiting,
+    }
 }
 
 /// Runs work to its end.
 pub fn finish<T>(work: impl Future<Output = T>) -> T {
     let mut work = pin!(work);
     loop {
-        if let Poll::Ready(output) = step(work.as_mut()) {
+        if let Step::Done(output) = step(work.as_mut()) {
             return output;
         }
     }

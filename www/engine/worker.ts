@@ -71,13 +71,13 @@ async function perform(engine: lean.Engine, request: Request & { id: number }): 
   }
 }
 
-/** For long work to call between its steps. Once its turn is over, it returns a wait for the next one. */
-function pacer(id: number, progress: () => Progress): () => Promise<void> | undefined {
+/** For long work to call between its steps. Once its turn is over or given up, it returns a wait for the next one. */
+function pacer(id: number, progress: () => Progress): (givesUpTurn?: boolean) => Promise<void> | undefined {
   let turnStarted = performance.now();
   let reported = turnStarted;
-  return () => {
+  return (givesUpTurn) => {
     const now = performance.now();
-    if (now - turnStarted < TURN_MS) return;
+    if (!givesUpTurn && now - turnStarted < TURN_MS) return;
     if (now - reported >= PROGRESS_MS) {
       post({ kind: "progress", id, progress: progress() });
       reported = now;
@@ -108,16 +108,16 @@ async function readBlob(
 
 async function runInSlices(call: lean.Call, id: number): Promise<Reply> {
   const pace = pacer(id, () => ({ stage: call.stage(), fraction: call.fraction() }));
-  let reply: Reply | undefined;
+  let step: Reply | boolean = false;
   try {
-    while (running.has(id) && (reply = call.step()) === undefined) await pace();
+    while (running.has(id) && typeof (step = call.step()) === "boolean") await pace(step);
   } catch (error) {
     // After a trap the call is still borrowed, and freeing it would hide the cause.
     if (typeof error === "string") call.free();
     throw error;
   }
   call.free();
-  return reply ?? "null";
+  return typeof step === "boolean" ? "null" : step;
 }
 
 const waiting: (() => void)[] = [];

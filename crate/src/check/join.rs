@@ -159,7 +159,7 @@ impl<'a> Join<'a> {
             return Err(ErrorCode::InvalidArgument.because(message));
         }
         let spec = KeySpec { columns, matching: options.matching.unwrap_or_default(), event_time: None };
-        let keys = Rc::new(KeyIds::of(&spec.cells(left).await?, left.rows).await);
+        let keys = left.key_ids(&spec).await?;
         let found = match_keys(left, &spec, &keys, right, &partners).await;
         let joined = (0..keys.count()).map(|key| Some(found.right.ids[found.joined_row(&keys, key)? as usize]));
         Ok(Self {

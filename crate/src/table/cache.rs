@@ -1,9 +1,17 @@
+//! What is derived from a table, made once however many calls want it at the same time.
+
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use async_lock::OnceCell;
+
+use crate::error::Result;
+
+type Slot<V> = Rc<OnceCell<Rc<V>>>;
+
 /// Keeps the few values used last. Each is as long as the table, so the count bounds the memory.
-pub struct Cache<K, V>(RefCell<VecDeque<(K, Rc<V>)>>);
+pub struct Cache<K, V>(RefCell<VecDeque<(K, Slot<V>)>>);
 
 const KEPT: usize = 4;
 
@@ -14,20 +22,48 @@ impl<K, V> Default for Cache<K, V> {
 }
 
 impl<K: PartialEq, V> Cache<K, V> {
-    pub fn get(&self, key: &K) -> Option<Rc<V>> {
-        let mut entries = self.0.borrow_mut();
-        let position = entries.iter().position(|(known, _)| known == key)?;
-        let entry = entries.remove(position)?;
-        let value = entry.1.clone();
-        entries.push_front(entry);
-        Some(value)
+    /// Waits for a call that is already making the value, and takes over if that one fails or is cancelled.
+    pub async fn get_or_make(&self, key: K, make: impl AsyncFnOnce() -> Result<V>) -> Result<Rc<V>> {
+        self.slot(key).get_or_try_init(async || make().await.map(Rc::new)).await.cloned()
     }
 
-    pub fn put(&self, key: K, value: V) -> Rc<V> {
-        let value = Rc::new(value);
+    fn slot(&self, key: K) -> Slot<V> {
         let mut entries = self.0.borrow_mut();
+        let known = entries.iter().position(|(known, _)| *known == key).and_then(|place| entries.remove(place));
+        let slot = known.map_or_else(Slot::default, |(_, slot)| slot);
         entries.truncate(KEPT - 1);
-        entries.push_front((key, value.clone()));
-        value
+        entries.push_front((key, slot.clone()));
+        slot
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::ErrorCode;
+    use crate::work::{Step, finish, pause, step};
+
+    async fn slowly(cache: &Cache<(), u8>, value: Result<u8>) -> Option<u8> {
+        let make = async || {
+            pause("Making", 0, 1).await;
+            value
+        };
+        cache.get_or_make((), make).await.ok().map(|value| *value)
+    }
+
+    #[test]
+    fn a_second_call_waits_and_takes_over_only_if_it_must() {
+        let failure = || Err(ErrorCode::Damaged.because(""));
+        for (first_value, is_cancelled, expected) in [(Ok(1), false, 1), (Ok(1), true, 2), (failure(), false, 2)] {
+            let cache = Cache::default();
+            let [mut first, mut second] = [first_value, Ok(2)].map(|value| Box::pin(slowly(&cache, value)));
+            assert_eq!(step(first.as_mut()), Step::Paused);
+            assert_eq!(step(second.as_mut()), Step::Waiting);
+            if !is_cancelled {
+                finish(first.as_mut());
+            }
+            drop(first);
+            assert_eq!(finish(second), Some(expected));
+        }
     }
 }

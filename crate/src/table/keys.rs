@@ -3,9 +3,10 @@
 //! Ids count up in order of first appearance.
 
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
+use async_lock::OnceCell;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -165,9 +166,10 @@ impl KeyIds {
     }
 
     pub async fn groups(&self) -> Rc<Groups> {
-        if let Some(groups) = self.groups.get() {
-            return groups.clone();
-        }
+        self.groups.get_or_init(async || Rc::new(self.grouped().await)).await.clone()
+    }
+
+    async fn grouped(&self) -> Groups {
         // A counting sort, filled from the back so that `starts` ends up at each group's start.
         let ends = self.sizes.iter().scan(0, |end, size| {
             *end += size;
@@ -182,7 +184,7 @@ impl KeyIds {
             rows[*start as usize] = row as u32;
         };
         Slices::new("Grouping rows", self.ids.len()).for_each(place).await;
-        self.groups.get_or_init(|| Rc::new(Groups { rows, starts })).clone()
+        Groups { rows, starts }
     }
 }
 

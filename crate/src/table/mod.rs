@@ -62,7 +62,7 @@ pub struct Table {
     /// How each file was read.
     pub reports: Vec<ReadReport>,
     #[cfg(feature = "full")]
-    pub(crate) survey: std::cell::OnceCell<crate::export::code::survey::Survey>,
+    pub(crate) survey: async_lock::OnceCell<crate::export::code::survey::Survey>,
     key_cache: Cache<KeySpec, KeyIds>,
     value_cache: Cache<(usize, Purpose, ValueOptions), ColumnValues>,
 }
@@ -128,23 +128,19 @@ impl Table {
     }
 
     pub async fn key_ids(&self, spec: &KeySpec) -> Result<Rc<KeyIds>> {
-        if let Some(ids) = self.key_cache.get(spec) {
-            return Ok(ids);
-        }
-        let mut ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;
-        // The index is as large as the table is long. For few keys, a join makes a small one in no time.
-        ids.index.take_if(|_| ids.first_rows.len() < self.rows / 4);
-        Ok(self.key_cache.put(spec.clone(), ids))
+        let make = async || {
+            let mut ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;
+            // The index is as large as the table is long. For few keys, a join makes a small one in no time.
+            ids.index.take_if(|_| ids.first_rows.len() < self.rows / 4);
+            Ok(ids)
+        };
+        self.key_cache.get_or_make(spec.clone(), make).await
     }
 
     /// A column read as numbers, times or text.
     pub async fn values(&self, column: usize, purpose: Purpose, options: ValueOptions) -> Result<Rc<ColumnValues>> {
-        let key = (column, purpose, options);
-        if let Some(values) = self.value_cache.get(&key) {
-            return Ok(values);
-        }
-        let values = ColumnValues::read(self, column, purpose, options).await?;
-        Ok(self.value_cache.put(key, values))
+        let read = async || ColumnValues::read(self, column, purpose, options).await;
+        self.value_cache.get_or_make((column, purpose, options), read).await
     }
 }
 

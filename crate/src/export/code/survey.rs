@@ -18,9 +18,10 @@ pub struct Survey {
 
 impl Survey {
     pub async fn of(table: &Table) -> &Self {
-        if let Some(survey) = table.survey.get() {
-            return survey;
-        }
+        table.survey.get_or_init(|| Self::take(table)).await
+    }
+
+    async fn take(table: &Table) -> Self {
         let mut survey = Self::default();
         for field in &table.fields {
             survey.see(field.name.as_bytes());
@@ -47,7 +48,7 @@ impl Survey {
         };
         Slices::new("Surveying cells", table.rows).costing(table.fields.len()).for_each(visit).await;
         survey.fine_times = (0..is_fine.len()).filter(|&column| is_fine[column]).collect();
-        table.survey.get_or_init(|| survey)
+        survey
     }
 
     fn see(&mut self, text: &[u8]) {
