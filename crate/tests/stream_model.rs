@@ -5,7 +5,9 @@ mod support;
 use std::collections::{BTreeMap, BTreeSet};
 
 use dedup_engine::stream::step::{StateChange, Step};
+use dedup_engine::stream::timeline::Totals;
 use dedup_engine::values::time::{spell, spell_watermark};
+use dedup_engine::verdicts::{FIRST_LOST, LEAKED};
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::json;
@@ -281,6 +283,7 @@ proptest! {
                 state: held.map(|entry| entry.row).collect(),
             };
             prop_assert_eq!(&found, expected, "batch {}", id);
+            prop_assert_eq!(snapshot.batch.output_rows as usize, expected.emitted.len());
             prop_assert_eq!([snapshot.state_rows, snapshot.batch.state_rows as usize], [found.state.len() + preloaded; 2]);
             prop_assert_eq!(snapshot.state.len(), found.state.len() + found.evicted as usize);
             for rows in 0..found.input {
@@ -301,4 +304,20 @@ proptest! {
             prop_assert!(explanation.text.ends_with('.') && !explanation.text.contains("day -"), "{}", explanation.text);
         }
     }
+}
+
+#[test]
+fn totals_so_far_are_the_sums_of_the_rows_so_far() {
+    let lines = (0..300).map(|row| format!("k{},{}\n", row * 7 % 130, spell((row + row * row % 11) * 1000 * MS)));
+    let stream = json!({ "batches": { "rows": 3 }, "eventTime": "time", "delay": "1 second" });
+    let recipe = json!({ "strategy": "dropDuplicatesWithinWatermark", "keys": ["id"], "stream": stream });
+    let result = run(&open(format!("id,time\n{}", String::from_iter(lines))).unwrap(), None, recipe).unwrap();
+    let (timeline, verdicts, mut sums) = (result.timeline().unwrap(), &result.verdicts, Totals::default());
+    for row in 0..300 {
+        sums.emitted_rows += u32::from(verdicts.fates[row].emits());
+        sums.lost_keys += u32::from(verdicts.has(row, FIRST_LOST));
+        sums.leaked_rows += u32::from(verdicts.has(row, LEAKED));
+        assert_eq!(result.snapshot(timeline.step_after(row), 0).unwrap().so_far, sums, "row {row}");
+    }
+    assert!(sums.lost_keys > 0 && sums.leaked_rows > 0, "{sums:?}");
 }

@@ -97,6 +97,17 @@ test("a call can be cancelled at any moment", async () => {
   assert.equal((await table.run({ ...BY_ID, keys: [] })).summary.kept, 600_000);
 });
 
+test("calls that need the same key outlive the one that began to hash it", async () => {
+  const table = await open(large);
+  const controller = new AbortController();
+  const first = table.run(BY_ID, { signal: controller.signal }).catch((error) => assert.equal(error.code, "cancelled"));
+  const others = Promise.all([table.run(BY_ID), table.audit({ keys: ["id"] })]);
+  await sleep(2);
+  controller.abort();
+  const [[result, [group]]] = await Promise.all([others, first]);
+  assert.deepEqual([result.summary.kept, group.uniqueEvents], [1000, 1000]);
+});
+
 test("closed tables and results say so", async () => {
   const [table, processed] = [await open(small()), await open(Buffer.from("id\nA\n"))];
   const result = await table.run({ ...BY_ID, strategy: "antiJoin" }, { processed });

@@ -35,7 +35,7 @@ impl Session {
     pub(super) async fn batches(&self, result: Id, [start, end]: [usize; 2]) -> Result<Vec<Batch>> {
         let run = self.get::<Run>(result)?;
         let timeline = run.timeline()?;
-        Ok((start..end.min(timeline.figures.len())).map(|id| timeline.batch(id)).collect())
+        Ok((start..end.min(timeline.figures.len())).map(|id| timeline.batch(&run.verdicts, id)).collect())
     }
 
     pub(super) async fn emitted_rows(&self, result: Id, batch: usize) -> Result<RowList> {

@@ -63,11 +63,11 @@ impl Story<'_> {
     }
 
     fn stay(&self, entry: &Entry) -> String {
-        let expiry = time::spell(self.timeline.shown_expiry(entry));
+        let (expires, expiry) = (self.timeline.expiry(entry), time::spell(self.timeline.shown_expiry(entry)));
         match (self.timeline.stream.operator.expiry, self.timeline.stream.clock) {
-            _ if entry.expires == FOREVER => "for ever".into(),
+            _ if expires == FOREVER => "for ever".into(),
             (_, Clock::Retention(retention)) => {
-                format!("until event time reaches {}", time::spell(entry.expires + retention))
+                format!("until event time reaches {}", time::spell(expires + retention))
             }
             (Expiry::Timeout(_), _) => format!("until the watermark passes {expiry}"),
             _ if self.timeline.stream.time(entry.timed_by as usize) == MISSING => {
@@ -141,7 +141,7 @@ impl Story<'_> {
 
     fn late(&self) -> String {
         let (subject, schedule) = (self.subject, &self.timeline.schedule);
-        let origin = match schedule.sources[self.batch.saturating_sub(1)] {
+        let origin = match schedule.level(self.batch.saturating_sub(1)).source {
             NO_ROW => "where every watermark starts".into(),
             source => format!(
                 "row {}'s time, {}, minus {}",

@@ -117,8 +117,9 @@ impl Run {
 
     async fn far_future(&self, stream: &Stream, delay: i64, idle: bool) -> Option<FarFuture> {
         let outliers = outliers(stream, self.job.table.rows, delay).await;
-        let sources = &self.timeline.as_ref()?.schedule.sources;
-        let &(first, usual) = outliers.iter().take(ROWS_NAMED).find(|&&(row, _)| sources.contains(&(row as u32)))?;
+        let levels = &self.timeline.as_ref()?.schedule.levels;
+        let set_watermark = |row: usize| levels.iter().any(|level| level.source as usize == row);
+        let &(first, usual) = outliers.iter().take(ROWS_NAMED).find(|&&(row, _)| set_watermark(row))?;
         let mut times = stream.times.as_deref()?.clone();
         for &(row, usual) in &outliers {
             times[row] = usual;

@@ -150,8 +150,10 @@ impl Timeline {
 
     fn lanes(&self, [top, bottom]: [f64; 2]) -> Vec<Lane> {
         let batches = top as usize..bottom.ceil() as usize;
-        let moved =
-            |batch: usize| millis(self.schedule.watermarks[batch]).filter(|_| self.schedule.sources[batch] != NO_ROW);
+        let moved = |batch: usize| {
+            let level = self.schedule.level(batch);
+            millis(level.watermark).filter(|_| level.source != NO_ROW)
+        };
         let lane = |batch: usize| Lane {
             batch,
             rows: self.schedule.positions(batch).len(),

@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 use super::Stream;
 use super::operator::{Expiry, OnKnownKey};
 use super::timeline::{Entry, Timeline};
-use super::watermark::Schedule;
+use super::watermark::{NEVER, Schedule};
 use crate::job::Job;
 use crate::table::NO_ROW;
 use crate::values::MISSING;
@@ -175,27 +175,13 @@ impl Simulation<'_> {
 
     #[inline]
     fn write(&mut self, contest: Contest, row: u32, timed_by: u32, renews: bool) {
-        let Timeline { stream, schedule, .. } = &self.timeline;
-        let expires = stream.operator.expiry.of(
-            self.counted_time(timed_by),
-            stream.delay().unwrap_or(0),
-            schedule.watermarks[self.batch],
-        );
-        let (from, until) = (self.batch as u32, schedule.reaching(self.batch, expires));
+        let from = self.batch as u32;
         let slot = &mut self.slots[contest.key as usize];
         if renews {
             self.timeline.replace(slot.entry as usize, from);
         }
-        slot.entry = self.timeline.add(Entry {
-            row,
-            timed_by,
-            position: contest.position,
-            expires,
-            from,
-            until,
-            renews,
-            replaced: false,
-        });
+        let entry = Entry { row, timed_by, position: contest.position, from, until: NEVER, renews, replaced: false };
+        slot.entry = self.timeline.add(entry);
     }
 
     fn settle(&mut self, positions: Range<usize>) {

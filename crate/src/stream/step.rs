@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use super::operator::{Expiry, FOREVER};
 use super::timeline::{Batch, Entry, Timeline, Totals};
-use super::watermark::{Clock, NEVER};
+use super::watermark::{Clock, Level, NEVER};
 use crate::error::Result;
 use crate::run::Run;
 use crate::table::NO_ROW;
@@ -118,7 +118,7 @@ impl Timeline {
 
     /// The time to show for an entry's expiry: for a timeout, its deadline.
     pub fn shown_expiry(&self, entry: &Entry) -> i64 {
-        entry.expires - i64::from(matches!(self.stream.operator.expiry, Expiry::Timeout(_)))
+        self.expiry(entry) - i64::from(matches!(self.stream.operator.expiry, Expiry::Timeout(_)))
     }
 }
 
@@ -127,10 +127,7 @@ impl Run {
         let timeline = self.timeline()?;
         let step = timeline.clamp(step)?;
         let (arrived, figures) = (timeline.arrived(step), timeline.figures[step.batch]);
-        let so_far = match step.rows {
-            Some(_) => timeline.totals_after(timeline.totals_before(step.batch), &self.verdicts, arrived.clone()),
-            None => figures.so_far,
-        };
+        let so_far = timeline.totals_before(&self.verdicts, arrived.end);
         let written =
             &timeline.entries[..timeline.entries.partition_point(|entry| (entry.position as usize) < arrived.end)];
         let (old, new) = written.split_at(written.partition_point(|entry| (entry.from as usize) < step.batch));
@@ -141,11 +138,11 @@ impl Run {
             _ => new.iter().filter(|entry| !entry.renews).count(),
         };
         let state_before = (figures.state + figures.evicted - figures.added) as usize;
-        let source = timeline.schedule.sources[step.batch];
+        let Level { watermark, source, .. } = timeline.schedule.level(step.batch);
         let has_cutoff = source != NO_ROW && timeline.stream.clock != Clock::None;
         Ok(Snapshot {
             step,
-            batch: timeline.batch(step.batch),
+            batch: timeline.batch(&self.verdicts, step.batch),
             batch_start: arrived.start,
             arrived_rows: arrived.end,
             last_row: arrived.clone().last().map(|position| timeline.stream.arrival.row_at(position)),
@@ -154,7 +151,7 @@ impl Run {
             start_time: millis(timeline.stream.time(timeline.stream.arrival.row_at(0))),
             delay_ms: timeline.stream.delay().and_then(millis),
             cutoff: has_cutoff.then(|| Cutoff {
-                time: timeline.schedule.watermarks[step.batch] as f64 / 1000.0,
+                time: watermark as f64 / 1000.0,
                 row: source,
                 row_time: timeline.stream.time(source as usize) as f64 / 1000.0,
             }),

@@ -11,7 +11,9 @@ use crate::error::{ErrorCode, Result};
 use crate::values::time::spell_watermark;
 use crate::verdicts::{FIRST_LOST, LEAKED, Verdicts};
 use crate::words::count;
-use crate::work::{SLICE, pause};
+use crate::work::Slices;
+
+const STRIDE: usize = 64;
 
 pub struct Timeline {
     pub stream: Stream,
@@ -20,6 +22,8 @@ pub struct Timeline {
     pub figures: Vec<Figures>,
     /// In the order in which they were written.
     pub entries: Vec<Entry>,
+    /// Before every `STRIDE`th position.
+    totals: Vec<Totals>,
 }
 
 /// A key's stay in state. A timeout that is reset ends one entry and begins the next.
@@ -31,8 +35,7 @@ pub struct Entry {
     pub timed_by: u32,
     /// Where the key first appeared in the batch that wrote the entry.
     pub position: u32,
-    /// The lowest watermark that evicts it.
-    pub expires: i64,
+
     /// The batch that wrote it, and the one that evicted or replaced it.
     pub from: u32,
     pub until: u32,
@@ -47,8 +50,6 @@ pub struct Figures {
     pub renewed: u32,
     pub evicted: u32,
     pub state: u32,
-    /// Up to the end of this batch.
-    pub so_far: Totals,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
@@ -87,11 +88,22 @@ impl Timeline {
             figures: vec![Figures::default(); schedule.batch_count()],
             schedule,
             entries: Vec::with_capacity(keys + keys / 8),
+            totals: Vec::new(),
         }
     }
 
+    /// The lowest watermark that evicts an entry.
     #[inline]
-    pub(super) fn add(&mut self, entry: Entry) -> u32 {
+    pub fn expiry(&self, entry: &Entry) -> i64 {
+        let (stream, expiry) = (&self.stream, self.stream.operator.expiry);
+        let time = expiry.counted_time(stream.time(entry.timed_by as usize));
+        expiry.of(time, stream.delay().unwrap_or(0), self.schedule.level(entry.from as usize).watermark)
+    }
+
+    /// Adds an entry, and books its eviction.
+    #[inline]
+    pub(super) fn add(&mut self, mut entry: Entry) -> u32 {
+        entry.until = self.schedule.reaching(entry.from as usize, self.expiry(&entry));
         let figures = &mut self.figures[entry.from as usize];
         *if entry.renews { &mut figures.renewed } else { &mut figures.added } += 1;
         if entry.until != NEVER {
@@ -110,23 +122,22 @@ impl Timeline {
     }
 
     pub(super) async fn sum_up(&mut self, verdicts: &Verdicts, preloaded: usize) {
-        let (mut state, mut so_far) = (preloaded as u32, Totals::default());
-        for batch in 0..self.figures.len() {
-            so_far = self.totals_after(so_far, verdicts, self.schedule.positions(batch));
-            let figures = &mut self.figures[batch];
+        let mut state = preloaded as u32;
+        for figures in &mut self.figures {
             state = state + figures.added - figures.evicted;
-            (figures.state, figures.so_far) = (state, so_far);
-            if batch % SLICE == SLICE - 1 {
-                pause("Summing up", batch, self.figures.len()).await;
-            }
+            figures.state = state;
         }
+        let mut totals = vec![Totals::default()];
+        let add = |at: usize| totals.push(self.totals_after(totals[at], verdicts, at * STRIDE..(at + 1) * STRIDE));
+        Slices::new("Summing up", self.stream.arrival.row_count() / STRIDE).costing(STRIDE / 8).for_each(add).await;
+        self.totals = totals;
     }
 
-    pub fn totals_before(&self, batch: usize) -> Totals {
-        batch.checked_sub(1).map_or_else(Totals::default, |previous| self.figures[previous].so_far)
+    pub fn totals_before(&self, verdicts: &Verdicts, position: usize) -> Totals {
+        self.totals_after(self.totals[position / STRIDE], verdicts, position / STRIDE * STRIDE..position)
     }
 
-    pub fn totals_after(&self, mut totals: Totals, verdicts: &Verdicts, positions: Range<usize>) -> Totals {
+    fn totals_after(&self, mut totals: Totals, verdicts: &Verdicts, positions: Range<usize>) -> Totals {
         for row in positions.map(|position| self.stream.arrival.row_at(position)) {
             totals.emitted_rows += u32::from(verdicts.fates[row].emits());
             totals.lost_keys += u32::from(verdicts.has(row, FIRST_LOST));
@@ -152,17 +163,19 @@ impl Timeline {
         (batch < batches).then_some(batch).ok_or_else(error)
     }
 
-    pub fn batch(&self, id: usize) -> Batch {
+    pub fn batch(&self, verdicts: &Verdicts, id: usize) -> Batch {
         let figures = self.figures[id];
         let spelled = |watermark| self.stream.delay().map(|_| spell_watermark(watermark));
-        let input_rows = self.schedule.positions(id).len();
-        let output_rows = figures.so_far.emitted_rows - self.totals_before(id).emitted_rows;
+        let positions = self.schedule.positions(id);
+        let emitted_before = |position| self.totals_before(verdicts, position).emitted_rows;
+        let (input_rows, output_rows) =
+            (positions.len(), emitted_before(positions.end) - emitted_before(positions.start));
         let is_aggregate = self.stream.operator.on_known_key == super::operator::OnKnownKey::EmitFirstAgain;
         Batch {
             id,
             input_rows,
             output_rows,
-            watermark: spelled(self.schedule.watermarks[id]),
+            watermark: spelled(self.schedule.level(id).watermark),
             late_watermark: spelled(self.schedule.late_cutoff(id)),
             late_rows: figures.late,
             updated_rows: if is_aggregate { output_rows } else { figures.added + figures.renewed },

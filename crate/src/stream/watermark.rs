@@ -31,11 +31,20 @@ pub enum Clock {
 pub struct Schedule {
     /// By batch: the position after its last row.
     ends: Vec<u32>,
-    /// By batch: its own watermark, by which it evicts. Never decreases.
-    pub watermarks: Vec<i64>,
-    /// By batch: the row whose time set that watermark.
-    pub sources: Vec<u32>,
+    /// By batch: the index of its level.
+    batch_levels: Vec<u32>,
+    /// Ascending. Where batches are small, most share theirs with the one before.
+    pub levels: Vec<Level>,
     guide: Guide,
+}
+
+/// A value of the watermark.
+#[derive(Clone, Copy)]
+pub struct Level {
+    pub watermark: i64,
+    /// The row whose time set it.
+    pub source: u32,
+    first_batch: u32,
 }
 
 pub fn floor_ms(micros: i64) -> i64 {
@@ -44,11 +53,11 @@ pub fn floor_ms(micros: i64) -> i64 {
 
 impl Schedule {
     pub async fn new(stream: &Stream) -> Self {
-        let mut schedule = Self::default();
         let start = if matches!(stream.clock, Clock::Watermark { .. }) { 0 } else { MISSING };
         let (mut watermark, mut source, mut paused_at) = (start, NO_ROW, 0);
         let batches = stream.arrival.batches();
         let last = batches.len().saturating_sub(1);
+        let mut schedule = Self::default();
         for (index, positions) in batches.enumerate() {
             let end = positions.end;
             let (newest, row) = newest_of(stream, positions);
@@ -74,13 +83,22 @@ impl Schedule {
                 pause("Following the watermark", index, last).await;
             }
         }
-        Self { guide: Guide::new(&schedule.watermarks), ..schedule }
+        Self { guide: Guide::new(&schedule.levels), ..schedule }
     }
 
+    #[inline]
     fn push(&mut self, end: usize, (watermark, source): (i64, u32)) {
+        if self.levels.last().is_none_or(|level| level.watermark < watermark) {
+            self.levels.push(Level { watermark, source, first_batch: self.ends.len() as u32 });
+        }
         self.ends.push(end as u32);
-        self.watermarks.push(watermark);
-        self.sources.push(source);
+        self.batch_levels.push(self.levels.len() as u32 - 1);
+    }
+
+    /// A batch's own watermark, by which it evicts.
+    #[inline]
+    pub fn level(&self, batch: usize) -> Level {
+        self.levels[self.batch_levels[batch] as usize]
     }
 
     pub fn batch_count(&self) -> usize {
@@ -107,41 +125,41 @@ impl Schedule {
     /// A row is late at or before the watermark that the *previous* batch ran with.
     #[inline]
     pub fn late_cutoff(&self, batch: usize) -> i64 {
-        self.watermarks[batch.saturating_sub(1)]
+        self.level(batch.saturating_sub(1)).watermark
     }
 
     /// The first batch from `batch` on whose own watermark has reached `time`.
     #[inline]
     pub fn reaching(&self, batch: usize, time: i64) -> u32 {
-        if self.watermarks.last().is_none_or(|&last| last < time) {
+        if self.levels.last().is_none_or(|last| last.watermark < time) {
             return NEVER;
         }
         let stretch = self.guide.stretch_of(time);
-        let [first, end] = [stretch, stretch + 1].map(|stretch| self.guide.batches[stretch] as usize);
-        batch.max(first + self.watermarks[first..end].partition_point(|&watermark| watermark < time)) as u32
+        let [first, end] = [stretch, stretch + 1].map(|stretch| self.guide.levels[stretch] as usize);
+        let reached = first + self.levels[first..end].partition_point(|level| level.watermark < time);
+        self.levels[reached].first_batch.max(batch as u32)
     }
 }
 
-/// Cuts time into about as many equal stretches as there are batches, so that a search need look in only one.
+/// Cuts time into about as many equal stretches as there are levels, so that a search need look in only one.
 #[derive(Default)]
 struct Guide {
     start: i64,
     stretch_bits: u32,
-    /// By stretch, and once more for the end: the count of batches whose watermark is in an earlier one.
-    batches: Vec<u32>,
+    /// By stretch, and once more for the end: the count of levels in earlier ones.
+    levels: Vec<u32>,
 }
 
 impl Guide {
-    fn new(watermarks: &[i64]) -> Self {
-        // The first watermarks stand for "none yet", and lie far before the data.
-        let moved = watermarks.iter().find(|&&watermark| watermark > watermarks[0]);
-        let start = moved.or(watermarks.first()).copied().unwrap_or(0);
-        let mean_step = watermarks.last().map_or(0, |last| last.abs_diff(start) / watermarks.len() as u64);
-        let mut guide = Self { start, stretch_bits: mean_step.max(1).ilog2(), batches: Vec::new() };
-        for (batch, &watermark) in watermarks.iter().enumerate() {
-            guide.batches.resize(guide.stretch_of(watermark) + 1, batch as u32);
+    fn new(levels: &[Level]) -> Self {
+        // The first level may stand for "none yet", and lie far before the data.
+        let start = levels.get(1).or(levels.first()).map_or(0, |level| level.watermark);
+        let mean_step = levels.last().map_or(0, |last| last.watermark.abs_diff(start) / levels.len() as u64);
+        let mut guide = Self { start, stretch_bits: mean_step.max(1).ilog2(), levels: Vec::new() };
+        for (index, level) in levels.iter().enumerate() {
+            guide.levels.resize(guide.stretch_of(level.watermark) + 1, index as u32);
         }
-        guide.batches.push(watermarks.len() as u32);
+        guide.levels.push(levels.len() as u32);
         guide
     }
 
@@ -175,10 +193,13 @@ mod tests {
         #[test]
         fn the_guide_leads_where_a_plain_search_does(mut watermarks in prop::collection::vec(time(), 1..40), time in time()) {
             watermarks.sort_unstable();
-            let schedule = Schedule { guide: Guide::new(&watermarks), watermarks, ..Schedule::default() };
-            for (batch, watermark) in schedule.watermarks.iter().enumerate() {
+            let mut schedule = Schedule::default();
+            watermarks.iter().for_each(|&watermark| schedule.push(0, (watermark, NO_ROW)));
+            schedule.guide = Guide::new(&schedule.levels);
+            for (batch, watermark) in watermarks.iter().enumerate() {
+                prop_assert_eq!(schedule.level(batch).watermark, *watermark);
                 for time in [time, *watermark, watermark.saturating_add(1)] {
-                    let plain = (batch..schedule.watermarks.len()).find(|&batch| schedule.watermarks[batch] >= time);
+                    let plain = (batch..watermarks.len()).find(|&batch| watermarks[batch] >= time);
                     prop_assert_eq!(schedule.reaching(batch, time), plain.map_or(NEVER, |batch| batch as u32));
                 }
             }
