@@ -198,8 +198,12 @@ impl Grid {
         (0..self.row_count()).find(|&index| self.row_at(index) == row)
     }
 
-    pub async fn window(&self, indices: Range<usize>, columns: Range<usize>) -> Vec<GridRow> {
-        let columns = columns.start..columns.end.min(self.table.fields.len());
+    /// `places` counts the columns with those in `first` at the front.
+    pub async fn window(&self, indices: Range<usize>, places: Range<usize>, first: &[usize]) -> Vec<GridRow> {
+        let all = 0..self.table.fields.len();
+        let front = first.iter().copied().filter(|column| all.contains(column));
+        let order = front.chain(all.clone().filter(|column| !first.contains(column)));
+        let columns = Vec::from_iter(order.take(places.end).skip(places.start));
         let key_at = |index| self.grouping.as_ref().map(|(keys, _)| keys.of_row(self.row_at(index)));
         let mut window: Vec<GridRow> = Vec::new();
         for index in indices.start..indices.end.min(self.row_count()) {
@@ -209,14 +213,14 @@ impl Grid {
             match (window.last(), key) {
                 (Some(above), _) if !starts_group => differs_from.clone_from(&above.differs_from),
                 (_, Some(key)) => {
-                    for column in columns.clone() {
+                    for &column in &columns {
                         differs_from.push(self.difference(key, column).await);
                     }
                 }
                 _ => {}
             }
             let cells =
-                columns.clone().map(|column| self.table.fields[column].cells.text(row).map(shortened)).collect();
+                columns.iter().map(|&column| self.table.fields[column].cells.text(row).map(shortened)).collect();
             window.push(GridRow {
                 row,
                 starts_group,

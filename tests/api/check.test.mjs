@@ -203,6 +203,15 @@ test("rows without the narrower key don't repeat on it", async () => {
   assert.deepEqual([count, await rowsOf(report, rows)], [1, [0, 40]]);
 });
 
+test("the wider key that a finding offers draws no warning to go back, unless rows are versions", async () => {
+  const orders = (day) => lines("order_id,qty,updated_at", 44, (n) => `o${n % 40},${1 + (n % 3)},${minute(day(n))}`);
+  const lineItems = await orders((n) => (n % 40) >> 2);
+  const { change } = find(await check(lineItems, { keys: ["order_id"] }), "arbitrarySurvivors").fixes[0];
+  assert.deepEqual(change.keys, ["order_id", "qty"]);
+  assert.equal(find(await check(lineItems, change), "wideKey").severity, "note");
+  assert.equal(find(await check(await orders((n) => n >> 2), change), "wideKey").severity, "warning");
+});
+
 test("dates that could be read two ways are still the ordering to offer", async () => {
   const table = await csv(`order_id,status,last_updated
     o-1,new,3/1/2024 9:00

@@ -97,6 +97,23 @@ test("the grid reaches the last row past the height cap, and the last of 300 col
   assert.ok(row.length < 40);
 });
 
+test("the key and the ordering move to the front where they would be out of view", async (t) => {
+  const page = await visit(t);
+  const csv = (fillers) => {
+    const line = (filler, ...cells) => [...Array.from({ length: fillers }, (_, at) => filler + at), ...cells].join();
+    return [line("c", "order_id", "version"), line("x", "A", 7), line("x", "A", 8), line("y", "B", 9)].join("\n");
+  };
+  const starts = async () => (await rowsOf(page)).map((row) => row.slice(1, 4).join());
+  await upload(page, file("narrow.csv", csv(1)));
+  await setKeys(page, ["order_id"]);
+  assert.deepEqual(await starts(), ["x0,A,7", "x0,A,8", "y0,B,9"]);
+  await upload(page, file("wide.csv", csv(40)));
+  assert.deepEqual(await starts(), ["A,7,x0", "A,8,x0", "B,9,y0"]);
+  await page.getByRole("grid").evaluate((element) => element.scrollTo(1e9, 0));
+  await settled(page);
+  assert.equal((await rowsOf(page))[2].at(-3), "y39");
+});
+
 test("quick changes of settings end on the last one's result, and undo goes back", async (t) => {
   const page = await visit(t);
   const chips = page.getByRole("group", { name: "Key columns" });

@@ -170,6 +170,21 @@ test("Reload asks for the file and keeps the settings", async (t) => {
   assert.deepEqual(await kept(page), [2, 2]);
 });
 
+test("Reload asks first only if it would lose edited cells", async (t) => {
+  const page = await open(t);
+  const asked = [];
+  page.on("dialog", (dialog) => (asked.push(dialog.type()), dialog.accept()));
+  await press(page, "Edit the rows");
+  await press(page, "Delete row 7");
+  await addressHas(page, "delete");
+  await page.reload();
+  assert.deepEqual(asked, []);
+  await page.getByLabel("order_id, row 1", { exact: true }).fill(SECRET);
+  await page.keyboard.press("Enter");
+  await page.reload();
+  assert.deepEqual(asked, ["beforeunload"]);
+});
+
 test("Back and Forward bring back each table with its settings", async (t) => {
   const page = await withPeople(t);
   await addressHas(page, '"keys":["city"]');

@@ -12,8 +12,13 @@ export class Grid {
     readonly rowCount: number,
   ) {}
 
-  window(rows: Span, columns: Span, options?: CallOptions): Promise<GridRow[]> {
-    return this.handle.call("gridWindow", [rows, columns], options);
+  /** `columns` counts in the table's order, once those in `first` are moved to the front. */
+  window(
+    rows: Span,
+    columns: Span,
+    { first = [], ...options }: CallOptions & { first?: number[] } = {},
+  ): Promise<GridRow[]> {
+    return this.handle.call("gridWindow", [rows, columns, first], options);
   }
 
   /** Where a row of the table stands in this grid, or null if it is filtered out. */

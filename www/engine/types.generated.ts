@@ -8,7 +8,7 @@ export interface Calls {
   guessColumns(table: number): Array<ColumnGuess>;
   audit(table: number, options: AuditOptions, limit: number | null): AuditReport;
   grid(grid: number, table: number, results: Array<number>, options: GridOptions): number;
-  gridWindow(grid: number, rows: [number, number], columns: [number, number]): Array<GridRow>;
+  gridWindow(grid: number, rows: [number, number], columns: [number, number], first: Array<number>): Array<GridRow>;
   gridIndex(grid: number, row: number): number | null;
   run(result: number, table: number, processed: number | null, recipe: Recipe): RunInfo;
   keptRows(result: number): RowList;

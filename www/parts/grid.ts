@@ -2,9 +2,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import type { Grid, GridRow, Span } from "../engine/index.js";
-import { keysOf } from "../scene/settings.js";
+import { decidingColumns, keysOf } from "../scene/settings.js";
 import type { Data } from "../scene/sources.js";
 import { badge } from "./controls.js";
+import { CHAR, GridColumns } from "./grid-columns.js";
 import css from "./grid.css?inline";
 import { Loader } from "./loader.js";
 import { Part, sheet } from "./part.js";
@@ -18,7 +19,6 @@ const TALLEST = 8_000_000;
 const ROW_BLOCK = 32;
 const COLUMN_BLOCK = 8;
 const NARROW = 560;
-const CHAR = 8.5;
 
 /** A column that stays in view at the right. */
 export interface Pinned {
@@ -60,9 +60,9 @@ export class GridView extends Part {
   @state() private left = 0;
   @query(".grid") private scroller!: HTMLElement;
 
-  /** Each column's left edge, then the total width. */
-  #edges = [0];
-  #isNarrow = false;
+  #columns!: GridColumns;
+  /** All that the columns' layout depends on, besides the data. */
+  #laidOutFor = "";
   #placedAt = 0;
   /** Where the keyboard last went. The next key may come before that row has loaded. */
   #cursor?: number;
@@ -72,13 +72,14 @@ export class GridView extends Part {
     inputs: () => [
       this.grid,
       ...toBlocks([this.start + this.first, this.start + this.first + this.#visible], ROW_BLOCK),
-      ...toBlocks(this.#columns, COLUMN_BLOCK),
+      ...toBlocks(this.#places, COLUMN_BLOCK),
+      this.#columns,
     ],
-    load: async ([grid, top, bottom, left, right], options) => ({
+    load: async ([grid, top, bottom, left, right, { first, order }], options) => ({
       grid,
       top,
-      left,
-      rows: await grid.window([top, bottom], [left, right], options),
+      columns: order.slice(left, right),
+      rows: await grid.window([top, bottom], [left, right], { first, ...options }),
     }),
     quiet: true,
   });
@@ -95,26 +96,38 @@ export class GridView extends Part {
     return Math.min((this.#rows - this.#visible) * ROW, TALLEST);
   }
 
-  get #columns(): Span {
-    const after = (x: number): number => this.#edges.findLastIndex((edge) => edge <= x);
-    return [
-      Math.max(0, after(this.left - 200)),
-      Math.min(this.#edges.length - 1, after(this.left + this.#width.value) + 1),
-    ];
+  get #places(): Span {
+    return this.#columns.between(this.left - 200, this.left + this.#width.value);
+  }
+
+  get #isNarrow(): boolean {
+    return this.#width.value < NARROW + Math.max(0, this.pinned.length - 2) * 100;
+  }
+
+  get #numberWidth(): number {
+    return Math.max(44, count(this.data.table.rowCount).length * 8.6 + 16);
+  }
+
+  get #sizedPinned(): Pinned[] {
+    // Verdicts name rows by their number.
+    const extraDigits = Math.max(0, count(this.data.table.rowCount).length - 3);
+    return this.pinned.map((column) =>
+      this.#isNarrow
+        ? { ...column, title: column.narrow[0], width: column.narrow[1] }
+        : { ...column, width: column.width + extraDigits * CHAR },
+    );
+  }
+
+  /** What is left for the table's own columns. */
+  get #room(): number {
+    return this.#sizedPinned.reduce((room, { width }) => room - width, this.#width.value - this.#numberWidth - 1);
   }
 
   override willUpdate(changed: Map<PropertyKey, unknown>): void {
-    const isNarrow = this.#width.value < NARROW + Math.max(0, this.pinned.length - 2) * 100;
-    if (changed.has("data") || isNarrow !== this.#isNarrow) {
-      this.#isNarrow = isNarrow;
-      this.#edges = [0];
-      for (const [column, { name }] of this.data.table.columns.entries()) {
-        const chars = Math.min(
-          Math.max(name.length * 0.85, (this.data.guesses[column]?.width ?? 0) - this.#hiddenChars(column), 4),
-          40,
-        );
-        this.#edges.push((this.#edges[column] as number) + Math.ceil(chars * CHAR) + 16);
-      }
+    const layout = [this.#isNarrow, decidingColumns(this.scene), this.#room] as const;
+    if (changed.has("data") || JSON.stringify(layout) !== this.#laidOutFor) {
+      this.#laidOutFor = JSON.stringify(layout);
+      this.#columns = new GridColumns(this.data, ...layout);
     }
     const moved =
       changed.has("start") ||
@@ -133,11 +146,6 @@ export class GridView extends Part {
     if (this.#rowAt(this.scroller.scrollTop) === this.first) return;
     this.scroller.scrollTop = (this.first / (this.#rows - this.#visible || 1)) * this.#scrollRange;
     this.#placedAt = this.scroller.scrollTop;
-  }
-
-  /** On a phone, a date that all of a column's cells share would push their times out of view. */
-  #hiddenChars(column: number): number {
-    return this.#isNarrow && this.data.guesses[column]?.isOneDay ? "2024-03-01 ".length : 0;
   }
 
   #rowAt(scrollTop: number): number {
@@ -202,21 +210,13 @@ export class GridView extends Part {
   }
 
   override render(): TemplateResult {
-    const isNarrow = this.#isNarrow;
-    // Verdicts name rows by their number.
-    const extraDigits = Math.max(0, count(this.data.table.rowCount).length - 3);
-    const pinned = this.pinned.map((column) =>
-      isNarrow
-        ? { ...column, title: column.narrow[0], width: column.narrow[1] }
-        : { ...column, width: column.width + extraDigits * CHAR },
-    );
-    const [from, to] = this.#columns;
-    const columns = Array.from({ length: to - from }, (_, offset) => from + offset);
-    const edge = (column: number): number => this.#edges[column] as number;
-    const all = this.#edges.length - 1;
-    const numberWidth = Math.max(44, count(this.data.table.rowCount).length * 8.6 + 16);
-    const totalWidth = numberWidth + edge(all) + pinned.reduce((sum, { width }) => sum + width, 1);
-    const keys = keysOf(this.scene);
+    const [pinned, numberWidth, { order }] = [this.#sizedPinned, this.#numberWidth, this.#columns];
+    const [from, to] = this.#places;
+    const places = Array.from({ length: to - from }, (_, offset) => from + offset);
+    const edge = (place: number): number => this.#columns.edge(place);
+    const all = order.length;
+    const totalWidth = this.#width.value - this.#room + edge(all);
+    const [keys, loaded] = [keysOf(this.scene), this.#window.value?.columns ?? []];
 
     const cells = (
       role: string,
@@ -232,7 +232,7 @@ export class GridView extends Part {
       >
         ${number}
       </div>
-      ${columns.map((column) => html`<div role=${role} aria-colindex=${column + 2} .style=${`width:${edge(column + 1) - edge(column)}px`}>${cell(column)}</div>`)}
+      ${places.map((place) => html`<div role=${role} aria-colindex=${place + 2} .style=${`width:${edge(place + 1) - edge(place)}px`}>${cell(order[place] as number)}</div>`)}
       <div class="gap" role="none"></div>
       <div class="pinned" role="none">
         ${pinned.map((column, at) => html`<div role=${role} aria-colindex=${all + at + 2} .style=${`width:${column.width}px`}>${last(column)}</div>`)}
@@ -261,7 +261,7 @@ export class GridView extends Part {
         ${cells(
           "gridcell",
           row ? count(row.row + 1) : "…",
-          (column) => row && cellOf(row, column - (this.#window.value?.left ?? 0), this.#hiddenChars(column)),
+          (column) => row && cellOf(row, loaded.indexOf(column), this.#columns.hiddenChars(column)),
           (column) => row && column.cell(row),
         )}
       </div>`;
@@ -270,7 +270,7 @@ export class GridView extends Part {
     const scrollbar =
       totalWidth > this.#width.value ? (this.scroller?.offsetHeight ?? 0) - (this.scroller?.clientHeight ?? 0) : 0;
     return html`<div
-      class="grid ${isNarrow ? "narrow" : ""}"
+      class="grid ${this.#isNarrow ? "narrow" : ""}"
       role="grid"
       tabindex="0"
       aria-label=${this.label}

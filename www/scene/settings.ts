@@ -94,6 +94,15 @@ export function keysOf(scene: Scene): string[] {
   return (activeRecipes(scene)[0] ?? scene.recipes[0])?.keys ?? [];
 }
 
+/** The columns that a verdict is read from: the key, then the ordering or the event time. */
+export function decidingColumns(scene: Scene): string[] {
+  const ranking = activeRecipes(scene).flatMap(({ orderBy = [], stream }) => [
+    ...orderBy.map(({ column }) => column),
+    stream?.eventTime,
+  ]);
+  return [...keysOf(scene), ...ranking].filter((name) => name !== undefined);
+}
+
 function periodColumns({ per }: Partial<ExpectedRate> = {}): string[] {
   return typeof per !== "object" ? [] : "day" in per ? [per.day] : per.group;
 }

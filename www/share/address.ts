@@ -4,7 +4,7 @@ import { partsChanged, type Scene } from "../scene/scene.js";
 import { Store } from "../scene/store.js";
 import { sceneFromOpener } from "./handover.js";
 import { fragmentOf, sceneIn } from "./link.js";
-import { asIn, builtIn, withhold, type Consent } from "./pack.js";
+import { asIn, builtIn, hasEditsWithout, withhold, type Consent } from "./pack.js";
 import { contentOf } from "./sources.js";
 
 /** Safari allows 100 changes of address in 10 seconds. */
@@ -53,7 +53,13 @@ class Address {
     this.#remember(this.entry);
     for (const event of ["change", "step"]) this.store.addEventListener(event, () => void this.#write());
     addEventListener("popstate", () => void this.#read());
+    addEventListener(
+      "beforeunload",
+      (event) => hasEditsWithout(this.store.scene, this.#consent) && event.preventDefault(),
+    );
   }
+
+  readonly #consent: Consent = (piece) => builtIn(piece) || this.entry.linked(piece);
 
   #remember(entry: Entry, fragment = location.href, isNew = false): void {
     const id = !isNew && this.#entries.has(history.state) ? (history.state as number) : Math.random();
@@ -80,7 +86,7 @@ class Address {
     const isSame = partsChanged(scene, before.scene).length === 0;
     if (this.#isWriting || this.#isReading || isSame || isStale || problem?.attempt || !shown) return;
     this.#isWriting = true;
-    const fragment = await fragmentOf(withhold(scene, (piece) => builtIn(piece) || before.linked(piece)))
+    const fragment = await fragmentOf(withhold(scene, this.#consent))
       .catch(() => fragmentOf(withhold(scene, builtIn)))
       .catch(() => "#");
     if (this.entry === before && !this.#isReading) {

@@ -59,6 +59,12 @@ export function withhold(scene: Scene, consent: Consent): Scene {
   });
 }
 
+/** Whether `withhold` would leave out something that the user typed, and so has no file of. */
+export function hasEditsWithout(scene: Scene, consent: Consent): boolean {
+  if (scene.lesson?.id) noteBuiltIn(scene.lesson);
+  return sourcesIn(scene).some(({ changes }) => withholdEdits(changes, consent) !== changes);
+}
+
 /** The changes after an edit that is left out count on it, so of those only the faults stay. */
 function withholdEdits(changes: Change[] | undefined, consent: Consent): Change[] | undefined {
   const first =

@@ -142,7 +142,7 @@ calls! {
     "guessColumns" => guess_columns(table: Id) -> Vec<ColumnGuess>;
     "audit" => audit(table: Id, options: AuditOptions, limit: Option<usize>) -> AuditReport;
     "grid" => grid(grid: Id, table: Id, results: Vec<Id>, options: GridOptions) -> usize;
-    "gridWindow" => grid_window(grid: Id, rows: [usize; 2], columns: [usize; 2]) -> Vec<GridRow>;
+    "gridWindow" => grid_window(grid: Id, rows: [usize; 2], columns: [usize; 2], first: Vec<usize>) -> Vec<GridRow>;
     "gridIndex" => grid_index(grid: Id, row: usize) -> Option<usize>;
 
     "run" => run(result: Id, table: Id, processed: Option<Id>, recipe: Recipe) -> RunInfo;

@@ -61,8 +61,14 @@ impl Session {
         Ok(self.put(id, Grid::new(self.get(table)?, runs, &options).await?).row_count())
     }
 
-    pub(super) async fn grid_window(&self, grid: Id, rows: [usize; 2], columns: [usize; 2]) -> Result<Vec<GridRow>> {
-        Ok(self.get::<Grid>(grid)?.window(rows[0]..rows[1], columns[0]..columns[1]).await)
+    pub(super) async fn grid_window(
+        &self,
+        grid: Id,
+        rows: [usize; 2],
+        columns: [usize; 2],
+        first: Vec<usize>,
+    ) -> Result<Vec<GridRow>> {
+        Ok(self.get::<Grid>(grid)?.window(rows[0]..rows[1], columns[0]..columns[1], &first).await)
     }
 
     pub(super) async fn grid_index(&self, grid: Id, row: usize) -> Result<Option<usize>> {

@@ -103,8 +103,11 @@ async fn too_wide(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<Fin
         return Ok(None);
     };
 
+    // With nothing to say which row is the later, the narrower key would only trade this for an arbitrary survivor.
+    let has_later = case.differences(pair).any(|column| case.guess.order_by.contains(&column));
+    let doubt = if has_later || case.is_redelivery(pair) { Severity::Warning } else { Severity::Note };
     let (kind, severity, cause) = match &carried[..] {
-        [] => (WideKey, if is_stated { Severity::Problem } else { Severity::Warning }, "has too many columns".into()),
+        [] => (WideKey, if is_stated { Severity::Problem } else { doubt }, "has too many columns".into()),
         _ => (DeliveryId, Severity::Problem, format!("holds {}, which a replay changes", names(table, &carried))),
     };
     let title = match severity {
