@@ -1,4 +1,5 @@
 // Times every feature: through the API by size and by shape, and through the page.
+import { statSync } from "node:fs";
 import { button, press, settled, upload } from "../browser/harness.mjs";
 import { benchFile } from "./files.mjs";
 import { markdownTable, milliseconds, onStage } from "./stage.mjs";
@@ -74,9 +75,11 @@ async function throughPage(visit, { rows }) {
       await settled(page);
       times[feature] = performance.now() - started;
     };
+    const memory = async () => (await page.evaluate(() => globalThis.seen.memory)) / statSync(file).size;
     await settled(page);
     await page.evaluate(() => (globalThis.seen.longestTask = 0));
     await time("Open, to Compare", () => upload(page, file));
+    times["Peak memory ÷ file"] = await memory();
     await time("Group or ungroup", () => page.getByLabel("Group by key").click());
     times["Scroll, to new rows"] = await page.locator(".view .grid").evaluate(medianRedraw);
     await time("Search", () => page.getByLabel("Find a value").fill("user_4242"));
@@ -86,6 +89,7 @@ async function throughPage(visit, { rows }) {
     await press(page, "Compare");
     await time("Check", () => button(page, "Check").click());
     await time("Export", () => button(page.getByRole("navigation", { name: "Views" }), "Export").click());
+    times["Peak memory ÷ file, at the end"] = await memory();
     times["Longest page task"] = await page.evaluate(() => globalThis.seen.longestTask);
     return times;
   });

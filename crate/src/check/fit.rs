@@ -120,7 +120,7 @@ fn streaming(case: &Case, profile: &Profile) -> Vec<StrategyFit> {
     use Suitability::*;
     let stream = case.run.job.recipe.stream.as_ref();
     let Some(((column, _), disorder)) = case.times.as_ref().zip(case.disorder.as_ref()) else { return Vec::new() };
-    let (time, varies) = (case.name(*column), case.repeats.varying.iter().any(|(varying, _)| varying == column));
+    let (time, varies) = (case.name(*column), case.varying.iter().any(|(varying, _)| varying == column));
     // Only a later time makes a row a newer version.
     let differ = varies && !case.has_only_redeliveries();
     let fit = |strategy, fit, why, cost: &str, change| StrategyFit {

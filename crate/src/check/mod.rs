@@ -17,6 +17,8 @@ mod phrases;
 pub mod profile;
 #[cfg(feature = "full")]
 pub mod rates;
+#[cfg(feature = "full")]
+mod repeats;
 
 use std::rc::Rc;
 

@@ -6,7 +6,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::evidence::{Evidence, RowSet};
-use super::{best, duplicates, ids_among, repeating};
+use super::repeats::Repeats;
+use super::{best, duplicates};
 use crate::grid::shortened;
 use crate::table::Table;
 use crate::table::keys::KeyIds;
@@ -75,77 +76,18 @@ pub struct Stretch {
     pub span: [i64; 2],
 }
 
-/// How each repeated key's rows differ from one another.
-pub struct Repeats {
-    pub keys: Rc<KeyIds>,
-    /// By row: the first row that equals it in every column.
-    pub originals: Vec<u32>,
-    /// By key: how many different rows it has.
-    pub variants: Vec<u32>,
-    /// Columns with the count of keys in which they differ, the most first.
-    pub varying: Vec<(usize, usize)>,
-}
-
-impl Repeats {
-    pub async fn of(table: &Table, keys: &Rc<KeyIds>) -> Self {
-        let width = table.fields.len();
-        let rows = Rc::new(repeating(keys).await);
-        let wholes = ids_among(table, &Vec::from_iter(0..width), &rows).await;
-        let (mut originals, mut variants) = (Vec::from_iter(0..table.rows as u32), vec![1; keys.count()]);
-        let note = |position: usize| {
-            let (row, original) = (rows[position], rows[wholes.first_rows[wholes.of_row(position)] as usize]);
-            let key = keys.of_row(row as usize);
-            originals[row as usize] = original;
-            variants[key] += u32::from(row == original && row != keys.first_rows[key]);
-        };
-        Slices::new("Finding copies", rows.len()).for_each(note).await;
-
-        // Rows come key by key, so a column is counted once for a key by noting the last key that it differed in.
-        let (groups, mut counts, mut last_keys) = (keys.groups().await, vec![0; width], vec![usize::MAX; width]);
-        let compare = |position: usize| {
-            let row = groups.rows[position] as usize;
-            let key = keys.of_row(row);
-            let first = keys.first_rows[key] as usize;
-            if row == first || originals[row] as usize != row {
-                return;
-            }
-            for (column, field) in table.fields.iter().enumerate() {
-                if last_keys[column] != key && field.cells.value(row) != field.cells.value(first) {
-                    last_keys[column] = key;
-                    counts[column] += 1;
-                }
-            }
-        };
-        Slices::new("Comparing versions", table.rows).costing(width).for_each(compare).await;
-        let mut varying: Vec<_> = counts.into_iter().enumerate().filter(|&(_, keys)| keys > 0).collect();
-        varying.sort_by_key(|&(_, keys)| std::cmp::Reverse(keys));
-        Self { keys: keys.clone(), originals, variants, varying }
-    }
-
-    pub fn versions(&self) -> usize {
-        self.variants.iter().map(|&variants| variants as usize - 1).sum()
-    }
-
-    pub fn is_copy(&self, row: usize) -> bool {
-        self.originals[row] as usize != row
-    }
-
-    pub fn first_of(&self, row: usize) -> usize {
-        self.keys.first_rows[self.keys.of_row(row)] as usize
-    }
-}
-
 impl Profile {
-    pub async fn of(
+    pub(super) async fn of(
         table: &Table,
         key_columns: &[usize],
         repeats: &Repeats,
+        varying: &[(usize, usize)],
         times: Option<&(usize, Rc<Vec<i64>>)>,
         evidence: &mut Evidence,
     ) -> Self {
         let keys = &repeats.keys;
         let versions = repeats.versions();
-        let varying = |&(column, keys): &(usize, usize)| Varying { column: table.fields[column].name.clone(), keys };
+        let named = |&(column, keys): &(usize, usize)| Varying { column: table.fields[column].name.clone(), keys };
         let repeated = (0..keys.count()).filter(|&key| keys.sizes[key] > 1);
         let worst = |key: usize| WorstKey {
             values: key_values(table, key_columns, keys.first_rows[key] as usize),
@@ -163,7 +105,7 @@ impl Profile {
             exact_copies: duplicates(keys) - versions,
             versions,
             repeated_keys: keys.repeated(),
-            varying: repeats.varying.iter().map(varying).collect(),
+            varying: varying.iter().map(named).collect(),
             key_sizes: key_sizes(keys, evidence),
             worst_keys,
             by_position: stretches(keys, |row| row as i64, |row| row_number(row as usize)).await,

@@ -83,7 +83,7 @@ impl Subject<'_> {
     }
 
     fn is_copy(&self) -> bool {
-        self.run.job.table.rows_equal(self.row, self.other)
+        self.run.job.table.unequal_pairs(vec![[self.row as u32, self.other as u32]]).is_empty()
     }
 
     fn label(&self) -> String {

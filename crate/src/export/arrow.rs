@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arrow_array::builder::StringBuilder;
 use arrow_array::cast::AsArray;
 use arrow_array::*;
 use arrow_ipc::writer::FileWriter;
@@ -12,6 +13,7 @@ use arrow_select::take::take;
 use super::sheet::Sheet;
 use crate::error::{ErrorCode, Result};
 use crate::table::Field;
+use crate::table::block::with_texts;
 use crate::table::column::ColumnType;
 use crate::work::pause;
 
@@ -47,7 +49,9 @@ async fn write_batches(sheet: &Sheet) -> Arrow<Vec<Vec<u8>>> {
     for (index, rows) in sheet.rows.chunks(size).enumerate() {
         let arrays = columns.iter().map(|column| column.pick(rows)).collect::<Arrow<_>>()?;
         writer.write(&RecordBatch::try_new(schema.clone(), arrays)?)?;
-        parts.push(std::mem::take(writer.get_mut()));
+        // A copy is no larger than it must be, and the next batch finds its room ready.
+        parts.push(writer.get_ref().clone());
+        writer.get_mut().clear();
         pause("Writing rows", index * size, sheet.rows.len()).await;
     }
     parts.push(writer.into_inner()?);
@@ -78,7 +82,7 @@ impl<'a> Source<'a> {
     /// `rows` ascend.
     fn pick(&self, mut rows: &[u32]) -> Arrow<ArrayRef> {
         let (data_type, parts) = match self {
-            Self::Spelled(field, kind) => return Ok(spelled(field, *kind, rows)),
+            Self::Spelled(field, kind) => return Ok(with_texts(&*field.cells, rows, |cells| spelled(cells, *kind))),
             Self::Typed(data_type, parts) => (data_type, parts),
         };
         let mut pieces = Vec::new();
@@ -99,12 +103,16 @@ fn joined(pieces: impl Iterator<Item = Arrow<ArrayRef>>) -> Arrow<ArrayRef> {
     concat(&Vec::from_iter(pieces.iter().map(AsRef::as_ref)))
 }
 
-fn spelled(field: &Field, kind: ColumnType, rows: &[u32]) -> ArrayRef {
-    let cells = rows.iter().map(|&row| field.cells.text(row as usize));
+fn spelled(cells: &[Option<&str>], kind: ColumnType) -> ArrayRef {
+    let cells = cells.iter().copied();
     match kind {
         ColumnType::Integer => Arc::new(Int64Array::from_iter(cells.map(|cell| cell?.parse().ok()))),
         ColumnType::Boolean => Arc::new(BooleanArray::from_iter(cells.map(|cell| Some(cell? == "true")))),
-        _ => Arc::new(StringArray::from_iter(cells)),
+        _ => {
+            let mut texts = StringBuilder::with_capacity(cells.len(), cells.clone().flatten().map(str::len).sum());
+            texts.extend(cells);
+            Arc::new(texts.finish())
+        }
     }
 }
 

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use wide::u8x16;
-
+use super::search::holds_any;
 use super::sheet::Sheet;
 use crate::table::block::with_texts;
 use crate::values::number::{self, DecimalMark};
@@ -54,7 +53,7 @@ fn write_row<'a>(out: &mut Vec<u8>, cells: impl Iterator<Item = Option<Cow<'a, s
 
 /// Quotes also go around whatever could mislead a reader that guesses the dialect.
 fn write_cell(out: &mut Vec<u8>, text: &str) {
-    if !text.is_empty() && !text.starts_with([' ', '\u{feff}']) && !holds_any(text, *b",\"\n\r;\t|") {
+    if !text.is_empty() && !text.starts_with([' ', '\u{feff}']) && !holds_any(text.as_bytes(), *b",\"\n\r;\t|") {
         return out.extend_from_slice(text.as_bytes());
     }
     out.push(b'"');
@@ -76,21 +75,8 @@ fn defused(text: &str) -> Cow<'_, str> {
 }
 
 fn runs_in_spreadsheet(text: &str) -> bool {
-    let is_plain = text.starts_with(|c: char| c.is_ascii_alphanumeric()) && !holds_any(text, *b";");
+    let is_plain = text.starts_with(|c: char| c.is_ascii_alphanumeric()) && !holds_any(text.as_bytes(), *b";");
     !is_plain && text.split_inclusive(';').any(is_formula)
-}
-
-/// Eight bytes at a time, with no call: most cells are too short for a search to pay.
-#[inline(always)]
-fn holds_any<const N: usize>(text: &str, wanted: [u8; N]) -> bool {
-    let Some(last) = text.as_bytes().last_chunk::<8>() else {
-        return text.bytes().any(|byte| wanted.iter().fold(false, |is, &other| is | (other == byte)));
-    };
-    let holds = |part: &[u8; 8]| {
-        let lanes: u8x16 = wide::bytemuck::cast([*part; 2]);
-        wanted.iter().fold(u8x16::ZERO, |found, &byte| found | lanes.simd_eq(u8x16::splat(byte))).to_bitmask() != 0
-    };
-    holds(last) || text.as_bytes().as_chunks().0.iter().any(holds)
 }
 
 fn is_formula(text: &str) -> bool {
@@ -146,11 +132,6 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::testing::seeded())]
-
-        #[test]
-        fn finds_a_byte_wherever_it_stands(text in "[aé]{0,20}[;,]?a{0,20}") {
-            prop_assert_eq!(holds_any(&text, *b";|"), text.contains([';', '|']));
-        }
 
         #[test]
         fn another_reader_gets_the_cells_back(row in prop::collection::vec(prop::option::of("[a ,;\"\r\n\\\\é]{0,4}"), 1..5)) {

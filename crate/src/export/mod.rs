@@ -4,6 +4,7 @@ mod arrow;
 pub mod code;
 mod csv;
 mod policy;
+mod search;
 mod sheet;
 
 use std::rc::Rc;

@@ -69,9 +69,15 @@ fn or_stand_in(text: Option<&str>) -> &[u8] {
     select_unpredictable(text.is_none(), &[0xff; 4], text.unwrap_or_default().as_bytes())
 }
 
+/// Of these pairs of rows, the indices of those whose cells differ, ascending.
+pub fn differing_pairs(column: &dyn Column, pairs: &[[u32; 2]]) -> Vec<usize> {
+    let cells = Block::read(column, pairs.as_flattened());
+    cells.differences(&cells, (0..pairs.len()).map(|index| (2 * index, 2 * index + 1)))
+}
+
 /// Shows `visit` the text of each of `rows`.
-pub fn with_texts(column: &dyn Column, rows: &[u32], visit: impl FnOnce(&[Option<&str>])) {
+pub fn with_texts<T>(column: &dyn Column, rows: &[u32], visit: impl FnOnce(&[Option<&str>]) -> T) -> T {
     let lent = column.lend(rows);
     let made = if lent.is_some() { Vec::new() } else { rows.iter().map(|&row| column.text(row as usize)).collect() };
-    visit(&lent.unwrap_or_else(|| made.iter().map(Option::as_deref).collect()));
+    visit(&lent.unwrap_or_else(|| made.iter().map(Option::as_deref).collect()))
 }

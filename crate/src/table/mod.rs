@@ -15,7 +15,7 @@ use crate::error::{ErrorCode, Result};
 use crate::read::ReadReport;
 use crate::values::{ColumnValues, Purpose, ValueOptions};
 use crate::words::{listed, quoted};
-use block::Block;
+use block::differing_pairs;
 use cache::Cache;
 use column::{ColumnRef, ColumnType};
 use keys::{KeyIds, KeySpec};
@@ -108,10 +108,6 @@ impl Table {
         if names.is_empty() { Ok((0..self.fields.len()).collect()) } else { self.find_all(names) }
     }
 
-    pub fn rows_equal(&self, a: usize, b: usize) -> bool {
-        self.fields.iter().all(|field| field.cells.value(a) == field.cells.value(b))
-    }
-
     /// Of these pairs of rows, those that differ in some column. Column by column, so that reads overlap.
     pub fn unequal_pairs(&self, mut pairs: Vec<[u32; 2]>) -> Vec<[u32; 2]> {
         let mut unequal = Vec::with_capacity(pairs.len());
@@ -119,10 +115,9 @@ impl Table {
             if pairs.is_empty() {
                 break;
             }
-            let cells = Block::read(&*field.cells, pairs.as_flattened());
-            let mut places = (0..).step_by(2);
-            unequal
-                .extend(pairs.extract_if(.., |_| places.next().is_some_and(|at| cells.get(at) != cells.get(at + 1))));
+            // From the back, so that the indices still to come stay true.
+            let differing = differing_pairs(&*field.cells, &pairs).into_iter().rev();
+            unequal.extend(differing.map(|index| pairs.swap_remove(index)));
         }
         unequal
     }

@@ -66,7 +66,7 @@ async fn dropped_updates(case: &Case<'_>, evidence: &mut Evidence) -> Option<Fin
         known = Some((ids, found));
     }
     let content: Vec<usize> =
-        case.repeats.varying.iter().map(|it| it.0).filter(|&it| !case.guess.role(it).is_per_delivery()).collect();
+        case.varying.iter().map(|it| it.0).filter(|&it| !case.guess.role(it).is_per_delivery()).collect();
     let first_of = |row| job.keys.first_rows[job.keys.of_row(row)] as usize;
     let is_in_table = |row| known.is_some() && job.processed_row(job.keys.of_row(row)).is_some();
     let (mut updated, mut n, mut example) = (vec![false; job.keys.count()], 0, None);

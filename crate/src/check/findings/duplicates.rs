@@ -55,7 +55,7 @@ fn copies(case: &Case, profile: &Profile, evidence: &mut Evidence) -> Option<Fin
 fn versions(case: &Case, profile: &Profile, evidence: &mut Evidence) -> Option<Finding> {
     let (repeats, n) = (case.repeats.clone(), profile.versions);
     let row = (0..case.table.rows).find(|&row| !repeats.is_copy(row) && repeats.first_of(row) != row)?;
-    let suspects: Vec<usize> = repeats.varying.iter().map(|&(column, _)| column).collect();
+    let suspects: Vec<usize> = case.varying.iter().map(|&(column, _)| column).collect();
     let often = profile.varying.iter().take(4).map(|it| format!("{} ({})", it.column, counted(it.keys, "key")));
     let text = format!(
         "{} What varies within a key: {}.",
@@ -73,7 +73,7 @@ fn versions(case: &Case, profile: &Profile, evidence: &mut Evidence) -> Option<F
 impl Case<'_> {
     /// Whether a key's rows differ in nothing but how they were delivered.
     pub fn has_only_redeliveries(&self) -> bool {
-        self.repeats.varying.iter().all(|&(column, _)| self.guess.role(column).is_per_delivery())
+        self.varying.iter().all(|&(column, _)| self.guess.role(column).is_per_delivery())
     }
 }
 

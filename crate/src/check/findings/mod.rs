@@ -19,7 +19,8 @@ use super::evidence::{Evidence, RowSet};
 use super::fit::{self, StrategyFit};
 use super::key_names;
 use super::phrases::key_name;
-use super::profile::{Profile, Repeats};
+use super::profile::Profile;
+use super::repeats::Repeats;
 use crate::error::Result;
 use crate::recipe::{OrderTerm, Strategy, StreamOptions, WindowFunction};
 use crate::run::Run;
@@ -146,6 +147,8 @@ pub(super) struct Case<'a> {
     pub guess: Guess,
     /// By the business key.
     pub repeats: Rc<Repeats>,
+    /// Columns with the count of business keys in which they differ, the most first.
+    pub varying: Vec<(usize, usize)>,
     /// The stream's event time, or the likeliest one.
     pub times: Option<(usize, Rc<Vec<i64>>)>,
     pub disorder: Option<Disorder>,
@@ -156,13 +159,21 @@ pub async fn check(run: &Rc<Run>) -> Result<(CheckReport, Evidence)> {
     let guess = Guess::of(table).await;
     let times = event_times(run, &guess).await?;
     let repeats = Rc::new(Repeats::of(table, &job.business).await);
-    let mut case = Case { run, table, guess, repeats, times, disorder: None };
+    let varying = repeats.varying(table).await;
+    let mut case = Case { run, table, guess, repeats, varying, times, disorder: None };
     if let Some((_, times)) = &case.times {
         case.disorder = Disorder::of(&case, times).await;
     }
     let mut evidence = Evidence::of_run(run);
-    let profile =
-        Profile::of(table, &job.business_spec.columns, &case.repeats, case.times.as_ref(), &mut evidence).await;
+    let profile = Profile::of(
+        table,
+        &job.business_spec.columns,
+        &case.repeats,
+        &case.varying,
+        case.times.as_ref(),
+        &mut evidence,
+    )
+    .await;
 
     let mut findings = key::findings(&case, &mut evidence).await?;
     findings.extend(survivors::findings(&case, &mut evidence).await);

@@ -66,7 +66,7 @@ async fn separating_column(case: &Case<'_>, rows: &Rc<Vec<u32>>) -> Option<usize
     let (own, mut harmless) = (&case.run.job.key_spec.columns, Vec::new());
     let keys = &case.run.job.keys;
     let affected: hashbrown::HashSet<usize> = rows.iter().map(|&row| keys.of_row(row as usize)).collect();
-    let rarest = case.repeats.varying.iter().rev().filter(|(column, _)| !case.guess.role(*column).is_per_delivery());
+    let rarest = case.varying.iter().rev().filter(|(column, _)| !case.guess.role(*column).is_per_delivery());
     for &(column, _) in rarest.take(TRIED_COLUMNS) {
         let (cells, mut splits) = (&case.table.fields[column].cells, false);
         let visit = |row| {
@@ -100,9 +100,9 @@ impl TieBreak {
 
     /// `contests` pairs a tie's first row with each of its other rows, tie by tie.
     pub async fn find(case: &Case<'_>, contests: &[[u32; 2]]) -> Option<Self> {
-        let varies = |column: &usize| case.repeats.varying.iter().any(|(varying, _)| varying == column);
+        let varies = |column: &usize| case.varying.iter().any(|(varying, _)| varying == column);
         let advised = case.guess.order_by.iter().copied().filter(varies);
-        let others = case.repeats.varying.iter().map(|&(column, _)| column);
+        let others = case.varying.iter().map(|&(column, _)| column);
         let others = others.filter(|column| !case.guess.order_by.contains(column));
         // Spark can't order by a map.
         let usable = |&column: &usize| case.table.fields[column].kind != ColumnType::Nested;

@@ -1,6 +1,8 @@
 //! What a table's cells hold that decides how Spark must read its file. One pass, kept with the table.
 
+use crate::export::search::holds_any;
 use crate::table::Table;
+use crate::table::block::Block;
 use crate::table::column::Value;
 use crate::work::Slices;
 
@@ -16,6 +18,14 @@ pub struct Survey {
     pub fine_times: Vec<usize>,
 }
 
+/// The most that any of a row's cells holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Fill {
+    Nulls,
+    Spaces,
+    Values,
+}
+
 impl Survey {
     pub async fn of(table: &Table) -> &Self {
         table.survey.get_or_init(|| Self::take(table)).await
@@ -27,32 +37,36 @@ impl Survey {
             survey.see(field.name.as_bytes());
         }
         let mut is_fine = vec![false; table.fields.len()];
-        let visit = |row| {
-            let (mut is_null, mut is_blank) = (true, true);
+        let visit = |rows: &[u32]| {
+            let mut fills = vec![Fill::Nulls; rows.len()];
             for (field, is_fine) in table.fields.iter().zip(&mut is_fine) {
-                match field.cells.value(row) {
-                    Value::Null => continue,
-                    Value::Int(ticks) => {
-                        *is_fine |= field.tick_nanos == Some(1) && ticks % 1000 != 0;
-                        is_blank = false;
-                    }
-                    Value::Bytes(bytes) => {
-                        survey.see(&bytes);
-                        is_blank = is_blank && bytes.iter().all(|byte| matches!(byte, b' ' | b'\t'));
+                let cells = Block::read(&*field.cells, rows);
+                for (place, fill) in fills.iter_mut().enumerate() {
+                    match cells.get(place) {
+                        Value::Null => {}
+                        Value::Int(ticks) => {
+                            *is_fine |= field.tick_nanos == Some(1) && ticks % 1000 != 0;
+                            *fill = Fill::Values;
+                        }
+                        Value::Bytes(bytes) => {
+                            survey.see(&bytes);
+                            let is_blank =
+                                *fill != Fill::Values && bytes.iter().all(|byte| matches!(byte, b' ' | b'\t'));
+                            *fill = if is_blank { Fill::Spaces } else { Fill::Values };
+                        }
                     }
                 }
-                is_null = false;
             }
-            survey.null_rows |= is_null;
-            survey.space_rows |= is_blank && !is_null;
+            survey.null_rows |= fills.contains(&Fill::Nulls);
+            survey.space_rows |= fills.contains(&Fill::Spaces);
         };
-        Slices::new("Surveying cells", table.rows).costing(table.fields.len()).for_each(visit).await;
+        Slices::new("Surveying cells", table.rows).costing(table.fields.len()).for_each_block(visit).await;
         survey.fine_times = (0..is_fine.len()).filter(|&column| is_fine[column]).collect();
         survey
     }
 
     fn see(&mut self, text: &[u8]) {
-        self.line_breaks = self.line_breaks || text.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
+        self.line_breaks = self.line_breaks || holds_any(text, *b"\n\r");
         self.leading_spaces |= text.first().is_some_and(|&byte| byte <= b' ');
         self.empty_strings |= text.is_empty();
     }
