@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::api::{Id, Reply, Session};
 use crate::error::{Error, Result};
-use crate::work::{self, Step};
+use crate::work::{self, Polled};
 
 thread_local! {
     static LAST_PANIC: RefCell<Option<String>> = RefCell::default();
@@ -70,8 +70,8 @@ impl Call {
     #[wasm_bindgen(unchecked_return_type = "string | Uint32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>[] | boolean")]
     pub fn step(&mut self) -> Result<JsValue> {
         let reply = match work::step(self.0.as_mut()) {
-            Step::Done(reply) => reply?,
-            step => return Ok(matches!(step, Step::Waiting).into()),
+            Polled::Done(reply) => reply?,
+            step => return Ok(matches!(step, Polled::Waiting).into()),
         };
         Ok(match reply {
             Reply::Json(json) => json.into(),

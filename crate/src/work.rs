@@ -128,7 +128,7 @@ pub fn count_where<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> usize {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Step<T> {
+pub enum Polled<T> {
     Done(T),
     Paused,
     /// For other work to make something that both need.
@@ -136,11 +136,11 @@ pub enum Step<T> {
 }
 
 /// Runs work until its next pause.
-pub fn step<F: Future + ?Sized>(work: std::pin::Pin<&mut F>) -> Step<F::Output> {
+pub fn step<F: Future + ?Sized>(work: std::pin::Pin<&mut F>) -> Polled<F::Output> {
     match (work.poll(&mut Context::from_waker(Waker::noop())), HAS_PAUSED.take()) {
-        (Poll::Ready(output), _) => Step::Done(output),
-        (Poll::Pending, true) => Step::Paused,
-        (Poll::Pending, false) => Step::Waiting,
+        (Poll::Ready(output), _) => Polled::Done(output),
+        (Poll::Pending, true) => Polled::Paused,
+        (Poll::Pending, false) => Polled::Waiting,
     }
 }
 
@@ -148,7 +148,7 @@ pub fn step<F: Future + ?Sized>(work: std::pin::Pin<&mut F>) -> Step<F::Output> 
 pub fn finish<T>(work: impl Future<Output = T>) -> T {
     let mut work = pin!(work);
     loop {
-        if let Step::Done(output) = step(work.as_mut()) {
+        if let Polled::Done(output) = step(work.as_mut()) {
             return output;
         }
     }

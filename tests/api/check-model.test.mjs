@@ -15,7 +15,10 @@ let state = 1;
 const below = (n) => Math.floor(((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32) * n);
 async function randomTable() {
   const sizes = POOLS.map((pool) => 1 + below(pool.length));
-  const rows = Array.from({ length: 1 + below(40) }, () => POOLS.map((pool, column) => pool[below(sizes[column])]));
+  // Now and then, enough rows for a key to span the engine's blocks.
+  const rows = Array.from({ length: 1 + below(below(20) === 0 ? 1500 : 40) }, () =>
+    POOLS.map((pool, column) => pool[below(sizes[column])]),
+  );
   const table = await open(new TextEncoder().encode([COLUMNS, ...rows].join("\n")));
   return { rows, table, keys: COLUMNS.slice(0, 1 + below(2)) };
 }

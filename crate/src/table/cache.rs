@@ -41,7 +41,7 @@ impl<K: PartialEq, V> Cache<K, V> {
 mod tests {
     use super::*;
     use crate::error::ErrorCode;
-    use crate::work::{Step, finish, pause, step};
+    use crate::work::{Polled, finish, pause, step};
 
     async fn slowly(cache: &Cache<(), u8>, value: Result<u8>) -> Option<u8> {
         let make = async || {
@@ -57,8 +57,8 @@ mod tests {
         for (first_value, is_cancelled, expected) in [(Ok(1), false, 1), (Ok(1), true, 2), (failure(), false, 2)] {
             let cache = Cache::default();
             let [mut first, mut second] = [first_value, Ok(2)].map(|value| Box::pin(slowly(&cache, value)));
-            assert_eq!(step(first.as_mut()), Step::Paused);
-            assert_eq!(step(second.as_mut()), Step::Waiting);
+            assert_eq!(step(first.as_mut()), Polled::Paused);
+            assert_eq!(step(second.as_mut()), Polled::Waiting);
             if !is_cancelled {
                 finish(first.as_mut());
             }
