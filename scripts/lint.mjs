@@ -4,7 +4,7 @@ import { ensurePackages, ensureWasmTools, run } from "./toolchain.mjs";
 ensurePackages();
 ensureWasmTools();
 run("cargo", "fmt", "--all", "--check");
-run("cargo", "clippy", "--locked", "--all-targets", "--", "-D", "warnings");
+run("cargo", "clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings");
 run(
   "cargo",
   "clippy",

@@ -7,7 +7,7 @@ use dedup_engine::table::Table;
 use dedup_engine::work::finish;
 
 fn open(bytes: &[u8], options: &ReadOptions) -> Result<Table> {
-    finish(read(vec![File { name: String::new(), bytes: bytes.into() }], options))
+    finish(read(vec![File::new(String::new(), bytes.into())], options))
 }
 
 fn assert_same(a: &Table, b: &Table) {

@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         // An offset can move a time out of the years 1 to 9999.
         assert!(time::parse(&time::spell(micros)).is_none_or(|again| again.certain() == Some(micros)));
     }
-    let file = File { name: String::new(), bytes: format!("v\n{text}").into() };
+    let file = File::new(String::new(), format!("v\n{text}").into());
     let options = ReadOptions { delimiter: Some('|'), skip_lines: Some(0), ..Default::default() };
     let Ok(table) = finish(read(vec![file], &options)) else { return };
     for purpose in [Purpose::Ordering, Purpose::Time] {
