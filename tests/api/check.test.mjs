@@ -208,7 +208,13 @@ test("the wider key that a finding offers draws no warning to go back, unless ro
   const lineItems = await orders((n) => (n % 40) >> 2);
   const { change } = find(await check(lineItems, { keys: ["order_id"] }), "arbitrarySurvivors").fixes[0];
   assert.deepEqual(change.keys, ["order_id", "qty"]);
-  assert.equal(find(await check(lineItems, change), "wideKey").severity, "note");
+  const { severity, fixes } = find(await check(lineItems, change), "wideKey");
+  assert.deepEqual([severity, fixes], ["note", []]);
+  const streamed = await check(lineItems, { keys: ["order_id"], stream: { batches: { rows: 44 } } });
+  assert.deepEqual(
+    find(streamed, "arbitrarySurvivors").fixes.map(({ change }) => change.keys),
+    [["order_id", "qty"]],
+  );
   assert.equal(find(await check(await orders((n) => n >> 2), change), "wideKey").severity, "warning");
 });
 

@@ -119,6 +119,7 @@ test("the join check counts, repairs near misses, and opens the table that fans 
     (await rowsOf(page, "Behind this finding")).map((row) => row[2]),
     ["ann", "bo"],
   );
+  assert.deepEqual(await page.locator(".grid .key").allInnerTexts(), ["event_id"]);
   await press(page, "Trim keys and ignore case");
   assert.match(await headline(page), /become 5 in an inner join/);
   await press(page, "Open owners.csv instead, to deduplicate it");

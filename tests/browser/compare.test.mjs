@@ -114,6 +114,21 @@ test("the key and the ordering move to the front where they would be out of view
   assert.equal((await rowsOf(page))[2].at(-3), "y39");
 });
 
+test("the next file takes over a key that was chosen, but not one that was only suggested", async (t) => {
+  const page = await visit(t);
+  const users = file("users.csv", "user_id,seen\nu1,1\nu2,2\nu1,3\nu3,4");
+  const events = file("events.csv", "event_id,user_id,seen\ne1,u1,1\ne2,u2,2\ne1,u3,3\ne3,u4,4");
+  const keys = () =>
+    page.getByRole("group", { name: "Key columns" }).getByRole("button", { pressed: true }).allInnerTexts();
+  await upload(page, users);
+  assert.deepEqual(await keys(), ["user_id"]);
+  await upload(page, events);
+  assert.deepEqual(await keys(), ["event_id"]);
+  await setKeys(page, ["user_id"]);
+  await upload(page, events);
+  assert.deepEqual(await keys(), ["user_id"]);
+});
+
 test("quick changes of settings end on the last one's result, and undo goes back", async (t) => {
   const page = await visit(t);
   const chips = page.getByRole("group", { name: "Key columns" });

@@ -97,6 +97,22 @@ test("cells are edited, rows deleted and faults injected", async (t) => {
   assert.equal(await totals(page), "6 4 1 1");
 });
 
+test("where rows crowd, no label covers another", async (t) => {
+  const page = await visit(t);
+  const line = (row) => `event_${row % 41},2024-03-01 10:${String(row).padStart(2, "0")}:00`;
+  await upload(page, file("crowd.csv", ["event_id,event_time", ...[...Array(60).keys()].map(line)].join("\n")));
+  await press(page, "Stream");
+  const boxes = await page
+    .locator(".event text")
+    .evaluateAll((all) => all.map((label) => label.getBoundingClientRect().toJSON()));
+  const covers = (a, b) => a !== b && a.left < b.right && b.left < a.right && Math.abs(a.y - b.y) < 10;
+  assert.ok(boxes.length >= 15);
+  assert.deepEqual(
+    boxes.filter((a) => boxes.some((b) => covers(a, b))),
+    [],
+  );
+});
+
 test("a schema change is judged by the key's old spelling", async (t) => {
   const page = await visitStream(t);
   await page.getByText("Inject a fault").click();

@@ -13,11 +13,12 @@ export class GridColumns {
   readonly order: number[];
   /** By place: the column's left edge. Then the total width. */
   readonly #edges: number[];
+  #hidesDates = false;
 
   /** The `deciding` columns come first if one of them would lie outside the `room`, in pixels. */
   constructor(
     private readonly data: Data,
-    private readonly isNarrow: boolean,
+    isNarrow: boolean,
     deciding: string[],
     room: number,
   ) {
@@ -25,6 +26,7 @@ export class GridColumns {
     const find = (name: string): number =>
       names.includes(name) ? names.indexOf(name) : names.findIndex((other) => looseName(other) === looseName(name));
     const wanted = new Set(deciding.map(find).filter((index) => index >= 0));
+    this.#hidesDates = isNarrow || (this.#edgesOf([...wanted]).at(-1) as number) > room;
     const inFileOrder = this.#edgesOf([...names.keys()]);
     const isInView = (index: number): boolean => (inFileOrder[index + 1] as number) <= room;
     const isAtFront = (index: number): boolean => index < wanted.size;
@@ -43,9 +45,9 @@ export class GridColumns {
     return [Math.max(0, after(left)), Math.min(this.order.length, after(right) + 1)];
   }
 
-  /** On a phone, a date that all of a column's cells share would push their times out of view. */
+  /** Where room is short, a date that all of a column's cells share would push their times out of view. */
   hiddenChars(index: number): number {
-    return this.isNarrow && this.data.guesses[index]?.isOneDay ? "2024-03-01 ".length : 0;
+    return this.#hidesDates && this.data.guesses[index]?.isOneDay ? "2024-03-01 ".length : 0;
   }
 
   #edgesOf(order: number[]): number[] {
@@ -54,7 +56,7 @@ export class GridColumns {
   }
 
   #widthOf(index: number): number {
-    const heading = (this.data.table.columns[index]?.name.length ?? 0) * 0.85;
+    const heading = (this.data.table.columns[index]?.name.length ?? 0) * 0.95;
     const cells = (this.data.guesses[index]?.width ?? 0) - this.hiddenChars(index);
     return Math.ceil(Math.min(Math.max(heading, cells, 4), 40) * CHAR) + 16;
   }

@@ -45,6 +45,8 @@ export class GridView extends Part {
   @property({ attribute: false }) grid!: Grid;
   @property({ attribute: false }) data!: Data;
   @property({ attribute: false }) pinned: Pinned[] = [];
+  /** The columns that these rows are about, if not the Scene's key. */
+  @property({ attribute: false }) keys?: string[];
   /** The part of the grid to show. */
   @property({ attribute: false }) start = 0;
   @property({ attribute: false }) end?: number;
@@ -124,7 +126,7 @@ export class GridView extends Part {
   }
 
   override willUpdate(changed: Map<PropertyKey, unknown>): void {
-    const layout = [this.#isNarrow, decidingColumns(this.scene), this.#room] as const;
+    const layout = [this.#isNarrow, this.keys ?? decidingColumns(this.scene), this.#room] as const;
     if (changed.has("data") || JSON.stringify(layout) !== this.#laidOutFor) {
       this.#laidOutFor = JSON.stringify(layout);
       this.#columns = new GridColumns(this.data, ...layout);
@@ -216,7 +218,7 @@ export class GridView extends Part {
     const edge = (place: number): number => this.#columns.edge(place);
     const all = order.length;
     const totalWidth = this.#width.value - this.#room + edge(all);
-    const [keys, loaded] = [keysOf(this.scene), this.#window.value?.columns ?? []];
+    const [keys, loaded] = [this.keys ?? keysOf(this.scene), this.#window.value?.columns ?? []];
 
     const cells = (
       role: string,

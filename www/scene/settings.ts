@@ -94,11 +94,12 @@ export function keysOf(scene: Scene): string[] {
   return (activeRecipes(scene)[0] ?? scene.recipes[0])?.keys ?? [];
 }
 
-/** The columns that a verdict is read from: the key, then the ordering or the event time. */
+/** The columns that a verdict is read from: the key, then the ordering or the times. */
 export function decidingColumns(scene: Scene): string[] {
   const ranking = activeRecipes(scene).flatMap(({ orderBy = [], stream }) => [
-    ...orderBy.map(({ column }) => column),
+    ...orderBy.flatMap((term) => term.column ?? term.completeness),
     stream?.eventTime,
+    stream?.batches.arrivalTime,
   ]);
   return [...keysOf(scene), ...ranking].filter((name) => name !== undefined);
 }

@@ -8,6 +8,10 @@ type Column = ColumnGuess & { name: string };
 
 const BATCHES = 24;
 
+/** Any change of settings makes new recipes, so these are as they were suggested. */
+const suggested = new WeakSet<Recipe>();
+export const isSuggested = (recipe: Recipe): boolean => suggested.has(recipe);
+
 /** What must change for the Scene to have something to run. With `isNewData`, settings that don't fit go. */
 export function fitToData(scene: Scene, data: Data, isNewData: boolean): Partial<Scene> {
   const fits = (names: string[]): boolean => hasColumns(data.table, names);
@@ -37,6 +41,7 @@ export function fitToData(scene: Scene, data: Data, isNewData: boolean): Partial
   const added = streaming
     ? [withKnownFormat(suggestStream(columns, advice, keys, data.table.rowCount), recipes)]
     : suggestBatch(advice, keys);
+  for (const recipe of added) suggested.add(recipe);
   const hasNoSettings = recipes.length === 0 && [scene.audit.by, scene.audit.identities].flat(2).length === 0;
   return {
     ...(hasNoSettings && { audit: { ...scene.audit, ...suggestAudit(columns, advice) } }),

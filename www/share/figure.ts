@@ -53,7 +53,7 @@ function trace(node: Node): Element[] {
   if (style.display === "none" || style.clipPath !== "none") return [];
   const { x, y, width, height } = node.getBoundingClientRect();
   if (node instanceof SVGSVGElement) return [set(withStyles(node), { x, y, width, height })];
-  const inside = [...node.childNodes].flatMap(trace);
+  const inside = [...node.childNodes].toSorted((a, b) => layerOf(a) - layerOf(b)).flatMap(trace);
   const overflows = node.scrollWidth > node.clientWidth || node.scrollHeight > node.clientHeight;
   if (style.overflowX === "visible" || !overflows) return [...traceBox(node, style), ...inside];
   // A nested svg clips what it holds.
@@ -61,6 +61,9 @@ function trace(node: Node): Element[] {
   clip.append(...inside);
   return [...traceBox(node, style), clip];
 }
+
+/** What sticks is painted over what scrolls under it. */
+const layerOf = (node: Node): number => Number(node instanceof Element && getComputedStyle(node).position === "sticky");
 
 function traceBox(element: Element, style: CSSStyleDeclaration): Element[] {
   const { x, y, width, height, right, bottom } = element.getBoundingClientRect();

@@ -1,6 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Finding, Fix, Severity } from "../../engine/index.js";
-import type { Data } from "../../scene/sources.js";
 import { openedRows, opener, type Scope } from "./rows.js";
 import { withChange } from "./state.js";
 
@@ -25,7 +24,7 @@ export interface Action {
 export function findingList(
   scope: Scope,
   findings: Finding[],
-  { dataOf, actionsOf }: { dataOf?: (finding: Finding) => Data; actionsOf?: (finding: Finding) => Action[] } = {},
+  { scopeOf, actionsOf }: { scopeOf?: (finding: Finding) => Scope; actionsOf?: (finding: Finding) => Action[] } = {},
 ): unknown {
   const { store } = scope;
   const onRecipe = ({ label, change }: Fix): Action => ({
@@ -43,7 +42,7 @@ export function findingList(
         ${actions.map(({ label, apply }, nth) => fixButton(label, apply, at + nth === 0))}
         ${opener(store, id, "Rows", "opens")}
       </div>
-      ${openedRows({ ...scope, data: dataOf?.(finding) ?? scope.data }, id, rows, "Behind this finding")}
+      ${openedRows(scopeOf?.(finding) ?? scope, id, rows, "Behind this finding")}
     </li>`;
   };
   if (findings.length === 0) return nothing;

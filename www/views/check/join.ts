@@ -50,7 +50,7 @@ export class Join extends Part {
     },
     load: async ([left, right, chosen], options) => {
       const on = columnsOf(left, right, chosen);
-      return { left, right, report: on.keys.length > 0 && (await left.table.checkJoin(right.table, on, options)) };
+      return { left, right, on, report: on.keys.length > 0 && (await left.table.checkJoin(right.table, on, options)) };
     },
     dispose: ({ report }) => report && report.close(),
   });
@@ -89,7 +89,14 @@ export class Join extends Part {
         ? [{ label: `Open ${scene.joined?.name} instead, to deduplicate it`, apply: () => openRight(store, on) }]
         : fixes.map(({ label, change }) => ({ label, apply: () => set({ match: change.match }) }));
     const { value, error, isLoading } = this.#report;
-    const { left, right, report } = value ?? {};
+    const results =
+      value?.report &&
+      figures(
+        { store, report: value.report, data: value.left, keys: value.on.keys },
+        { store, report: value.report, data: value.right, keys: value.on.rightKeys },
+        value.report,
+        actionsOf,
+      );
     return html`<div class="stack">
       <div class="tallies">
         <section class="card">
@@ -112,7 +119,7 @@ export class Join extends Part {
         </section>
       </div>
       ${error ? inlineError(store, error, () => this.#report.retry()) : nothing}
-      ${left && right && report ? html`<div class="stack" aria-busy=${isLoading}>${figures({ store, report, data: left }, right, report, actionsOf)}</div>` : nothing}
+      ${results ? html`<div class="stack" aria-busy=${isLoading}>${results}</div>` : nothing}
     </div>`;
   }
 }
@@ -127,7 +134,7 @@ function openRight(store: Store, { rightKeys, match }: On): void {
 
 function figures(
   scope: Scope,
-  right: Data,
+  right: Scope,
   report: JoinReport,
   actionsOf: (finding: Finding) => Action[],
 ): TemplateResult {
@@ -142,7 +149,7 @@ function figures(
         ${matchedKeys > 0 ? `${counted(matchedKeys, "key matches", "keys match")}. ${RELATIONS[relation]}` : "No key matches."}
       </p>
     </section>
-    ${findingList(scope, findings, { actionsOf, dataOf: ({ kind }) => (kind === "fanOut" ? right : scope.data) })}
+    ${findingList(scope, findings, { actionsOf, scopeOf: ({ kind }) => (kind === "fanOut" ? right : scope) })}
     ${innerRows > matchedKeys ? beforeOrAfter(report) : nothing} ${worstKeys(scope, right, report.worstKeys)}`;
 }
 
@@ -170,7 +177,7 @@ function beforeOrAfter({ innerRows, left, deduplicated }: JoinReport): TemplateR
   </section>`;
 }
 
-function worstKeys(scope: Scope, right: Data, keys: JoinKey[]): unknown {
+function worstKeys(scope: Scope, right: Scope, keys: JoinKey[]): unknown {
   if (keys.length === 0) return nothing;
   const line = ({ values, leftCount, rightCount }: JoinKey, at: number): TemplateResult =>
     html`<tr>
@@ -181,7 +188,7 @@ function worstKeys(scope: Scope, right: Data, keys: JoinKey[]): unknown {
     </tr>`;
   const sides = ({ values, leftRows, rightRows }: JoinKey, at: number): unknown[] => [
     openedRows(scope, `key ${at}`, leftRows, `${keyText(values)} on the left`),
-    openedRows({ ...scope, data: right }, `key ${at}`, rightRows, `${keyText(values)} on the right`),
+    openedRows(right, `key ${at}`, rightRows, `${keyText(values)} on the right`),
   ];
   return html`<section class="card stack">
     <h2>The keys responsible</h2>

@@ -18,7 +18,11 @@ type Kind = "all" | "batch" | "day" | "group";
 
 const ANY_RATE: ExpectedRate = { min: 0, max: 1 };
 const LISTED = 30;
-const NOUNS = { batch: ["batch", "batches"], day: ["day", "days"], group: ["group", "groups"] } as const;
+const NOUNS = {
+  batch: ["batch", "batches", "Batch"],
+  day: ["day", "days", "Day"],
+  group: ["group", "groups", "Group"],
+} as const;
 
 const kindOf = (per?: Period): Kind => (!per ? "all" : per === "batch" ? per : "day" in per ? "day" : "group");
 
@@ -85,7 +89,8 @@ export class Rates extends Part {
     const { eventTime, keys } = data.advice;
     const names = table.columns.map(({ name }) => name);
     const fewValues = names.find(
-      (name, at) => (data.guesses[at]?.distinctShare ?? 1) <= 0.3 && !keys[0]?.columns.includes(name),
+      (name, at) =>
+        data.guesses[at]?.type === "text" && data.guesses[at].distinctShare <= 0.3 && !keys[0]?.columns.includes(name),
     );
     const periods: Record<Kind, Period | undefined> = {
       all: undefined,
@@ -129,7 +134,7 @@ function figures(scope: Scope, report: RateReport, { min, max, per }: ExpectedRa
   </p>`;
   if (kind === "all" || periods.length === 0) return whole;
 
-  const [one, many] = NOUNS[kind];
+  const [one, many, heading] = NOUNS[kind];
   const name = ({ period }: PeriodRate): string => (kind === "batch" ? "Batch " : "") + keyText(period);
   const columns = periods.map((period) => ({
     value: period.rate,
@@ -155,7 +160,7 @@ function figures(scope: Scope, report: RateReport, { min, max, per }: ExpectedRa
       The median ${one} has ${percent(medianRate ?? 0)} removed.
     </p>
     ${columnChart({ title: `Rows removed in each ${one}`, columns, ends, format: percent, band: hasRange ? [min, max] : undefined })}
-    ${figureTable("periods", ["Period", "In", "Out", "Removed"], listed.map(line))}
+    ${figureTable("periods", [heading, "In", "Out", "Removed"], listed.map(line))}
     ${listed.length < periodCount ? html`<p class="note">The table lists ${count(listed.length)} of ${counted(periodCount, one, many)}${periods.length < periodCount ? `, and the chart ${count(periods.length)}` : ""}.</p>` : nothing}
     ${listed.map((period) => openedRows(scope, name(period), period.rows, name(period)))}`;
 }

@@ -17,6 +17,8 @@ export interface Scope {
   store: Store;
   report: Report;
   data: Data;
+  /** If not the Scene's. */
+  keys?: string[];
 }
 
 const isOpen = (store: Store, id: string): boolean => store.scene.check?.open === id;
@@ -26,12 +28,13 @@ export function opener(store: Store, id: string, label: unknown, look = "link"):
   return html`<button class=${look} aria-expanded=${isOpen(store, id)} @click=${toggle}>${label}</button>`;
 }
 
-export function openedRows({ store, report, data }: Scope, id: string, rows: RowSet, label: string): unknown {
+export function openedRows({ store, report, data, keys }: Scope, id: string, rows: RowSet, label: string): unknown {
   if (!isOpen(store, id)) return nothing;
   return html`<dp-check-rows
     .store=${store}
     .report=${report}
     .data=${data}
+    .keys=${keys}
     .rows=${rows}
     .label=${label}
   ></dp-check-rows>`;
@@ -41,6 +44,7 @@ export function openedRows({ store, report, data }: Scope, id: string, rows: Row
 export class Rows extends Part {
   @property({ attribute: false }) report!: Report;
   @property({ attribute: false }) data!: Data;
+  @property({ attribute: false }) keys?: string[];
   @property({ attribute: false }) rows!: RowSet;
   @property({ attribute: false }) label = "";
 
@@ -73,6 +77,7 @@ export class Rows extends Part {
         .store=${this.store}
         .grid=${value.grid}
         .data=${value.data}
+        .keys=${this.keys}
         .pinned=${value.pinned}
         .grouped=${value.grouped}
         .maxRows=${10}

@@ -3,11 +3,11 @@ import { nothing, svg, type TemplateResult } from "lit";
 import type { Lane, PictureMark, RowPlace } from "../../engine/index.js";
 import { SHAPES } from "../../parts/controls.js";
 import { count, counted } from "../../parts/words.js";
+import { LABEL_GAP, placeLabels } from "./labels.js";
 import { LEFT, TOP, type Scales } from "./scales.js";
 import { ticks, timeText } from "./time.js";
 
 const SHADES = 4;
-const LABEL_CHARS = 14;
 /** In a narrower picture, remarks would lie on top of the rows. The cards beside it say the same. */
 const ROOM_FOR_REMARKS = 420;
 
@@ -81,26 +81,22 @@ export function density(scales: Scales): unknown {
 }
 
 export function marks(scales: Scales): TemplateResult[] {
-  const { marks, times, hasTime } = scales.picture;
+  const { marks, hasTime } = scales.picture;
   const size = marks.length > 120 ? 0.7 : 1.1;
   const isProblem = ({ mark }: PictureMark): number => Number(mark === "lost" || mark === "leaked");
-  // Problems go on top.
-  return marks
-    .toSorted((a, b) => isProblem(a) - isProblem(b))
-    .map(({ row, lane, time, mark, label, rows }) => {
-      const x = scales.x(time);
-      const outside =
-        time === null ? " (no time)" : time < times[0] || time > times[1] ? ` (${timeText(time, times[0])})` : "";
-      const text = label && label.length > LABEL_CHARS ? `${label.slice(0, LABEL_CHARS - 1)}…` : label;
-      const flips = x > scales.right - 7 * `${text}${outside}`.length - 28;
-      const title = `Row ${count(row + 1)}${hasTime && time !== null ? `, ${timeText(time)}` : ""}${rows > 1 ? `, and ${counted(rows - 1, "more like it", "more like it")}` : ""}`;
-      return svg`<g class="event" data-row=${row} transform="translate(${x} ${scales.y(lane)})">
+  // Problems go on top, and are the first to get a label.
+  const layered = marks.toSorted((a, b) => isProblem(a) - isProblem(b));
+  const labels = placeLabels(scales, layered.toReversed());
+  return layered.map((drawn) => {
+    const [{ row, lane, time, mark, rows }, label] = [drawn, labels.get(drawn)];
+    const title = `Row ${count(row + 1)}${hasTime && time !== null ? `, ${timeText(time)}` : ""}${rows > 1 ? `, and ${counted(rows - 1, "more like it", "more like it")}` : ""}`;
+    return svg`<g class="event" data-row=${row} transform="translate(${scales.x(time)} ${scales.y(lane)})">
       <title>${title}</title>
       <circle class="target" r=${10 * size} />
       <path class="mark ${mark}" d=${SHAPES[mark]} transform="scale(${size})" />
-      ${text === null ? nothing : svg`<text class="label" x=${flips ? -12 : 12} y="4" text-anchor=${flips ? "end" : "start"}><tspan class="tick small">${row + 1}</tspan> ${text}${outside}</text>`}
+      ${label ? svg`<text class="label" x=${label.isOnLeft ? -LABEL_GAP : LABEL_GAP} y="4" text-anchor=${label.isOnLeft ? "end" : "start"}><tspan class="tick small">${row + 1}</tspan> ${label.text}</text>` : nothing}
     </g>`;
-    });
+  });
 }
 
 export interface Selection {

@@ -123,7 +123,7 @@ async fn too_wide(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<Fin
         if severity == Severity::Problem { "" } else { " If they are two records, this key is right." },
     );
     let finding = Finding::new(kind, severity, hidden, evidence.keys(&ids, move |key| split[key]));
-    Ok(Some(finding.saying(title, text).fixed_by(case.rekey(narrower))))
+    Ok(Some(finding.saying(title, text).fixed_by(case.rekey(narrower).filter(|_| severity != Severity::Note))))
 }
 
 async fn too_narrow(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<Finding>> {

@@ -176,24 +176,27 @@ async fn arbitrary(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
         (Severity::Note, "any delivery of the same record")
     };
     let mut fixes = Vec::new();
-    if (job.recipe.stream.is_none() || job.is_anti_join())
-        && let Some(tie_break) = TieBreak::find(case, &contests).await
-    {
+    let can_order = job.recipe.stream.is_none() || job.is_anti_join();
+    if let Some(tie_break) = TieBreak::find(case, &contests).await {
         // Unless the column means "later", ordering by it deletes what may be separate records.
         let means_later = tie_break.is_time || case.guess.order_by.contains(&tie_break.column);
         let is_content = !case.guess.role(tie_break.column).is_per_delivery();
         let mut candidates = is_content.then_some(tie_break.column).into_iter().chain(differences);
         let wider = candidates.find(|column| !own.contains(column));
-        if let Some(column) = wider.filter(|_| conflict.is_some() && !case.guess.order_by.contains(&tie_break.column)) {
+        // A stream that keys on a time lets every retry through.
+        let may_widen = !case.guess.order_by.contains(&tie_break.column) && (can_order || !tie_break.is_time);
+        if let Some(column) = wider.filter(|_| conflict.is_some() && may_widen) {
             text += &format!(" If such rows are separate records, {} belongs in the key.", case.name(column));
             fixes.extend(case.rekey(&[&own[..], &[column]].concat()));
         }
-        let (name, settled) = (case.name(tie_break.column), n - tie_break.left.min(n));
-        let how_many =
-            if settled == n { "every tie".into() } else { format!("{} of the {} ties", count(settled), count(n)) };
-        let cost = if means_later || conflict.is_none() { "" } else { ", but drops the other rows" };
-        text += &format!(" Ordering by {name} settles {how_many}{cost}.");
-        fixes.insert(if means_later { 0 } else { fixes.len() }, order_by(case, &tie_break));
+        if can_order {
+            let (name, settled) = (case.name(tie_break.column), n - tie_break.left.min(n));
+            let how_many =
+                if settled == n { "every tie".into() } else { format!("{} of the {} ties", count(settled), count(n)) };
+            let cost = if means_later || conflict.is_none() { "" } else { ", but drops the other rows" };
+            text += &format!(" Ordering by {name} settles {how_many}{cost}.");
+            fixes.insert(if means_later { 0 } else { fixes.len() }, order_by(case, &tie_break));
+        }
     }
     let title = format!("For {}, Spark may keep {what}", counted(n, "key"));
     let finding = Finding::new(ArbitrarySurvivors, severity, n, evidence.keys(&job.keys, move |key| tied[key]));
