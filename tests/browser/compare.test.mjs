@@ -129,6 +129,16 @@ test("the next file takes over a key that was chosen, but not one that was only 
   assert.deepEqual(await keys(), ["user_id"]);
 });
 
+test("the next file takes over an audit that was set up", async (t) => {
+  const page = await visit(t);
+  const sales = file("sales.csv", "sale_id,price\ns1,1\ns2,2\ns1,1");
+  await upload(page, sales);
+  await press(page, "Audit");
+  await choose(page, "Amount", "price");
+  await upload(page, sales);
+  assert.equal(await page.getByRole("region", { name: "Totals of price" }).count(), 1);
+});
+
 test("quick changes of settings end on the last one's result, and undo goes back", async (t) => {
   const page = await visit(t);
   const chips = page.getByRole("group", { name: "Key columns" });

@@ -7,7 +7,7 @@ import { isRecord, parseRecipe } from "./parse.js";
 import { LAST_STEP, sceneOf, type Scene, type Source } from "./scene.js";
 import { columnsNamed, streamOf, withOnlyRecipe, withoutValueOptions } from "./settings.js";
 import type { Store } from "./store.js";
-import { hasColumns, isSuggested } from "./suggest.js";
+import { hasColumns, isAsSuggested } from "./suggest.js";
 
 /** The name of data that any file may supply. */
 export const ANY_DATA = "your data";
@@ -42,7 +42,7 @@ function withData(scene: Scene, data: Source): Scene {
   // The example's processed ids say nothing about the user's data.
   const isExample = scene.processed !== undefined && !scene.processed.files && scene.data.text !== undefined;
   // What was only a guess at the old data would pass for the user's choice, and could hide the new data's duplicates.
-  const chosen = scene.recipes.every(isSuggested) ? [] : scene.recipes;
+  const chosen = isAsSuggested(scene) ? [] : scene.recipes;
   const recipes = chosen.filter(({ strategy }) => !isExample || strategy !== "antiJoin");
   return {
     ...scene,

@@ -8,9 +8,12 @@ type Column = ColumnGuess & { name: string };
 
 const BATCHES = 24;
 
-/** Any change of settings makes new recipes, so these are as they were suggested. */
-const suggested = new WeakSet<Recipe>();
-export const isSuggested = (recipe: Recipe): boolean => suggested.has(recipe);
+/** A change of settings makes new objects, so these are as they were suggested. */
+const suggested = new WeakSet<Recipe | Scene["audit"]>();
+
+export function isAsSuggested({ recipes, audit, businessKey }: Scene): boolean {
+  return !businessKey && [...recipes, audit].every((part) => suggested.has(part));
+}
 
 /** What must change for the Scene to have something to run. With `isNewData`, settings that don't fit go. */
 export function fitToData(scene: Scene, data: Data, isNewData: boolean): Partial<Scene> {
@@ -103,5 +106,7 @@ function suggestAudit(columns: Column[], advice: KeyAdvice): Scene["audit"] {
   );
   // Any other column may vary within a key, and grouping by it would hide those duplicates.
   const group = groups.find(({ name }) => /consumer|topic|subscri/i.test(name));
-  return { by: group ? [group.name] : [], identities: [delivery, keys] };
+  const audit: Scene["audit"] = { by: group ? [group.name] : [], identities: [delivery, keys] };
+  suggested.add(audit);
+  return audit;
 }

@@ -13,6 +13,7 @@ use crate::verdicts::{FIRST_LOST, LEAKED, Verdicts};
 use crate::words::count;
 use crate::work::Slices;
 
+/// Totals are kept by position, not by batch: there may be a batch for every row.
 const STRIDE: usize = 64;
 
 pub struct Timeline {
@@ -35,7 +36,6 @@ pub struct Entry {
     pub timed_by: u32,
     /// Where the key first appeared in the batch that wrote the entry.
     pub position: u32,
-
     /// The batch that wrote it, and the one that evicted or replaced it.
     pub from: u32,
     pub until: u32,
