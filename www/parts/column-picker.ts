@@ -1,19 +1,13 @@
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { Table } from "../engine/index.js";
-import { looseName } from "../scene/settings.js";
+import { columnNamed, looseName } from "../scene/settings.js";
 import { valueOf, type Option } from "./controls.js";
 import { count } from "./words.js";
 
 const SHOWN = 12;
 
 export const columnOptions = (table: Table): Option<string>[] => table.columns.map(({ name }) => [name, name]);
-
-/** The table's own spelling of a name that a recipe may give in another case. */
-export function columnNamed(table: Table, name: string): string {
-  const names = table.columns.map((column) => column.name);
-  return names.includes(name) ? name : (names.find((own) => looseName(own) === looseName(name)) ?? name);
-}
 
 export function columnPicker(
   label: string,

@@ -1,6 +1,6 @@
 // Which of a table's columns stands where in a grid, and how wide each is.
 import type { Span } from "../engine/index.js";
-import { looseName } from "../scene/settings.js";
+import { columnNamed } from "../scene/settings.js";
 import type { Data } from "../scene/sources.js";
 
 export const CHAR = 8.5;
@@ -23,8 +23,7 @@ export class GridColumns {
     room: number,
   ) {
     const names = data.table.columns.map(({ name }) => name);
-    const find = (name: string): number =>
-      names.includes(name) ? names.indexOf(name) : names.findIndex((other) => looseName(other) === looseName(name));
+    const find = (name: string): number => names.indexOf(columnNamed(data.table, name));
     const wanted = new Set(deciding.map(find).filter((index) => index >= 0));
     this.#hidesDates = isNarrow || (this.#edgesOf([...wanted]).at(-1) as number) > room;
     const inFileOrder = this.#edgesOf([...names.keys()]);

@@ -1,11 +1,17 @@
 // Changes of settings, as functions from a Scene to the parts of it that change.
-import type { ExpectedRate, OrderTerm, Recipe, StreamOptions, ValueOptions } from "../engine/index.js";
+import type { ExpectedRate, OrderTerm, Recipe, StreamOptions, Table, ValueOptions } from "../engine/index.js";
 import { activeRecipes, isStream, type Scene, type ViewName } from "./scene.js";
 
 type Change = Partial<Scene>;
 
 /** A recipe may name a column in another case, or with outer spaces. */
 export const looseName = (name: string): string => name.trim().toLowerCase();
+
+/** The table's own spelling of a name that a recipe may give in another case. */
+export function columnNamed(table: Table, name: string): string {
+  const names = table.columns.map((column) => column.name);
+  return names.includes(name) ? name : (names.find((own) => looseName(own) === looseName(name)) ?? name);
+}
 
 export function withView(scene: Scene, view: ViewName): Change {
   return { view, streaming: view === "stream" || (view !== "compare" && scene.streaming) };

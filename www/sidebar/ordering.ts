@@ -1,9 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Direction, OrderTerm, Reading, ValueFormat, ValueType } from "../engine/index.js";
-import { columnNamed, columnOptions, columnPicker } from "../parts/column-picker.js";
+import { columnOptions, columnPicker } from "../parts/column-picker.js";
 import { link, select, selectField, type Option } from "../parts/controls.js";
 import { FORMATS } from "../parts/words.js";
-import { keysOf, orderOf, withOrder } from "../scene/settings.js";
+import { columnNamed, keysOf, orderOf, withOrder } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";
 
 const DIRECTIONS: Record<ValueType | "completeness", [string, string]> = {

@@ -1,11 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Recipe } from "../engine/index.js";
-import { columnNamed } from "../parts/column-picker.js";
 import { checkbox, chooseFiles, link, selectField, type Option } from "../parts/controls.js";
 import { strategyName } from "../parts/words.js";
 import { sourceOf } from "../scene/opening.js";
 import { activeRecipes, type Scene } from "../scene/scene.js";
-import { orderOf, withRecipe } from "../scene/settings.js";
+import { columnNamed, orderOf, withRecipe } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";
 import { howItWasRead } from "./data.js";
 

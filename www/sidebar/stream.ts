@@ -1,7 +1,7 @@
 // A stream's operators, its watermark, and how it is cut into micro-batches.
 import { html, nothing, type TemplateResult } from "lit";
 import type { BatchCut, Recipe, Strategy, StreamOptions, ValueFormat } from "../engine/index.js";
-import { columnNamed, columnOptions } from "../parts/column-picker.js";
+import { columnOptions } from "../parts/column-picker.js";
 import {
   checkbox,
   link,
@@ -14,7 +14,7 @@ import {
 } from "../parts/controls.js";
 import { distinction, FORMATS } from "../parts/words.js";
 import { activeRecipes, LAST_STEP } from "../scene/scene.js";
-import { streamOf, withoutRecipe, withRecipe, withStream } from "../scene/settings.js";
+import { columnNamed, streamOf, withoutRecipe, withRecipe, withStream } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";
 import { describeReading, readingOf } from "./ordering.js";
 import { antiJoinFields } from "./strategies.js";

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { Finding, JoinKey, JoinReport, Recipe, Relation, Table } from "../../engine/index.js";
-import { columnNamed, columnOptions, columnPicker } from "../../parts/column-picker.js";
+import { columnOptions, columnPicker } from "../../parts/column-picker.js";
 import { checkbox, chooseFiles, inlineError, link, selectField } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
@@ -11,7 +11,7 @@ import { sourceOf } from "../../scene/opening.js";
 import { sceneOf, type CheckSettings } from "../../scene/scene.js";
 import type { Data } from "../../scene/sources.js";
 import type { Store } from "../../scene/store.js";
-import { looseName } from "../../scene/settings.js";
+import { columnNamed, looseName } from "../../scene/settings.js";
 import { howItWasRead } from "../../sidebar/data.js";
 import { findingList, type Action } from "./findings.js";
 import { openedRows, opener, type Scope } from "./rows.js";
@@ -94,7 +94,6 @@ export class Join extends Part {
       figures(
         { store, report: value.report, data: value.left, keys: value.on.keys },
         { store, report: value.report, data: value.right, keys: value.on.rightKeys },
-        value.report,
         actionsOf,
       );
     return html`<div class="stack">
@@ -133,11 +132,11 @@ function openRight(store: Store, { rightKeys, match }: On): void {
 }
 
 function figures(
-  scope: Scope,
+  scope: Scope & { report: JoinReport },
   right: Scope,
-  report: JoinReport,
   actionsOf: (finding: Finding) => Action[],
 ): TemplateResult {
+  const { report } = scope;
   const { relation, left, innerRows, leftJoinRows, matchedKeys, findings } = report;
   return html`<section class="card tally">
       <p class="headline" role="status">

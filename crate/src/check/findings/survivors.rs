@@ -177,7 +177,9 @@ async fn arbitrary(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
     };
     let mut fixes = Vec::new();
     let can_order = job.recipe.stream.is_none() || job.is_anti_join();
-    if let Some(tie_break) = TieBreak::find(case, &contests).await {
+    if (can_order || conflict.is_some())
+        && let Some(tie_break) = TieBreak::find(case, &contests).await
+    {
         // Unless the column means "later", ordering by it deletes what may be separate records.
         let means_later = tie_break.is_time || case.guess.order_by.contains(&tie_break.column);
         let is_content = !case.guess.role(tie_break.column).is_per_delivery();
