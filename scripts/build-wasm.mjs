@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { ensureWasmTools, has, root, run } from "./toolchain.mjs";
 
 const FEATURES = { lean: ["--no-default-features"], full: [] };
-// By default wasm-opt folds a function into its only caller, which would undo `work::apart`.
+// By default wasm-opt folds a function into its only caller, which would undo `work::in_own_function`.
 const OPTIMISE = ["--one-caller-inline-max-function-size=20", "--strip-debug"];
 
 /** Panic messages name source files, and should not give away the folders of whoever built the site. */

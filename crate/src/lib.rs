@@ -5,7 +5,7 @@
 //! ```
 //!
 //! ```
-//! use dedup_engine::{read, run::Run, work::finish};
+//! use dedup_engine::{engine::run::Run, read, work::finish};
 //!
 //! let file = read::File::new("orders.csv".into(), b"id,version\nA,9\nA,10\nB,1\n".to_vec());
 //! let table = finish(read::read(vec![file], &Default::default()))?;
@@ -16,25 +16,21 @@
 //! ```
 
 pub mod api;
-pub mod batch;
-pub mod check;
-pub mod edit;
-pub mod error;
-pub mod explain;
 #[cfg(feature = "full")]
-pub mod export;
-pub mod grid;
-pub mod job;
+pub mod code;
+pub mod edit;
+pub mod engine;
+pub mod error;
+pub mod plan;
 pub mod read;
-pub mod recipe;
-pub mod run;
-pub mod stream;
+pub mod report;
 pub mod table;
 #[cfg(test)]
 mod testing;
 pub mod values;
-pub mod verdicts;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 pub mod words;
 pub mod work;
+#[cfg(feature = "full")]
+pub mod write;

@@ -74,20 +74,20 @@ impl Slices {
 
     pub async fn for_each(mut self, mut visit: impl FnMut(usize)) {
         while let Some(slice) = self.next().await {
-            apart(|| slice.for_each(&mut visit));
+            in_own_function(|| slice.for_each(&mut visit));
         }
     }
 
     pub async fn for_each_block(mut self, mut visit: impl FnMut(&[u32])) {
         while let Some(slice) = self.next().await {
-            apart(|| Vec::from_iter(slice.start as u32..slice.end as u32).chunks(BLOCK).for_each(&mut visit));
+            in_own_function(|| Vec::from_iter(slice.start as u32..slice.end as u32).chunks(BLOCK).for_each(&mut visit));
         }
     }
 }
 
 /// Keeps a loop in a function of its own. Browsers optimise a small function sooner, and give it their registers.
 #[inline(never)]
-fn apart(run: impl FnOnce()) {
+fn in_own_function(run: impl FnOnce()) {
     run();
 }
 

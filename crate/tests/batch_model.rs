@@ -6,9 +6,9 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use dedup_engine::batch::audit::audit;
+use dedup_engine::engine::batch::audit::audit;
+use dedup_engine::engine::verdicts::Verdict;
 use dedup_engine::table::Table;
-use dedup_engine::verdicts::Verdict;
 use dedup_engine::work::finish;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};

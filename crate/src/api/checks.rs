@@ -1,6 +1,6 @@
 use super::{Id, Session};
-use crate::check::advice::{KeyAdvice, advise};
 use crate::error::Result;
+use crate::report::check::advice::{KeyAdvice, advise};
 
 impl Session {
     pub(super) async fn advise(&self, table: Id, exact: bool) -> Result<KeyAdvice> {
@@ -12,12 +12,12 @@ impl Session {
 #[cfg(feature = "full")]
 mod reports {
     use super::{Id, Result, Session};
-    use crate::check::evidence::{Evidence, RowSet};
-    use crate::check::findings::{CheckReport, check};
-    use crate::check::join::{JoinOptions, JoinReport, check_join};
-    use crate::check::pairing::{JoinAdvice, advise_join};
-    use crate::check::rates::{RateReport, rates};
-    use crate::recipe::ExpectedRate;
+    use crate::plan::recipe::ExpectedRate;
+    use crate::report::check::evidence::{Evidence, RowSet};
+    use crate::report::check::findings::{CheckReport, check};
+    use crate::report::check::join::{JoinOptions, JoinReport, check_join};
+    use crate::report::check::pairing::{JoinAdvice, advise_join};
+    use crate::report::check::rates::{RateReport, rates};
 
     impl Session {
         fn keep<T>(&self, id: Id, (report, evidence): (T, Evidence)) -> T {

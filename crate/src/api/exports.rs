@@ -1,18 +1,18 @@
 use super::{FileParts, Id, Session};
-use crate::batch::audit::AuditOptions;
+use crate::code::{self, Code, CodeOptions, Language};
+use crate::engine::batch::audit::AuditOptions;
+use crate::engine::run::Run;
 use crate::error::Result;
-use crate::export::code::{self, Code, CodeOptions, Language};
-use crate::export::{self, ExportOptions, ExportRows};
-use crate::run::Run;
 use crate::table::Table;
+use crate::write::{self, ExportOptions, ExportRows};
 
 impl Session {
     pub(super) async fn export(&self, result: Id, options: ExportOptions) -> Result<FileParts> {
-        Ok(FileParts(export::export(&self.get(result)?, options).await?))
+        Ok(FileParts(write::export(&self.get(result)?, options).await?))
     }
 
     pub(super) async fn formula_cells(&self, result: Id, rows: ExportRows) -> Result<usize> {
-        export::formula_cells(&self.get(result)?, rows).await
+        write::formula_cells(&self.get(result)?, rows).await
     }
 
     pub(super) async fn code(&self, result: Id, language: Language, options: CodeOptions) -> Result<Code> {

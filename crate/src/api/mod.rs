@@ -15,28 +15,29 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::batch::audit::{AuditOptions, AuditReport};
-use crate::batch::lookalikes::Lookalikes;
-use crate::check::advice::KeyAdvice;
 #[cfg(feature = "full")]
-use crate::check::{evidence::RowSet, findings::CheckReport, join::JoinOptions, join::JoinReport, rates::RateReport};
+use crate::code::{Code, CodeOptions, Language};
 use crate::edit::Change;
+use crate::engine::batch::audit::{AuditOptions, AuditReport};
+use crate::engine::batch::lookalikes::Lookalikes;
+use crate::engine::stream::diagnosis::Diagnosis;
+use crate::engine::stream::picture::Picture;
+use crate::engine::stream::safe_delay::SafeDelay;
+use crate::engine::stream::step::{Snapshot, Step};
+use crate::engine::stream::timeline::Batch;
+use crate::engine::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
 use crate::error::{ErrorCode, Result};
-use crate::explain::Explanation;
-#[cfg(feature = "full")]
-use crate::export::{
-    ExportOptions, ExportRows,
-    code::{Code, CodeOptions, Language},
-};
-use crate::grid::{GridOptions, GridRow};
+use crate::plan::recipe::Recipe;
 use crate::read::ReadOptions;
-use crate::recipe::Recipe;
-use crate::stream::diagnosis::Diagnosis;
-use crate::stream::picture::Picture;
-use crate::stream::safe_delay::SafeDelay;
-use crate::stream::step::{Snapshot, Step};
-use crate::stream::timeline::Batch;
-use crate::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
+use crate::report::check::advice::KeyAdvice;
+#[cfg(feature = "full")]
+use crate::report::check::{
+    evidence::RowSet, findings::CheckReport, join::JoinOptions, join::JoinReport, rates::RateReport,
+};
+use crate::report::explain::Explanation;
+use crate::report::grid::{GridOptions, GridRow};
+#[cfg(feature = "full")]
+use crate::write::{ExportOptions, ExportRows};
 use results::RunInfo;
 pub use session::{Id, Session};
 use streams::RowPlace;
@@ -154,11 +155,11 @@ calls! {
     #[cfg(feature = "full")]
     "check" => check(report: Id, result: Id) -> CheckReport;
     #[cfg(feature = "full")]
-    "rates" => rates(report: Id, result: Id, expected: Option<crate::recipe::ExpectedRate>) -> RateReport;
+    "rates" => rates(report: Id, result: Id, expected: Option<crate::plan::recipe::ExpectedRate>) -> RateReport;
     #[cfg(feature = "full")]
     "checkJoin" => check_join(report: Id, left: Id, right: Id, options: JoinOptions) -> JoinReport;
     #[cfg(feature = "full")]
-    "adviseJoin" => advise_join(left: Id, right: Id) -> crate::check::pairing::JoinAdvice;
+    "adviseJoin" => advise_join(left: Id, right: Id) -> crate::report::check::pairing::JoinAdvice;
     #[cfg(feature = "full")]
     "reportRows" => report_rows(grid: Id, report: Id, rows: RowSet) -> usize;
 

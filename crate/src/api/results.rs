@@ -2,11 +2,11 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Id, RowList, Session};
-use crate::batch::lookalikes::{Lookalikes, lookalikes};
+use crate::engine::batch::lookalikes::{Lookalikes, lookalikes};
+use crate::engine::run::{Run, Summary};
 use crate::error::Result;
-use crate::explain::Explanation;
-use crate::recipe::Recipe;
-use crate::run::{Run, Summary};
+use crate::plan::recipe::Recipe;
+use crate::report::explain::Explanation;
 
 #[derive(Serialize, TS)]
 pub struct RunInfo {

@@ -2,16 +2,16 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Id, RowList, Session};
+use crate::engine::job::Job;
+use crate::engine::run::Run;
+use crate::engine::stream::diagnosis::Diagnosis;
+use crate::engine::stream::picture::Picture;
+use crate::engine::stream::safe_delay::{SafeDelay, safe_delay};
+use crate::engine::stream::step::{Snapshot, StateRow, Step};
+use crate::engine::stream::timeline::Batch;
+use crate::engine::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
 use crate::error::Result;
-use crate::job::Job;
-use crate::recipe::Recipe;
-use crate::run::Run;
-use crate::stream::diagnosis::Diagnosis;
-use crate::stream::picture::Picture;
-use crate::stream::safe_delay::{SafeDelay, safe_delay};
-use crate::stream::step::{Snapshot, StateRow, Step};
-use crate::stream::timeline::Batch;
-use crate::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
+use crate::plan::recipe::Recipe;
 
 /// Where a row stands in a stream, and its key's stays in state.
 #[derive(Serialize, TS)]

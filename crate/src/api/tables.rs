@@ -2,13 +2,13 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{FileParts, Id, Session};
-use crate::batch::audit::{self, AuditOptions, AuditReport};
 use crate::edit::{self, Change};
+use crate::engine::batch::audit::{self, AuditOptions, AuditReport};
 use crate::error::Result;
-use crate::grid::{Grid, GridOptions, GridRow};
 use crate::read::{self, ReadOptions, ReadReport};
-use crate::table::Table;
+use crate::report::grid::{Grid, GridOptions, GridRow};
 use crate::table::column::ColumnType;
+use crate::table::{Origin, Table};
 pub use crate::values::guess::ColumnGuess;
 
 #[derive(Serialize, TS)]
@@ -36,7 +36,11 @@ impl Session {
         let columns = table
             .fields
             .iter()
-            .map(|field| ColumnInfo { name: field.name.clone(), kind: field.kind, added: field.is_added })
+            .map(|field| ColumnInfo {
+                name: field.name.clone(),
+                kind: field.kind,
+                added: field.origin == Origin::FileName,
+            })
             .collect();
         TableInfo { row_count: table.rows, columns, files: table.reports.clone() }
     }

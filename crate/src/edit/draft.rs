@@ -91,7 +91,7 @@ impl Draft {
             let is_changed = !overrides.is_empty();
             let cells = Rc::new(Drafted { base: field.cells.clone(), rows: rows.clone(), overrides });
             let drafted = if is_changed { Field::text(&field.name, cells) } else { Field { cells, ..field.clone() } };
-            Field { is_added: field.is_added, ..drafted }
+            Field { origin: field.origin.clone(), ..drafted }
         };
         Table::new(self.base.fields.iter().enumerate().map(field).collect(), rows.len(), Vec::new())
     }

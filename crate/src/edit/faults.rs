@@ -7,10 +7,10 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::draft::{Draft, Record};
+use crate::engine::stream::arrival::Arrival;
 use crate::error::{ErrorCode, Result};
+use crate::plan::recipe::StreamOptions;
 use crate::read::limits::check_shape;
-use crate::recipe::StreamOptions;
-use crate::stream::arrival::Arrival;
 use crate::table::column::Column;
 use crate::table::{Field, Table};
 use crate::values::interval::DAY;

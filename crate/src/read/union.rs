@@ -8,7 +8,7 @@ use super::ReadReport;
 use super::limits::check_shape;
 use crate::error::Result;
 use crate::table::column::{Chunked, ColumnRef, Constant, Nulls};
-use crate::table::{Field, Table, loose_name};
+use crate::table::{Field, Origin, Table, loose_name};
 
 pub fn union(tables: Vec<Table>) -> Result<Table> {
     // For each column of the union, the field that each file has for it.
@@ -36,7 +36,7 @@ pub fn union(tables: Vec<Table>) -> Result<Table> {
     }
     let sources =
         tables.iter().map(|table| (Rc::new(Constant(table.reports[0].name.clone())) as ColumnRef, table.rows));
-    fields.push(Field { is_added: true, ..Field::text(name, Chunked::join(sources)) });
+    fields.push(Field { origin: Origin::FileName, ..Field::text(name, Chunked::join(sources)) });
     let rows = tables.iter().fold(0usize, |rows, table| rows.saturating_add(table.rows));
     let report = |(file, table): (usize, &Table)| {
         let lacked = columns.iter().zip(&fields).filter(|(parts, _)| parts[file].is_none());

@@ -7,22 +7,22 @@ use super::bytes::{hash_bytes, hash_number, same_bytes};
 use super::column::{Column, Value};
 
 /// Text cells that are read where they lie.
-pub type Lent<'a> = Vec<Option<&'a str>>;
+pub type BorrowedTexts<'a> = Vec<Option<&'a str>>;
 
 pub enum Block<'a> {
-    Lent(Lent<'a>),
+    BorrowedTexts(BorrowedTexts<'a>),
     Values(Vec<Value<'a>>),
 }
 
 impl<'a> Block<'a> {
     pub fn read(column: &'a dyn Column, rows: &[u32]) -> Self {
-        column.lend(rows).map_or_else(|| Self::Values(column.values(rows)), Self::Lent)
+        column.borrow_texts(rows).map_or_else(|| Self::Values(column.values(rows)), Self::BorrowedTexts)
     }
 
     #[inline(always)]
     pub fn get(&self, place: usize) -> Value<'_> {
         match self {
-            Self::Lent(texts) => Value::of_text(texts[place].map(Cow::Borrowed)),
+            Self::BorrowedTexts(texts) => Value::of_text(texts[place].map(Cow::Borrowed)),
             Self::Values(values) => values[place].borrowed(),
         }
     }
@@ -32,7 +32,7 @@ impl<'a> Block<'a> {
     pub fn mix_into(&self, hashes: &mut [u32], has_null: &mut [bool]) {
         let rows = hashes.iter_mut().zip(has_null);
         match self {
-            Self::Lent(texts) => rows.zip(texts).for_each(|((hash, has_null), &text)| {
+            Self::BorrowedTexts(texts) => rows.zip(texts).for_each(|((hash, has_null), &text)| {
                 (*hash, *has_null) = (hash_bytes(*hash, or_stand_in(text)), *has_null | text.is_none());
             }),
             Self::Values(values) => rows.zip(values).for_each(|((hash, has_null), value)| {
@@ -52,7 +52,7 @@ impl<'a> Block<'a> {
         let mut differing = Vec::new();
         let mut note = |index, is_same: bool| differing.extend((!is_same).then_some(index));
         match (self, other) {
-            (Self::Lent(own), Self::Lent(others)) => {
+            (Self::BorrowedTexts(own), Self::BorrowedTexts(others)) => {
                 pairs
                     .enumerate()
                     .for_each(|(index, (a, b))| note(index, same_bytes(or_stand_in(own[a]), or_stand_in(others[b]))));
@@ -77,7 +77,8 @@ pub fn differing_pairs(column: &dyn Column, pairs: &[[u32; 2]]) -> Vec<usize> {
 
 /// Shows `visit` the text of each of `rows`.
 pub fn with_texts<T>(column: &dyn Column, rows: &[u32], visit: impl FnOnce(&[Option<&str>]) -> T) -> T {
-    let lent = column.lend(rows);
-    let made = if lent.is_some() { Vec::new() } else { rows.iter().map(|&row| column.text(row as usize)).collect() };
-    visit(&lent.unwrap_or_else(|| made.iter().map(Option::as_deref).collect()))
+    let borrowed = column.borrow_texts(rows);
+    let made =
+        if borrowed.is_some() { Vec::new() } else { rows.iter().map(|&row| column.text(row as usize)).collect() };
+    visit(&borrowed.unwrap_or_else(|| made.iter().map(Option::as_deref).collect()))
 }

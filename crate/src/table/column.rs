@@ -7,7 +7,7 @@ use std::rc::Rc;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::block::Lent;
+use super::block::BorrowedTexts;
 use super::bytes::same_bytes;
 use crate::work::gather;
 
@@ -79,7 +79,7 @@ pub trait Column {
     }
 
     /// Quicker still, where all these cells are text that can be read where it lies.
-    fn lend(&self, _rows: &[u32]) -> Option<Lent<'_>> {
+    fn borrow_texts(&self, _rows: &[u32]) -> Option<BorrowedTexts<'_>> {
         None
     }
 }
@@ -122,7 +122,7 @@ impl Column for Constant {
         Some(Cow::Borrowed(&self.0))
     }
 
-    fn lend(&self, rows: &[u32]) -> Option<Lent<'_>> {
+    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
         Some(vec![Some(&self.0); rows.len()])
     }
 }
@@ -136,7 +136,7 @@ impl<F: for<'a> Fn(Cow<'a, str>) -> Cow<'a, str>> Column for Respelled<F> {
     }
 
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
-        let Some(texts) = self.0.lend(rows) else { return one_by_one(rows, |row| self.value(row)) };
+        let Some(texts) = self.0.borrow_texts(rows) else { return one_by_one(rows, |row| self.value(row)) };
         texts.into_iter().map(|text| Value::of_text(text.map(|text| self.1(text.into())))).collect()
     }
 }
@@ -202,8 +202,8 @@ impl Column for Chunked {
             .map_or_else(|| one_by_one(rows, |row| self.value(row)), |(part, rows)| part.values(&rows))
     }
 
-    fn lend(&self, rows: &[u32]) -> Option<Lent<'_>> {
-        self.in_one_part(rows).and_then(|(part, rows)| part.lend(&rows))
+    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
+        self.in_one_part(rows).and_then(|(part, rows)| part.borrow_texts(&rows))
     }
 }
 
@@ -229,8 +229,31 @@ impl Column for Picked {
         self.0.values(&gather(&self.1, rows))
     }
 
-    fn lend(&self, rows: &[u32]) -> Option<Lent<'_>> {
-        self.0.lend(&gather(&self.1, rows))
+    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
+        self.0.borrow_texts(&gather(&self.1, rows))
+    }
+}
+
+/// A column with nulls in the rows that are marked false.
+pub struct Masked(pub ColumnRef, pub Rc<Vec<bool>>);
+
+impl Column for Masked {
+    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
+        self.1[row].then(|| self.0.text(row))?
+    }
+
+    fn value(&self, row: usize) -> Value<'_> {
+        if self.1[row] { self.0.value(row) } else { Value::Null }
+    }
+
+    fn written_as(&self, row: usize) -> ColumnType {
+        self.0.written_as(row)
+    }
+
+    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
+        let mut texts = self.0.borrow_texts(rows)?;
+        texts.iter_mut().zip(rows).for_each(|(text, &row)| *text = text.filter(|_| self.1[row as usize]));
+        Some(texts)
     }
 }
 

@@ -58,7 +58,7 @@ impl KeyIndex {
         let Self { columns, slots } = self;
         let mut firsts = slots.candidates(&block.hashes, rows);
         // The few rows whose candidate turns out to hold another key search again, comparing as they go.
-        for place in misled(columns, block, rows, &firsts) {
+        for place in wrong_candidates(columns, block, rows, &firsts) {
             let is_same = |first: u32| {
                 columns.iter().zip(&block.cells).all(|(column, cells)| column.value(first as usize) == cells.get(place))
             };
@@ -75,7 +75,7 @@ impl KeyIndex {
 
 /// The places in a block whose key is not their candidate's, in order.
 #[inline(never)]
-fn misled(columns: &[ColumnRef], block: &KeyBlock, rows: &[u32], candidates: &[u32]) -> Vec<usize> {
+fn wrong_candidates(columns: &[ColumnRef], block: &KeyBlock, rows: &[u32], candidates: &[u32]) -> Vec<usize> {
     let places = rows_where(0..rows.len(), |place| candidates[place] != rows[place]);
     // Where keys are few, most places share their candidate, which then is read only once.
     let (mut to_read, mut recent) = (Vec::with_capacity(places.len()), [0; 64]);
@@ -88,14 +88,14 @@ fn misled(columns: &[ColumnRef], block: &KeyBlock, rows: &[u32], candidates: &[u
         }
         (place as usize, *source)
     }));
-    let mut misled = Vec::new();
+    let mut wrong_candidates = Vec::new();
     for (column, cells) in columns.iter().zip(&block.cells) {
         let differing = cells.differences(&Block::read(&**column, &to_read), pairs.iter().copied());
-        misled.extend(differing.into_iter().map(|index| pairs[index].0));
+        wrong_candidates.extend(differing.into_iter().map(|index| pairs[index].0));
     }
-    misled.sort_unstable();
-    misled.dedup();
-    misled
+    wrong_candidates.sort_unstable();
+    wrong_candidates.dedup();
+    wrong_candidates
 }
 
 /// Open addressing, four slots at a time. A slot is `NO_ROW`, or a row in its low bits and part of a hash in the rest.

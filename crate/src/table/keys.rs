@@ -12,7 +12,7 @@ use ts_rs::TS;
 
 use super::column::{ColumnRef, ColumnType, respelled};
 use super::index::{KeyBlock, KeyIndex};
-use super::{Field, Table};
+use super::{Field, NO_ROW, Table};
 use crate::error::Result;
 use crate::values::{Purpose, ValueOptions};
 use crate::work::{Slices, count_where, gather, split_rows};
@@ -80,6 +80,8 @@ pub struct KeyIds {
     pub first_rows: Vec<u32>,
     pub sizes: Vec<u32>,
     pub has_null: Vec<bool>,
+    /// How many of the keys only stand in for a row outside the table's scope.
+    pub outside: usize,
     /// Kept to look up another table's keys.
     pub(super) index: Option<RefCell<KeyIndex>>,
     groups: OnceCell<Rc<Groups>>,
@@ -139,9 +141,37 @@ impl KeyIds {
         self.repeats.extend(repeats);
     }
 
-    /// How many distinct keys there are.
+    /// These keys, but each row outside `scope` gets one of its own, which has no null and never repeats.
+    pub(super) async fn within(&self, scope: &[bool]) -> Self {
+        let (mut keys, mut renumbered) = (Self::default(), vec![NO_ROW; self.count()]);
+        let add = |row: usize| {
+            let (old, new) = (self.of_row(row), keys.count() as u32);
+            if scope[row] && renumbered[old] != NO_ROW {
+                keys.sizes[renumbered[old] as usize] += 1;
+                keys.repeats.push(row as u32);
+                return keys.ids.push(renumbered[old]);
+            }
+            if scope[row] {
+                renumbered[old] = new;
+            }
+            keys.outside += usize::from(!scope[row]);
+            keys.ids.push(new);
+            keys.first_rows.push(row as u32);
+            keys.sizes.push(1);
+            keys.has_null.push(scope[row] && self.has_null[old]);
+        };
+        Slices::new("Matching keys", scope.len()).for_each(add).await;
+        keys
+    }
+
+    /// How many ids there are.
     pub fn count(&self) -> usize {
         self.first_rows.len()
+    }
+
+    /// How many keys the rows in scope have.
+    pub fn distinct(&self) -> usize {
+        self.count() - self.outside
     }
 
     /// The keys that hold a null.

@@ -11,6 +11,8 @@ pub mod keys;
 pub mod labels;
 pub mod matching;
 pub mod name;
+#[cfg(feature = "full")]
+pub mod search;
 
 use std::rc::Rc;
 
@@ -20,7 +22,7 @@ use crate::values::{ColumnValues, Purpose, ValueOptions};
 use crate::words::{listed, quoted};
 use block::differing_pairs;
 use cache::Cache;
-use column::{ColumnRef, ColumnType};
+use column::{ColumnRef, ColumnType, Masked};
 use keys::{KeyIds, KeySpec};
 
 /// "No row" in a list of rows. Lists hold `u32`s, to halve their memory in native builds.
@@ -40,14 +42,31 @@ pub struct Field {
     /// For timestamps and dates: the nanoseconds in one step of `Value::Int`.
     pub tick_nanos: Option<i64>,
     pub cells: ColumnRef,
-    /// Whether we added it, as we add the name of each row's file. It can be named, but it is not data.
-    pub is_added: bool,
+    pub origin: Origin,
     /// The arrays behind `cells`. Only a table with `reports` vouches for them; a derived one has other rows.
     #[cfg(feature = "full")]
     pub arrays: Option<Rc<crate::read::arrow::arrays::Arrays>>,
 }
 
+/// Where a column comes from. Any can be named, but only a file's own count as "every column".
+#[derive(Debug, Clone, PartialEq)]
+pub enum Origin {
+    File,
+    /// The name of each row's file, where there are several.
+    FileName,
+    /// What lies at these member names inside another column.
+    Path {
+        column: usize,
+        members: Vec<String>,
+    },
+    Computed,
+}
+
 impl Field {
+    pub fn is_own(&self) -> bool {
+        self.origin == Origin::File
+    }
+
     pub fn text(name: impl Into<String>, cells: ColumnRef) -> Self {
         Self {
             name: name.into(),
@@ -55,7 +74,7 @@ impl Field {
             exact_type: "text".into(),
             tick_nanos: None,
             cells,
-            is_added: false,
+            origin: Origin::File,
             #[cfg(feature = "full")]
             arrays: None,
         }
@@ -67,8 +86,12 @@ pub struct Table {
     pub rows: usize,
     /// How each file was read.
     pub reports: Vec<ReadReport>,
+    /// The table that this one adds columns or a scope to. It has the same rows, and its columns come first.
+    base: Option<Rc<Table>>,
+    /// By row: whether keys and values take it in. A job's scope leaves out the rows that it filters or passes by.
+    scope: Option<Rc<Vec<bool>>>,
     #[cfg(feature = "full")]
-    pub(crate) survey: async_lock::OnceCell<crate::export::code::survey::Survey>,
+    pub(crate) survey: async_lock::OnceCell<crate::code::survey::Survey>,
     key_cache: Cache<KeySpec, KeyIds>,
     value_cache: Cache<(usize, Purpose, ValueOptions), ColumnValues>,
 }
@@ -79,11 +102,55 @@ impl Table {
             fields,
             rows,
             reports,
+            base: None,
+            scope: None,
             #[cfg(feature = "full")]
             survey: Default::default(),
             key_cache: Cache::default(),
             value_cache: Cache::default(),
         }
+    }
+
+    pub fn with_fields(self: &Rc<Self>, more: impl IntoIterator<Item = Field>) -> Self {
+        let fields = self.fields.iter().cloned().chain(more).collect();
+        Self {
+            base: Some(self.clone()),
+            scope: self.scope.clone(),
+            ..Self::new(fields, self.rows, self.reports.clone())
+        }
+    }
+
+    /// The same table, in which each row outside `scope` has a key of its own and no values.
+    pub fn within(self: &Rc<Self>, scope: Rc<Vec<bool>>) -> Self {
+        Self { scope: Some(scope), ..self.with_fields([]) }
+    }
+
+    /// The table without its paths, computed columns and scope.
+    pub fn stored(self: &Rc<Self>) -> &Rc<Self> {
+        self.base.as_ref().map_or(self, |base| base.stored())
+    }
+
+    pub fn unscoped(self: &Rc<Self>) -> &Rc<Self> {
+        self.base.as_ref().filter(|_| self.scope.is_some()).map_or(self, |base| base.unscoped())
+    }
+
+    #[inline]
+    pub fn is_in_scope(&self, row: usize) -> bool {
+        self.scope.as_ref().is_none_or(|scope| scope[row])
+    }
+
+    /// A column with nulls outside the scope.
+    pub fn scoped_field(&self, column: usize) -> Field {
+        let field = self.fields[column].clone();
+        let Some(scope) = &self.scope else { return field };
+        Field { cells: Rc::new(Masked(field.cells.clone(), scope.clone())), ..field }
+    }
+
+    /// The earliest table that has these columns, and this one's scope. Its caches serve all that build on it.
+    fn owner(&self, columns: &[usize]) -> &Self {
+        let has_all = |base: &&Self| columns.iter().all(|&column| column < base.fields.len());
+        let base = self.base.as_deref().filter(has_all).filter(|base| base.scope.is_some() == self.scope.is_some());
+        base.map_or(self, |base| base.owner(columns))
     }
 
     /// The column with exactly this name or, failing that, the only one that differs in case and outer spaces.
@@ -116,18 +183,18 @@ impl Table {
 
     /// What "every column" means: those that came from the files.
     pub fn own_columns(&self) -> Vec<usize> {
-        (0..self.fields.len()).filter(|&column| !self.fields[column].is_added).collect()
+        (0..self.fields.len()).filter(|&column| self.fields[column].is_own()).collect()
     }
 
     /// Whether these distinct columns are the table's own, all of them.
     pub fn is_whole_row(&self, columns: &[usize]) -> bool {
-        columns.len() == self.own_columns().len() && columns.iter().all(|&column| !self.fields[column].is_added)
+        columns.len() == self.own_columns().len() && columns.iter().all(|&column| self.fields[column].is_own())
     }
 
     /// Of these pairs of rows, those that differ in some column. Column by column, so that reads overlap.
     pub fn unequal_pairs(&self, mut pairs: Vec<[u32; 2]>) -> Vec<[u32; 2]> {
         let mut unequal = Vec::with_capacity(pairs.len());
-        for field in self.fields.iter().filter(|field| !field.is_added) {
+        for field in self.fields.iter().filter(|field| field.is_own()) {
             if pairs.is_empty() {
                 break;
             }
@@ -139,6 +206,20 @@ impl Table {
     }
 
     pub async fn key_ids(&self, spec: &KeySpec) -> Result<Rc<KeyIds>> {
+        let Some(scope) = &self.scope else { return self.owner(&spec.columns).all_key_ids(spec).await };
+        let make = async || {
+            let base = self.base.as_ref().map_or(self, |base| base.unscoped());
+            // Another filter then costs no hashing. Only an event time is read within the scope.
+            let is_shared = spec.event_time.is_none() && spec.columns.iter().all(|&column| column < base.fields.len());
+            Ok(match is_shared {
+                true => base.owner(&spec.columns).all_key_ids(spec).await?.within(scope).await,
+                false => KeyIds::of(&spec.cells(self).await?, self.rows).await.within(scope).await,
+            })
+        };
+        self.key_cache.get_or_make(spec.clone(), make).await
+    }
+
+    async fn all_key_ids(&self, spec: &KeySpec) -> Result<Rc<KeyIds>> {
         let make = async || {
             let mut ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;
             // The index is as large as the table is long. For few keys, a join makes a small one in no time.
@@ -150,8 +231,9 @@ impl Table {
 
     /// A column read as numbers, times or text.
     pub async fn values(&self, column: usize, purpose: Purpose, options: ValueOptions) -> Result<Rc<ColumnValues>> {
-        let read = async || ColumnValues::read(self, column, purpose, options).await;
-        self.value_cache.get_or_make((column, purpose, options), read).await
+        let table = self.owner(&[column]);
+        let read = async || ColumnValues::read(table, column, purpose, options).await;
+        table.value_cache.get_or_make((column, purpose, options), read).await
     }
 }
 

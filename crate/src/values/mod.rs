@@ -147,7 +147,7 @@ impl Column for Values {
 
 impl ColumnValues {
     pub(crate) async fn read(table: &Table, column: usize, purpose: Purpose, options: ValueOptions) -> Result<Self> {
-        decide::ColumnReader { table, field: &table.fields[column], purpose, options }.read().await
+        decide::ColumnReader { table, field: &table.scoped_field(column), purpose, options }.read().await
     }
 
     pub fn cells(&self) -> ColumnRef {

@@ -3,9 +3,9 @@
 
 use std::rc::Rc;
 
+use dedup_engine::engine::run::Run;
 use dedup_engine::error::Result;
 use dedup_engine::read::{self, File, ReadOptions};
-use dedup_engine::run::Run;
 use dedup_engine::table::Table;
 use dedup_engine::work::finish;
 use proptest::test_runner::{Config, RngSeed};

@@ -10,7 +10,7 @@ use arrow_buffer::{ArrowNativeType, NullBuffer, ScalarBuffer, i256};
 use arrow_schema::{DataType, IntervalUnit};
 
 use super::{nested, tick_nanos, unit_nanos};
-use crate::table::block::Lent;
+use crate::table::block::BorrowedTexts;
 use crate::table::column::{Column, ColumnRef, Nulls, Value};
 use crate::values::time::{spell_clock, spell_date};
 
@@ -177,7 +177,7 @@ impl<A: Array> Column for Strings<A> {
         self.0.is_valid(row).then(|| self.1(&self.0, row).into())
     }
 
-    fn lend(&self, rows: &[u32]) -> Option<Lent<'_>> {
+    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
         Some(rows.iter().map(|&row| self.0.is_valid(row as usize).then(|| self.1(&self.0, row as usize))).collect())
     }
 }

@@ -15,7 +15,7 @@ use arrow_schema::{DataType, Schema, TimeUnit};
 use super::{FileFormat, ReadReport, limits, unique_names};
 use crate::error::{Error, ErrorCode, Result};
 use crate::table::column::{Chunked, ColumnType};
-use crate::table::{Field, Table};
+use crate::table::{Field, Origin, Table};
 
 fn damaged(format: &str, cause: impl Display) -> Error {
     ErrorCode::Damaged.because(format!("The {format} file is damaged or truncated ({cause})."))
@@ -43,7 +43,7 @@ fn table(schema: &Schema, declared: &Schema, batches: &[RecordBatch], format: Fi
                 exact_type: data_type.to_string(),
                 tick_nanos: tick_nanos(data_type),
                 cells,
-                is_added: false,
+                origin: Origin::File,
                 arrays,
             },
         }

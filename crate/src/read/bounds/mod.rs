@@ -13,4 +13,4 @@ pub use header::{Heading, header_or_row, starting_on};
 pub use line::{Line, is_stroke, is_trimming};
 #[cfg(feature = "full")]
 pub use line::{is_corner, is_rule};
-pub use titles::{Top, is_remark};
+pub use titles::{LeadingLines, is_remark};

@@ -16,12 +16,12 @@ pub fn is_remark(line: &Line, width: usize) -> bool {
 }
 
 /// A file's first lines from the first that is no remark, and the count of cells that most have.
-pub struct Top<'a> {
+pub struct LeadingLines<'a> {
     pub lines: &'a [Line<'a>],
     pub width: usize,
 }
 
-impl<'a> Top<'a> {
+impl<'a> LeadingLines<'a> {
     /// The highest and the lowest line on which the table could start. They are the same unless there is a doubt.
     pub fn first_line(&self, may_have_header: bool) -> [usize; 2] {
         let top = self.lines.iter().position(|line| !self.is_title(line)).unwrap_or(0);

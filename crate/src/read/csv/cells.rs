@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::scan::{Dialect, Quoting, Record, closing_quote};
 use crate::read::bounds::Line;
 use crate::read::limits::MAX_COLUMNS;
-use crate::table::block::Lent;
+use crate::table::block::BorrowedTexts;
 use crate::table::column::Column;
 use crate::work::{BLOCK, prefetch};
 
@@ -203,7 +203,7 @@ impl CsvIndex {
     /// Many cells as written, and whether any starts with a quote. The loop calls nothing, which keeps its values
     /// in registers, and it reads each cell's first byte, so that the text is fetched while later cells are found.
     #[inline(never)]
-    fn raw_cells(&self, rows: &[u32], column: usize) -> (Lent<'_>, bool) {
+    fn raw_cells(&self, rows: &[u32], column: usize) -> (BorrowedTexts<'_>, bool) {
         let (fields, places, bytes) = (self.fields(), &self.rows[..], self.text.as_bytes());
         // The processor reads ahead by itself only where rows follow each other.
         if rows.first().zip(rows.last()).is_some_and(|(first, last)| last.wrapping_sub(*first) >= rows.len() as u32) {
@@ -235,7 +235,7 @@ impl Column for CsvColumn {
         self.0.cell(row, self.1)
     }
 
-    fn lend(&self, rows: &[u32]) -> Option<Lent<'_>> {
+    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
         let (fields, (mut cells, has_quote)) = (self.0.fields(), self.0.raw_cells(rows, self.1));
         if has_quote || fields.dialect.space_after_delimiter {
             for cell in &mut cells {

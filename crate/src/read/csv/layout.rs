@@ -7,7 +7,7 @@ use super::sample::Sample;
 use super::scan::{Dialect, Record};
 use crate::error::{Error, ErrorCode, Result};
 use crate::read::ReadOptions;
-use crate::read::bounds::{Heading, Line, Top, is_remark, is_trimming, lines_to_end, starting_on};
+use crate::read::bounds::{Heading, LeadingLines, Line, is_remark, is_trimming, lines_to_end, starting_on};
 use crate::read::question::about_line;
 use crate::read::text::{line_at, lines, without_bom};
 use crate::words::quoted;
@@ -47,7 +47,7 @@ pub fn find(text: &str, options: &ReadOptions) -> Result<Layout> {
         let width = sample.width();
         lines = &lines[lines.iter().position(|line| !is_remark(line, width)).unwrap_or(0)..];
         let (width, may_have_header) = (sample.width_from(lines[0].start), options.header != Some(false));
-        let [highest, lowest] = Top { lines, width }.first_line(may_have_header);
+        let [highest, lowest] = LeadingLines { lines, width }.first_line(may_have_header);
         if highest < lowest && may_have_header {
             return Err(which_line(text, &lines[highest], &lines[lowest]));
         }

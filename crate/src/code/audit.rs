@@ -1,0 +1,76 @@
+//! The replay audit in Spark.
+
+use super::expr::{Expr, sql_list};
+use super::plan::check_keys;
+use super::source::{Mode, Source};
+use super::template::{fill, imports, returning, stacked, wrapped};
+use super::{Code, CodeForm, CodeOptions, Language, StreamSource, misuse, pyspark, sql};
+use crate::engine::batch::audit::AuditOptions;
+use crate::error::Result;
+use crate::table::Table;
+use crate::table::keys::KeySpec;
+use crate::write::sheet::unused_name;
+
+const JOB: &str = include_str!("templates/audit.py");
+const QUERY: &str = include_str!("templates/audit.sql");
+
+pub async fn audit_code(table: &Table, audit: &AuditOptions, language: Language, options: CodeOptions) -> Result<Code> {
+    if options.form == CodeForm::RateAlert || options.source == StreamSource::Kafka {
+        return Err(misuse("The audit comes as a batch job or a snippet."));
+    }
+    let (by, keys) = (table.find_all(&audit.by)?, table.find_keys(&audit.keys)?);
+    check_keys(table, &KeySpec::exact([&by[..], &keys].concat())).await?;
+    let [by, keys] = [by, keys].map(|list| Vec::from_iter(list.iter().map(|&at| Expr::column(&table.fields[at].name))));
+    let all_present = |columns: &[Expr]| Expr::joined("&", &Vec::from_iter(columns.iter().map(Expr::is_not_null)));
+    let keyed = all_present(&keys);
+    let [deliveries, unique, replays, unkeyed] =
+        ["deliveries", "unique_events", "replays", "unkeyed_rows"].map(|name| unused_name(table, name));
+
+    if language == Language::Sql {
+        let (groups, grouping) = match by.is_empty() {
+            true => Default::default(),
+            false => (sql_list(&by) + ",", format!("\nWHERE {}\nGROUP BY {}", all_present(&by).sql, sql_list(&by))),
+        };
+        let query = fill(
+            QUERY,
+            &[
+                ("groups", &groups),
+                ("keys", &sql_list(&keys)),
+                ("keyed", &keyed.sql),
+                ("grouping", &grouping),
+                ("deliveries", &deliveries),
+                ("unique", &unique),
+                ("replays", &replays),
+                ("unkeyed", &unkeyed),
+            ],
+        );
+        return match options.form {
+            CodeForm::Snippet => sql::snippet(&query, [table]),
+            _ => sql::job("audit", &query, (Source::of(table, Mode::Sql, &[]).await?, table), None),
+        };
+    }
+
+    let mut lines = vec![
+        format!("keyed = {}", keyed.python),
+        wrapped("unique = F.count_distinct(", keys.iter().map(Expr::argument), ")"),
+    ];
+    if !by.is_empty() {
+        lines.push(format!("df = df.where({})", all_present(&by).python));
+    }
+    let counts = [
+        format!("F.count(\"*\").alias(\"{deliveries}\")"),
+        format!("unique.alias(\"{unique}\")"),
+        format!("(F.count_if(keyed) - unique).alias(\"{replays}\")"),
+        format!("F.count_if(~keyed).alias(\"{unkeyed}\")"),
+    ];
+    lines.push(wrapped("groups = df.groupBy(", by.iter().map(Expr::argument), ")"));
+    lines.push(wrapped("df = groups.agg(", counts, ")"));
+    if options.form == CodeForm::Snippet {
+        let code = lines.join("\n");
+        return Ok(Code::snippet(stacked(&[imports(&code), code], "\n\n") + "\n"));
+    }
+    let input = Source::of(table, Mode::Batch, &[]).await?;
+    let (notices, read) = (input.notice("INPUT"), input.batch_function("read", table));
+    let text = pyspark::program(JOB, [table], &[("notices", &notices), ("read", &read), ("body", &returning(&lines))]);
+    Ok(Code::job(text, &input, None))
+}

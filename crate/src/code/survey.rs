@@ -1,0 +1,73 @@
+//! What a table's cells hold that decides how Spark must read its file. One pass, kept with the table.
+
+use crate::table::Table;
+use crate::table::block::Block;
+use crate::table::column::Value;
+use crate::table::search::holds_any;
+use crate::work::Slices;
+
+#[derive(Default)]
+pub struct Survey {
+    pub line_breaks: bool,
+    pub leading_spaces: bool,
+    pub empty_strings: bool,
+    /// Rows that look blank but aren't, because a cell is quoted: all null, or with only spaces.
+    pub null_rows: bool,
+    pub space_rows: bool,
+    /// Columns with times finer than Spark's microseconds.
+    pub fine_times: Vec<usize>,
+}
+
+/// The most that any of a row's cells holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Fill {
+    Nulls,
+    Spaces,
+    Values,
+}
+
+impl Survey {
+    pub async fn of(table: &Table) -> &Self {
+        table.survey.get_or_init(|| Self::take(table)).await
+    }
+
+    async fn take(table: &Table) -> Self {
+        let mut survey = Self::default();
+        for field in &table.fields {
+            survey.see(field.name.as_bytes());
+        }
+        let mut is_fine = vec![false; table.fields.len()];
+        let visit = |rows: &[u32]| {
+            let mut fills = vec![Fill::Nulls; rows.len()];
+            for (field, is_fine) in table.fields.iter().zip(&mut is_fine) {
+                let cells = Block::read(&*field.cells, rows);
+                for (place, fill) in fills.iter_mut().enumerate() {
+                    match cells.get(place) {
+                        Value::Null => {}
+                        Value::Int(ticks) => {
+                            *is_fine |= field.tick_nanos == Some(1) && ticks % 1000 != 0;
+                            *fill = Fill::Values;
+                        }
+                        Value::Bytes(bytes) => {
+                            survey.see(&bytes);
+                            let is_blank =
+                                *fill != Fill::Values && bytes.iter().all(|byte| matches!(byte, b' ' | b'\t'));
+                            *fill = if is_blank { Fill::Spaces } else { Fill::Values };
+                        }
+                    }
+                }
+            }
+            survey.null_rows |= fills.contains(&Fill::Nulls);
+            survey.space_rows |= fills.contains(&Fill::Spaces);
+        };
+        Slices::new("Surveying cells", table.rows).costing(table.fields.len()).for_each_block(visit).await;
+        survey.fine_times = (0..is_fine.len()).filter(|&column| is_fine[column]).collect();
+        survey
+    }
+
+    fn see(&mut self, text: &[u8]) {
+        self.line_breaks = self.line_breaks || holds_any(text, *b"\n\r");
+        self.leading_spaces |= text.first().is_some_and(|&byte| byte <= b' ');
+        self.empty_strings |= text.is_empty();
+    }
+}

@@ -1,0 +1,164 @@
+//! Spark's `ORDER BY`, as a comparison of two rows. Nothing is sorted.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use crate::error::{Choice, Error, Result};
+use crate::plan::recipe::{Direction, NullPlacement, OrderTerm};
+use crate::table::Table;
+use crate::values::{ColumnValues, MISSING, Purpose, Reading, ValueFormat, Values};
+use crate::words::{quoted, row_number};
+use crate::work::{Slices, prefetch};
+
+/// With more ways to read the columns, asking is quicker than trying every combination.
+const MAX_ALTERNATIVES: usize = 32;
+
+#[derive(Clone, Default)]
+pub struct Ranking {
+    pub terms: Vec<Term>,
+}
+
+#[derive(Clone)]
+pub struct Term {
+    pub criterion: Criterion,
+    pub values: Values,
+    pub descending: bool,
+    nulls_first: bool,
+}
+
+#[derive(Clone)]
+pub enum Criterion {
+    Column(usize, Rc<ColumnValues>),
+    Completeness(Vec<usize>),
+}
+
+impl Ranking {
+    pub async fn new(table: &Table, order_by: &[OrderTerm]) -> Result<Self> {
+        let mut terms = Vec::new();
+        for term in order_by {
+            let (values, criterion) = if let Some(name) = &term.column {
+                let column = table.find(name)?;
+                let read = table.values(column, Purpose::Ordering, term.value_options()).await?;
+                (read.values.clone(), Criterion::Column(column, read))
+            } else {
+                let columns = table.find_keys(term.completeness.as_deref().unwrap_or_default())?;
+                (completeness(table, &columns).await, Criterion::Completeness(columns))
+            };
+            let (descending, nulls_first) =
+                (term.direction == Some(Direction::Desc), term.nulls == Some(NullPlacement::First));
+            terms.push(Term { criterion, values, descending, nulls_first });
+        }
+        Ok(Self { terms })
+    }
+
+    /// `Less` if row `a` is the better one.
+    #[inline]
+    pub fn compare(&self, a: usize, b: usize) -> Ordering {
+        self.deciding(a, b).map_or(Ordering::Equal, |(_, ordering)| ordering)
+    }
+
+    /// Brings into the cache what comparing these rows will read first.
+    pub fn prefetch(&self, rows: [&[u32]; 2]) {
+        if let Some(Term { values: Values::Integers { values, .. }, .. }) = self.terms.first() {
+            rows.iter().for_each(|rows| prefetch(rows.iter().map(|&row| values[row as usize] as u64)));
+        }
+    }
+
+    /// The index of the first term on which two rows differ.
+    #[inline]
+    pub fn deciding(&self, a: usize, b: usize) -> Option<(usize, Ordering)> {
+        self.terms.iter().map(|term| term.compare(a, b)).enumerate().find(|(_, ordering)| ordering.is_ne())
+    }
+
+    fn columns(&self) -> impl Iterator<Item = (usize, &ColumnValues)> {
+        self.terms.iter().enumerate().filter_map(|(index, term)| match &term.criterion {
+            Criterion::Column(_, read) => Some((index, &**read)),
+            Criterion::Completeness(_) => None,
+        })
+    }
+
+    pub fn readings(&self) -> impl Iterator<Item = Reading> {
+        self.columns().map(|(_, read)| read.reading.clone())
+    }
+
+    /// Every other way to read the columns that are in doubt, each with the term to ask about if it matters.
+    pub fn alternatives(&self) -> Result<Vec<(Self, usize)>> {
+        let mut alternatives: Vec<(Self, usize)> = Vec::new();
+        for (index, read) in self.columns() {
+            let Some((others, question)) = &read.doubt else { continue };
+            let so_far = Vec::from_iter(alternatives.iter().map(|(ranking, _)| ranking.clone()));
+            for ranking in [self].into_iter().chain(&so_far) {
+                for values in others {
+                    let mut ranking = ranking.clone();
+                    ranking.terms[index].values = values.clone();
+                    alternatives.push((ranking, index));
+                }
+            }
+            if alternatives.len() > MAX_ALTERNATIVES {
+                return Err(question.clone());
+            }
+        }
+        Ok(alternatives)
+    }
+
+    /// Asks how to read a term that is in doubt. Each choice says which of two rival rows it would keep.
+    pub fn question(&self, index: usize, table: &Table, [a, b]: [usize; 2]) -> Error {
+        let term = &self.terms[index];
+        let Criterion::Column(column, read) = &term.criterion else { unreachable!("only columns are in doubt") };
+        let (others, mut question) = read.doubt.clone().expect("the term is in doubt");
+        let cell = |row| table.fields[*column].cells.text(row).map_or("null".into(), |text| quoted(&text));
+        // "Day first" and "Month first" say it all, and the lean build asks nothing else.
+        let has_rival = |choice: &Choice| match choice {
+            Choice::Values { options, .. } => options.format.and_then(ValueFormat::rival).is_some(),
+            _ => false,
+        };
+        if cfg!(not(feature = "full")) || question.choices.iter().all(has_rival) {
+            return question;
+        }
+        let is_long = [a, b].into_iter().any(|row| cell(row).chars().count() > 20);
+        let keeps = |row| format!(": keeps {}", if is_long { format!("row {}", row_number(row)) } else { cell(row) });
+        for (values, choice) in [term.values.clone()].into_iter().chain(others).zip(&mut question.choices) {
+            let Choice::Values { label, .. } = choice else { continue };
+            *label += &match (Term { values, ..term.clone() }).compare(a, b) {
+                Ordering::Less => keeps(a),
+                Ordering::Greater => keeps(b),
+                Ordering::Equal => ": a tie".into(),
+            };
+        }
+        if let Some((facts, advice)) = question.message.rsplit_once(" Set its ") {
+            let [a, b] = [a.min(b), a.max(b)].map(|row| format!("{} in row {}", cell(row), row_number(row)));
+            question.message = format!("{facts} It decides between {a} and {b}. Set its {advice}");
+        }
+        question
+    }
+}
+
+impl Term {
+    #[inline]
+    fn compare(&self, a: usize, b: usize) -> Ordering {
+        if let Values::Integers { values, .. } = &self.values
+            && values[a] != MISSING
+            && values[b] != MISSING
+        {
+            return if self.descending { values[b].cmp(&values[a]) } else { values[a].cmp(&values[b]) };
+        }
+        self.compare_cells(a, b)
+    }
+
+    fn compare_cells(&self, a: usize, b: usize) -> Ordering {
+        let (ordering, reversed) = match (self.values.get(a), self.values.get(b)) {
+            (a, b) if a.is_null() || b.is_null() => (a.cmp(&b), !self.nulls_first),
+            (a, b) => (a.cmp(&b), self.descending),
+        };
+        if reversed { ordering.reverse() } else { ordering }
+    }
+}
+
+async fn completeness(table: &Table, columns: &[usize]) -> Values {
+    let mut counts = Vec::with_capacity(table.rows);
+    let count = |row| {
+        counts.push(columns.iter().filter(|&&column| !table.fields[column].cells.value(row).is_null()).count() as i64)
+    };
+    Slices::new("Counting filled cells", table.rows).costing(columns.len()).for_each(count).await;
+    Values::Integers { values: Rc::new(counts), scale: 0 }
+}

@@ -1,0 +1,7 @@
+//! Runs a plan, as a batch or as a stream.
+
+pub mod batch;
+pub mod job;
+pub mod run;
+pub mod stream;
+pub mod verdicts;

@@ -1,0 +1,126 @@
+//! Runs a recipe and sums up what happened.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+use ts_rs::TS;
+
+use crate::engine::batch::ranking::Ranking;
+use crate::engine::job::Job;
+use crate::engine::stream::timeline::Timeline;
+use crate::engine::verdicts::{ARBITRARY, FIRST_LOST, Fate, LEAKED, Verdict, Verdicts};
+use crate::engine::{batch, stream};
+use crate::error::{ErrorCode, Result};
+use crate::plan::recipe::Recipe;
+use crate::table::Table;
+use crate::values::Reading;
+use crate::words::counted;
+use crate::work::count_where;
+
+pub struct Run {
+    pub job: Job,
+    pub verdicts: Verdicts,
+    pub timeline: Option<Timeline>,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct Summary {
+    pub rows: usize,
+    /// Rows by verdict. These five add up to `rows`.
+    pub kept: usize,
+    pub duplicate: usize,
+    pub superseded: usize,
+    pub processed: usize,
+    pub late: usize,
+    pub keys: usize,
+    pub repeated_keys: usize,
+    /// Kept rows in whose place Spark could keep a different row.
+    pub arbitrary_rows: usize,
+    /// Business keys of which no row came out, and that the processed table doesn't hold.
+    pub lost_keys: usize,
+    /// Emissions of a business key after its first.
+    pub leaked_rows: usize,
+    /// Anti-join: the distinct ids in the processed table, and how many of the keys matched one.
+    pub processed_ids: Option<usize>,
+    pub matched_ids: Option<usize>,
+    /// Streams: the count of batches, empty ones too, and the most rows that state held after one.
+    pub batches: Option<usize>,
+    pub peak_state_rows: Option<usize>,
+    /// How the ordering and time columns were read.
+    pub readings: Vec<Reading>,
+}
+
+impl Run {
+    pub async fn new(table: Rc<Table>, processed: Option<Rc<Table>>, recipe: Recipe) -> Result<Self> {
+        let mut run = Self::of(Job::new(table, processed, recipe).await?).await?;
+        for (ranking, term) in run.job.ranking.alternatives()? {
+            if let Some(&pair) = run.upsets(ranking).await?.first() {
+                return Err(run.job.ranking.question(term, &run.job.table, pair));
+            }
+        }
+        run.verdicts.flag_arbitrary(&run.job.table).await;
+        Ok(run)
+    }
+
+    /// The rows that only one of this run and a run in another order keeps, each after a row that beat it in the other.
+    pub async fn upsets(&self, ranking: Ranking) -> Result<Vec<[usize; 2]>> {
+        let other = Self::of(Job { ranking, ..self.job.clone() }).await?;
+        let is_kept = |run: &Self, row: usize| run.verdicts.fates[row].verdict() == Verdict::Kept;
+        let rows = (0..self.job.table.rows).filter(|&row| is_kept(self, row) != is_kept(&other, row));
+        let winner = |row| if is_kept(self, row) { &other } else { self }.verdicts.related_row(row).unwrap_or(row);
+        Ok(rows.map(|row| [winner(row), row]).collect())
+    }
+
+    async fn of(job: Job) -> Result<Self> {
+        let Some(options) = &job.recipe.stream else {
+            return Ok(Self { verdicts: batch::run(&job).await, timeline: None, job });
+        };
+        let (verdicts, timeline) = stream::simulate(&job, stream::Stream::new(&job, options).await?).await;
+        Ok(Self { job, verdicts, timeline: Some(timeline) })
+    }
+
+    pub fn timeline(&self) -> Result<&Timeline> {
+        let error = || ErrorCode::InvalidArgument.because("This result is of a batch job. Add a stream to the recipe.");
+        self.timeline.as_ref().ok_or_else(error)
+    }
+
+    pub fn check_row(&self, row: usize) -> Result<usize> {
+        let rows = self.job.table.rows;
+        let error = || {
+            ErrorCode::InvalidArgument
+                .because(format!("There is no row {row}: the table has {}, counted from 0.", counted(rows, "row")))
+        };
+        (row < rows).then_some(row).ok_or_else(error)
+    }
+
+    pub fn summary(&self) -> Summary {
+        let Self { job, verdicts, timeline } = self;
+        let mut by_verdict = [0; 5];
+        for wanted in Fate::ALL {
+            by_verdict[wanted.verdict() as usize] += count_where(&verdicts.fates, |fate| fate == wanted);
+        }
+        let time_readings = timeline.iter().flat_map(|timeline| timeline.stream.readings.clone());
+        Summary {
+            rows: job.table.rows,
+            kept: by_verdict[Verdict::Kept as usize],
+            duplicate: by_verdict[Verdict::Duplicate as usize],
+            superseded: by_verdict[Verdict::Superseded as usize],
+            processed: by_verdict[Verdict::Processed as usize],
+            late: by_verdict[Verdict::Late as usize],
+            keys: job.keys.count(),
+            repeated_keys: job.keys.repeated(),
+            arbitrary_rows: verdicts.count(ARBITRARY),
+            lost_keys: verdicts.count(FIRST_LOST),
+            leaked_rows: verdicts.count(LEAKED),
+            processed_ids: job.processed.as_ref().map(|processed| processed.distinct_ids),
+            matched_ids: job.processed.as_ref().map(|processed| processed.matched_ids),
+            batches: timeline.as_ref().map(|timeline| timeline.figures.len()),
+            peak_state_rows: timeline.as_ref().map(Timeline::peak_state_rows),
+            readings: job.ranking.readings().chain(time_readings).collect(),
+        }
+    }
+}

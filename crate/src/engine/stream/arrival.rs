@@ -1,0 +1,162 @@
+//! The order in which rows arrive, and where micro-batches begin.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::error::{ErrorCode, Result};
+use crate::plan::recipe::{BatchCut, invalid};
+use crate::table::Table;
+use crate::values::{MISSING, Purpose, Reading, ValueOptions, interval};
+use crate::words::{quoted, row_number};
+use crate::work::Slices;
+
+/// A position is a row's place in the order of arrival.
+pub struct Arrival {
+    /// The row at each position, unless that is file order.
+    order: Option<Vec<u32>>,
+    /// The arrival times by row, if they give the order.
+    times: Option<Rc<Vec<i64>>>,
+    /// The first position of each batch that has rows, then the count of rows.
+    starts: Vec<u32>,
+    pub reading: Option<Reading>,
+}
+
+impl Arrival {
+    pub async fn new(table: &Table, cut: &BatchCut) -> Result<Self> {
+        match cut {
+            BatchCut { column: Some(name), rows: None, arrival_time: None, every: None, .. } => {
+                let cells = &table.fields[table.find(name)?].cells;
+                let starts = starts_where(table.rows, |row| cells.value(row) != cells.value(row - 1)).await;
+                Ok(Self { order: None, times: None, starts, reading: None })
+            }
+            BatchCut { column: None, rows: Some(size @ 1..), arrival_time: None, every: None, .. } => {
+                let starts = (0..table.rows).step_by(*size).chain([table.rows]).map(|start| start as u32).collect();
+                Ok(Self { order: None, times: None, starts, reading: None })
+            }
+            BatchCut { column: None, rows: None, arrival_time: Some(name), every: Some(every), format } => {
+                Self::by_time(
+                    table,
+                    name,
+                    interval::parse("trigger interval", every)?,
+                    ValueOptions { format: *format, ..Default::default() },
+                )
+                .await
+            }
+            _ => Err(invalid(
+                "The stream's batches need one of: a column, a count of rows from 1 up, or arrivalTime with every.",
+            )),
+        }
+    }
+
+    /// Like Spark's processing-time trigger, batches start at multiples of `every` since 1970.
+    async fn by_time(table: &Table, name: &str, every: i64, options: ValueOptions) -> Result<Self> {
+        if every == 0 {
+            return Err(invalid("The trigger interval must be at least 1 millisecond."));
+        }
+        let read = table.values(table.find(name)?, Purpose::Time, options).await.map_err(|mut error| {
+            // A row without an arrival time has no place in the stream, so "count as missing" is no way out.
+            error.choices.retain(|choice| !choice.sets_unreadable());
+            error.message = error.message.replace(", or set unreadable to \"null\"", "");
+            error
+        })?;
+        let times = read.instants()?;
+        if let Some(row) = times.iter().position(|&time| time == MISSING) {
+            let message =
+                format!("Row {} has no {}, so its place in the stream is unknown.", row_number(row), quoted(name));
+            return Err(ErrorCode::UnreadableValues.because(message));
+        }
+        let order = if times.is_sorted() { None } else { Some(in_time_order(&times).await) };
+        let mut arrival =
+            Self { order, times: Some(times.clone()), starts: Vec::new(), reading: Some(read.reading.clone()) };
+        let trigger = |position| times[arrival.row_at(position)].div_euclid(every);
+        arrival.starts = starts_where(table.rows, |position| trigger(position) != trigger(position - 1)).await;
+        Ok(arrival)
+    }
+
+    /// The same batches, with only the rows that `keeps` takes as they arrive.
+    pub async fn only(&self, mut keeps: impl FnMut(usize) -> bool) -> Self {
+        let mut positions = Vec::new();
+        let visit = |position| positions.extend(Some(position as u32).filter(|_| keeps(self.row_at(position))));
+        Slices::new("Cutting batches", self.row_count()).for_each(visit).await;
+        let mut kept = 0;
+        let kept_before = |start: &u32| {
+            kept += positions[kept..].iter().take_while(|&position| position < start).count();
+            kept as u32
+        };
+        let starts = self.starts.iter().map(kept_before).collect();
+        let order = positions.iter().map(|&position| self.row_at(position as usize) as u32).collect();
+        Self { order: Some(order), starts, times: self.times.clone(), reading: None }
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.starts.last().map_or(0, |&rows| rows as usize)
+    }
+
+    #[inline]
+    pub fn row_at(&self, position: usize) -> usize {
+        self.order.as_ref().map_or(position, |order| order[position] as usize)
+    }
+
+    pub fn position_of(&self, row: usize) -> usize {
+        let place = |row: usize| (self.times.as_ref().map(|times| times[row]), row);
+        self.order.as_ref().map_or(row, |order| order.partition_point(|&other| place(other as usize) < place(row)))
+    }
+
+    pub fn batches(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
+        self.starts.windows(2).map(|pair| pair[0] as usize..pair[1] as usize)
+    }
+}
+
+async fn starts_where(rows: usize, differs_from_previous: impl Fn(usize) -> bool) -> Vec<u32> {
+    let mut starts = Vec::new();
+    let visit = |position| {
+        if position == 0 || differs_from_previous(position) {
+            starts.push(position as u32);
+        }
+    };
+    Slices::new("Cutting batches", rows).for_each(visit).await;
+    starts.push(rows as u32);
+    starts
+}
+
+/// Rows by time, and in file order among equals. A radix sort, since that can pause at any row.
+async fn in_time_order(times: &[i64]) -> Vec<u32> {
+    const BITS: usize = 11;
+    let slices = || Slices::new("Ordering by arrival", times.len());
+    let (earliest, latest) = times.iter().fold((i64::MAX, i64::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+    let span_bits = u64::BITS - latest.abs_diff(earliest).leading_zeros();
+    let (mut order, mut next) = (Vec::from_iter(0..times.len() as u32), vec![0; times.len()]);
+    for shift in (0..span_bits).step_by(BITS) {
+        let digit = |row: usize| (times[row].abs_diff(earliest) >> shift) as usize % (1 << BITS);
+        let mut places = vec![0; 1 << BITS];
+        slices().for_each(|row| places[digit(row)] += 1).await;
+        places.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let place = |position| {
+            let row: u32 = order[position];
+            let place = &mut places[digit(row as usize)];
+            next[*place] = row;
+            *place += 1;
+        };
+        slices().for_each(place).await;
+        std::mem::swap(&mut order, &mut next);
+    }
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn orders_as_a_stable_sort_does(times in prop::collection::vec(prop_oneof![-3..3i64, 0..5000i64, any::<i64>()], 0..60)) {
+            let mut expected = Vec::from_iter(0..times.len() as u32);
+            expected.sort_by_key(|&row| times[row as usize]);
+            prop_assert_eq!(crate::work::finish(in_time_order(&times)), expected);
+        }
+    }
+}

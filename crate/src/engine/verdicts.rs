@@ -1,0 +1,189 @@
+//! A small code and a related row, for every row. Sentences are made from these on request.
+
+use std::hint::select_unpredictable;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::table::keys::KeyIds;
+use crate::table::{NO_ROW, Table, some_row};
+use crate::work::{BLOCK, Slices, count_where, rows_where};
+
+/// What a strategy did with a row. The comments say what the related row is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    /// If it leaked, the key's emission before it.
+    Kept,
+    /// The row that it replaced in state.
+    Update,
+    /// The row that won by coming first, where Spark could have chosen either.
+    Tied,
+    /// The row in state from an earlier batch.
+    Duplicate,
+    /// The row in state, which this row made the operator emit again.
+    Trigger,
+    /// The better row.
+    Superseded,
+    /// The matching row of the processed table.
+    Processed,
+    /// The row that put the key in the anti-join's store.
+    Stored,
+    /// An emission of its key, if there is one.
+    Late,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Verdict {
+    Kept,
+    Duplicate,
+    Superseded,
+    Processed,
+    Late,
+}
+
+/// A verdict weighed against the business key: what a view draws.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Mark {
+    Kept,
+    Duplicate,
+    Processed,
+    /// Late, but another row of its key came out.
+    Late,
+    /// No row of its key came out.
+    Lost,
+    /// Its key had come out before.
+    Leaked,
+}
+
+impl Fate {
+    pub const ALL: [Self; 9] = {
+        use Fate::*;
+        [Kept, Update, Tied, Duplicate, Trigger, Superseded, Processed, Stored, Late]
+    };
+
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Kept | Self::Update => Verdict::Kept,
+            Self::Tied | Self::Duplicate | Self::Trigger => Verdict::Duplicate,
+            Self::Superseded => Verdict::Superseded,
+            Self::Processed | Self::Stored => Verdict::Processed,
+            Self::Late => Verdict::Late,
+        }
+    }
+
+    pub fn is_kept(self) -> bool {
+        matches!(self, Self::Kept | Self::Update)
+    }
+
+    pub fn emits(self) -> bool {
+        self.is_kept() || self == Self::Trigger
+    }
+}
+
+pub const ARBITRARY: u8 = 1;
+pub const LEAKED: u8 = 2;
+pub const LOST: u8 = 4;
+/// The first row of a lost key, so that counting these counts keys.
+pub const FIRST_LOST: u8 = 8;
+
+pub struct Verdicts {
+    pub fates: Vec<Fate>,
+    pub related: Vec<u32>,
+    pub flags: Vec<u8>,
+}
+
+impl Verdicts {
+    pub fn all_kept(rows: usize) -> Self {
+        Self { fates: vec![Fate::Kept; rows], related: vec![NO_ROW; rows], flags: vec![0; rows] }
+    }
+
+    #[inline]
+    pub fn set(&mut self, row: usize, fate: Fate, related: u32) {
+        self.fates[row] = fate;
+        self.related[row] = related;
+    }
+
+    pub fn related_row(&self, row: usize) -> Option<usize> {
+        some_row(self.related[row]).map(|related| related as usize)
+    }
+
+    pub fn has(&self, row: usize, flag: u8) -> bool {
+        self.flags[row] & flag != 0
+    }
+
+    pub fn count(&self, flag: u8) -> usize {
+        count_where(&self.flags, |flags| flags & flag != 0)
+    }
+
+    pub fn mark(&self, row: usize) -> Mark {
+        match self.fates[row].verdict() {
+            _ if self.has(row, LEAKED) => Mark::Leaked,
+            _ if self.has(row, LOST) => Mark::Lost,
+            Verdict::Kept => Mark::Kept,
+            Verdict::Duplicate | Verdict::Superseded => Mark::Duplicate,
+            Verdict::Processed => Mark::Processed,
+            Verdict::Late => Mark::Late,
+        }
+    }
+
+    /// The row that came out when `row` arrived.
+    pub fn emission(&self, row: usize) -> Option<u32> {
+        let fate = self.fates[row];
+        fate.emits().then_some(if fate == Fate::Trigger { self.related[row] } else { row as u32 })
+    }
+
+    pub fn kept_rows(&self) -> Vec<u32> {
+        rows_where(0..self.fates.len(), |row| self.fates[row].is_kept())
+    }
+
+    /// Marks each kept row that won only by coming first, over a row that differs from it.
+    pub async fn flag_arbitrary(&mut self, table: &Table) {
+        let mut slices = Slices::new("Comparing ties", table.rows).costing(table.fields.len() / 8);
+        while let Some(slice) = slices.next().await {
+            for rivals in rows_where(slice, |row| self.fates[row] == Fate::Tied).chunks(BLOCK / 2) {
+                let pairs = rivals.iter().map(|&row| [row, self.related[row as usize]]);
+                let open = pairs.filter(|&[_, winner]| !self.has(winner as usize, ARBITRARY)).collect();
+                for [_, winner] in table.unequal_pairs(open) {
+                    self.flags[winner as usize] |= ARBITRARY;
+                }
+            }
+        }
+    }
+
+    /// Flags the business keys that came out again or never. `arrived` gives each of the `rows` in turn.
+    pub async fn flag_leaks_and_losses(&mut self, business: &KeyIds, rows: usize, arrived: impl Fn(usize) -> usize) {
+        // In place of a row: a key that an earlier job put out, and one already counted as lost.
+        const PROCESSED: u32 = NO_ROW - 1;
+        const COUNTED: u32 = NO_ROW - 2;
+        let mut emitted = vec![NO_ROW; business.count()];
+        let (fates, related, flags) = (&self.fates[..], &mut self.related[..], &mut self.flags[..]);
+        let (ids, lasts, arrived) = (&business.ids[..], &mut emitted[..], &arrived);
+        // Fates are as good as random, so nothing branches on them.
+        let find_leak = move |position| {
+            let row = arrived(position);
+            let (fate, last) = (fates[row], &mut lasts[ids[row] as usize]);
+            let is_again = (fate == Fate::Kept) & (*last < COUNTED);
+            flags[row] |= LEAKED * u8::from(is_again | (fate == Fate::Trigger));
+            related[row] = select_unpredictable(is_again, *last, related[row]);
+            let unemitted = select_unpredictable(fate == Fate::Processed, PROCESSED.min(*last), *last);
+            *last = select_unpredictable(fate.is_kept(), row as u32, unemitted);
+        };
+        Slices::new("Checking the output", rows).for_each(find_leak).await;
+        if !emitted.contains(&NO_ROW) && !self.fates.contains(&Fate::Late) {
+            return;
+        }
+        let find_loss = |position| {
+            let row = arrived(position);
+            let last = &mut emitted[business.of_row(row)];
+            match *last {
+                NO_ROW => (self.flags[row], *last) = (self.flags[row] | LOST | FIRST_LOST, COUNTED),
+                COUNTED => self.flags[row] |= LOST,
+                emission if self.fates[row] == Fate::Late && emission != PROCESSED => self.related[row] = emission,
+                _ => {}
+            }
+        };
+        Slices::new("Checking the output", rows).for_each(find_loss).await;
+    }
+}

@@ -1,0 +1,3 @@
+//! What a job does, as typed steps, and the settings that lower to them.
+
+pub mod recipe;

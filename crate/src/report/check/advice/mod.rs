@@ -1,0 +1,236 @@
+//! Likely keys, ordering columns and event-time columns, judged from a sample of the rows and from names.
+//!
+//! The first key is the exception: it is proved on the whole table to remove only copies.
+
+mod candidates;
+mod copies;
+mod delivery;
+pub mod roles;
+mod sample;
+pub mod shape;
+
+use std::rc::Rc;
+
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+use ts_rs::TS;
+
+use super::{best, duplicates, ids_among, key_names, repeating, share};
+use crate::table::Table;
+use crate::table::block::differing_pairs;
+use crate::table::keys::{KeyIds, KeySpec};
+use crate::work::{Slices, gather};
+use copies::OwnId;
+use roles::Role;
+use sample::{Sample, SampledColumn};
+
+const LISTED_COLUMNS: usize = 3;
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct KeyAdvice {
+    /// How many rows the counts are of: all of the table's, or a sample.
+    pub counted_rows: usize,
+    /// The first removes only copies, on the whole table. The others follow, the likeliest first.
+    pub keys: Vec<KeyCandidate>,
+    /// The only columns in which a copy can differ from its original.
+    pub delivery_columns: Vec<String>,
+    /// Columns that could say which version of a record is the latest.
+    pub order_by: Vec<ColumnCandidate>,
+    pub event_time: Vec<ColumnCandidate>,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct KeyCandidate {
+    /// Empty means every column.
+    pub columns: Vec<String>,
+    /// Rows after the first of their key.
+    pub duplicate_rows: usize,
+    pub duplicate_rate: f64,
+    /// It seems to number deliveries, not records, so a replay would get a new value.
+    pub per_delivery: bool,
+    /// Absent if all of `duplicateRows` are copies.
+    pub differing: Option<Differing>,
+}
+
+/// The rows that a key would remove though they are no copies.
+#[skip_serializing_none]
+#[derive(Debug, Serialize, TS)]
+#[ts(optional_fields)]
+pub struct Differing {
+    pub rows: usize,
+    /// Those in which they differ from their key's first row.
+    pub columns: Vec<String>,
+    /// The one of them that seems to say which row is the newest.
+    pub latest: Option<String>,
+}
+
+/// The counts are of the first key together with this column: the duplicates that it can't tell apart.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ColumnCandidate {
+    pub column: String,
+    pub duplicate_rows: usize,
+    pub duplicate_rate: f64,
+}
+
+/// The advice as column numbers, before anything is counted.
+pub struct Guess {
+    sample: Sample,
+    own_id: Option<OwnId>,
+    /// The likeliest first, whatever it would remove.
+    pub keys: Vec<Vec<usize>>,
+    pub order_by: Vec<usize>,
+    pub event_time: Vec<usize>,
+}
+
+impl Guess {
+    /// Takes a bounded time, whatever the table's size.
+    pub async fn of(table: &Table) -> Self {
+        let mut sample = Sample::of(table).await;
+        let own_id = copies::find_own_id(table, &mut sample);
+        let keys = candidates::likely_keys(&sample, own_id.as_ref(), table.own_columns()).await;
+        let (mut order_by, mut event_time) =
+            (fit_for(&sample, roles::as_ordering), fit_for(&sample, roles::as_event_time));
+        // A time in the key tells records apart, not versions.
+        let is_in_key = |column: &usize| !table.is_whole_row(&keys[0]) && is_among(&keys[0], *column);
+        order_by.retain(|column| !is_in_key(column) || sample.columns[*column].role.is_version());
+        order_by.truncate(LISTED_COLUMNS);
+        event_time.truncate(LISTED_COLUMNS);
+        Self { sample, own_id, keys, order_by, event_time }
+    }
+
+    /// The likeliest key as it would be on local time.
+    pub fn calendar_key(&self) -> Option<Vec<usize>> {
+        candidates::on_the_calendar(&self.sample, &self.keys[0])
+    }
+
+    pub fn role(&self, column: usize) -> Role {
+        self.sample.columns.get(column).map_or(Role::Other, |it| it.role)
+    }
+
+    pub fn shape(&self, column: usize) -> shape::Shape {
+        self.sample.columns.get(column).map_or(shape::Shape::Unusable, |it| it.shape)
+    }
+
+    /// The share of the sampled rows that repeat an earlier value of the column.
+    pub fn repeats(&self, column: usize) -> f64 {
+        self.sample.columns.get(column).map_or(1.0, |it| it.repeats)
+    }
+
+    /// For a column that the user's key shows to be new in each load.
+    pub fn mark_as_delivery_id(&mut self, column: usize) {
+        self.sample.columns[column].role = Role::DeliveryId;
+    }
+
+    /// What seems to name one event, however often it is delivered.
+    pub fn own_id(&self) -> Option<&[usize]> {
+        self.own_id.as_ref().map(|it| &*it.columns)
+    }
+}
+
+/// The numbers below `count` that pass `test`. Like `ranked`, it is compiled once, to keep the lean engine small.
+#[inline(never)]
+fn such_that(count: usize, test: &dyn Fn(usize) -> bool) -> Vec<usize> {
+    (0..count).filter(|&at| test(at)).collect()
+}
+
+/// At most `limit` of the numbers below `count` that have a score, the highest first.
+#[inline(never)]
+fn ranked(count: usize, limit: usize, score: &dyn Fn(usize) -> Option<f64>) -> Vec<usize> {
+    let scored = (0..count).filter_map(|at| Some((at, score(at)?)));
+    best(scored, limit, |(_, score)| *score).into_iter().map(|(at, _)| at).collect()
+}
+
+/// `contains` would be unrolled at each use.
+#[inline(never)]
+fn is_among(columns: &[usize], column: usize) -> bool {
+    columns.contains(&column)
+}
+
+#[inline(never)]
+fn names_of(table: &Table, columns: &[usize]) -> Vec<String> {
+    columns.iter().map(|&column| table.fields[column].name.clone()).collect()
+}
+
+fn fit_for(sample: &Sample, fit: fn(&SampledColumn) -> f64) -> Vec<usize> {
+    ranked(sample.columns.len(), usize::MAX, &|column| Some(fit(&sample.columns[column])).filter(|&fit| fit > 0.0))
+}
+
+pub async fn advise(table: &Table, exact: bool) -> KeyAdvice {
+    let guess = Guess::of(table).await;
+    let safe = guess.safe_key(table).await;
+    let rows = if exact { Rc::new((0..table.rows as u32).collect()) } else { guess.sample.rows.clone() };
+    let cached = if exact { table.key_ids(&KeySpec::exact(safe.clone())).await.ok() } else { None };
+    let copies = match cached {
+        Some(ids) => ids,
+        None => Rc::new(ids_among(table, &safe, &rows).await),
+    };
+    let copied = Rc::new(gather(&rows, &repeating(&copies).await));
+    let copies_alike_in = async |columns: &[usize]| {
+        let more = columns.iter().copied().filter(|column| safe.binary_search(column).is_err());
+        match Vec::from_iter(safe.iter().copied().chain(more)) {
+            wider if wider.len() == safe.len() => duplicates(&copies),
+            wider => duplicates(&ids_among(table, &wider, &copied).await),
+        }
+    };
+    let name = |&column: &usize| table.fields[column].name.clone();
+    let orderings = fit_for(&guess.sample, roles::as_ordering);
+
+    let mut keys = Vec::new();
+    for columns in [&safe].into_iter().chain(guess.keys.iter().filter(|key| **key != safe)) {
+        let (mut duplicate_rows, mut differing) = (copies_alike_in(columns).await, None);
+        if !safe.iter().all(|column| columns.binary_search(column).is_ok()) {
+            let ids = ids_among(table, columns, &rows).await;
+            if duplicates(&ids) > duplicate_rows {
+                let varying = differing_columns(table, &rows, &ids, &copies).await;
+                let latest = orderings.iter().find(|column| is_among(&varying, **column)).map(name);
+                let columns = names_of(table, &varying);
+                differing = Some(Differing { rows: duplicates(&ids) - duplicate_rows, columns, latest });
+                duplicate_rows = duplicates(&ids);
+            }
+        }
+        keys.push(KeyCandidate {
+            columns: key_names(table, columns),
+            duplicate_rows,
+            duplicate_rate: share(duplicate_rows, rows.len()),
+            per_delivery: matches!(columns[..], [column] if guess.role(column) == Role::DeliveryId),
+            differing,
+        });
+    }
+    let mut lists = [Vec::new(), Vec::new()];
+    for (list, columns) in lists.iter_mut().zip([&guess.order_by, &guess.event_time]) {
+        for column in columns {
+            let duplicate_rows = copies_alike_in(&[*column]).await;
+            let duplicate_rate = share(duplicate_rows, rows.len());
+            list.push(ColumnCandidate { column: name(column), duplicate_rows, duplicate_rate });
+        }
+    }
+    let [order_by, event_time] = lists;
+    let is_carrier = |column| guess.role(column).is_per_delivery() && guess.role(column) != Role::Added;
+    let carriers =
+        such_that(table.fields.len(), &|it| guess.own_id.is_some() && is_carrier(it) && !is_among(&safe, it));
+    let delivery_columns = names_of(table, &carriers);
+    KeyAdvice { counted_rows: rows.len(), keys, delivery_columns, order_by, event_time }
+}
+
+/// The columns in which a row that is no copy differs from its key's first. The ids are by position in `rows`.
+async fn differing_columns(table: &Table, rows: &[u32], keys: &KeyIds, copies: &KeyIds) -> Vec<usize> {
+    let mut alike = table.own_columns();
+    let mut slices = Slices::new("Comparing repeats", keys.repeats.len()).costing(alike.len());
+    while let Some(slice) = slices.next().await {
+        let versions = keys.repeats[slice].iter().filter(|&&at| copies.first_rows[copies.of_row(at as usize)] == at);
+        let pair = |&at: &u32| [at, keys.first_rows[keys.of_row(at as usize)]].map(|at| rows[at as usize]);
+        let pairs = Vec::from_iter(versions.map(pair));
+        alike.retain(|&column| differing_pairs(&*table.fields[column].cells, &pairs).is_empty());
+    }
+    outside(table, &alike)
+}
+
+/// The table's own columns that are not among the ascending `columns`.
+fn outside(table: &Table, columns: &[usize]) -> Vec<usize> {
+    such_that(table.fields.len(), &|column| table.fields[column].is_own() && columns.binary_search(&column).is_err())
+}

@@ -1,0 +1,116 @@
+//! Ids that can't do their job: rounded by a spreadsheet, or missing from a file.
+
+use std::rc::Rc;
+
+use super::FindingKind::{LackedKeyColumns, RoundedIds};
+use super::{Case, Finding, Severity};
+use crate::report::check::advice::roles::{Role, names_an_id};
+use crate::report::check::evidence::Evidence;
+use crate::report::check::phrases::{agreeing, cell, names};
+use crate::report::check::{best, ids_among};
+use crate::table::block::with_texts;
+use crate::table::column::ColumnType;
+use crate::table::name::Name;
+use crate::values::number::leading_digits;
+use crate::words::{counted, row_number};
+use crate::work::Slices;
+
+/// Columns that are searched for rounded ids.
+const SEARCHED_COLUMNS: usize = 8;
+const NAMED_FILES: usize = 3;
+
+pub async fn findings(case: &Case<'_>, evidence: &mut Evidence) -> Vec<Finding> {
+    let found = [lacked(case, evidence), rounded(case, evidence).await];
+    found.into_iter().flatten().collect()
+}
+
+fn lacked(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
+    let (job, table) = (&case.run.job, case.table);
+    let (mut files, mut spans, mut start) = (Vec::new(), Vec::new(), 0);
+    for file in &table.reports {
+        let is_lacked = |&column: &usize| file.lacked_columns.contains(&table.fields[column].name);
+        let columns = Vec::from_iter(job.key_spec.columns.iter().copied().filter(is_lacked));
+        if !columns.is_empty() && file.rows > 0 {
+            files.push((&file.name, columns));
+            spans.push(start..start + file.rows);
+        }
+        start += file.rows;
+    }
+    if files.is_empty() {
+        return None;
+    }
+    let (severity, lacked, cost) = match job.recipe.keys.is_empty() {
+        true => (Severity::Warning, "another file's columns", "they are no copies of rows that have a value there"),
+        false => (
+            Severity::Problem,
+            "a key column",
+            "they can't match the other files' rows, and may be taken for one another",
+        ),
+    };
+    let n = spans.iter().map(|span| span.len()).sum();
+    let origin = if files.len() == 1 { "a file that lacks" } else { "files that lack" };
+    let title = format!("{} from {origin} {lacked}", agreeing(n, "row", "comes", "come"));
+    let lacks =
+        files.iter().take(NAMED_FILES).map(|(file, columns)| format!("{file} lacks {}. ", names(table, columns)));
+    let mut text = String::from_iter(lacks);
+    if files.len() > NAMED_FILES {
+        text += &format!("{} columns too. ", agreeing(files.len() - NAMED_FILES, "more file", "lacks", "lack"));
+    }
+    text += &format!(
+        "Rows are null in a column that their file lacks, so {cost}. If a file has the column under another name, \
+         rename it there and open the files again."
+    );
+    let rows = evidence.rows(move |row| spans.iter().any(|span| span.contains(&row)));
+    Some(Finding::new(LackedKeyColumns, severity, n, rows).saying(title, text))
+}
+
+/// `1.23457E+17`, as a spreadsheet shows a number of twelve digits or more, and saves it.
+fn is_rounded(text: &str) -> bool {
+    let Some((digits, power)) = text.trim().split_once("E+").or_else(|| text.trim().split_once("e+")) else {
+        return false;
+    };
+    let (whole, rest) = leading_digits(digits);
+    let (fraction, rest) = leading_digits(rest.strip_prefix(['.', ',']).unwrap_or(rest));
+    whole.len() == 1 && rest.is_empty() && power.parse().is_ok_and(|power: usize| power > fraction.len().max(10))
+}
+
+async fn rounded(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
+    let (job, table) = (&case.run.job, case.table);
+    let is_named_key = |column: &usize| !job.recipe.keys.is_empty() && job.key_spec.columns.contains(column);
+    let is_id = |column: &usize| {
+        let field = &table.fields[*column];
+        let is_first = *column == 0 && case.guess.role(0) != Role::Measure;
+        field.kind == ColumnType::Text && (is_named_key(column) || is_first || names_an_id(&Name::new(&field.name)))
+    };
+    for column in best(table.own_columns().into_iter().filter(is_id), SEARCHED_COLUMNS, is_named_key) {
+        let (cells, mut rows) = (table.fields[column].cells.clone(), Vec::new());
+        let visit = |block: &[u32]| {
+            let is_hit = |(_, text): &(&u32, &Option<&str>)| text.is_some_and(|it| it.contains('+') && is_rounded(it));
+            with_texts(&*cells, block, |texts| rows.extend(block.iter().zip(texts).filter(is_hit).map(|(row, _)| row)));
+        };
+        Slices::new("Looking for rounded ids", table.rows).for_each_block(visit).await;
+        let Some(&first) = rows.first() else { continue };
+        let (n, rows) = (rows.len(), Rc::new(rows));
+        let spellings = ids_among(table, &[column], &rows).await.count();
+        let is_lossy = is_named_key(&column) && spellings < n;
+        let text = format!(
+            "Row {} has {} {}. A spreadsheet saves a long number that way, and its last digits are lost.{} Export the \
+             file again with this column as text.",
+            row_number(first as usize),
+            case.name(column),
+            cell(table, column, first as usize),
+            match spellings < n {
+                true => format!(
+                    " These rows have only {} left, so different ids may look the same.",
+                    counted(spellings, "value")
+                ),
+                false => " These ids no longer match the real ones.".into(),
+            },
+        );
+        let title = format!("{} rounded in {}", agreeing(n, "id", "was", "were"), case.name(column));
+        let severity = if is_lossy { Severity::Problem } else { Severity::Warning };
+        let rows = evidence.rows(move |row| rows.binary_search(&(row as u32)).is_ok());
+        return Some(Finding::new(RoundedIds, severity, n, rows).saying(title, text));
+    }
+    None
+}

@@ -1,0 +1,85 @@
+//! Keys that are apart as text, and one key once `inferSchema` has given their columns a type.
+
+use std::rc::Rc;
+
+use super::FindingKind::InferredTypes;
+use super::{Case, Finding, Severity};
+use crate::error::Result;
+use crate::report::check::evidence::Evidence;
+use crate::report::check::inference::{Inferred, inferred_type};
+use crate::report::check::phrases::{names, values};
+use crate::report::check::{duplicates, labels};
+use crate::table::column::Picked;
+use crate::table::keys::KeyIds;
+use crate::words::{counted, row_number};
+
+/// The job's keys as a job with `inferSchema` has them.
+pub struct Merges {
+    /// Of the key's columns that get one.
+    types: Vec<(usize, Inferred)>,
+    /// By key of the job.
+    ids: KeyIds,
+}
+
+impl Merges {
+    /// None if no keys merge.
+    pub async fn of(case: &Case<'_>) -> Result<Option<Self>> {
+        let (job, mut types) = (&case.run.job, Vec::new());
+        let mut cells = job.key_spec.cells(case.table).await?;
+        for (cells, &column) in cells.iter_mut().zip(&job.key_spec.columns) {
+            if job.key_spec.event_time.is_none_or(|(time, _)| time != column)
+                && let Some(kind) = inferred_type(case.table, column).await
+            {
+                *cells = kind.cells(&case.table.fields[column].cells);
+                types.push((column, kind));
+            }
+        }
+        if types.is_empty() {
+            return Ok(None);
+        }
+        let rows = Rc::new(job.keys.first_rows.clone());
+        let ids = KeyIds::of(&Vec::from_iter(cells.into_iter().map(|it| Picked::of(it, &rows))), rows.len()).await;
+        Ok((duplicates(&ids) > 0).then_some(Self { types, ids }))
+    }
+
+    /// What happens to the keys of two rows, if they merge.
+    pub fn sentence(&self, case: &Case, [a, b]: [usize; 2]) -> Option<String> {
+        let merged = |row| self.ids.of_row(case.run.job.keys.of_row(row));
+        let differs = |&&(column, _): &&(usize, Inferred)| case.differ_in(column, [a, b]);
+        let &(column, kind) = self.types.iter().find(differs).filter(|_| merged(a) == merged(b))?;
+        Some(format!(
+            "Read as text, as here and in the exported code, they are two keys. With inferSchema, Spark reads {} as {} \
+             and merges them.",
+            names(case.table, &[column]),
+            kind.plural(),
+        ))
+    }
+
+    /// Unless another finding has told of them all: `loose` puts together the keys that those are about.
+    pub async fn finding(&self, case: &Case<'_>, loose: &KeyIds, evidence: &mut Evidence) -> Option<Finding> {
+        let (job, table) = (&case.run.job, case.table);
+        let with_first = |&key: &u32| [self.ids.first_rows[self.ids.of_row(key as usize)] as usize, key as usize];
+        let keys = self.ids.repeats.iter().map(with_first).find(|&[a, b]| loose.ids[a] != loose.ids[b])?;
+        let [a, b] = keys.map(|key| job.keys.first_rows[key] as usize);
+        let columns = Vec::from_iter(job.key_spec.columns.iter().copied().filter(|&it| case.differ_in(it, [a, b])));
+        let text = format!(
+            "Row {} has {} and row {} has {}. {}",
+            row_number(a),
+            values(table, &columns, a),
+            row_number(b),
+            values(table, &columns, b),
+            self.sentence(case, [a, b])?,
+        );
+        let families = families(case, &self.ids).await;
+        let sizes = self.ids.sizes.clone();
+        let (n, rows) = (duplicates(&self.ids), evidence.keys(&families, move |family| sizes[family] > 1));
+        let title = format!("With inferSchema, Spark finds {} fewer", counted(n, "key"));
+        Some(Finding::new(InferredTypes, Severity::Warning, n, rows).saying(title, text))
+    }
+}
+
+/// By row, what `merged` has by key of the job. Both number their groups alike.
+pub async fn families(case: &Case<'_>, merged: &KeyIds) -> Rc<KeyIds> {
+    let by_row = labels(case.run.job.keys.ids.iter().map(|&key| merged.ids[key as usize]));
+    Rc::new(KeyIds::of(&[by_row], case.table.rows).await)
+}

@@ -1,0 +1,156 @@
+//! What the duplicates are: copies or versions, how many to a key, and where they lie.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::evidence::{Evidence, RowSet};
+use super::repeats::Repeats;
+use super::{best, duplicates};
+use crate::report::grid::shortened;
+use crate::table::Table;
+use crate::table::keys::KeyIds;
+use crate::values::{MISSING, time};
+use crate::words::row_number;
+use crate::work::Slices;
+
+const WORST_KEYS: usize = 8;
+const BINS: usize = 40;
+/// The least size of each class of keys.
+const SIZES: [u32; 8] = [1, 2, 3, 4, 5, 11, 101, 1001];
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Profile {
+    /// keys + exactCopies + versions = rows.
+    pub rows: usize,
+    pub keys: usize,
+    /// Rows equal to an earlier row in every column.
+    pub exact_copies: usize,
+    /// Other rows that repeat a key.
+    pub versions: usize,
+    pub repeated_keys: usize,
+    /// Columns that differ within a key, the most often first.
+    pub varying: Vec<Varying>,
+    pub key_sizes: Vec<KeySize>,
+    pub worst_keys: Vec<WorstKey>,
+    /// Equal stretches of the file, and of `timeColumn`.
+    pub by_position: Vec<Stretch>,
+    pub by_time: Vec<Stretch>,
+    pub time_column: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Varying {
+    pub column: String,
+    pub keys: usize,
+}
+
+/// How many keys have from `from` to `to` rows.
+#[derive(Debug, Serialize, TS)]
+pub struct KeySize {
+    pub from: u32,
+    pub to: u32,
+    pub keys: usize,
+    pub rows: RowSet,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct WorstKey {
+    pub values: Vec<Option<String>>,
+    pub count: u32,
+    pub rows: RowSet,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Stretch {
+    /// Its first and last row number, or time.
+    pub from: String,
+    pub to: String,
+    pub row_count: usize,
+    /// Rows that repeat the key of an earlier row.
+    pub duplicates: usize,
+    #[serde(skip)]
+    pub span: [i64; 2],
+}
+
+impl Profile {
+    pub(super) async fn of(
+        table: &Table,
+        key_columns: &[usize],
+        repeats: &Repeats,
+        varying: &[(usize, usize)],
+        times: Option<&(usize, Rc<Vec<i64>>)>,
+        evidence: &mut Evidence,
+    ) -> Self {
+        let keys = &repeats.keys;
+        let versions = repeats.versions();
+        let named = |&(column, keys): &(usize, usize)| Varying { column: table.fields[column].name.clone(), keys };
+        let repeated = (0..keys.count()).filter(|&key| keys.sizes[key] > 1);
+        let worst = |key: usize| WorstKey {
+            values: key_values(table, key_columns, keys.first_rows[key] as usize),
+            count: keys.sizes[key],
+            rows: evidence.keys(keys, move |other| other == key),
+        };
+        let worst_keys = best(repeated, WORST_KEYS, |&key| keys.sizes[key]).into_iter().map(worst).collect();
+        let by_time = match times {
+            Some((_, times)) => stretches(keys, |row| times[row], time::spell).await,
+            None => Vec::new(),
+        };
+        Self {
+            rows: table.rows,
+            keys: keys.count(),
+            exact_copies: duplicates(keys) - versions,
+            versions,
+            repeated_keys: keys.repeated(),
+            varying: varying.iter().map(named).collect(),
+            key_sizes: key_sizes(keys, evidence),
+            worst_keys,
+            by_position: stretches(keys, |row| row as i64, |row| row_number(row as usize)).await,
+            by_time,
+            time_column: times.map(|(column, _)| table.fields[*column].name.clone()),
+        }
+    }
+}
+
+/// The first few cells of a key.
+pub fn key_values(table: &Table, columns: &[usize], row: usize) -> Vec<Option<String>> {
+    columns.iter().take(8).map(|&column| table.fields[column].cells.text(row).map(shortened)).collect()
+}
+
+fn key_sizes(keys: &Rc<KeyIds>, evidence: &mut Evidence) -> Vec<KeySize> {
+    let mut classes = [(u32::MAX, 0, 0); SIZES.len()];
+    for &size in &keys.sizes {
+        let (from, to, count) = &mut classes[SIZES.partition_point(|&least| least <= size) - 1];
+        (*from, *to, *count) = (size.min(*from), size.max(*to), *count + 1);
+    }
+    let class = |(from, to, count)| {
+        let ids = keys.clone();
+        KeySize { from, to, keys: count, rows: evidence.keys(keys, move |key| (from..=to).contains(&ids.sizes[key])) }
+    };
+    classes.into_iter().filter(|&(.., count)| count > 0).map(class).collect()
+}
+
+/// Cuts the range of `place` into equal stretches. An empty one has no `from` and `to`.
+async fn stretches(keys: &KeyIds, place: impl Fn(usize) -> i64, spell: impl Fn(i64) -> String) -> Vec<Stretch> {
+    let places = || (0..keys.ids.len()).map(&place).filter(|&place| place != MISSING);
+    let (Some(least), Some(most)) = (places().min(), places().max()) else { return Vec::new() };
+    let step = most.abs_diff(least) / BINS as u64 + 1;
+    let mut bins = vec![([i64::MAX, i64::MIN], 0, 0); (most.abs_diff(least) / step) as usize + 1];
+    let visit = |row| {
+        let place = place(row);
+        if place != MISSING {
+            let ([from, to], rows, duplicates) = &mut bins[(place.abs_diff(least) / step) as usize];
+            (*from, *to, *rows) = (place.min(*from), place.max(*to), *rows + 1);
+            *duplicates += usize::from(keys.first_rows[keys.of_row(row)] as usize != row);
+        }
+    };
+    Slices::new("Locating duplicates", keys.ids.len()).for_each(visit).await;
+    let stretch = |(span, row_count, duplicates): ([i64; 2], usize, usize)| {
+        let [from, to] = span.map(|place| if row_count > 0 { spell(place) } else { String::new() });
+        Stretch { from, to, row_count, duplicates, span }
+    };
+    bins.into_iter().map(stretch).collect()
+}

@@ -1,0 +1,181 @@
+//! The share of rows that a job removes, overall and period by period, against the range that was expected.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::evidence::{Evidence, RowSet};
+use super::share;
+use crate::engine::run::Run;
+use crate::engine::stream::timeline::Timeline;
+use crate::engine::verdicts::Fate;
+use crate::error::Result;
+use crate::plan::recipe::{ExpectedRate, Period};
+use crate::report::grid::shortened;
+use crate::table::column::ColumnRef;
+use crate::table::keys::KeyIds;
+use crate::table::labels::by_label;
+use crate::values::interval::DAY;
+use crate::values::{MISSING, Purpose, ValueOptions, Values, time};
+use crate::work::{Slices, count_where};
+
+/// Past this many periods, those outside the range are listed before the others.
+const LISTED: usize = 1000;
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RateReport {
+    pub overall: Rate,
+    /// In the order of their batch, day or values.
+    pub periods: Vec<PeriodRate>,
+    /// Of all periods, also those not listed.
+    pub period_count: usize,
+    pub outside_count: usize,
+    pub median_rate: Option<f64>,
+    /// How often a streaming `groupBy` emits a kept row again. `rowsOut` counts each kept row once, as exports do.
+    pub emitted_again: usize,
+    /// The rows of the periods outside the range, if there are periods.
+    #[serde(skip)]
+    pub outside_rows: Option<RowSet>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Rate {
+    pub rows_in: usize,
+    pub rows_out: usize,
+    /// The share removed.
+    pub rate: f64,
+    pub outside: Option<Side>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Side {
+    Below,
+    Above,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct PeriodRate {
+    /// The batch id, the day, or the group's values.
+    pub period: Vec<Option<String>>,
+    #[serde(flatten)]
+    pub rate: Rate,
+    pub rows: RowSet,
+}
+
+impl Rate {
+    fn new(rows_in: usize, rows_out: usize, expected: Option<&ExpectedRate>) -> Self {
+        let rate = share(rows_in - rows_out, rows_in);
+        let outside = match expected.filter(|_| rows_in > 0) {
+            Some(expected) if rate < expected.min => Some(Side::Below),
+            Some(expected) if rate > expected.max => Some(Side::Above),
+            _ => None,
+        };
+        Self { rows_in, rows_out, rate, outside }
+    }
+}
+
+/// `expected` stands in for the recipe's.
+pub async fn rates(run: &Rc<Run>, expected: Option<ExpectedRate>) -> Result<(RateReport, Evidence)> {
+    let mut evidence = Evidence::of_run(run);
+    Ok((measure(run, expected, &mut evidence).await?, evidence))
+}
+
+pub(super) async fn measure(run: &Run, expected: Option<ExpectedRate>, evidence: &mut Evidence) -> Result<RateReport> {
+    let (table, mut recipe) = (&run.job.table, run.job.recipe.clone());
+    recipe.expected_rate = expected.or(recipe.expected_rate);
+    let expected = recipe.resolved()?.expected_rate;
+    let expected = expected.as_ref();
+    let rows_out = count_where(&run.verdicts.fates, Fate::is_kept);
+    let overall = Rate::new(table.rows, rows_out, expected);
+    let mut report = RateReport {
+        overall,
+        periods: Vec::new(),
+        period_count: 0,
+        outside_count: 0,
+        median_rate: None,
+        emitted_again: count_where(&run.verdicts.fates, |fate| fate == Fate::Trigger),
+        outside_rows: None,
+    };
+    let Some(range @ ExpectedRate { per: Some(per), .. }) = expected else { return Ok(report) };
+
+    let columns = period_columns(run, per, range).await?;
+    let periods = Rc::new(KeyIds::of(&columns, table.rows).await);
+    let mut out = vec![0; periods.count()];
+    let visit = |row: usize| out[periods.of_row(row)] += usize::from(run.verdicts.fates[row].is_kept());
+    Slices::new("Measuring rates", table.rows).for_each(visit).await;
+    let rate = |period: usize| Rate::new(periods.sizes[period] as usize, out[period], expected);
+
+    let mut listed = Vec::from_iter(0..periods.count());
+    report.period_count = listed.len();
+    let (ids, is_outside) = (periods.clone(), Vec::from_iter(listed.iter().map(|&it| rate(it).outside.is_some())));
+    report.outside_count = is_outside.iter().filter(|&&is_outside| is_outside).count();
+    report.outside_rows = Some(evidence.rows(move |row| is_outside[ids.of_row(row)]));
+    // Rows without a time are a period, but no day.
+    let is_counted = |&&period: &&usize| !(matches!(per, Period::Day(_)) && periods.has_null[period]);
+    report.median_rate = median(listed.iter().filter(is_counted).map(|&period| rate(period).rate).collect());
+    let by_name = |&a: &usize, &b: &usize| by_label(&columns, [a, b].map(|it| periods.first_rows[it] as usize));
+    if listed.len() > LISTED {
+        let is_inside = |&period: &usize| rate(period).outside.is_none();
+        listed.select_nth_unstable_by(LISTED, |a, b| is_inside(a).cmp(&is_inside(b)).then_with(|| by_name(a, b)));
+        listed.truncate(LISTED);
+    }
+    listed.sort_unstable_by(by_name);
+    for period in listed {
+        let label = |cells: &ColumnRef| {
+            let text = cells.text(periods.first_rows[period] as usize)?;
+            Some(if matches!(per, Period::Day(_)) { time::spell_date(text.parse().ok()?) } else { shortened(text) })
+        };
+        let ids = periods.clone();
+        let rows = evidence.rows(move |row| ids.of_row(row) == period);
+        report.periods.push(PeriodRate { period: columns.iter().map(label).collect(), rate: rate(period), rows });
+    }
+    Ok(report)
+}
+
+fn median(mut rates: Vec<f64>) -> Option<f64> {
+    let (last, half) = (rates.len().checked_sub(1)?, rates.len() / 2);
+    let [low, high] = [last / 2, half].map(|at| *rates.select_nth_unstable_by(at, f64::total_cmp).1);
+    Some(low.midpoint(high))
+}
+
+/// How to read the column of `per.day`. A stream's event time is read as the stream reads it.
+pub fn day_options(run: &Run, column: usize, expected: &ExpectedRate) -> ValueOptions {
+    let is_the_column = |name: &String| run.job.table.find(name) == Ok(column);
+    match &run.job.recipe.stream {
+        Some(stream) if stream.event_time.as_ref().is_some_and(is_the_column) => stream.value_options(),
+        _ => ValueOptions { format: expected.format, unreadable: expected.unreadable, ..Default::default() },
+    }
+}
+
+/// Columns that are equal within a period.
+async fn period_columns(run: &Run, per: &Period, expected: &ExpectedRate) -> Result<Vec<ColumnRef>> {
+    let table = &run.job.table;
+    let numbers = match per {
+        Period::Group(names) => {
+            return Ok(table.find_all(names)?.into_iter().map(|column| table.fields[column].cells.clone()).collect());
+        }
+        Period::Batch => batch_by_row(run.timeline()?, table.rows).await.into_iter().map(i64::from).collect(),
+        Period::Day(name) => {
+            let column = table.find(name)?;
+            let times = table.values(column, Purpose::Time, day_options(run, column, expected)).await?.instants()?;
+            times.iter().map(|&time| if time == MISSING { time } else { time.div_euclid(DAY) * DAY }).collect()
+        }
+    };
+    Ok(vec![Rc::new(Values::Integers { values: Rc::new(numbers), scale: 0 })])
+}
+
+pub(super) async fn batch_by_row(timeline: &Timeline, rows: usize) -> Vec<u32> {
+    let (mut batches, mut batch) = (vec![0; rows], 0);
+    let visit = |position| {
+        while timeline.schedule.positions(batch).end <= position {
+            batch += 1;
+        }
+        batches[timeline.stream.arrival.row_at(position)] = batch as u32;
+    };
+    Slices::new("Finding batches", rows).for_each(visit).await;
+    batches
+}

@@ -1,0 +1,5 @@
+//! What is said about a table or a run: explanations, the grid, advice and findings.
+
+pub mod check;
+pub mod explain;
+pub mod grid;
