@@ -7,7 +7,7 @@ use super::expr::Expr;
 use super::plan::Plan;
 use super::source::Mode;
 use super::template::{fill, wrapped};
-use super::{Code, StreamSource, misuse, pyspark, values};
+use super::{Code, StreamSource, misuse, pyspark, python_job, values};
 use crate::error::Result;
 use crate::plan::recipe::{Period, Strategy, invalid};
 use crate::report::check::rates::day_options;
@@ -34,7 +34,7 @@ pub async fn job(plan: &Plan<'_>, from: StreamSource) -> Result<Code> {
                 fill(if emits_again { NEW_KEYS } else { ROWS_WRITTEN }, &[("batch_id", &batch_id), ("keys", &keys)]);
             let known = if emits_again { "known = None" } else { "" };
             let watch = fill(WATCH, &[("range", &range), ("known", known), ("count", &count)]);
-            return pyspark::job(plan, from, Some(watch)).await;
+            return python_job::job(plan, pyspark::body(plan), from, Some(watch)).await;
         }
         _ if from == StreamSource::Kafka => {
             return Err(misuse(
@@ -61,7 +61,7 @@ pub async fn job(plan: &Plan<'_>, from: StreamSource) -> Result<Code> {
     };
     let input = plan.input(Mode::Batch).await?;
     let [rows_in, rows_out, rate] = ["rows_in", "rows_out", "removal_rate"].map(|name| plan.spare(name));
-    let text = pyspark::program(
+    let text = python_job::program(
         JOB,
         [table],
         &[

@@ -3,8 +3,8 @@
 use super::expr::{Expr, sql_list};
 use super::plan::check_keys;
 use super::source::{Mode, Source};
-use super::template::{fill, imports, returning, stacked, wrapped};
-use super::{Code, CodeForm, CodeOptions, Language, StreamSource, misuse, pyspark, sql};
+use super::template::{fill, returning, wrapped};
+use super::{Code, CodeForm, CodeOptions, Language, StreamSource, misuse, python_job, sql_job};
 use crate::engine::batch::audit::AuditOptions;
 use crate::error::Result;
 use crate::table::Table;
@@ -45,8 +45,8 @@ pub async fn audit_code(table: &Table, audit: &AuditOptions, language: Language,
             ],
         );
         return match options.form {
-            CodeForm::Snippet => sql::snippet(&query, [table]),
-            _ => sql::job("audit", &query, (Source::of(table, Mode::Sql, &[]).await?, table), None),
+            CodeForm::Snippet => sql_job::snippet(&query, [table]),
+            _ => sql_job::job("audit", &query, (Source::of(table, Mode::Sql, &[]).await?, table), None),
         };
     }
 
@@ -66,11 +66,11 @@ pub async fn audit_code(table: &Table, audit: &AuditOptions, language: Language,
     lines.push(wrapped("groups = df.groupBy(", by.iter().map(Expr::argument), ")"));
     lines.push(wrapped("df = groups.agg(", counts, ")"));
     if options.form == CodeForm::Snippet {
-        let code = lines.join("\n");
-        return Ok(Code::snippet(stacked(&[imports(&code), code], "\n\n") + "\n"));
+        return Ok(python_job::snippet(&lines.join("\n"), [table]));
     }
     let input = Source::of(table, Mode::Batch, &[]).await?;
     let (notices, read) = (input.notice("INPUT"), input.batch_function("read", table));
-    let text = pyspark::program(JOB, [table], &[("notices", &notices), ("read", &read), ("body", &returning(&lines))]);
+    let text =
+        python_job::program(JOB, [table], &[("notices", &notices), ("read", &read), ("body", &returning(&lines))]);
     Ok(Code::job(text, &input, None))
 }

@@ -11,9 +11,11 @@ mod join;
 mod orders;
 mod plan;
 mod pyspark;
+mod python_job;
 mod reader;
 mod source;
 mod sql;
+mod sql_job;
 pub(crate) mod survey;
 mod template;
 mod time_pattern;
@@ -98,7 +100,7 @@ pub async fn code(run: &Run, language: Language, options: CodeOptions) -> Result
     }
     let plan = plan::Plan::new(run).await?;
     match (language, options.form) {
-        (Language::Pyspark, CodeForm::Job) => pyspark::job(&plan, options.source, None).await,
+        (Language::Pyspark, CodeForm::Job) => python_job::job(&plan, pyspark::body(&plan), options.source, None).await,
         (Language::Pyspark, CodeForm::Snippet) => Ok(pyspark::snippet(&plan)),
         (Language::Pyspark, CodeForm::RateAlert) => alert::job(&plan, options.source).await,
         (Language::Sql, CodeForm::RateAlert) => Err(misuse("The rate alert comes in PySpark only.")),

@@ -1,22 +1,18 @@
-//! Each strategy in PySpark, as a snippet and as a whole job.
+//! Each strategy in PySpark, as a snippet and as the body of a job.
 
+use super::Code;
 use super::expr::{Expr, is_plain, python_reference, python_string};
 use super::plan::Plan;
-use super::reader::{python_setting, session_settings, with_columns};
-use super::source::{Mode, Source};
-use super::survey::Survey;
-use super::template::{fill, imports, returning, stacked, wrapped};
-use super::{Code, StreamSource};
+use super::python_job::{self, Body, Entry};
+use super::reader::with_columns;
+use super::template::{fill, returning, stacked, wrapped};
 use crate::engine::stream::operator::Expiry;
 use crate::engine::stream::watermark::Clock;
-use crate::error::Result;
 use crate::plan::recipe::{Keep, Strategy, WindowFunction};
+use crate::table::Field;
 use crate::table::column::ColumnType;
-use crate::table::{Field, Table};
 use crate::values::interval::{self, MILLISECOND};
 
-const BATCH_JOB: &str = include_str!("templates/batch_job.py");
-const STREAM_JOB: &str = include_str!("templates/stream_job.py");
 const KEYED_STATE: &str = include_str!("templates/keyed_state.py");
 const ID_STORE: &str = include_str!("templates/id_store.py");
 const RETENTION: &str = include_str!("templates/retention.py");
@@ -32,86 +28,19 @@ pub fn snippet(plan: &Plan) -> Code {
     } else {
         steps
     };
-    Code::snippet(stacked(&[imports(&code), code], "\n\n") + "\n")
+    python_job::snippet(&code, plan.tables())
 }
 
-/// `watch` is a function that follows a stream's query to its end, in place of just waiting.
-pub async fn job(plan: &Plan<'_>, from: StreamSource, watch: Option<String>) -> Result<Code> {
-    let (job, table) = (&plan.run.job, &*plan.run.job.table);
-    let every = job.recipe.stream.as_ref().and_then(|stream| stream.batches.every.as_ref());
-    let (input, read, usage, input_help) = match (&job.recipe.stream, from) {
-        (None, _) => {
-            let input = plan.input(Mode::Batch).await?;
-            let read = input.batch_function("read", table);
-            (input, read, "job.py INPUT OUTPUT", "")
-        }
-        (_, StreamSource::File) => {
-            let input = plan.input(Mode::Stream).await?;
-            let read = input.stream_function(table, every.is_some());
-            (input, read, "job.py INPUT OUTPUT", "INPUT is a folder. Each file in it is a micro-batch, oldest first.")
-        }
-        (_, StreamSource::Kafka) => {
-            let input = Source::typed_from_text(table, Survey::of(table).await);
-            let read = input.kafka_function(table);
-            let usage = "--packages org.apache.spark:spark-sql-kafka-0-10_2.13:SPARK_VERSION job.py INPUT OUTPUT";
-            (input, read, usage, "INPUT is BROKERS/TOPIC. Each message is one JSON object.")
-        }
-    };
-    let processed = plan.processed(Mode::Batch).await?;
-    let with_processed = |text: &'static str| if processed.is_some() { text } else { "" };
-    let notices = [
-        input_help.into(),
-        input.notice("INPUT"),
-        processed.as_ref().map(|(source, _)| source.notice("--processed")).unwrap_or_default(),
-    ];
-    let deduplicate = if keeps_id_store(plan) {
-        id_store(plan)
-    } else {
-        let signature = format!("deduplicate(df{})", with_processed(", processed"));
-        fill("def «signature»:\n    «body»", &[("signature", &signature), ("body", &returning(&steps(plan)))])
-    };
-    let wait = if watch.is_some() { "watch_rate(spark, query, args.output)" } else { "query.awaitTermination()" };
-    let functions = [
-        read,
-        processed.as_ref().map(|(source, table)| source.batch_function("read_processed", table)).unwrap_or_default(),
-        deduplicate,
-        watch.unwrap_or_default(),
-    ];
-    let batch_folder = format!("f\"{{args.output}}/{}={{batch_id}}\"", plan.spare("batch_id"));
-    let (stream, write) = match keeps_id_store(plan) {
-        true => {
-            ("read(spark, args)", format!("process_batch(df{}, batch_id, args.output)", with_processed(", processed")))
-        }
-        false => ("deduplicate(read(spark, args))", format!("df.write.mode(\"overwrite\").parquet({batch_folder})")),
-    };
-    let updates = matches!(job.recipe.strategy, Strategy::GroupByFirst | Strategy::MapGroupsWithState);
-    let every = every.map_or(Ok(0), |every| interval::parse("trigger interval", every))?;
-    let text = program(
-        if job.recipe.stream.is_some() { STREAM_JOB } else { BATCH_JOB },
-        plan.tables(),
-        &[
-            ("usage", &format!("{usage}{}", with_processed(" --processed PATH"))),
-            ("notices", &stacked(&notices, "\n")),
-            ("functions", &stacked(&functions, "\n\n\n")),
-            ("processed_option", with_processed("parser.add_argument(\"--processed\", required=True)")),
-            ("read_processed", with_processed("processed = read_processed(spark, args.processed)")),
-            ("processed", with_processed(", processed")),
-            ("stream", stream),
-            ("write", &write),
-            ("mode", if updates { "update" } else { "append" }),
-            ("every", &interval::spell(every)),
-            ("wait", wait),
-        ],
-    );
-    Ok(Code::job(text, &input, processed.as_ref().map(|(source, _)| source)))
-}
-
-/// Fills a job's template, and its imports and session settings too.
-pub fn program<'a>(template: &str, tables: impl IntoIterator<Item = &'a Table>, values: &[(&str, &str)]) -> String {
-    let settings = Vec::from_iter(session_settings(tables).iter().map(python_setting)).join("\n");
-    let with_imports =
-        |imports: &str| fill(template, &[values, &[("imports", imports), ("settings", &settings)]].concat());
-    with_imports(&imports(&with_imports(""))) + "\n"
+/// The functions that a job calls.
+pub fn body(plan: &Plan) -> Body {
+    if keeps_id_store(plan) {
+        return Body { functions: id_store(plan), entry: Entry::ProcessBatch };
+    }
+    let signature = if plan.join.is_empty() { "deduplicate(df)" } else { "deduplicate(df, processed)" };
+    let functions =
+        fill("def «signature»:\n    «body»", &[("signature", signature), ("body", &returning(&steps(plan)))]);
+    let updates = matches!(plan.run.job.recipe.strategy, Strategy::GroupByFirst | Strategy::MapGroupsWithState);
+    Body { functions, entry: Entry::Deduplicate { updates } }
 }
 
 fn keeps_id_store(plan: &Plan) -> bool {
