@@ -138,7 +138,7 @@ test("follows properties, even ones set before it is defined, and keeps its stat
 for (const [attributes, code, message] of [
   ['src="absent.csv"', "unavailable", /absent\.csv could not be loaded: the server answered 404/],
   ['recipe="{"', "invalid-scene", /recipe is not valid JSON/],
-  ['recipe=\'{"strategy":"window"}\'', "invalid-scene", /keys must be a list/],
+  ['recipe=\'{"strategy":"window"}\'', "invalid-scene", /keys is missing/],
   [`src="events.csv" recipe='{"strategy":"dropDuplicates","keys":["nope"]}'`, "unknown-column", /nope/],
   ['csv="a,b\n1,2,3\n1,2"', "bad-row", /line 2/i],
   ['view="plot"', "invalid-scene", /view must be one of/],

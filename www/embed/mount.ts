@@ -2,9 +2,9 @@
 import { DedupError } from "../engine/index.js";
 import { Playground } from "../playground.js";
 import type { Scene } from "../scene/scene.js";
+import { isLessonId } from "../scene/schema.js";
 import { asDedupError, Store, type Shown } from "../scene/store.js";
 import { openWith } from "../share/handover.js";
-import { isLessonId } from "../share/lessons.js";
 import { fragmentOf } from "../share/link.js";
 import { asIn, builtIn, bytesIn, isPrivate, nameless, onlyShown, withhold, type Consent } from "../share/pack.js";
 import { defaultControls, parseControls, type Control } from "./controls.js";

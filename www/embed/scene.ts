@@ -1,8 +1,8 @@
 // The Scene that an element's attributes describe.
 import { DedupError } from "../engine/error.js";
 import { example } from "../scene/example.js";
-import { index, oneOf, record } from "../scene/parse.js";
-import { VIEWS, type Scene } from "../scene/scene.js";
+import type { Scene } from "../scene/scene.js";
+import * as schema from "../scene/schema.js";
 import { withView } from "../scene/settings.js";
 import { lessonScene, restore } from "../share/lessons.js";
 import { sceneIn } from "../share/link.js";
@@ -28,8 +28,8 @@ export async function sceneFor(element: HTMLElement & Settings, lesson?: string)
 
 /** What `view` and `step` change. */
 export function position({ view, step }: Settings, scene: Scene): Partial<Scene> {
-  if (view !== undefined) oneOf(...VIEWS)(view, "view");
-  if (step !== undefined) index(Number(step), "step");
+  if (view !== undefined) schema.check(schema.view, view, "view");
+  if (step !== undefined) schema.check(schema.index, Number(step), "step");
   return { ...(view && withView(scene, view)), ...(step !== undefined && { step: { batch: Number(step) } }) };
 }
 
@@ -37,9 +37,9 @@ async function partsIn(scene: Settings["scene"] = {}): Promise<Partial<Packed>> 
   const isLink = typeof scene === "string" && /^[^{]*#/.test(scene);
   const linked = isLink ? await sceneIn(scene.slice(scene.indexOf("#"))) : undefined;
   const parts = linked ?? jsonIn("scene", scene);
-  record()(parts, "scene");
+  schema.check(schema.anyObject, parts, "scene");
   // A Scene from `currentScene` has files too.
-  return packWithFiles(parts as Scene);
+  return packWithFiles(parts as unknown as Scene);
 }
 
 async function sourceFor(src?: string | Blob, text?: string, base?: PackedSource): Promise<PackedSource | undefined> {

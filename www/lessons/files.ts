@@ -1,13 +1,12 @@
 // Lessons to and from JSON.
 import { DedupError } from "../engine/error.js";
-import { lessonShape, record, version } from "../scene/parse.js";
 import type { Scene } from "../scene/scene.js";
+import * as schema from "../scene/schema.js";
 import { fetchOk } from "../scene/sources.js";
 import { pack, unpack } from "../share/pack.js";
 import { mapSources } from "../share/sources.js";
 import type { Lesson } from "./lesson.js";
 
-const LESSON_VERSION = 1;
 /** This code is served from assets/, beside lessons/. */
 const BUILT_IN = new URL(/* @vite-ignore */ "../lessons/", import.meta.url);
 
@@ -16,7 +15,7 @@ export async function builtInLessons(): Promise<{ id: string; title: string }[]>
 }
 
 export async function loadLesson(idOrUrl: string): Promise<Lesson> {
-  const id = /^[a-z0-9-]+$/.test(idOrUrl) ? idOrUrl : undefined;
+  const id = schema.isLessonId(idOrUrl) ? idOrUrl : undefined;
   const response = await fetchOk(id ? `${BUILT_IN.href}${id}.json` : idOrUrl);
   const json: unknown = await response.json().catch(() => {
     throw new DedupError("invalid-scene", `${idOrUrl} is not a lesson: it is not JSON.`);
@@ -26,9 +25,8 @@ export async function loadLesson(idOrUrl: string): Promise<Lesson> {
 
 /** A lesson with a URL of its own may name data by a URL relative to that. */
 export function parseLesson(json: unknown, url?: string): Lesson {
-  record({ version: version(LESSON_VERSION) })(json, "lesson");
-  lessonShape(json, "lesson");
-  const { title, scene, steps } = mapSources(json as Lesson, (source) =>
+  schema.check(schema.lessonFile, json, "lesson");
+  const { title, scene, steps } = mapSources(json, (source) =>
     url && source.url !== undefined ? { ...source, url: new URL(source.url, url).href } : source,
   );
   const holder = unpack({ ...scene, lesson: { title, scene, steps, step: 0 } }, { mayFetch: url !== undefined });
@@ -38,6 +36,6 @@ export function parseLesson(json: unknown, url?: string): Lesson {
 
 export async function lessonFile({ title, scene, steps }: Lesson): Promise<Blob> {
   const { lesson } = (await pack({ ...scene, lesson: { title, scene, steps, step: 0 } })) as { lesson: Lesson };
-  const json = { version: LESSON_VERSION, title, scene: lesson.scene, steps: lesson.steps };
+  const json = { version: schema.LESSON_VERSION, title, scene: lesson.scene, steps: lesson.steps };
   return new Blob([JSON.stringify(json, null, 2)], { type: "application/json" });
 }

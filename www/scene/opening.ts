@@ -1,12 +1,10 @@
 // What happens to the Scene when the user brings a file.
-import type { Recipe } from "../engine/index.js";
 import { openLesson } from "../lessons/lesson.js";
 import { builtIn } from "../share/pack.js";
 import { WANTED } from "../share/sources.js";
 import { followingChoice } from "./choices.js";
 import { example } from "./example.js";
 import { hasColumns } from "./fit.js";
-import { isRecord, parseRecipe } from "./parse.js";
 import {
   isAntiJoin,
   LAST_STEP,
@@ -20,6 +18,7 @@ import {
   type Source,
   type Suggestion,
 } from "./scene.js";
+import * as schema from "./schema.js";
 import { columnsNamed, keysOf, ownSettings, streamOf, withOnlyRecipe, withoutValueOptions } from "./settings.js";
 import type { Store } from "./store.js";
 
@@ -45,7 +44,7 @@ export async function openFiles(store: Store, files: File[], claim: () => boolea
     if (!recipe && claim()) return;
     const dataFiles = files.filter((_, at) => !recipe || jsons[at] !== recipe);
     const scene = dataFiles.length > 0 ? withData(from ?? store.scene, sourceOf(dataFiles)) : store.scene;
-    if (recipe) openRecipe(store, scene, parseRecipe(recipe));
+    if (recipe) openRecipe(store, scene, recipe);
     else store.show(scene, { fit: true });
   } catch (error) {
     store.fail(error);
@@ -112,7 +111,8 @@ function leavingSample(scene: Scene): Scene {
 }
 
 /** A recipe for other columns than those that are open waits for its data. */
-function openRecipe(store: Store, scene: Scene, recipe: Recipe): void {
+function openRecipe(store: Store, scene: Scene, recipe: unknown): void {
+  schema.check(schema.recipe, recipe, "recipe");
   const isNewData = scene.data !== store.scene.data;
   const fits = !isNewData && store.shown && hasColumns(store.shown.table, columnsNamed(recipe));
   const base = fits
@@ -135,7 +135,7 @@ async function settingsIn(file: File): Promise<Record<string, unknown> | undefin
   if (file.size > LARGEST_SETTINGS_FILE) return undefined;
   try {
     const json: unknown = JSON.parse(await file.text());
-    return isRecord(json) ? json : undefined;
+    return schema.isRecord(json) ? json : undefined;
   } catch {
     return undefined;
   }

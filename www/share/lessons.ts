@@ -1,14 +1,12 @@
 // Links and elements name a built-in lesson by its id, and load it again.
 
 import { sceneAt, type Lesson } from "../lessons/lesson.js";
-import { index, isRecord, record, text } from "../scene/parse.js";
+import { check, isRecord, lessonReference } from "../scene/schema.js";
 import type { Scene } from "../scene/scene.js";
 import { DedupError } from "../engine/error.js";
 import { unpack } from "./pack.js";
 
 const builtInLessons = new Map<string, Lesson>();
-
-export const isLessonId = (name: string): boolean => /^[a-z0-9-]+$/.test(name);
 
 async function lessonNamed(name: string): Promise<Lesson> {
   const lesson = builtInLessons.get(name) ?? (await (await import("../lessons/files.js")).loadLesson(name));
@@ -33,8 +31,7 @@ export function lessonFields(scene: Scene): { lesson: string; step: string } | u
 /** `unpack`, for a Scene that may name a built-in lesson. */
 export async function restore(json: unknown, options?: { mayFetch: boolean }): Promise<Scene> {
   if (!isRecord(json) || !isRecord(json.lesson) || json.lesson.id === undefined) return unpack(json, options);
-  record({ id: text, step: index })(json.lesson, "scene.lesson");
-  const { id, step } = json.lesson as { id: string; step: number };
-  if (!isLessonId(id)) throw new DedupError("invalid-scene", "scene.lesson.id must be a built-in lesson's.");
+  check(lessonReference, json.lesson, "scene.lesson");
+  const { id, step } = json.lesson;
   return { ...unpack({ ...json, lesson: undefined }, options), lesson: (await lessonScene(id, step + 1)).lesson };
 }

@@ -1,5 +1,5 @@
 // The names from a user's files that a link or a snippet would carry.
-import { isRecord } from "../scene/parse.js";
+import { isRecord } from "../scene/schema.js";
 import type { Scene } from "../scene/scene.js";
 import { columnsNamed, looseName } from "../scene/settings.js";
 import type { Shown } from "../scene/store.js";

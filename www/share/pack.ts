@@ -3,8 +3,8 @@ import { DedupError } from "../engine/error.js";
 import type { Change } from "../engine/index.js";
 import { sceneAt, type Lesson } from "../lessons/lesson.js";
 import { example } from "../scene/example.js";
-import { index, listOf, optional, parseScene, record, text } from "../scene/parse.js";
 import { contentOf, sceneOf, withoutUnused, type Scene, type Source } from "../scene/scene.js";
+import * as schema from "../scene/schema.js";
 import { fetchOk } from "../scene/sources.js";
 import { mapSources, sourcesIn, WANTED, type PackedSource } from "./sources.js";
 import { fromBase64, LARGEST_JSON, toBase64, tooLarge } from "./token.js";
@@ -139,18 +139,15 @@ async function mapEachSource<T>(value: T, change: (source: PackedSource) => Prom
   return mapSources(value, (source) => changed.get(source) ?? source);
 }
 
-const partShape = record({ name: text, text: optional(text), base64: optional(text) });
-const partsShape = optional(listOf((part, path) => part instanceof File || partShape(part, path)));
-
 /** Checks JSON from outside. With `mayFetch` off, a Source that names a URL is refused. */
 export function unpack(json: unknown, { mayFetch = false } = {}): Scene {
-  const scene = parseScene(json);
+  schema.check(schema.scene, json, "scene");
+  const scene = sceneOf(json);
   if (scene.recipes.length > MOST_RECIPES) refuse(`scene.recipes must be at most ${MOST_RECIPES}.`);
-  return mapSources(scene, ({ parts, ...source }) => {
+  return mapSources(scene, (packed) => {
+    schema.check(schema.source, packed, packed.name);
+    const { parts, ...source } = packed;
     if (source.url !== undefined && !mayFetch) refuse("A link may not load data from a URL.");
-    if (source.files !== undefined) refuse(`${source.name}.files must be left out.`);
-    optional(listOf(index))(source.sizes, `${source.name}.sizes`);
-    partsShape(parts, `${source.name}.parts`);
     return parts ? { ...source, files: parts.map(unpackFile) } : source;
   });
 }

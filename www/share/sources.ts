@@ -1,5 +1,5 @@
 // Finds the Sources in a Scene by their shape, so that one which a view adds is treated like the others.
-import { isRecord } from "../scene/parse.js";
+import { isRecord } from "../scene/schema.js";
 import type { Source } from "../scene/scene.js";
 
 /** A Source in a link, or one that still waits for its file. */
@@ -25,7 +25,8 @@ export function mapSources<T>(value: T, change: (source: PackedSource) => Packed
   if (isRecord(value) && isSource(value)) return change(value as unknown as PackedSource) as T;
   if (typeof value !== "object" || value === null) return value;
   const before = Object.entries(value) as [string, unknown][];
-  const after = before.map(([key, part]) => [key, mapSources(part, change)] as const);
+  // A recipe holds no Source, but its computed columns could be called `name` and `url`.
+  const after = before.map(([key, part]) => [key, key === "recipes" ? part : mapSources(part, change)] as const);
   if (after.every(([, part], at) => part === before[at]?.[1])) return value;
   return (Array.isArray(value) ? after.map(([, part]) => part) : Object.fromEntries(after)) as T;
 }
