@@ -53,6 +53,11 @@ impl Expr {
         Self { python: python.into(), sql: sql.into(), column: None }
     }
 
+    /// PySpark takes it as SQL too.
+    pub fn of_sql(sql: String) -> Self {
+        Self::new(format!("F.expr({})", python_string(&sql)), sql)
+    }
+
     pub fn column(name: &str) -> Self {
         Self { column: Some(name.into()), ..Self::new(format!("F.col({})", python_reference(name)), backticked(name)) }
     }
@@ -106,7 +111,8 @@ impl Expr {
     /// `function` is `cast` or `try_cast`.
     pub fn convert(self, function: &str, to: &str) -> Self {
         let sql = format!("{}({} AS {})", function.to_uppercase(), self.sql, to.to_uppercase());
-        Self::new(format!("{}.{function}(\"{to}\")", self.python), sql)
+        // Before 4.0, PySpark has no try_cast of its own.
+        if function == "cast" { Self::new(format!("{}.cast(\"{to}\")", self.python), sql) } else { Self::of_sql(sql) }
     }
 
     /// In parentheses. `operator` is in Python's spelling.

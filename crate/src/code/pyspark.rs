@@ -126,9 +126,13 @@ fn window(plan: &Plan) -> Vec<String> {
 }
 
 fn anti_join(other: &str, conditions: &[Expr]) -> [String; 2] {
+    // SQL knows a frame only by an alias.
+    let has_sql = conditions.iter().any(|condition| condition.python.contains("F.expr("));
+    let [ours, theirs] =
+        ["df", other].map(|frame| if has_sql { format!("{frame}.alias(\"{frame}\")") } else { frame.into() });
     [
         wrapped("same_key = [", conditions.iter().map(|condition| condition.python.clone()), "]"),
-        format!("df = df.join({other}, same_key, \"left_anti\")"),
+        format!("df = {ours}.join({theirs}, same_key, \"left_anti\")"),
     ]
 }
 

@@ -46,6 +46,12 @@ fn query(plan: &Plan) -> String {
                 WINDOW,
                 &[
                     ("caution", &plan.caution("--")),
+                    (
+                        "columns",
+                        &sql_list(&Vec::from_iter(
+                            plan.run.job.table.fields.iter().map(|field| Expr::column(&field.name)),
+                        )),
+                    ),
                     ("rank", &rank),
                     ("function", function),
                     ("keys", &keys),

@@ -1,5 +1,5 @@
 «caution»
-SELECT * EXCEPT («rank») FROM (
+SELECT «columns» FROM (
   SELECT *, «function»() OVER (
     PARTITION BY «keys»
     ORDER BY «order»
