@@ -1,29 +1,63 @@
-// Runs the generated code on real Spark. Arguments go to `node --test`, such as --test-name-pattern.
+// Runs the generated code on each Spark version that has a requirements file in tests/spark, side by side.
+//
+//     node scripts/test-spark.mjs [--spark=3.5] [--test-name-pattern=PATTERN] [batch stream …]
+import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { parseArgs } from "node:util";
 import { cache, has, root, run } from "./toolchain.mjs";
 
 if (!has("java") && !process.env.JAVA_HOME) {
-  console.error("Spark needs Java 17 or 21: `apt install default-jre-headless` or `brew install openjdk@17`.");
+  console.error("Spark needs Java 17: `apt install default-jre-headless` or `brew install openjdk@17`.");
   process.exit(1);
 }
 
-const requirements = join(root, "tests/spark/requirements.txt");
-const venv = join(
-  cache,
-  `pyspark-${createHash("sha256").update(readFileSync(requirements)).digest("hex").slice(0, 8)}`,
-);
-const [python, installed] = [join(venv, "bin/python"), join(venv, "installed")];
-if (!existsSync(installed)) {
-  run("python3", "-m", "venv", venv);
-  run(python, "-m", "pip", "install", "--quiet", "--requirement", requirements);
-  writeFileSync(installed, "");
-}
-process.env.PYSPARK_PYTHON = python;
-process.env.PATH = join(venv, "bin") + delimiter + process.env.PATH;
-delete process.env.SPARK_HOME;
+const folder = join(root, "tests/spark");
+const listed = (pattern) => readdirSync(folder).flatMap((name) => name.match(pattern)?.[1] ?? []);
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    spark: { type: "string", multiple: true, default: listed(/^requirements-(.+)\.txt$/) },
+    "test-name-pattern": { type: "string", multiple: true, default: [] },
+  },
+});
 
-const files = readdirSync(join(root, "tests/spark")).filter((name) => name.endsWith(".test.mjs"));
-const options = ["--test", "--test-reporter=spec", "--test-concurrency=1", ...process.argv.slice(2)];
-run(process.execPath, ...options, ...files.map((name) => join("tests/spark", name)));
+/** The folder of a virtual environment's programs. */
+function install(version) {
+  const requirements = join(folder, `requirements-${version}.txt`);
+  const hash = createHash("sha256").update(readFileSync(requirements)).digest("hex").slice(0, 8);
+  const venv = join(cache, `pyspark-${hash}`);
+  if (!existsSync(join(venv, "installed"))) {
+    run("python3", "-m", "venv", venv);
+    run(join(venv, "bin/python"), "-m", "pip", "install", "--quiet", "--requirement", requirements);
+    writeFileSync(join(venv, "installed"), "");
+  }
+  return join(venv, "bin");
+}
+
+async function passes([version, bin]) {
+  // One process imports all the files, so that they share a JVM.
+  const files = positionals.length ? positionals : listed(/^(.+)\.test\.mjs$/);
+  const suite = files.map((name) => `import "./${name}.test.mjs";`).join("");
+  const patterns = values["test-name-pattern"].map((pattern) => `--test-name-pattern=${pattern}`);
+  const child = spawn(process.execPath, ["--test-reporter=spec", ...patterns, "--input-type=module", "--eval", suite], {
+    cwd: folder,
+    env: {
+      ...process.env,
+      PATH: bin + delimiter + process.env.PATH,
+      PYSPARK_PYTHON: join(bin, "python"),
+      SPARK_HOME: undefined,
+      SPARK_VERSION: version,
+    },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  createInterface({ input: child.stdout }).on("line", (line) => console.log(`Spark ${version.padEnd(3)} │ ${line}`));
+  const [status] = await once(child, "close");
+  return status === 0;
+}
+
+const results = await Promise.all(values.spark.map((version) => [version, install(version)]).map(passes));
+process.exitCode = results.every(Boolean) ? 0 : 1;

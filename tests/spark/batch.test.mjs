@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { open } from "dedup-playground";
-import { cellsOf, freshPath, numbered, numbersOf, play, runBatch, runJob, saved, startServer } from "./harness.mjs";
+import { allowingTies, assertSameRows, cellsOf, freshPath, numbered, numbersOf, play, runBatch, runJob, saved, startServer } from "./harness.mjs";
 import { orders, RECIPES } from "./strategies.mjs";
 
 const server = startServer();
@@ -19,11 +19,13 @@ const byValue = (direction = "desc", more = {}) => ({
 /** Spark must write the kept rows, cell for cell. */
 async function sameCells(given, { languages = LANGUAGES, readsExport = [] } = {}) {
   const { table, result } = await play(given);
-  const cells = await cellsOf(table);
-  const kept = sorted([...(await result.keptRows())].map((row) => cells[row]));
+  const cells = (await cellsOf(table)).map((row) => JSON.stringify(row));
   for (const language of languages) {
     assert.equal((await result.codeReport(language)).readsExport !== null, readsExport.includes(language), language);
-    assert.deepEqual(sorted(await runBatch(server, result, given, language)), kept, language);
+    const written = sorted(await runBatch(server, result, given, language));
+    assert.deepEqual(written.filter((row) => !cells.includes(row)), [], language);
+    const rows = await allowingTies(result, written.map((row) => cells.indexOf(row)));
+    assert.deepEqual(rows.map((row) => cells[row]).sort(), [...(await result.keptRows())].map((row) => cells[row]).sort(), language);
   }
   return result;
 }
@@ -36,7 +38,7 @@ describe("strategies", () => {
       for (const language of LANGUAGES) {
         const [code, output] = [await result.code(language, { form: "snippet" }), freshPath()];
         await server("snippet", { code, language, frames: { df: files.input, processed }, output });
-        assert.deepEqual(numbersOf(await server("rows", { path: output })), [...(await result.keptRows())]);
+        await assertSameRows(result, await server("rows", { path: output }), language);
       }
     });
   }
@@ -180,7 +182,7 @@ describe("typed files", () => {
         assert.equal((await result.codeReport("pyspark")).readsExport !== null, readsExport);
         assert.ok(result.summary.kept < 90);
         const rows = await runBatch(server, result, given, LANGUAGES[(index + Number(readsExport)) % 2]);
-        assert.deepEqual(numbersOf(rows), [...(await result.keptRows())], JSON.stringify(recipe));
+        await assertSameRows(result, rows, JSON.stringify(recipe));
       }
     });
   }

@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import * as harness from "./harness.mjs";
 import { orders, RECIPES } from "./strategies.mjs";
 
-const { allowingTies, environment, folder, freshPath, numbersOf, play, python, runBatch, saved } = harness;
+const { assertSameRows, environment, folder, freshPath, play, python, runBatch, saved } = harness;
 const server = harness.startServer("local-cluster[2,1,1024]", {
   "spark.sql.files.maxPartitionBytes": "4096",
   "spark.sql.files.openCostInBytes": "0",
@@ -23,20 +23,17 @@ const caseOf = (recipe) => ({
   processed: recipe.strategy === "antiJoin" ? files.processed : undefined,
 });
 
-async function sameRows(result, rows) {
-  assert.deepEqual(await allowingTies(result, numbersOf(rows)), [...(await result.keptRows())]);
-}
-
 for (const [name, recipe] of Object.entries(RECIPES)) {
   test(name, async () => {
     const given = caseOf(recipe);
     const { result } = await play(given);
-    for (const language of ["pyspark", "sql"]) await sameRows(result, await runBatch(server, result, given, language));
+    for (const language of ["pyspark", "sql"]) await assertSameRows(result, await runBatch(server, result, given, language));
   });
 }
 
 test("both executors did the work", async () => {
   const tasks = await server("executors");
+  await server.stop();
   assert.equal(tasks.filter((count) => count > 0).length, 2);
 });
 
@@ -54,6 +51,6 @@ for (const [language, command, ending] of [
       cwd: folder,
       env: { ...environment, PYSPARK_DRIVER_PYTHON: python },
     });
-    await sameRows(result, await server("rows", { path: paths.OUTPUT }));
+    await assertSameRows(result, await server("rows", { path: paths.OUTPUT }));
   });
 }

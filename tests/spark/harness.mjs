@@ -11,19 +11,26 @@ import { fileURLToPath } from "node:url";
 import { open } from "dedup-playground";
 
 export const python = process.env.PYSPARK_PYTHON;
+export const isSpark3 = process.env.SPARK_VERSION.startsWith("3");
 export const folder = mkdtempSync(join(tmpdir(), "dedup-spark-"));
 export const environment = {
   ...process.env,
+  // Spark takes its default zone from the machine.
+  TZ: "Europe/Paris",
   SPARK_LOCAL_IP: "127.0.0.1",
   PYTHONDONTWRITEBYTECODE: "1",
   // These jobs are over before the optimising compiler pays for itself.
   JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m",
 };
 
-/** On one partition with a stable sort, Spark's arbitrary row is the first, as ours is. */
-const ONE_PARTITION = {
-  "spark.sql.shuffle.partitions": "1",
-  "spark.sql.sort.enableRadixSort": "false",
+/** A job must depend on none of a cluster's settings, so the tests give it awkward ones. */
+const AWKWARD = { "spark.sql.ansi.enabled": "false" };
+
+/** These only save time. */
+const QUICK = {
+  "spark.ui.enabled": "false",
+  "spark.ui.showConsoleProgress": "false",
+  "spark.sql.shuffle.partitions": "2",
   // The default starts a process for each rename.
   "spark.sql.streaming.checkpointFileManagerClass":
     "org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager",
@@ -41,30 +48,47 @@ export function saved(content, ending = "") {
 export const savedExport = async (result, options, ending = "") =>
   saved(Buffer.from(await (await result.export(options)).arrayBuffer()), ending);
 
-/** Starts server.py for this test file, and returns a function that calls it. Spark starts when first needed. */
-export function startServer(master = "local[1]", settings = ONE_PARTITION) {
-  const quiet = { "spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false" };
+const running = new Map();
+after(async () => {
+  await Promise.all([...running.values()].map(({ stop }) => stop()));
+  rmSync(folder, { recursive: true, force: true });
+});
+
+function launch(configuration) {
   const script = fileURLToPath(new URL("server.py", import.meta.url));
-  const child = spawn(python, [script, JSON.stringify([master, { ...quiet, ...settings }])], {
-    cwd: folder,
+  const child = spawn(python, [script, configuration], {
+    cwd: mkdtempSync(join(folder, "server-")),
     env: environment,
     stdio: ["pipe", "ignore", "pipe", "pipe"],
   });
+  const closed = once(child, "close");
   let log = "";
   child.stderr.on("data", (text) => (log = (log + text).slice(-4000)));
   const replies = createInterface({ input: child.stdio[3] })[Symbol.asyncIterator]();
-  after(async () => {
-    child.stdin.end();
-    await once(child, "close");
-    rmSync(folder, { recursive: true, force: true });
-  });
-  return async (call, request = {}) => {
-    child.stdin.write(JSON.stringify({ call, ...request }) + "\n");
-    const { value: line } = await replies.next();
-    const { value, error } = JSON.parse(line ?? JSON.stringify({ error: `Python stopped:\n${log}` }));
-    if (error) throw new Error(error);
-    return value;
+  return {
+    async ask(request) {
+      child.stdin.write(JSON.stringify(request) + "\n");
+      const { value: line } = await replies.next();
+      const { value, error } = JSON.parse(line ?? JSON.stringify({ error: `Python stopped:\n${log}` }));
+      if (error) throw new Error(error);
+      return value;
+    },
+    stop: () => (child.stdin.end(), closed),
   };
+}
+
+/** A function that calls server.py. It starts when first needed, and tests with the same settings share it. */
+export function startServer(master = "local[1]", settings = {}) {
+  const configuration = JSON.stringify([master, { ...AWKWARD, ...QUICK, ...settings }]);
+  const server = (call, request = {}) => {
+    if (!running.has(configuration)) running.set(configuration, launch(configuration));
+    return running.get(configuration).ask({ call, ...request });
+  };
+  server.stop = async () => {
+    await running.get(configuration)?.stop();
+    running.delete(configuration);
+  };
+  return server;
 }
 
 /** Gives a CSV text's rows a last column `n` with their numbers, by which Spark's output is recognised. */
@@ -104,6 +128,11 @@ export async function allowingTies(result, rows) {
     return winner.arbitrary && winner.batch === batch ? relatedRow : row;
   };
   return (await Promise.all(rows.map(settle))).sort((a, b) => a - b);
+}
+
+/** Spark must keep the playground's rows, known by their column `n`, but where it may choose among ties. */
+export async function assertSameRows(result, rows, message) {
+  assert.deepEqual(await allowingTies(result, numbersOf(rows)), [...(await result.keptRows())], message);
 }
 
 /** Every cell of a table of text, as objects. */

@@ -8,10 +8,13 @@ import { freshPath, numbersOf, play, runBatch, saved, startServer } from "./harn
 const server = startServer();
 const file = (type, values) => parquet({ k: [type, values], n: ["int", [...values.keys()]] });
 
-/** The rows of `left.join(right, "k")`, as a user would write it. */
+/** The rows of `left.join(right, "k")`, as a user would write it, with Spark 4's default of ANSI mode. */
 async function joinedRows(left, right) {
   const [a, b] = [left, right].map((bytes) => `spark.read.parquet(${JSON.stringify(saved(bytes, ".parquet"))})`);
-  const code = `from pyspark.sql import SparkSession\nspark = SparkSession.active()\ndf = ${a}.join(${b}.drop("n"), "k")`;
+  const code = `from pyspark.sql import SparkSession
+spark = SparkSession.active()
+spark.conf.set("spark.sql.ansi.enabled", "true")
+df = ${a}.join(${b}.drop("n"), "k")`;
   const output = freshPath();
   await server("snippet", { code, language: "pyspark", frames: {}, output });
   return (await server("rows", { path: output })).length;

@@ -20,9 +20,6 @@ from pyspark.sql import SparkSession
 
 import typed
 
-# What generated jobs set, and must not inherit from each other.
-JOB_SETTINGS = ["caseSensitive", "legacy.javaCharsets", "legacy.parquet.nanosAsLong"]
-
 
 @functools.cache
 def shared_session():
@@ -31,18 +28,32 @@ def shared_session():
 
 
 def session():
+    """The session as it was at the start, so that no test inherits what an earlier one set."""
     spark = shared_session()
     spark.sparkContext.setLogLevel("OFF")
-    for name in JOB_SETTINGS:
-        spark.conf.unset(f"spark.sql.{name}")
-    # A job must not depend on the cluster's zone.
-    spark.conf.set("spark.sql.session.timeZone", "Asia/Kathmandu")
+    for query in spark.streams.active:
+        query.stop()
+    spark.streams.resetTerminated()
+    spark.sql("RESET")
     return spark
+
+
+def run_script(spark, script):
+    """The result of the last statement."""
+    for statement in script.split(";\n")[:-1]:
+        result = spark.sql(statement)
+        # As in the shell, a query runs though nothing uses its rows.
+        result.collect()
+    return result
 
 
 def job(path, args):
     """Runs a file as spark-submit would. Returns what it printed, and what it passed to sys.exit."""
     session()
+    return run_job(path, args)
+
+
+def run_job(path, args):
     argv, sys.argv, printed, status = sys.argv, [path, *args], io.StringIO(), None
     try:
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
@@ -58,7 +69,7 @@ def follow(path, args, batches):
     """Starts a job that never ends by itself, moves each file of `batches` to its place once it idles, and stops it."""
     spark = session()
     with concurrent.futures.ThreadPoolExecutor() as pool:
-        running = pool.submit(job, path, args)
+        running = pool.submit(run_job, path, args)
         while not (spark.streams.active or running.done()):
             time.sleep(0.1)
         for query in spark.streams.active:
@@ -77,18 +88,16 @@ def sql(script, variables):
         spark.conf.set(name, value)
     for table in ["deduplicated", "audit"]:
         spark.sql(f"DROP TABLE IF EXISTS {table}")
-    for statement in script.split(";\n")[:-1]:
-        spark.sql(statement)
+    run_script(spark, script)
 
 
 def snippet(code, language, frames, output):
     spark = session()
-    spark.conf.set("spark.sql.session.timeZone", "UTC")
     names = {name: spark.read.csv(path, header=True) for name, path in frames.items()}
     if language == "sql":
         for name, frame in names.items():
             frame.createOrReplaceTempView(name)
-        names["df"] = spark.sql(code)
+        names["df"] = run_script(spark, code)
     else:
         exec(code, names)
     names["df"].write.parquet(output)
