@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use dedup_engine::plan::strategies;
 use ts_rs::{Config, TS, TypeVisitor};
 
 struct Declarations<'a>(&'a Config, BTreeMap<String, String>);
@@ -24,17 +25,34 @@ fn the_generated_types_are_current() {
     let config = Config::new().with_large_int("number");
     let mut declarations = Declarations(&config, BTreeMap::new());
     declarations.visit::<dedup_engine::error::Error>();
+    declarations.visit::<strategies::form::Form>();
     let calls = dedup_engine::api::signatures(&config, &mut declarations).join("\n  ");
+    let names = Vec::from_iter(strategies::ALL.iter().map(|strategy| format!("{:?}", strategy.name)));
+    declarations.1.insert("Strategy".into(), format!("export type Strategy = {};\n", names.join(" | ")));
     let types = Vec::from_iter(declarations.1.into_values()).join("\n");
-    let source = format!(
-        "// Generated from the Rust types by `cargo test --test typescript`.\n\nexport interface Calls {{\n  {calls}\n}}\n\n{types}"
-    );
-    let source: String = source.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+    keep_current("types", &format!("export interface Calls {{\n  {calls}\n}}\n\n{types}"));
+}
 
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../www/engine/types.generated.ts");
-    let was_current = std::fs::read_to_string(path).is_ok_and(|old| old == source);
+#[test]
+fn the_generated_catalogue_is_current() {
+    let entry = |strategy: &&strategies::Strategy| {
+        format!("  {}: {},\n", strategy.name, serde_json::to_string(&strategy.form).unwrap())
+    };
+    let entries: String = strategies::ALL.iter().map(entry).collect();
+    let import = r#"import type { Strategy, StrategyForm } from "./types.generated.js";"#;
+    keep_current(
+        "catalogue",
+        &format!("{import}\n\nexport const CATALOGUE: Record<Strategy, StrategyForm> = {{\n{entries}}};"),
+    );
+}
+
+fn keep_current(name: &str, source: &str) {
+    let source = format!("// Generated from the Rust source by `cargo test --test typescript`.\n\n{source}");
+    let source: String = source.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+    let path = format!("{}/../www/engine/{name}.generated.ts", env!("CARGO_MANIFEST_DIR"));
+    let was_current = std::fs::read_to_string(&path).is_ok_and(|old| old == source);
     if !was_current {
-        std::fs::write(path, source).unwrap();
+        std::fs::write(&path, source).unwrap();
     }
     assert!(was_current, "{path} was out of date and has been rewritten. Commit it.");
 }

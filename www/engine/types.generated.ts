@@ -1,4 +1,4 @@
-// Generated from the Rust types by `cargo test --test typescript`.
+// Generated from the Rust source by `cargo test --test typescript`.
 
 export interface Calls {
   close(id: number): null;
@@ -211,6 +211,11 @@ export type ColumnInfo = { name: string, type: ColumnType,
 added?: boolean, };
 
 export type ColumnType = "text" | "integer" | "decimal" | "float" | "boolean" | "timestamp" | "date" | "binary" | "nested" | "other";
+
+/**
+ * Columns by name, in the order written. Each is a Spark SQL expression that may use the others.
+ */
+export type Computed = Record<string, string>;
 
 /**
  * The choices made in reading a CSV file. Each has an option of the same name.
@@ -513,7 +518,11 @@ example: [number, number] | null, };
 /**
  * A verdict weighed against the business key: what a view draws.
  */
-export type Mark = "kept" | "duplicate" | "processed" | "late" | "lost" | "leaked";
+export type Mark = "kept" | "duplicate" | "processed" | "late" | "lost" | "leaked" | "filtered" | "deleted";
+
+export type Need = { "kind": "unused" } | { "kind": "optional" } | { "kind": "required", "why": string };
+
+export type NullKeys = "group" | "keep";
 
 export type NullPlacement = "first" | "last";
 
@@ -697,7 +706,11 @@ export type Reading = { column: string, type: ValueType,
  */
 format: ValueFormat | null, };
 
-export type Recipe = { version?: number, strategy: Strategy,
+export type Recipe = { version?: number, strategy: Strategy, computed?: Computed,
+/**
+ * In Spark SQL. It comes first, and a row for which it is not true is filtered.
+ */
+where?: string,
 /**
  * Empty means every column.
  */
@@ -705,7 +718,11 @@ keys: Array<string>,
 /**
  * What "the same record" means, where that differs from `keys`.
  */
-businessKey?: Array<string>, match?: KeyMatch, function?: WindowFunction, orderBy?: Array<OrderTerm>, keep?: Keep, timeout?: string, processedKeys?: Array<string>, nullSafe?: boolean, dedupeNew?: boolean, retention?: string, stream?: StreamOptions, expectedRate?: ExpectedRate, };
+businessKey?: Array<string>, match?: KeyMatch, nullKeys?: NullKeys, function?: WindowFunction, orderBy?: Array<OrderTerm>, keep?: Keep, timeout?: string, processedKeys?: Array<string>, nullSafe?: boolean, dedupeNew?: boolean, retention?: string,
+/**
+ * In Spark SQL. It comes last, and a survivor for which it is true is deleted.
+ */
+deleteWhen?: string, stream?: StreamOptions, expectedRate?: ExpectedRate, };
 
 /**
  * Fields that replace the recipe's: `{ ...recipe, ...change }`.
@@ -791,7 +808,9 @@ export type StateRow = { key: Array<string | null>, row: number, time: number | 
  */
 export type Step = { batch: number, rows?: number, };
 
-export type Strategy = "dropDuplicates" | "window" | "antiJoin" | "dropDuplicatesWithinWatermark" | "groupByFirst" | "mapGroupsWithState";
+export type Strategy = "dropDuplicatesWithinWatermark" | "dropDuplicates" | "window" | "groupByFirst" | "mapGroupsWithState" | "antiJoin";
+
+export type StrategyControl = { "kind": "choice", label: string, options: Array<StrategyPreset>, } | { "kind": "toggle", label: string, setting: string, } | { "kind": "interval", label: string, setting: string, initial: string | null, unset: string | null, };
 
 export type StrategyFit = { strategy: Strategy,
 /**
@@ -806,6 +825,30 @@ cost: string,
  * What makes the recipe use it, where that needs no further choice.
  */
 change: RecipeChange | null, };
+
+export type StrategyForm = { label: string,
+/**
+ * What it keeps, in a sentence.
+ */
+summary: string, batch: Support, stream: Support, ordering: Need, watermark: Need,
+/**
+ * The table of processed ids. A stream can always start without one.
+ */
+processed: Need,
+/**
+ * Settings that are offered as strategies of their own, under their own labels. The first is the default.
+ */
+variants: Array<StrategyPreset>, controls: Array<StrategyControl>, };
+
+export type StrategyPreset = { label: string, set: Partial<Recipe>,
+/**
+ * Whether it comes with an ordering, where that is optional.
+ */
+ordered: boolean,
+/**
+ * What a heading says of a recipe with this choice.
+ */
+note: string | null, };
 
 export type StreamOptions = { batches: BatchCut, eventTime?: string,
 /**
@@ -829,9 +872,9 @@ export type Suitability = "best" | "works" | "poor";
 
 export type Summary = { rows: number,
 /**
- * Rows by verdict. These five add up to `rows`.
+ * Rows by verdict. These seven add up to `rows`.
  */
-kept: number, duplicate: number, superseded: number, processed: number, late: number, keys: number, repeatedKeys: number,
+kept: number, duplicate: number, superseded: number, processed: number, late: number, filtered: number, deleted: number, keys: number, repeatedKeys: number,
 /**
  * Kept rows in whose place Spark could keep a different row.
  */
@@ -857,6 +900,8 @@ batches?: number, peakStateRows?: number,
  */
 readings: Array<Reading>, };
 
+export type Support = { "kind": "offered" } | { "kind": "allowed" } | { "kind": "refused", "why": string };
+
 export type TableInfo = { rowCount: number, columns: Array<ColumnInfo>, files: Array<ReadReport>, };
 
 export type Totals = { emittedRows: number, lostKeys: number, leakedRows: number, };
@@ -877,7 +922,7 @@ export type ValueType = "number" | "time" | "text";
 
 export type Varying = { column: string, keys: number, };
 
-export type Verdict = "kept" | "duplicate" | "superseded" | "processed" | "late";
+export type Verdict = "kept" | "duplicate" | "superseded" | "processed" | "late" | "filtered" | "deleted";
 
 export type WindowFunction = "row_number" | "rank";
 

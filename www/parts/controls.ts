@@ -106,6 +106,8 @@ export const SHAPES: Record<Mark | "arbitrary", string> = {
   duplicate: CIRCLE,
   processed: `${CIRCLE}M-3.5 3.5l7-7`,
   late: "M-4.5-4.5l9 9m0-9l-9 9",
+  filtered: "⊘",
+  deleted: "⌫",
   lost: "M-6-6h12v12h-12zM-4-2.6L-1.4 0L-4 2.6L-2.6 4L0 1.4L2.6 4L4 2.6L1.4 0L4-2.6L2.6-4L0-1.4L-2.6-4z",
   leaked: "M0-6l6.5 11.5h-13z",
   arbitrary: "M0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z",

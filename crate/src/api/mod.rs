@@ -95,11 +95,7 @@ fn bad_argument(name: &str, error: &serde_path_to_error::Error<serde_json::Error
     let code = if name == "recipe" { ErrorCode::InvalidRecipe } else { ErrorCode::InvalidArgument };
     let place = if error.path().iter().len() == 0 { String::new() } else { format!(" at {}", error.path()) };
     let cause = error.inner().to_string();
-    // The page calls the window strategy by its function.
-    let names_a_function =
-        place == " at strategy" && ["`row_number`", "`rank`"].iter().any(|name| cause.contains(name));
-    let hint = if names_a_function { " Use the strategy \"window\", with that as its function." } else { "" };
-    code.because(format!("Invalid {name}{place}: {cause}.{hint}"))
+    code.because(format!("Invalid {name}{place}: {cause}."))
 }
 
 macro_rules! calls {

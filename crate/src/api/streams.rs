@@ -11,6 +11,7 @@ use crate::engine::stream::step::{Snapshot, StateRow, Step};
 use crate::engine::stream::timeline::Batch;
 use crate::engine::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
 use crate::error::Result;
+use crate::plan::Plan;
 use crate::plan::recipe::Recipe;
 
 /// Where a row stands in a stream, and its key's stays in state.
@@ -86,7 +87,7 @@ impl Session {
     }
 
     pub(super) async fn safe_delay(&self, table: Id, recipe: Recipe) -> Result<SafeDelay> {
-        safe_delay(&Job::new(self.get(table)?, None, recipe).await?).await
+        safe_delay(&Job::new(Plan::lower(&recipe.resolved()?, &self.get(table)?, None).await?).await?).await
     }
 
     pub(super) async fn delay_range(&self, result: Id) -> Result<DelayRange> {

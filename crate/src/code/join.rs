@@ -9,7 +9,7 @@ use crate::table::column::ColumnType;
 /// On the frames `df` and `processed`.
 pub fn conditions(job: &Job) -> Vec<Expr> {
     let Some(processed) = &job.processed else { return Vec::new() };
-    let null_safe = job.recipe.null_safe == Some(true);
+    let null_safe = job.is_null_safe();
     let mut conditions = Vec::new();
     for (&left, &right) in job.key_spec.columns.iter().zip(&processed.columns) {
         let common = CommonType::without_rounding(&job.table.fields[left], &processed.table.fields[right]);

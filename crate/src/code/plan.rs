@@ -29,7 +29,7 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub async fn new(run: &'a Run) -> Result<Self> {
-        let Job { table, recipe, key_spec, .. } = &run.job;
+        let (Job { table, key_spec, .. }, recipe) = (&run.job, &run.recipe);
         let column = |column: usize| Expr::column(&table.fields[column].name);
         check_keys(table, key_spec).await?;
         let key = |&at: &usize| match key_spec.event_time {
@@ -99,7 +99,7 @@ impl<'a> Plan<'a> {
 
     /// Whether the key is the whole row as it is, which Spark has shorter words for.
     pub fn is_whole_row(&self) -> bool {
-        let Job { recipe, table, .. } = &self.run.job;
+        let (recipe, table) = (&self.run.recipe, &self.run.job.table);
         // Those words would take in a column that we added.
         recipe.keys.is_empty()
             && self.keys.len() == table.fields.len()

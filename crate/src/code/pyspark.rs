@@ -8,7 +8,7 @@ use super::reader::with_columns;
 use super::template::{fill, returning, stacked, wrapped};
 use crate::engine::stream::operator::Expiry;
 use crate::engine::stream::watermark::Clock;
-use crate::plan::recipe::{Keep, Strategy, WindowFunction};
+use crate::plan::recipe::{Keep, WindowFunction};
 use crate::table::Field;
 use crate::table::column::ColumnType;
 use crate::values::interval::{self, MILLISECOND};
@@ -39,7 +39,7 @@ pub fn body(plan: &Plan) -> Body {
     let signature = if plan.join.is_empty() { "deduplicate(df)" } else { "deduplicate(df, processed)" };
     let functions =
         fill("def «signature»:\n    «body»", &[("signature", signature), ("body", &returning(&steps(plan)))]);
-    let updates = matches!(plan.run.job.recipe.strategy, Strategy::GroupByFirst | Strategy::MapGroupsWithState);
+    let updates = matches!(plan.run.recipe.strategy.name, "groupByFirst" | "mapGroupsWithState");
     Body { functions, entry: Entry::Deduplicate { updates } }
 }
 
@@ -55,9 +55,9 @@ pub fn read_event_time(plan: &Plan) -> Option<String> {
 
 /// Statements that take `df` from its input to its result.
 fn steps(plan: &Plan) -> Vec<String> {
-    let recipe = &plan.run.job.recipe;
+    let recipe = &plan.run.recipe;
     let mut lines = Vec::from_iter(read_event_time(plan));
-    if recipe.strategy == Strategy::MapGroupsWithState {
+    if recipe.strategy.name == "mapGroupsWithState" {
         lines.push("schema = df.schema".into());
     }
     let watermark =
@@ -65,17 +65,17 @@ fn steps(plan: &Plan) -> Vec<String> {
     lines.extend(watermark.map(|((name, _), delay)| {
         format!("df = df.withWatermark({}, \"{}\")", python_reference(name), interval::spell(delay))
     }));
-    match recipe.strategy {
-        Strategy::DropDuplicates => lines.extend(drop_duplicates(plan, "dropDuplicates")),
-        Strategy::DropDuplicatesWithinWatermark => lines.extend(drop_duplicates(plan, "dropDuplicatesWithinWatermark")),
-        Strategy::Window => lines.extend(window(plan)),
-        Strategy::GroupByFirst => {
+    match recipe.strategy.name {
+        "dropDuplicates" => lines.extend(drop_duplicates(plan, "dropDuplicates")),
+        "dropDuplicatesWithinWatermark" => lines.extend(drop_duplicates(plan, "dropDuplicatesWithinWatermark")),
+        "window" => lines.extend(window(plan)),
+        "groupByFirst" => {
             let row = plan.spare("row");
             lines.push(wrapped("groups = df.groupBy(", plan.keys.iter().map(Expr::argument), ")"));
             lines.push(format!("df = groups.agg(F.first(F.struct(\"*\")).alias(\"{row}\")).select(\"{row}.*\")"));
         }
-        Strategy::MapGroupsWithState => lines.extend(keyed_state(plan)),
-        Strategy::AntiJoin => {
+        "mapGroupsWithState" => lines.extend(keyed_state(plan)),
+        _ => {
             if !plan.join.is_empty() {
                 lines.extend(anti_join("processed", &plan.join));
             }
@@ -114,7 +114,7 @@ fn drop_duplicates(plan: &Plan, method: &str) -> Vec<String> {
 }
 
 fn window(plan: &Plan) -> Vec<String> {
-    let function = if plan.run.job.recipe.function == Some(WindowFunction::Rank) { "rank" } else { "row_number" };
+    let function = if plan.run.recipe.function == Some(WindowFunction::Rank) { "rank" } else { "row_number" };
     let (keys, rank) = (plan.keys.iter().map(Expr::argument), plan.spare("_rank"));
     vec![
         wrapped("by_key = Window.partitionBy(", keys, ")"),
@@ -166,7 +166,7 @@ fn keyed_state(plan: &Plan) -> Vec<String> {
         lines.push(format!("df = df.withColumn(\"{micros}\", {count_micros})"));
         (plan.keys.iter().map(Expr::argument).collect(), "schema.names", "schema")
     };
-    let emit = match job.recipe.keep {
+    let emit = match plan.run.recipe.keep {
         Some(Keep::Latest) => format!(
             "if not state.exists or newest > state.get[0]:\n    yield rows.nlargest(1, \"{micros}\")[{columns}]"
         ),
@@ -190,7 +190,7 @@ fn keyed_state(plan: &Plan) -> Vec<String> {
 
 /// The streaming anti-join: a `foreachBatch` over a table of the ids that it has emitted.
 fn id_store(plan: &Plan) -> String {
-    let null_safe = plan.run.job.recipe.null_safe == Some(true);
+    let null_safe = plan.run.recipe.null_safe == Some(true);
     let names = Vec::from_iter((0..plan.keys.len()).map(|index| plan.spare(&format!("_id_{index}"))));
     let aliased = |value: &Expr, name: &str| format!("{}.alias(\"{name}\")", value.python);
     let mut columns = Vec::from_iter(plan.keys.iter().zip(&names).map(|(key, name)| aliased(key, name)));

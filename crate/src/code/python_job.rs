@@ -34,9 +34,9 @@ pub fn snippet<'a>(code: &str, _tables: impl IntoIterator<Item = &'a Table>) -> 
 
 /// `watch` is a function that follows a stream's query to its end, in place of just waiting.
 pub async fn job(plan: &Plan<'_>, body: Body, from: StreamSource, watch: Option<String>) -> Result<Code> {
-    let (job, table) = (&plan.run.job, &*plan.run.job.table);
-    let every = job.recipe.stream.as_ref().and_then(|stream| stream.batches.every.as_ref());
-    let (input, read, usage, input_help) = match (&job.recipe.stream, from) {
+    let table = &*plan.run.job.table;
+    let every = plan.run.recipe.stream.as_ref().and_then(|stream| stream.batches.every.as_ref());
+    let (input, read, usage, input_help) = match (&plan.run.recipe.stream, from) {
         (None, _) => {
             let input = plan.input(Mode::Batch).await?;
             let read = input.batch_function("read", table);
@@ -80,7 +80,7 @@ pub async fn job(plan: &Plan<'_>, body: Body, from: StreamSource, watch: Option<
     let updates = matches!(body.entry, Entry::Deduplicate { updates: true });
     let every = every.map_or(Ok(0), |every| interval::parse("trigger interval", every))?;
     let text = program(
-        if job.recipe.stream.is_some() { STREAM_JOB } else { BATCH_JOB },
+        if plan.run.recipe.stream.is_some() { STREAM_JOB } else { BATCH_JOB },
         plan.tables(),
         &[
             ("usage", &format!("{usage}{}", with_processed(" --processed PATH"))),

@@ -6,7 +6,7 @@ use super::source::Mode;
 use super::template::fill;
 use super::{Code, CodeForm, sql_job};
 use crate::error::Result;
-use crate::plan::recipe::{Strategy, WindowFunction};
+use crate::plan::recipe::WindowFunction;
 
 const WINDOW: &str = include_str!("templates/window.sql");
 
@@ -20,18 +20,18 @@ pub async fn code(plan: &Plan<'_>, form: CodeForm) -> Result<Code> {
 }
 
 fn query(plan: &Plan) -> String {
-    let recipe = &plan.run.job.recipe;
-    let from = match recipe.strategy {
-        Strategy::AntiJoin => {
+    let recipe = &plan.run.recipe;
+    let from = match recipe.strategy.name {
+        "antiJoin" => {
             let conditions = Vec::from_iter(plan.join.iter().map(|condition| &*condition.sql));
             format!("df\nLEFT ANTI JOIN processed ON {}", conditions.join("\n  AND "))
         }
         _ => "df".into(),
     };
     let keys = sql_list(&plan.keys);
-    match recipe.strategy {
-        Strategy::AntiJoin if recipe.dedupe_new != Some(true) => format!("SELECT * FROM {from}"),
-        Strategy::GroupByFirst => {
+    match recipe.strategy.name {
+        "antiJoin" if recipe.dedupe_new != Some(true) => format!("SELECT * FROM {from}"),
+        "groupByFirst" => {
             let row = plan.spare("first_row");
             format!("SELECT {row}.* FROM (\n  SELECT first(struct(*)) AS {row} FROM df GROUP BY {keys}\n)")
         }

@@ -9,6 +9,7 @@ use ts_rs::TS;
 use super::draft::{Draft, Record};
 use crate::engine::stream::arrival::Arrival;
 use crate::error::{ErrorCode, Result};
+use crate::plan::Batches;
 use crate::plan::recipe::StreamOptions;
 use crate::read::limits::check_shape;
 use crate::table::column::Column;
@@ -95,7 +96,7 @@ pub async fn inject(mut table: Rc<Table>, fault: &Fault) -> Result<Draft> {
         placed: Vec::new(),
     };
     if let Some(StreamOptions { batches, .. }) = &fault.stream {
-        let arrival = Arrival::new(&table, batches).await?;
+        let arrival = Arrival::new(&table, Batches::of(&table, batches)?).await?;
         injection.draft.order = (0..rows).map(|position| arrival.row_at(position) as Record).collect();
         injection.arrival =
             table.find_all(batches.column.as_ref().or(batches.arrival_time.as_ref()).cloned().as_slice())?;

@@ -1,27 +1,50 @@
-//! A recipe bound to its tables: columns found, keys hashed, values read.
+//! A plan made ready to run: keys hashed, values read, and its steps folded into one contest for each key.
 
 use std::rc::Rc;
 
-use crate::engine::batch::ranking::Ranking;
-use crate::error::{Error, Result};
-use crate::plan::recipe::{Recipe, invalid};
+use super::batch::ranking::Ranking;
+use super::verdicts::{Fate, Verdicts};
+use crate::error::Result;
+use crate::plan::computed::Expr;
+use crate::plan::recipe::WindowFunction;
+use crate::plan::{Plan, ProcessedIds, Step};
 use crate::table::keys::{KeyIds, KeySpec};
 use crate::table::matching::match_keys;
 use crate::table::{NO_ROW, Table, some_row};
-use crate::words::counted;
-use crate::work::count_where;
+use crate::work::{Slices, count_where};
 
 #[derive(Clone)]
 pub struct Job {
-    /// With its defaults spelled out.
-    pub recipe: Recipe,
+    pub plan: Rc<Plan>,
+    /// Its scope is the rows that reach the contest.
     pub table: Rc<Table>,
+    /// The filter, and the rows that pass it.
+    pub filter: Option<(Expr, Rc<Vec<bool>>)>,
     pub key_spec: KeySpec,
     pub keys: Rc<KeyIds>,
     pub business_spec: KeySpec,
     pub business: Rc<KeyIds>,
-    pub ranking: Ranking,
+    pub join: Option<Join>,
     pub processed: Option<Rc<Processed>>,
+    pub ranking: Ranking,
+    pub survivors: Survivors,
+    pub delete: Option<Expr>,
+}
+
+/// How many of a key's rows come through its contest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Survivors {
+    One,
+    /// All that tie for best.
+    Ties,
+    /// There is no contest, as in an anti-join with nothing after it.
+    All,
+}
+
+#[derive(Clone, Copy)]
+pub struct Join {
+    pub null_safe: bool,
+    pub retention: Option<i64>,
 }
 
 /// An anti-join's table of processed ids, matched with the job's keys.
@@ -35,45 +58,101 @@ pub struct Processed {
 }
 
 impl Job {
-    pub async fn new(table: Rc<Table>, processed: Option<Rc<Table>>, recipe: Recipe) -> Result<Self> {
-        let recipe = recipe.resolved()?;
-        let mut event_time = None;
-        if let Some(stream) = &recipe.stream
-            && let Some(name) = &stream.event_time
-        {
-            event_time = Some((table.find(name)?, stream.value_options())).filter(|_| stream.delay.is_some());
-        }
-        let spec = |names: &[String]| -> Result<KeySpec> {
-            let columns = table.find_keys(names)?;
-            let event_time = event_time.filter(|(column, _)| columns.contains(column));
-            Ok(KeySpec { columns, matching: recipe.matching.unwrap_or_default(), event_time })
+    pub async fn new(plan: Plan) -> Result<Self> {
+        let plan = Rc::new(plan);
+        let mut job = Self {
+            plan: plan.clone(),
+            table: plan.table.clone(),
+            filter: None,
+            key_spec: KeySpec::default(),
+            keys: Rc::default(),
+            business_spec: plan.business_key.clone(),
+            business: Rc::default(),
+            join: None,
+            processed: None,
+            ranking: Ranking::default(),
+            survivors: Survivors::All,
+            delete: None,
         };
-        let key_spec = spec(&recipe.keys)?;
-        let business_spec = spec(recipe.business_key.as_ref().unwrap_or(&recipe.keys))?;
-        let ranking = Ranking::new(&table, recipe.order_by.as_deref().unwrap_or_default()).await?;
-        let (keys, business) = (table.key_ids(&key_spec).await?, table.key_ids(&business_spec).await?);
-        let mut job = Self { recipe, table, key_spec, keys, business_spec, business, ranking, processed: None };
-        match processed {
-            _ if !job.is_anti_join() => {}
-            Some(processed) => job.processed = Some(Rc::new(job.match_processed(processed).await?)),
-            None if job.recipe.stream.is_some() => {}
-            None => return Err(invalid("An anti-join needs a second table, of the ids that were already processed.")),
+        for step in &plan.steps {
+            job.take(step).await?;
         }
+        job.keys = job.table.key_ids(&job.key_spec).await?;
+        job.business = job.table.key_ids(&job.business_spec).await?;
         Ok(job)
     }
 
-    pub fn is_anti_join(&self) -> bool {
-        self.recipe.strategy == crate::plan::recipe::Strategy::AntiJoin
+    async fn take(&mut self, step: &Step) -> Result<()> {
+        match step {
+            Step::Filter { condition, passes } => {
+                self.table = Rc::new(self.plan.table.within(passes.clone()));
+                self.filter = Some((condition.clone(), passes.clone()));
+            }
+            // The column is in the plan's table, and the stream's clock is `Stream`'s.
+            Step::Compute { .. } | Step::Watermark { .. } => {}
+            Step::PassNullKeys { key } => {
+                let (keys, mut scope) = (self.table.key_ids(key).await?, Vec::with_capacity(self.table.rows));
+                let is_keyed = |row| scope.push(self.table.is_in_scope(row) && !keys.has_null[keys.of_row(row)]);
+                Slices::new("Finding null keys", self.table.rows).for_each(is_keyed).await;
+                self.table = Rc::new(self.plan.table.within(Rc::new(scope)));
+            }
+            Step::AntiJoin { key, processed, null_safe, retention } => {
+                (self.key_spec, self.join) = (key.clone(), Some(Join { null_safe: *null_safe, retention: *retention }));
+                if let Some(ids) = processed {
+                    self.keys = self.table.key_ids(key).await?;
+                    self.processed = Some(Rc::new(self.match_processed(ids).await?));
+                }
+            }
+            Step::DropDuplicates { key, .. } | Step::First { key } | Step::KeyedState { key, .. } => {
+                (self.key_spec, self.survivors) = (key.clone(), Survivors::One);
+            }
+            Step::Rank { key, order, function } => {
+                (self.key_spec, self.ranking) = (key.clone(), Ranking::new(&self.table, order).await?);
+                self.survivors = match function {
+                    WindowFunction::RowNumber => Survivors::One,
+                    WindowFunction::Rank => Survivors::Ties,
+                };
+            }
+            Step::Delete { condition } => self.delete = Some(condition.clone()),
+        }
+        Ok(())
     }
 
-    /// Whether every row of a new key passes, as in an anti-join with nothing after it.
+    /// Every row kept, but for those that never reach the contest.
+    pub fn first_verdicts(&self) -> Verdicts {
+        let mut verdicts = Verdicts::all_kept(self.table.rows);
+        if self.keys.outside > 0 {
+            for row in (0..self.table.rows).filter(|&row| !self.table.is_in_scope(row)) {
+                let is_filtered = self.filter.as_ref().is_some_and(|(_, passes)| !passes[row]);
+                verdicts.fates[row] = if is_filtered { Fate::Filtered } else { Fate::Unkeyed };
+            }
+        }
+        verdicts
+    }
+
+    /// The rows of `output` that `Delete` drops if they get that far. Its condition may fail only in `survivors`.
+    pub async fn deletes(&self, output: &Rc<Table>, survivors: Option<&Verdicts>) -> Result<Option<Vec<bool>>> {
+        let Some(condition) = &self.delete else { return Ok(None) };
+        let needed = Vec::from_iter((0..output.rows).map(|row| survivors.is_some_and(|it| it.fates[row].is_kept())));
+        let passing = self.filter.as_ref().map(|(_, passes)| output.within(passes.clone()));
+        condition.holds(passing.as_ref().unwrap_or(output), Some(&needed)).await.map(Some)
+    }
+
+    pub fn is_anti_join(&self) -> bool {
+        self.join.is_some()
+    }
+
     pub fn passes_copies(&self) -> bool {
-        self.recipe.dedupe_new == Some(false)
+        self.survivors == Survivors::All
+    }
+
+    pub fn is_null_safe(&self) -> bool {
+        self.join.is_some_and(|join| join.null_safe)
     }
 
     /// In a join, null equals nothing.
     pub fn can_match(&self, key: usize) -> bool {
-        self.recipe.null_safe == Some(true) || !self.keys.has_null[key]
+        (self.is_null_safe() || !self.keys.has_null[key]) && self.table.is_in_scope(self.keys.first_rows[key] as usize)
     }
 
     #[inline]
@@ -81,30 +160,25 @@ impl Job {
         some_row(self.processed.as_ref()?.matches[key])
     }
 
-    async fn match_processed(&self, table: Rc<Table>) -> Result<Processed> {
-        let own_names = || self.key_spec.columns.iter().map(|&column| self.table.fields[column].name.clone()).collect();
-        // A bare list of ids has no name to match, on whichever side it is.
-        let by_position = is_bare_list(&table) || is_bare_list(&self.table) && table.own_columns().len() == 1;
-        let default_names = || if by_position { Vec::new() } else { own_names() };
-        let names: Vec<String> = self.recipe.processed_keys.clone().unwrap_or_else(default_names);
-        let columns = (table.find_keys(&names))
-            .map_err(|error| Error { message: format!("In the table of processed ids: {error}"), ..error })?;
-        if columns.len() != self.key_spec.columns.len() {
-            return Err(invalid(format!(
-                "The key has {}, but processedKeys has {}. Name one processed column for each key column.",
-                counted(self.key_spec.columns.len(), "column"),
-                columns.len()
-            )));
-        }
-        let found = match_keys(&self.table, &self.key_spec, &self.keys, &table, &columns).await;
+    async fn match_processed(&self, ProcessedIds { table, columns }: &ProcessedIds) -> Result<Processed> {
+        let (all, all_keys) = (&self.plan.table, self.plan.table.key_ids(&self.key_spec).await?);
+        let found = match_keys(all, &self.key_spec, &all_keys, table, columns).await;
         let mut matches = found.right_rows;
+        if self.keys.outside > 0 {
+            let of_row = |&row: &u32| match self.table.is_in_scope(row as usize) {
+                true => matches[all_keys.of_row(row as usize)],
+                false => NO_ROW,
+            };
+            matches = self.keys.first_rows.iter().map(of_row).collect();
+        }
         self.keys.with_null().filter(|&key| !self.can_match(key)).for_each(|key| matches[key] = NO_ROW);
-        let unusable = if self.recipe.null_safe == Some(true) { 0 } else { found.right.with_null().count() };
-        let distinct_ids = found.right.count() - unusable;
-        Ok(Processed { table, columns, matched_ids: count_where(&matches, |row| row != NO_ROW), matches, distinct_ids })
+        let unusable = if self.is_null_safe() { 0 } else { found.right.with_null().count() };
+        Ok(Processed {
+            table: table.clone(),
+            columns: columns.clone(),
+            distinct_ids: found.right.count() - unusable,
+            matched_ids: count_where(&matches, |row| row != NO_ROW),
+            matches,
+        })
     }
-}
-
-fn is_bare_list(table: &Table) -> bool {
-    table.own_columns().len() == 1 && table.reports.iter().any(|file| file.csv.as_ref().is_some_and(|csv| !csv.header))
 }

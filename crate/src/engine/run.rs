@@ -12,6 +12,7 @@ use crate::engine::stream::timeline::Timeline;
 use crate::engine::verdicts::{ARBITRARY, FIRST_LOST, Fate, LEAKED, Verdict, Verdicts};
 use crate::engine::{batch, stream};
 use crate::error::{ErrorCode, Result};
+use crate::plan::Plan;
 use crate::plan::recipe::Recipe;
 use crate::table::Table;
 use crate::values::Reading;
@@ -19,6 +20,8 @@ use crate::words::counted;
 use crate::work::count_where;
 
 pub struct Run {
+    /// What the plan was lowered from, with its defaults spelled out. It is for handing back, not for deciding by.
+    pub recipe: Recipe,
     pub job: Job,
     pub verdicts: Verdicts,
     pub timeline: Option<Timeline>,
@@ -30,12 +33,14 @@ pub struct Run {
 #[ts(optional_fields)]
 pub struct Summary {
     pub rows: usize,
-    /// Rows by verdict. These five add up to `rows`.
+    /// Rows by verdict. These seven add up to `rows`.
     pub kept: usize,
     pub duplicate: usize,
     pub superseded: usize,
     pub processed: usize,
     pub late: usize,
+    pub filtered: usize,
+    pub deleted: usize,
     pub keys: usize,
     pub repeated_keys: usize,
     /// Kept rows in whose place Spark could keep a different row.
@@ -56,7 +61,9 @@ pub struct Summary {
 
 impl Run {
     pub async fn new(table: Rc<Table>, processed: Option<Rc<Table>>, recipe: Recipe) -> Result<Self> {
-        let mut run = Self::of(Job::new(table, processed, recipe).await?).await?;
+        let recipe = recipe.resolved()?;
+        let job = Job::new(Plan::lower(&recipe, &table, processed).await?).await?;
+        let mut run = Self::of(recipe, job).await?;
         for (ranking, term) in run.job.ranking.alternatives()? {
             if let Some(&pair) = run.upsets(ranking).await?.first() {
                 return Err(run.job.ranking.question(term, &run.job.table, pair));
@@ -68,19 +75,21 @@ impl Run {
 
     /// The rows that only one of this run and a run in another order keeps, each after a row that beat it in the other.
     pub async fn upsets(&self, ranking: Ranking) -> Result<Vec<[usize; 2]>> {
-        let other = Self::of(Job { ranking, ..self.job.clone() }).await?;
+        let other = Self::of(self.recipe.clone(), Job { ranking, ..self.job.clone() }).await?;
         let is_kept = |run: &Self, row: usize| run.verdicts.fates[row].verdict() == Verdict::Kept;
         let rows = (0..self.job.table.rows).filter(|&row| is_kept(self, row) != is_kept(&other, row));
         let winner = |row| if is_kept(self, row) { &other } else { self }.verdicts.related_row(row).unwrap_or(row);
         Ok(rows.map(|row| [winner(row), row]).collect())
     }
 
-    async fn of(job: Job) -> Result<Self> {
-        let Some(options) = &job.recipe.stream else {
-            return Ok(Self { verdicts: batch::run(&job).await, timeline: None, job });
+    async fn of(recipe: Recipe, job: Job) -> Result<Self> {
+        let Some(source) = &job.plan.stream else {
+            return Ok(Self { recipe, verdicts: batch::run(&job).await?, timeline: None, job });
         };
-        let (verdicts, timeline) = stream::simulate(&job, stream::Stream::new(&job, options).await?).await;
-        Ok(Self { job, verdicts, timeline: Some(timeline) })
+        let (verdicts, timeline) = stream::simulate(&job, stream::Stream::new(&job, source).await?).await;
+        // Only now is it known in which rows the condition has to work.
+        job.deletes(&job.plan.table, Some(&verdicts)).await?;
+        Ok(Self { recipe, job, verdicts, timeline: Some(timeline) })
     }
 
     pub fn timeline(&self) -> Result<&Timeline> {
@@ -98,8 +107,8 @@ impl Run {
     }
 
     pub fn summary(&self) -> Summary {
-        let Self { job, verdicts, timeline } = self;
-        let mut by_verdict = [0; 5];
+        let Self { job, verdicts, timeline, .. } = self;
+        let mut by_verdict = [0; 7];
         for wanted in Fate::ALL {
             by_verdict[wanted.verdict() as usize] += count_where(&verdicts.fates, |fate| fate == wanted);
         }
@@ -111,7 +120,9 @@ impl Run {
             superseded: by_verdict[Verdict::Superseded as usize],
             processed: by_verdict[Verdict::Processed as usize],
             late: by_verdict[Verdict::Late as usize],
-            keys: job.keys.count(),
+            filtered: by_verdict[Verdict::Filtered as usize],
+            deleted: by_verdict[Verdict::Deleted as usize],
+            keys: job.keys.distinct(),
             repeated_keys: job.keys.repeated(),
             arbitrary_rows: verdicts.count(ARBITRARY),
             lost_keys: verdicts.count(FIRST_LOST),

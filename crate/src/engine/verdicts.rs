@@ -30,6 +30,12 @@ pub enum Fate {
     Stored,
     /// An emission of its key, if there is one.
     Late,
+    /// None: the filter dropped it.
+    Filtered,
+    /// None: it passed untouched, for a null in its key.
+    Unkeyed,
+    /// None: it came through, and `Delete` dropped it.
+    Deleted,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -40,6 +46,8 @@ pub enum Verdict {
     Superseded,
     Processed,
     Late,
+    Filtered,
+    Deleted,
 }
 
 /// A verdict weighed against the business key: what a view draws.
@@ -55,26 +63,35 @@ pub enum Mark {
     Lost,
     /// Its key had come out before.
     Leaked,
+    Filtered,
+    Deleted,
 }
 
 impl Fate {
-    pub const ALL: [Self; 9] = {
+    pub const ALL: [Self; 12] = {
         use Fate::*;
-        [Kept, Update, Tied, Duplicate, Trigger, Superseded, Processed, Stored, Late]
+        [Kept, Update, Tied, Duplicate, Trigger, Superseded, Processed, Stored, Late, Filtered, Unkeyed, Deleted]
     };
 
     pub fn verdict(self) -> Verdict {
         match self {
-            Self::Kept | Self::Update => Verdict::Kept,
+            Self::Kept | Self::Update | Self::Unkeyed => Verdict::Kept,
             Self::Tied | Self::Duplicate | Self::Trigger => Verdict::Duplicate,
             Self::Superseded => Verdict::Superseded,
             Self::Processed | Self::Stored => Verdict::Processed,
             Self::Late => Verdict::Late,
+            Self::Filtered => Verdict::Filtered,
+            Self::Deleted => Verdict::Deleted,
         }
     }
 
     pub fn is_kept(self) -> bool {
-        matches!(self, Self::Kept | Self::Update)
+        matches!(self, Self::Kept | Self::Update | Self::Unkeyed)
+    }
+
+    /// Whether the row's key is meant not to come out, and so is not lost.
+    fn excuses_key(self) -> bool {
+        matches!(self, Self::Processed | Self::Filtered | Self::Deleted)
     }
 
     pub fn emits(self) -> bool {
@@ -125,6 +142,8 @@ impl Verdicts {
             Verdict::Duplicate | Verdict::Superseded => Mark::Duplicate,
             Verdict::Processed => Mark::Processed,
             Verdict::Late => Mark::Late,
+            Verdict::Filtered => Mark::Filtered,
+            Verdict::Deleted => Mark::Deleted,
         }
     }
 
@@ -136,6 +155,17 @@ impl Verdicts {
 
     pub fn kept_rows(&self) -> Vec<u32> {
         rows_where(0..self.fates.len(), |row| self.fates[row].is_kept())
+    }
+
+    /// Drops the kept rows that `deletes` marks. A deleted row in state is not emitted again either.
+    pub fn delete(&mut self, deletes: &[bool]) {
+        for row in 0..self.fates.len() {
+            match self.fates[row] {
+                fate if fate.is_kept() && deletes[row] => self.set(row, Fate::Deleted, NO_ROW),
+                Fate::Trigger if deletes[self.related[row] as usize] => self.fates[row] = Fate::Duplicate,
+                _ => {}
+            }
+        }
     }
 
     /// Marks each kept row that won only by coming first, over a row that differs from it.
@@ -154,8 +184,8 @@ impl Verdicts {
 
     /// Flags the business keys that came out again or never. `arrived` gives each of the `rows` in turn.
     pub async fn flag_leaks_and_losses(&mut self, business: &KeyIds, rows: usize, arrived: impl Fn(usize) -> usize) {
-        // In place of a row: a key that an earlier job put out, and one already counted as lost.
-        const PROCESSED: u32 = NO_ROW - 1;
+        // In place of a row: a key that is excused, and one already counted as lost.
+        const EXCUSED: u32 = NO_ROW - 1;
         const COUNTED: u32 = NO_ROW - 2;
         let mut emitted = vec![NO_ROW; business.count()];
         let (fates, related, flags) = (&self.fates[..], &mut self.related[..], &mut self.flags[..]);
@@ -167,7 +197,7 @@ impl Verdicts {
             let is_again = (fate == Fate::Kept) & (*last < COUNTED);
             flags[row] |= LEAKED * u8::from(is_again | (fate == Fate::Trigger));
             related[row] = select_unpredictable(is_again, *last, related[row]);
-            let unemitted = select_unpredictable(fate == Fate::Processed, PROCESSED.min(*last), *last);
+            let unemitted = select_unpredictable(fate.excuses_key(), EXCUSED.min(*last), *last);
             *last = select_unpredictable(fate.is_kept(), row as u32, unemitted);
         };
         Slices::new("Checking the output", rows).for_each(find_leak).await;
@@ -180,7 +210,7 @@ impl Verdicts {
             match *last {
                 NO_ROW => (self.flags[row], *last) = (self.flags[row] | LOST | FIRST_LOST, COUNTED),
                 COUNTED => self.flags[row] |= LOST,
-                emission if self.fates[row] == Fate::Late && emission != PROCESSED => self.related[row] = emission,
+                emission if self.fates[row] == Fate::Late && emission != EXCUSED => self.related[row] = emission,
                 _ => {}
             }
         };

@@ -4,22 +4,14 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
+use super::computed::Computed;
+use super::strategies::Strategy;
+use super::strategies::form::{Need, Support};
 use crate::error::{Error, ErrorCode, Result};
 use crate::table::keys::KeyMatch;
 use crate::values::{Unreadable, ValueFormat, ValueOptions, ValueType};
 
 pub const VERSION: u32 = 1;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Strategy {
-    DropDuplicates,
-    Window,
-    AntiJoin,
-    DropDuplicatesWithinWatermark,
-    GroupByFirst,
-    MapGroupsWithState,
-}
 
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -27,13 +19,18 @@ pub enum Strategy {
 #[ts(optional_fields)]
 pub struct Recipe {
     pub version: Option<u32>,
-    pub strategy: Strategy,
+    pub strategy: &'static Strategy,
+    pub computed: Option<Computed>,
+    /// In Spark SQL. It comes first, and a row for which it is not true is filtered.
+    #[serde(rename = "where")]
+    pub filter: Option<String>,
     /// Empty means every column.
     pub keys: Vec<String>,
     /// What "the same record" means, where that differs from `keys`.
     pub business_key: Option<Vec<String>>,
     #[serde(rename = "match")]
     pub matching: Option<KeyMatch>,
+    pub null_keys: Option<NullKeys>,
 
     pub function: Option<WindowFunction>,
     pub order_by: Option<Vec<OrderTerm>>,
@@ -46,21 +43,35 @@ pub struct Recipe {
     pub dedupe_new: Option<bool>,
     pub retention: Option<String>,
 
+    /// In Spark SQL. It comes last, and a survivor for which it is true is deleted.
+    pub delete_when: Option<String>,
+
     pub stream: Option<StreamOptions>,
 
     pub expected_rate: Option<ExpectedRate>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum NullKeys {
+    /// Nulls equal each other, as in Spark.
+    Group,
+    /// A row with a null in its key passes untouched.
+    Keep,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum WindowFunction {
+    #[default]
     RowNumber,
     Rank,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Keep {
+    #[default]
     First,
     Latest,
 }
@@ -166,14 +177,28 @@ pub fn invalid(message: impl Into<String>) -> Error {
     ErrorCode::InvalidRecipe.because(message)
 }
 
+impl ExpectedRate {
+    /// Only a stream has batches to measure by.
+    pub fn resolved(self, is_stream: bool) -> Result<Self> {
+        if !(0.0 <= self.min && self.min <= self.max && self.max <= 1.0) {
+            return Err(invalid(
+                "expectedRate is the share of rows removed, so it needs 0 ≤ min ≤ max ≤ 1. For 5%, write 0.05.",
+            ));
+        }
+        if matches!(&self.per, Some(Period::Group(columns)) if columns.is_empty()) {
+            return Err(invalid("expectedRate.per.group needs a column. Leave per out to judge the whole input."));
+        }
+        Ok(Self { per: self.per.filter(|per| is_stream || *per != Period::Batch), ..self })
+    }
+}
+
 impl Recipe {
     /// The recipe with its defaults spelled out, and without the fields that its strategy doesn't use.
     pub fn resolved(self) -> Result<Self> {
         self.check()?;
-        let (strategy, is_stream) = (self.strategy, self.stream.is_some());
-        let [window, anti_join, stateful] =
-            [Strategy::Window, Strategy::AntiJoin, Strategy::MapGroupsWithState].map(|s| s == strategy);
-        let dedupe_new = anti_join.then_some(self.dedupe_new.unwrap_or(false));
+        let (strategy, given) = (self.strategy, self.clone());
+        let [is_ordered, has_watermark] =
+            [&strategy.form.ordering, &strategy.form.watermark].map(|need| !matches!(need, Need::Unused));
         let term = |term: OrderTerm| {
             let direction = term.direction.unwrap_or(Direction::Asc);
             let nulls = if direction == Direction::Asc { NullPlacement::First } else { NullPlacement::Last };
@@ -184,92 +209,67 @@ impl Recipe {
             }
         };
         let stream = |stream: StreamOptions| StreamOptions {
-            delay: stream.delay.filter(|_| !anti_join),
-            idle_batches: (!anti_join).then_some(stream.idle_batches.unwrap_or(true)),
+            delay: stream.delay.filter(|_| has_watermark),
+            idle_batches: has_watermark.then_some(stream.idle_batches.unwrap_or(true)),
             ..stream
         };
-        let expected_rate = |rate: ExpectedRate| ExpectedRate {
-            per: rate.per.filter(|per| is_stream || *per != Period::Batch),
-            ..rate
-        };
-        Ok(Self {
+        let shared = Self {
             version: Some(VERSION),
-            strategy,
-            business_key: self.business_key,
+            computed: self.computed.filter(|computed| !computed.0.is_empty()),
             matching: Some(self.matching.unwrap_or_default()),
-            function: window.then_some(self.function.unwrap_or(WindowFunction::RowNumber)),
-            order_by: (window || dedupe_new == Some(true))
-                .then(|| self.order_by.into_iter().flatten().map(term).collect()),
-            keep: stateful.then_some(self.keep.unwrap_or(Keep::First)),
-            timeout: self.timeout.filter(|_| stateful),
-            processed_keys: self.processed_keys.filter(|_| anti_join),
-            null_safe: anti_join.then_some(self.null_safe.unwrap_or(false)),
-            dedupe_new,
-            retention: self.retention.filter(|_| anti_join && is_stream),
+            order_by: is_ordered.then(|| self.order_by.into_iter().flatten().map(term).collect()),
+            expected_rate: self.expected_rate.map(|rate| rate.resolved(self.stream.is_some())).transpose()?,
             stream: self.stream.map(stream),
-            expected_rate: self.expected_rate.map(expected_rate),
-            keys: self.keys,
-        })
+            function: None,
+            keep: None,
+            timeout: None,
+            processed_keys: None,
+            null_safe: None,
+            dedupe_new: None,
+            retention: None,
+            ..self
+        };
+        Ok((strategy.resolve)(given, shared))
     }
 
     /// Rejects what Spark rejects, with what to use instead.
     fn check(&self) -> Result<()> {
-        use Strategy::*;
         if let Some(version) = self.version.filter(|&version| version != VERSION) {
             return Err(invalid(format!(
                 "This recipe has version {version}, but this playground reads version {VERSION}."
             )));
         }
-        let terms = self.order_by.as_deref().unwrap_or_default();
-        let stream = self.stream.as_ref();
-        let has_time = stream.is_some_and(|stream| stream.event_time.is_some());
-        let has_delay = stream.is_some_and(|stream| stream.delay.is_some());
-        let rate = self.expected_rate.as_ref();
-        let problem = match self.strategy {
-            _ if rate.is_some_and(|rate| !(0.0 <= rate.min && rate.min <= rate.max && rate.max <= 1.0)) => {
-                "expectedRate is the share of rows removed, so it needs 0 ≤ min ≤ max ≤ 1. For 5%, write 0.05."
-            }
-            _ if rate.is_some_and(|rate| matches!(&rate.per, Some(Period::Group(columns)) if columns.is_empty())) => {
-                "expectedRate.per.group needs a column. Leave per out to judge the whole input."
-            }
-            _ if terms.iter().any(|term| term.column.is_some() == term.completeness.is_some()) => {
-                "Each orderBy term needs either a column or completeness."
-            }
-            Window if stream.is_some() => {
-                "Spark doesn't allow a row_number or rank window on a stream, because a better row could always come \
-                 later. Use mapGroupsWithState with keep \"latest\", or dropDuplicatesWithinWatermark."
-            }
-            Window if terms.is_empty() => {
-                "Spark needs an ordering for row_number and rank. Add a column to orderBy, or use dropDuplicates to \
-                 keep any one row."
-            }
-            DropDuplicatesWithinWatermark if stream.is_none() => {
-                "Spark allows dropDuplicatesWithinWatermark only on a stream with a watermark. Add a stream, or use \
-                 dropDuplicates."
-            }
-            MapGroupsWithState if stream.is_none() => {
-                "mapGroupsWithState needs a stream with a watermark. For a batch, use dropDuplicates or a row_number window."
-            }
-            AntiJoin if stream.is_some() && self.retention.is_some() && !has_time => {
-                "A retention counts from event time. Choose the stream's event-time column, or leave the retention out."
-            }
-            AntiJoin => return Ok(()),
-            DropDuplicatesWithinWatermark if !has_time || !has_delay => {
-                "Spark needs a watermark for dropDuplicatesWithinWatermark. Choose an event-time column and a delay, or \
-                 use dropDuplicates."
-            }
-            MapGroupsWithState if !has_time || !has_delay => {
-                "Spark needs a watermark for an event-time timeout in mapGroupsWithState. Choose an event-time column \
-                 and a delay, or use dropDuplicates."
-            }
-            MapGroupsWithState if self.timeout.is_none() => {
-                "mapGroupsWithState needs a timeout, such as \"30 minutes\"."
-            }
-            _ if has_time != has_delay => {
-                "A watermark needs both eventTime and delay. Leave both out for no watermark."
-            }
-            _ => return Ok(()),
-        };
-        Err(invalid(problem))
+        let (form, terms) = (&self.strategy.form, self.order_by.as_deref().unwrap_or_default());
+        if terms.iter().any(|term| term.column.is_some() == term.completeness.is_some()) {
+            return Err(invalid("Each orderBy term needs either a column or completeness."));
+        }
+        if let Support::Refused(why) = if self.stream.is_some() { &form.stream } else { &form.batch } {
+            return Err(invalid(*why));
+        }
+        let has_time = self.stream.as_ref().is_some_and(|stream| stream.event_time.is_some());
+        let has_delay = self.stream.as_ref().is_some_and(|stream| stream.delay.is_some());
+        form.ordering.check(!terms.is_empty())?;
+        form.watermark.check(has_time && has_delay)?;
+        if has_time != has_delay && !matches!(form.watermark, Need::Unused) {
+            return Err(invalid("A watermark needs both eventTime and delay. Leave both out for no watermark."));
+        }
+        Ok(())
+    }
+
+    /// The columns that its settings name, outside expressions.
+    pub fn column_names(&self) -> Vec<String> {
+        let mut names = [&self.keys[..], self.business_key.as_deref().unwrap_or_default()].concat();
+        for term in self.order_by.iter().flatten() {
+            names.extend(term.column.iter().chain(term.completeness.iter().flatten()).cloned());
+        }
+        if let Some(StreamOptions { event_time, batches, .. }) = &self.stream {
+            names.extend([event_time, &batches.column, &batches.arrival_time].into_iter().flatten().cloned());
+        }
+        names.extend_from_slice(match self.expected_rate.as_ref().and_then(|rate| rate.per.as_ref()) {
+            Some(Period::Day(column)) => std::slice::from_ref(column),
+            Some(Period::Group(columns)) => columns,
+            Some(Period::Batch) | None => &[],
+        });
+        names
     }
 }

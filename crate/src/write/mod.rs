@@ -76,7 +76,7 @@ fn recipe_json(run: &Run) -> String {
 
 /// Today's file may prove that days come first, and tomorrow's leave it open.
 fn with_proven_formats(run: &Run) -> Recipe {
-    let mut recipe = run.job.recipe.clone();
+    let mut recipe = run.recipe.clone();
     for (term, ranked) in recipe.order_by.iter_mut().flatten().zip(&run.job.ranking.terms) {
         if let Criterion::Column(_, read) = &ranked.criterion
             && read.doubt.is_none()

@@ -4,7 +4,8 @@ use super::recipe_json;
 use crate::engine::batch::ranking::{Criterion, Term};
 use crate::engine::run::Run;
 use crate::engine::stream::operator::Expiry;
-use crate::plan::recipe::{Keep, NullPlacement, OrderTerm, Period, Strategy, WindowFunction};
+use crate::plan::Step;
+use crate::plan::recipe::{Keep, Period, WindowFunction};
 use crate::values::{ValueType, interval};
 use crate::words::{count, counted, limit_percent, listed, percent_beside};
 
@@ -39,15 +40,20 @@ fn names(run: &Run, columns: &[usize]) -> String {
 
 fn key(run: &Run) -> String {
     let job = &run.job;
-    let key = if job.recipe.keys.is_empty() { "every column".into() } else { names(run, &job.key_spec.columns) };
+    let key = if run.recipe.keys.is_empty() { "every column".into() } else { names(run, &job.key_spec.columns) };
     let matching = match (job.key_spec.matching.trim, job.key_spec.matching.ignore_case) {
         (false, false) => "exactly: case, spaces and leading zeros count",
         (true, false) => "without its outer spaces",
         (false, true) => "ignoring case",
         (true, true) => "ignoring case and outer spaces",
     };
-    let nulls = match job.recipe.null_safe {
-        Some(false) => "A key with a null part never matches a processed id, so such rows pass on every run.",
+    let nulls = match job.join {
+        _ if job.plan.steps.iter().any(|step| matches!(step, Step::PassNullKeys { .. })) => {
+            "A key with a null part equals no other."
+        }
+        Some(join) if !join.null_safe => {
+            "A key with a null part never matches a processed id, so such rows pass on every run."
+        }
         _ => "Nulls equal each other, so rows that lack the key count as one record.",
     };
     let mut text = format!("Rows are duplicates when they agree on {key}. Text is compared {matching}. {nulls}");
@@ -58,42 +64,54 @@ fn key(run: &Run) -> String {
 }
 
 fn survivor(run: &Run) -> String {
-    let recipe = &run.job.recipe;
-    let any = "Spark promises no particular one, so use this only where the copies are interchangeable.";
-    let terms = run.job.ranking.terms.iter().zip(recipe.order_by.iter().flatten()).enumerate();
-    let order: String =
-        terms.map(|(at, (term, set))| format!("{}. {}\n", at + 1, preference(run, term, set))).collect();
-    let ties = match recipe.function {
-        Some(WindowFunction::Rank) => "Rows that still tie are all kept (`rank`).",
-        _ => "Of rows that still tie, Spark keeps any one (`row_number`).",
-    };
-    let best = format!("the best row. In this order, that is the one with:\n\n{order}\n{ties}");
-    let anti_join = "A left anti-join drops each row whose key was already processed, even if the row has changed.";
-    match recipe.strategy {
-        Strategy::Window => format!("For each key, a window keeps {best}"),
-        Strategy::AntiJoin if run.job.passes_copies() => format!("{anti_join} Every copy of a new key passes."),
-        Strategy::AntiJoin if order.is_empty() => format!("{anti_join} Of a new key, one row passes. {any}"),
-        Strategy::AntiJoin => format!("{anti_join} Of a new key, it passes {best}"),
-        Strategy::DropDuplicates if recipe.stream.is_none() => {
-            format!("`dropDuplicates` keeps one row of each key. {any}")
-        }
-        Strategy::GroupByFirst if recipe.stream.is_none() => {
-            format!("`groupBy` with `first` keeps one row of each key. {any}")
-        }
-        Strategy::GroupByFirst => "`groupBy` with `first` keeps a key's first row, and emits it again in every \
-            micro-batch that holds the key. The sink must upsert by key."
-            .into(),
-        Strategy::MapGroupsWithState if recipe.keep == Some(Keep::Latest) => "`mapGroupsWithState` emits a key's \
-            newest row in each micro-batch, if it is newer than the row in state. The sink must upsert by key."
-            .into(),
-        strategy => {
-            let name = serde_json::to_string(&strategy).expect("a strategy is a name").replace('"', "`");
-            format!("{name} emits a row from the first micro-batch that holds its key. Within that batch, {any}")
-        }
-    }
+    Vec::from_iter(run.job.plan.steps.iter().filter_map(|step| rule(run, step))).join("\n\n")
 }
 
-fn preference(run: &Run, term: &Term, set: &OrderTerm) -> String {
+/// What a step does, unless another section says that.
+fn rule(run: &Run, step: &Step) -> Option<String> {
+    let any = "Spark promises no particular one, so use this only where the copies are interchangeable.";
+    let first_batch =
+        |name| format!("`{name}` emits a row from the first micro-batch that holds its key. Within that batch, {any}");
+    // After an anti-join, a step sees one micro-batch at a time, as a batch job would.
+    let is_stream = run.timeline.is_some() && !run.job.is_anti_join();
+    Some(match step {
+        Step::Filter { condition, .. } => format!("Only rows for which {} is true take part.", code(condition.text())),
+        Step::Compute { column, expression } => {
+            format!("{} is computed as {}.", names(run, &[*column]), code(expression.text()))
+        }
+        Step::PassNullKeys { .. } => "Rows with a null in the key pass untouched.".into(),
+        Step::Watermark { .. } => return None,
+        Step::AntiJoin { .. } => format!(
+            "A left anti-join drops each row whose key was already processed, even if the row has changed.{}",
+            if run.job.passes_copies() { " Every copy of a new key passes." } else { "" }
+        ),
+        Step::DropDuplicates { within_watermark: true, .. } => first_batch("dropDuplicatesWithinWatermark"),
+        Step::DropDuplicates { .. } if is_stream => first_batch("dropDuplicates"),
+        Step::DropDuplicates { .. } => format!("`dropDuplicates` keeps one row of each key. {any}"),
+        Step::Rank { function, .. } => {
+            let terms = run.job.ranking.terms.iter().enumerate();
+            let order: String = terms.map(|(at, term)| format!("{}. {}\n", at + 1, preference(run, term))).collect();
+            let ties = match function {
+                WindowFunction::Rank => "Rows that still tie are all kept (`rank`).",
+                WindowFunction::RowNumber => "Of rows that still tie, Spark keeps any one (`row_number`).",
+            };
+            format!(
+                "For each key, a window keeps the best row. In this order, that is the one with:\n\n{order}\n{ties}"
+            )
+        }
+        Step::First { .. } if is_stream => "`groupBy` with `first` keeps a key's first row, and emits it again in \
+            every micro-batch that holds the key. The sink must upsert by key."
+            .into(),
+        Step::First { .. } => format!("`groupBy` with `first` keeps one row of each key. {any}"),
+        Step::KeyedState { keep: Keep::First, .. } => first_batch("mapGroupsWithState"),
+        Step::KeyedState { keep: Keep::Latest, .. } => "`mapGroupsWithState` emits a key's newest row in each \
+            micro-batch, if it is newer than the row in state. The sink must upsert by key."
+            .into(),
+        Step::Delete { condition } => format!("A survivor for which {} is true is deleted.", code(condition.text())),
+    })
+}
+
+fn preference(run: &Run, term: &Term) -> String {
     let end = |[least, most]: [&'static str; 2]| if term.descending { most } else { least };
     match &term.criterion {
         Criterion::Completeness(columns) => {
@@ -107,16 +125,17 @@ fn preference(run: &Run, term: &Term, set: &OrderTerm) -> String {
                 ValueType::Text => ["first, in byte order,", "last, in byte order,"],
             }),
             names(run, &[*column]),
-            if set.nulls == Some(NullPlacement::First) { "wins" } else { "loses" },
+            if term.nulls_first { "wins" } else { "loses" },
         ),
     }
 }
 
 fn lateness(run: &Run) -> String {
-    let (Some(options), Some(timeline)) = (&run.job.recipe.stream, &run.timeline) else {
+    let (Some(source), Some(timeline)) = (&run.job.plan.stream, &run.timeline) else {
         return "This is a batch job. It sees all of its input at once, so no row is late.".into();
     };
-    let (operator, time) = (timeline.stream.operator, code(options.event_time.as_deref().unwrap_or_default()));
+    let operator = timeline.stream.operator;
+    let time = source.event_time.map(|time| names(run, &[time.column])).unwrap_or_default();
     let delay = interval::spell(timeline.stream.delay().unwrap_or(0));
     let late = match operator.drops_late_rows {
         true => format!(
@@ -125,9 +144,9 @@ fn lateness(run: &Run) -> String {
         ),
         false => "No row is dropped for being late.".into(),
     };
-    let memory = match (operator.expiry, &run.job.recipe.retention) {
+    let memory = match (operator.expiry, run.job.join.and_then(|join| join.retention)) {
         (Expiry::Never, _) => return format!("{late} Keys are never forgotten, so state grows without bound."),
-        (_, Some(retention)) => format!("its {time} is {} behind the newest seen", code(retention)),
+        (_, Some(retention)) => format!("its {time} is {} behind the newest seen", interval::spell(retention)),
         (Expiry::AtEventTime, _) => format!("the watermark reaches its {time}"),
         (Expiry::AfterDelay, _) => format!("the watermark is {delay} past its first row"),
         (Expiry::Timeout(timeout), _) => format!("the watermark is {} past its newest row", interval::spell(timeout)),
@@ -162,16 +181,18 @@ fn rates(run: &Run) -> String {
         ("Removed for a better row", summary.superseded),
         ("Removed as already processed", summary.processed),
         ("Removed as late", summary.late),
+        ("Filtered out", summary.filtered),
+        ("Deleted", summary.deleted),
         ("Kept, where Spark could keep a different row", summary.arbitrary_rows),
         ("Emitted after another row of the key", summary.leaked_rows),
     ];
     for (label, rows) in always.into_iter().chain(if_any.into_iter().filter(|(_, rows)| *rows > 0)) {
-        let range = run.job.recipe.expected_rate.as_ref().filter(|_| label == "Removed");
+        let range = run.recipe.expected_rate.as_ref().filter(|_| label == "Removed");
         let exact = range.and_then(|range| percent_beside(share(rows), [range.min, range.max]));
         text += &format!("| {label} | {} | {} |\n", count(rows), exact.unwrap_or_else(|| percent(share(rows))));
     }
     text += &format!("\nKeys of which no row came out: {}.", count(summary.lost_keys));
-    if let Some(expected) = &run.job.recipe.expected_rate {
+    if let Some(expected) = &run.recipe.expected_rate {
         let per = match &expected.per {
             None => String::new(),
             Some(Period::Batch) => " in each micro-batch".into(),

@@ -25,11 +25,11 @@ pub struct Sheet {
 impl Sheet {
     pub async fn new(run: &Rc<Run>, choice: ExportRows) -> Result<Self> {
         let table = match (choice, &run.job.processed) {
-            (ExportRows::Processed, Some(processed)) => &processed.table,
+            (ExportRows::Processed, Some(processed)) => processed.table.stored(),
             (ExportRows::Processed, None) => {
                 return Err(ErrorCode::InvalidArgument.because("This result has no table of processed ids."));
             }
-            _ => &run.job.table,
+            _ => run.job.table.stored(),
         };
         let every_row = 0..table.rows as u32;
         let rows = match choice {
@@ -119,7 +119,7 @@ async fn updated_ids(run: &Run) -> Result<Sheet> {
 
     let spec = KeySpec { matching: job.key_spec.matching, ..KeySpec::exact(processed.columns.clone()) };
     let KeyIds { first_rows, has_null, .. } = &*processed.table.key_ids(&spec).await?;
-    let can_match = |(&row, &has_null): (&u32, &bool)| (!has_null || job.recipe.null_safe == Some(true)).then_some(row);
+    let can_match = |(&row, &has_null): (&u32, &bool)| (!has_null || job.is_null_safe()).then_some(row);
     let old_rows = first_rows.iter().zip(has_null).filter_map(can_match);
     let join = |(&column, new): (&usize, Field)| {
         let old = field_of(&processed.table, column);

@@ -22,17 +22,19 @@ pub struct Lookalikes {
 
 pub async fn lookalikes(table: &Table, spec: &KeySpec) -> Result<Lookalikes> {
     let keys = table.key_ids(spec).await?;
-    let first_rows = std::rc::Rc::new(keys.first_rows.clone());
+    let first_rows = std::rc::Rc::new(Vec::from_iter(
+        keys.first_rows.iter().copied().filter(|&row| table.is_in_scope(row as usize)),
+    ));
     let loosened = |(cells, &column): (ColumnRef, &usize)| {
         let cells = if table.fields[column].kind == ColumnType::Text { respelled(&cells, loosen) } else { cells };
         Picked::of(cells, &first_rows)
     };
     let columns: Vec<ColumnRef> = spec.cells(table).await?.into_iter().zip(&spec.columns).map(loosened).collect();
-    let loose = KeyIds::of(&columns, keys.count()).await;
+    let loose = KeyIds::of(&columns, keys.distinct()).await;
     let first_of = |key: usize| loose.first_rows[loose.of_row(key)] as usize;
-    let merged = (0..keys.count()).find(|&key| first_of(key) != key);
+    let merged = (0..keys.distinct()).find(|&key| first_of(key) != key);
     Ok(Lookalikes {
-        keys: keys.count() - loose.count(),
+        keys: keys.distinct() - loose.count(),
         example: merged.map(|key| [first_rows[first_of(key)], first_rows[key]]),
     })
 }

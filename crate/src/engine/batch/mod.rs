@@ -12,17 +12,16 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
-use crate::engine::job::Job;
+use crate::engine::job::{Job, Survivors};
 use crate::engine::verdicts::{Fate, Verdicts};
-use crate::plan::recipe::WindowFunction;
+use crate::error::Result;
 use crate::table::NO_ROW;
 use crate::work::{Slices, gather};
 
-pub async fn run(job: &Job) -> Verdicts {
-    let mut verdicts = Verdicts::all_kept(job.table.rows);
-    let (keeps_ties, passes_copies) = (job.recipe.function == Some(WindowFunction::Rank), job.passes_copies());
-    if !passes_copies {
-        hold_contests(job, keeps_ties, &mut verdicts).await;
+pub async fn run(job: &Job) -> Result<Verdicts> {
+    let mut verdicts = job.first_verdicts();
+    if !job.passes_copies() {
+        hold_contests(job, job.survivors == Survivors::Ties, &mut verdicts).await;
     }
     if let Some(processed) = &job.processed {
         let (matches, ids) = (&processed.matches[..], &job.keys.ids[..]);
@@ -34,11 +33,14 @@ pub async fn run(job: &Job) -> Verdicts {
         };
         Slices::new("Deciding rows", job.table.rows).for_each(decide).await;
     }
+    if let Some(deletes) = job.deletes(&job.plan.table, Some(&verdicts)).await? {
+        verdicts.delete(&deletes);
+    }
     // One survivor for each key can neither leak nor lose a key, unless another key judges it.
-    if keeps_ties || passes_copies || job.business_spec != job.key_spec {
+    if job.survivors != Survivors::One || job.business_spec != job.key_spec {
         verdicts.flag_leaks_and_losses(&job.business, job.table.rows, |row| row).await;
     }
-    verdicts
+    Ok(verdicts)
 }
 
 /// A key's first row holds its place until a better one comes, so only the repeats need a look.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use crate::error::{Choice, Error, Result};
-use crate::plan::recipe::{Direction, NullPlacement, OrderTerm};
+use crate::plan::{ReadColumn, SortBy, SortKey};
 use crate::table::Table;
 use crate::values::{ColumnValues, MISSING, Purpose, Reading, ValueFormat, Values};
 use crate::words::{quoted, row_number};
@@ -23,7 +23,7 @@ pub struct Term {
     pub criterion: Criterion,
     pub values: Values,
     pub descending: bool,
-    nulls_first: bool,
+    pub nulls_first: bool,
 }
 
 #[derive(Clone)]
@@ -33,19 +33,18 @@ pub enum Criterion {
 }
 
 impl Ranking {
-    pub async fn new(table: &Table, order_by: &[OrderTerm]) -> Result<Self> {
+    pub async fn new(table: &Table, order: &[SortKey]) -> Result<Self> {
         let mut terms = Vec::new();
-        for term in order_by {
-            let (values, criterion) = if let Some(name) = &term.column {
-                let column = table.find(name)?;
-                let read = table.values(column, Purpose::Ordering, term.value_options()).await?;
-                (read.values.clone(), Criterion::Column(column, read))
-            } else {
-                let columns = table.find_keys(term.completeness.as_deref().unwrap_or_default())?;
-                (completeness(table, &columns).await, Criterion::Completeness(columns))
+        for &SortKey { ref by, descending, nulls_first } in order {
+            let (values, criterion) = match by {
+                &SortBy::Column(ReadColumn { column, options }) => {
+                    let read = table.values(column, Purpose::Ordering, options).await?;
+                    (read.values.clone(), Criterion::Column(column, read))
+                }
+                SortBy::Completeness(columns) => {
+                    (completeness(table, columns).await, Criterion::Completeness(columns.clone()))
+                }
             };
-            let (descending, nulls_first) =
-                (term.direction == Some(Direction::Desc), term.nulls == Some(NullPlacement::First));
             terms.push(Term { criterion, values, descending, nulls_first });
         }
         Ok(Self { terms })

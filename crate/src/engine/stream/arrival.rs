@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::error::{ErrorCode, Result};
-use crate::plan::recipe::{BatchCut, invalid};
+use crate::plan::{Batches, ReadColumn};
 use crate::table::Table;
-use crate::values::{MISSING, Purpose, Reading, ValueOptions, interval};
+use crate::values::{MISSING, Purpose, Reading};
 use crate::words::{quoted, row_number};
 use crate::work::Slices;
 
@@ -22,38 +22,22 @@ pub struct Arrival {
 }
 
 impl Arrival {
-    pub async fn new(table: &Table, cut: &BatchCut) -> Result<Self> {
-        match cut {
-            BatchCut { column: Some(name), rows: None, arrival_time: None, every: None, .. } => {
-                let cells = &table.fields[table.find(name)?].cells;
-                let starts = starts_where(table.rows, |row| cells.value(row) != cells.value(row - 1)).await;
-                Ok(Self { order: None, times: None, starts, reading: None })
+    pub async fn new(table: &Table, batches: Batches) -> Result<Self> {
+        let starts = match batches {
+            Batches::Column(column) => {
+                let cells = &table.fields[column].cells;
+                starts_where(table.rows, |row| cells.value(row) != cells.value(row - 1)).await
             }
-            BatchCut { column: None, rows: Some(size @ 1..), arrival_time: None, every: None, .. } => {
-                let starts = (0..table.rows).step_by(*size).chain([table.rows]).map(|start| start as u32).collect();
-                Ok(Self { order: None, times: None, starts, reading: None })
-            }
-            BatchCut { column: None, rows: None, arrival_time: Some(name), every: Some(every), format } => {
-                Self::by_time(
-                    table,
-                    name,
-                    interval::parse("trigger interval", every)?,
-                    ValueOptions { format: *format, ..Default::default() },
-                )
-                .await
-            }
-            _ => Err(invalid(
-                "The stream's batches need one of: a column, a count of rows from 1 up, or arrivalTime with every.",
-            )),
-        }
+            Batches::Rows(size) => (0..table.rows).step_by(size).chain([table.rows]).map(|row| row as u32).collect(),
+            Batches::Trigger { time, every } => return Self::by_time(table, time, every).await,
+        };
+        Ok(Self { order: None, times: None, starts, reading: None })
     }
 
     /// Like Spark's processing-time trigger, batches start at multiples of `every` since 1970.
-    async fn by_time(table: &Table, name: &str, every: i64, options: ValueOptions) -> Result<Self> {
-        if every == 0 {
-            return Err(invalid("The trigger interval must be at least 1 millisecond."));
-        }
-        let read = table.values(table.find(name)?, Purpose::Time, options).await.map_err(|mut error| {
+    async fn by_time(table: &Table, ReadColumn { column, options }: ReadColumn, every: i64) -> Result<Self> {
+        let name = &table.fields[column].name;
+        let read = table.values(column, Purpose::Time, options).await.map_err(|mut error| {
             // A row without an arrival time has no place in the stream, so "count as missing" is no way out.
             error.choices.retain(|choice| !choice.sets_unreadable());
             error.message = error.message.replace(", or set unreadable to \"null\"", "");

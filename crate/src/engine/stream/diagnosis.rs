@@ -13,6 +13,7 @@ use super::what_if::Harm;
 use crate::engine::run::Run;
 use crate::engine::verdicts::{FIRST_LOST, Fate, Verdicts};
 use crate::error::Result;
+use crate::plan::Batches;
 use crate::table::column::Value;
 use crate::values::interval::{self, SECOND};
 use crate::values::{MISSING, time};
@@ -75,14 +76,17 @@ impl Run {
     }
 
     pub(super) async fn arrival_order(&self, stream: &Stream) -> ArrivalOrder {
-        let (table, options) = (&self.job.table, self.job.recipe.stream.as_ref().expect("a stream has its options"));
-        let find = |name: &Option<String>| name.as_ref().and_then(|name| table.find(name).ok());
-        let (event_time, key) = (find(&options.event_time), self.job.key_spec.columns[0]);
-        let declared = find(&options.batches.arrival_time).or(find(&options.batches.column));
-        let basis = match declared.map(|column| &table.fields[column].name) {
-            Some(name) if options.batches.arrival_time.is_some() => format!("Rows arrive in the order of {name}."),
-            Some(name) => format!("File order stands for arrival, with a new batch where {name} changes."),
-            None => "File order stands for arrival.".into(),
+        let (table, source) = (&self.job.table, self.job.plan.stream.as_ref().expect("a stream has its source"));
+        let (event_time, key) = (source.event_time.map(|time| time.column), self.job.key_spec.columns[0]);
+        let name = |column: usize| &table.fields[column].name;
+        let (declared, basis) = match source.batches {
+            Batches::Trigger { time, .. } => {
+                (Some(time.column), format!("Rows arrive in the order of {}.", name(time.column)))
+            }
+            Batches::Column(at) => {
+                (Some(at), format!("File order stands for arrival, with a new batch where {} changes.", name(at)))
+            }
+            Batches::Rows(_) => (None, "File order stands for arrival.".into()),
         };
         let is_declared = declared.is_some() && declared != event_time && declared != Some(key);
         let row = |position| stream.arrival.row_at(position);

@@ -19,14 +19,14 @@ use std::rc::Rc;
 
 use crate::engine::job::Job;
 use crate::error::Result;
-use crate::plan::recipe::StreamOptions;
-use crate::values::{MISSING, Purpose, Reading, interval};
+use crate::plan::{ReadColumn, Source};
+use crate::values::{MISSING, Purpose, Reading};
 use arrival::Arrival;
 use operator::Operator;
 pub use simulate::simulate;
 use watermark::Clock;
 
-/// A recipe's stream, bound to its table.
+/// A plan's stream, bound to its table.
 #[derive(Clone)]
 pub struct Stream {
     pub arrival: Rc<Arrival>,
@@ -34,28 +34,24 @@ pub struct Stream {
     pub times: Option<Rc<Vec<i64>>>,
     pub clock: Clock,
     pub operator: Operator,
+    /// By row: whether it is deleted if it comes through.
+    pub deletes: Option<Rc<Vec<bool>>>,
     pub readings: Vec<Reading>,
 }
 
 impl Stream {
-    pub async fn new(job: &Job, options: &StreamOptions) -> Result<Self> {
-        let clock = match (&options.delay, &job.recipe.retention) {
-            (Some(delay), _) => {
-                Clock::Watermark { delay: interval::parse("delay", delay)?, idle: options.idle_batches == Some(true) }
-            }
-            (_, Some(retention)) => Clock::Retention(interval::parse("retention", retention)?),
-            _ => Clock::None,
-        };
-        let operator = Operator::new(job, options.delay.is_some())?;
+    pub async fn new(job: &Job, source: &Source) -> Result<Self> {
+        let (operator, clock) = Operator::of(&job.plan.steps, source.is_idle);
         let (mut times, mut readings) = (None, Vec::new());
-        if let Some(name) = &options.event_time {
-            let read = job.table.values(job.table.find(name)?, Purpose::Time, options.value_options()).await?;
+        if let Some(ReadColumn { column, options }) = source.event_time {
+            let read = job.table.values(column, Purpose::Time, options).await?;
             times = Some(read.instants()?);
             readings.push(read.reading.clone());
         }
-        let arrival = Rc::new(Arrival::new(&job.table, &options.batches).await?);
+        let arrival = Rc::new(Arrival::new(&job.plan.table, source.batches).await?);
         readings.extend(arrival.reading.clone());
-        Ok(Self { arrival, times, clock, operator, readings })
+        let deletes = job.deletes(&job.plan.table, None).await?.map(Rc::new);
+        Ok(Self { arrival, times, clock, operator, deletes, readings })
     }
 
     #[inline]

@@ -1,10 +1,10 @@
 //! How the streaming strategies differ: what they do with a key in state, and when eviction takes it out.
 
-use super::watermark::floor_ms;
-use crate::engine::job::Job;
-use crate::error::Result;
-use crate::plan::recipe::{Keep, Strategy};
-use crate::values::{MISSING, interval};
+use super::watermark::{Clock, floor_ms};
+use crate::plan::Step;
+use crate::plan::recipe::Keep;
+use crate::table::keys::KeySpec;
+use crate::values::MISSING;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Operator {
@@ -35,27 +35,37 @@ pub enum Expiry {
 pub const FOREVER: i64 = i64::MAX;
 
 impl Operator {
-    pub fn new(job: &Job, has_watermark: bool) -> Result<Self> {
-        let recipe = &job.recipe;
-        let time_in_key = job.key_spec.event_time.is_some();
-        let by_key_time = if time_in_key { Expiry::AtEventTime } else { Expiry::Never };
-        let (drops_late_rows, on_known_key, expiry) = match recipe.strategy {
-            Strategy::DropDuplicates | Strategy::Window => (has_watermark, OnKnownKey::Drop, by_key_time),
-            Strategy::DropDuplicatesWithinWatermark => (true, OnKnownKey::Drop, Expiry::AfterDelay),
-            Strategy::GroupByFirst => (time_in_key, OnKnownKey::EmitFirstAgain, by_key_time),
-            Strategy::MapGroupsWithState => {
-                let on_known_key =
-                    if recipe.keep == Some(Keep::Latest) { OnKnownKey::EmitIfNewer } else { OnKnownKey::Drop };
-                (
-                    true,
-                    on_known_key,
-                    Expiry::Timeout(interval::parse("timeout", recipe.timeout.as_deref().unwrap_or_default())?),
-                )
+    /// The operator that a stream's steps make, and the clock by which it evicts.
+    pub fn of(steps: &[Step], idle: bool) -> (Self, Clock) {
+        use OnKnownKey::*;
+        let new = |drops_late_rows, on_known_key, expiry| Self { drops_late_rows, on_known_key, expiry };
+        let by_key_time = |key: &KeySpec| if key.event_time.is_some() { Expiry::AtEventTime } else { Expiry::Never };
+        let (mut operator, mut clock) = (new(false, Drop, Expiry::Never), Clock::None);
+        for step in steps {
+            match *step {
+                Step::Watermark { delay, .. } => {
+                    (operator.drops_late_rows, clock) = (true, Clock::Watermark { delay, idle });
+                }
+                Step::AntiJoin { retention, .. } => {
+                    // The store is the only state: what follows the join sees one batch at a time.
+                    let expiring = retention.map(|it| (new(false, Drop, Expiry::AtEventTime), Clock::Retention(it)));
+                    return expiring.unwrap_or((operator, clock));
+                }
+                Step::DropDuplicates { within_watermark: true, .. } => operator.expiry = Expiry::AfterDelay,
+                Step::DropDuplicates { ref key, .. } => operator.expiry = by_key_time(key),
+                Step::First { ref key } => operator = new(key.event_time.is_some(), EmitFirstAgain, by_key_time(key)),
+                Step::KeyedState { keep, timeout, .. } => {
+                    let on_known_key = if keep == Keep::Latest { EmitIfNewer } else { Drop };
+                    operator = new(true, on_known_key, Expiry::Timeout(timeout));
+                }
+                Step::Filter { .. }
+                | Step::Compute { .. }
+                | Step::PassNullKeys { .. }
+                | Step::Rank { .. }
+                | Step::Delete { .. } => {}
             }
-            Strategy::AntiJoin if recipe.retention.is_some() => (false, OnKnownKey::Drop, Expiry::AtEventTime),
-            Strategy::AntiJoin => (false, OnKnownKey::Drop, Expiry::Never),
-        };
-        Ok(Self { drops_late_rows, on_known_key, expiry })
+        }
+        (operator, clock)
     }
 }
 

@@ -22,9 +22,8 @@ pub struct SafeDelay {
 }
 
 pub async fn safe_delay(job: &Job) -> Result<SafeDelay> {
-    let options = job.recipe.stream.as_ref().filter(|stream| stream.event_time.is_some());
-    let stream =
-        Stream::new(job, options.ok_or_else(|| invalid("A delay needs a stream with an event time."))?).await?;
+    let source = job.plan.stream.as_ref().filter(|stream| stream.event_time.is_some());
+    let stream = Stream::new(job, source.ok_or_else(|| invalid("A delay needs a stream with an event time."))?).await?;
     let mut earliest = vec![i64::MAX; job.keys.count()];
     let (mut newest, mut lag, mut is_enough) = (0, 0, true);
     let visit = |position| {

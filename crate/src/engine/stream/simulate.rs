@@ -54,7 +54,7 @@ pub async fn simulate(job: &Job, stream: Stream) -> (Verdicts, Timeline) {
     let mut simulation = Simulation {
         job,
         timeline: Timeline::new(stream, schedule, job.keys.count()),
-        verdicts: Verdicts::all_kept(job.table.rows),
+        verdicts: job.first_verdicts(),
         slots: vec![Slot { entry: NO_ENTRY, contest: 0 }; job.keys.count()],
         contests: Vec::new(),
         late_groups: HashSet::new(),
@@ -76,6 +76,9 @@ pub async fn simulate(job: &Job, stream: Stream) -> (Verdicts, Timeline) {
         }
     }
     let Simulation { mut verdicts, mut timeline, .. } = simulation;
+    if let Some(deletes) = &timeline.stream.deletes {
+        verdicts.delete(deletes);
+    }
     verdicts.flag_leaks_and_losses(&job.business, rows, |position| timeline.stream.arrival.row_at(position)).await;
     timeline.sum_up(&verdicts, job.processed.as_ref().map_or(0, |processed| processed.distinct_ids)).await;
     (verdicts, timeline)
@@ -111,6 +114,9 @@ impl Simulation<'_> {
         let cutoff = if operator.drops_late_rows { self.timeline.schedule.late_cutoff(self.batch) } else { MISSING };
         for position in positions {
             let row = self.timeline.stream.arrival.row_at(position);
+            if !self.job.table.is_in_scope(row) {
+                continue;
+            }
             let (key, time) = (self.job.keys.ids[row], self.timeline.stream.time(row));
             if time <= cutoff && time != MISSING {
                 self.verdicts.fates[row] = Fate::Late;

@@ -191,7 +191,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn the_guide_leads_where_a_plain_search_does(mut watermarks in prop::collection::vec(time(), 1..40), time in time()) {
+        fn the_index_leads_where_a_plain_search_does(mut watermarks in prop::collection::vec(time(), 1..40), time in time()) {
             watermarks.sort_unstable();
             let mut schedule = Schedule::default();
             watermarks.iter().for_each(|&watermark| schedule.push(0, (watermark, NO_ROW)));

@@ -7,7 +7,8 @@ use super::findings::survivors::TieBreak;
 use super::findings::{Case, RecipeChange};
 use super::phrases::agreeing;
 use super::profile::Profile;
-use crate::plan::recipe::{Strategy, WindowFunction};
+use crate::plan::recipe::WindowFunction;
+use crate::plan::strategies::{self, Strategy};
 use crate::words::{count, counted};
 use crate::work::Slices;
 
@@ -21,7 +22,7 @@ pub enum Suitability {
 
 #[derive(Debug, Serialize, TS)]
 pub struct StrategyFit {
-    pub strategy: Strategy,
+    pub strategy: &'static Strategy,
     /// Whether this is about running it on a stream.
     pub streaming: bool,
     pub fit: Suitability,
@@ -43,7 +44,7 @@ pub(super) async fn strategies(case: &Case<'_>, profile: &Profile) -> Vec<Strate
     fits
 }
 
-fn switch_to(strategy: Strategy) -> RecipeChange {
+fn switch_to(strategy: &'static Strategy) -> RecipeChange {
     RecipeChange { strategy: Some(strategy), ..Default::default() }
 }
 
@@ -77,8 +78,8 @@ async fn batch(case: &Case<'_>, profile: &Profile) -> Vec<StrategyFit> {
     };
     let cost = "One shuffle by key, after each partition has dropped its own duplicates. With text columns outside \
                 the key, Spark also sorts by key on both sides of it.";
-    let change = Some(switch_to(Strategy::DropDuplicates));
-    let any = fit(Strategy::DropDuplicates, if differ { Poor } else { Best }, why, cost.into(), change);
+    let change = Some(switch_to(&strategies::drop_duplicates::STRATEGY));
+    let any = fit(&strategies::drop_duplicates::STRATEGY, if differ { Poor } else { Best }, why, cost.into(), change);
 
     let order = if differ { latest(case).await } else { None };
     let why = match &order {
@@ -96,10 +97,10 @@ async fn batch(case: &Case<'_>, profile: &Profile) -> Vec<StrategyFit> {
     );
     let change = order.map(|order| RecipeChange {
         function: Some(WindowFunction::RowNumber),
-        order_by: Some(job.recipe.order_by.clone().filter(|it| !it.is_empty()).unwrap_or(vec![order.term(case)])),
-        ..switch_to(Strategy::Window)
+        order_by: Some(case.run.recipe.order_by.clone().filter(|it| !it.is_empty()).unwrap_or(vec![order.term(case)])),
+        ..switch_to(&strategies::window::STRATEGY)
     });
-    let ranked = fit(Strategy::Window, if differ { Best } else { Works }, why, cost, change);
+    let ranked = fit(&strategies::window::STRATEGY, if differ { Best } else { Works }, why, cost, change);
 
     let why = match () {
         () if differ => "It skips what earlier runs processed, but also every later version of those records.",
@@ -113,12 +114,12 @@ async fn batch(case: &Case<'_>, profile: &Profile) -> Vec<StrategyFit> {
         "No shuffle while the processed ids{ids} are small enough to broadcast, 10 MB by default. Past that, both \
          sides are shuffled and sorted."
     );
-    vec![any, ranked, fit(Strategy::AntiJoin, if differ { Poor } else { Works }, why.into(), cost, None)]
+    vec![any, ranked, fit(&strategies::anti_join::STRATEGY, if differ { Poor } else { Works }, why.into(), cost, None)]
 }
 
 fn streaming(case: &Case, profile: &Profile) -> Vec<StrategyFit> {
     use Suitability::*;
-    let stream = case.run.job.recipe.stream.as_ref();
+    let stream = case.run.recipe.stream.as_ref();
     let Some(((column, _), disorder)) = case.times.as_ref().zip(case.disorder.as_ref()) else { return Vec::new() };
     let (time, varies) = (case.name(*column), case.varying.iter().any(|(varying, _)| varying == column));
     // Only a later time makes a row a newer version.
@@ -142,7 +143,7 @@ fn streaming(case: &Case, profile: &Profile) -> Vec<StrategyFit> {
             delay: Some(delay),
             ..stream.clone()
         }),
-        ..switch_to(Strategy::DropDuplicatesWithinWatermark)
+        ..switch_to(&strategies::within_watermark::STRATEGY)
     });
     let (first, latest) = match differ {
         true => ("It keeps each key's first version and drops the rest. ", "It can emit each newer version of a key."),
@@ -153,21 +154,21 @@ fn streaming(case: &Case, profile: &Profile) -> Vec<StrategyFit> {
     };
     vec![
         fit(
-            Strategy::DropDuplicatesWithinWatermark,
+            &strategies::within_watermark::STRATEGY,
             if differ { Works } else { Best },
             format!("{first}{enough}"),
             "State holds a key until the watermark passes its time plus the delay.",
             change,
         ),
         fit(
-            Strategy::MapGroupsWithState,
+            &strategies::map_groups_with_state::STRATEGY,
             if differ { Best } else { Works },
             latest.into(),
             "State holds a value for each key until its timeout, and every row passes through your function.",
             None,
         ),
         fit(
-            Strategy::DropDuplicates,
+            &strategies::drop_duplicates::STRATEGY,
             if case.run.job.key_spec.columns.contains(column) { Works } else { Poor },
             format!("It evicts state only if {time} is in the key and has a watermark."),
             &format!("Otherwise state grows for ever: {} from this file alone.", counted(profile.keys, "key")),

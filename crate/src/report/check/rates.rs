@@ -85,9 +85,8 @@ pub async fn rates(run: &Rc<Run>, expected: Option<ExpectedRate>) -> Result<(Rat
 }
 
 pub(super) async fn measure(run: &Run, expected: Option<ExpectedRate>, evidence: &mut Evidence) -> Result<RateReport> {
-    let (table, mut recipe) = (&run.job.table, run.job.recipe.clone());
-    recipe.expected_rate = expected.or(recipe.expected_rate);
-    let expected = recipe.resolved()?.expected_rate;
+    let (table, expected) = (&run.job.table, expected.or_else(|| run.recipe.expected_rate.clone()));
+    let expected = expected.map(|rate| rate.resolved(run.timeline.is_some())).transpose()?;
     let expected = expected.as_ref();
     let rows_out = count_where(&run.verdicts.fates, Fate::is_kept);
     let overall = Rate::new(table.rows, rows_out, expected);
@@ -145,7 +144,7 @@ fn median(mut rates: Vec<f64>) -> Option<f64> {
 /// How to read the column of `per.day`. A stream's event time is read as the stream reads it.
 pub fn day_options(run: &Run, column: usize, expected: &ExpectedRate) -> ValueOptions {
     let is_the_column = |name: &String| run.job.table.find(name) == Ok(column);
-    match &run.job.recipe.stream {
+    match &run.recipe.stream {
         Some(stream) if stream.event_time.as_ref().is_some_and(is_the_column) => stream.value_options(),
         _ => ValueOptions { format: expected.format, unreadable: expected.unreadable, ..Default::default() },
     }

@@ -1,9 +1,9 @@
 //! Sentences about contests and anti-joins. A stream uses them for what happens within one batch.
 
-use super::Subject;
+use super::{Subject, conditions};
 use crate::engine::batch::ranking::{Criterion, Term};
+use crate::engine::job::Survivors;
 use crate::engine::verdicts::{ARBITRARY, Fate, LEAKED};
-use crate::plan::recipe::WindowFunction;
 use crate::read::ReadReport;
 use crate::table::column::Value;
 use crate::values::ValueType;
@@ -18,7 +18,10 @@ pub(super) fn sentence(subject: &Subject) -> String {
         Fate::Kept => kept(subject),
         Fate::Processed => processed(subject),
         Fate::Superseded => superseded(subject),
-        _ => rival(subject),
+        Fate::Filtered => conditions::filtered(subject),
+        Fate::Unkeyed => conditions::unkeyed(subject),
+        Fate::Deleted => conditions::deleted(subject),
+        _ => tied(subject),
     }
 }
 
@@ -32,7 +35,7 @@ fn kept(subject: &Subject) -> String {
         _ if job.ranking.terms.is_empty() => format!("Kept, as the first of {} rows with {shared}.", count(size)),
         _ => format!("Kept. Of the {} rows with {shared}, none ranks above its {}.", count(size), standing(subject)),
     };
-    if job.recipe.dedupe_new == Some(true) && size > 1 {
+    if job.is_anti_join() && !job.passes_copies() && size > 1 {
         let how = if job.ranking.terms.is_empty() {
             "comes first".into()
         } else {
@@ -52,7 +55,7 @@ fn kept(subject: &Subject) -> String {
     match subject.has(LEAKED) {
         false => text,
         true if !subject.shares_key_with_other() => format!("{text} {}", subject.key_differs()),
-        true if job.recipe.function == Some(WindowFunction::Rank) => {
+        true if job.survivors == Survivors::Ties => {
             format!("{text} It ties with row {other}, and rank keeps every tie.")
         }
         true => format!(
@@ -109,7 +112,7 @@ pub(super) fn processed(subject: &Subject) -> String {
     format!("Dropped. {} is already in {file}, in row {}{spelling}.", subject.key(), row_number(row))
 }
 
-pub(super) fn rival(subject: &Subject) -> String {
+pub(super) fn tied(subject: &Subject) -> String {
     let (other, key) = (row_number(subject.other), subject.others_key());
     if subject.is_copy() {
         format!("Dropped. It is an exact copy of row {other}, with {key}.")

@@ -1,6 +1,7 @@
 //! A sentence for every row, with the real values. Sentences count rows from 1, as the page does.
 
 mod batch;
+mod conditions;
 mod stream;
 
 use serde::Serialize;
@@ -9,7 +10,6 @@ use ts_rs::TS;
 use crate::engine::batch::ranking::Criterion;
 use crate::engine::run::Run;
 use crate::engine::verdicts::{ARBITRARY, Fate, LEAKED, LOST, Mark, Verdict};
-use crate::plan::recipe::Strategy;
 use crate::table::keys::KeySpec;
 use crate::values::ValueType;
 use crate::words::{listed, quoted, row_number};
@@ -69,10 +69,13 @@ impl Run {
             Some((timeline, batch)) => stream::sentence(&subject, timeline, batch),
             None => batch::sentence(&subject),
         };
+        let related_row = self.verdicts.related_row(row).filter(|_| subject.fate != Fate::Processed);
+        if let Some(deleted) = related_row.filter(|&other| self.verdicts.fates[other] == Fate::Deleted) {
+            text += &format!(" Row {} is itself deleted.", row_number(deleted));
+        }
         if subject.has(LOST) && subject.fate != Fate::Late {
             text += &format!(" No row with {} comes out, so that record is lost.", subject.business_key());
         }
-        let related_row = self.verdicts.related_row(row).filter(|_| subject.fate != Fate::Processed);
         Explanation { badge: self.badge(row), text, related_row, interchangeable: subject.fate == Fate::Tied, batch }
     }
 }
@@ -93,6 +96,9 @@ impl Subject<'_> {
             Fate::Kept if self.has(LEAKED) => "kept again".into(),
             Fate::Kept if is_stream => "emitted".into(),
             Fate::Kept => "kept".into(),
+            Fate::Filtered => "filtered out".into(),
+            Fate::Unkeyed => "kept, null key".into(),
+            Fate::Deleted => "deleted".into(),
             Fate::Update => format!("replaces {other}"),
             Fate::Trigger => format!("emits {other} again"),
             Fate::Processed | Fate::Stored => "already processed".into(),
@@ -196,7 +202,7 @@ impl Subject<'_> {
 
     fn is_unmatchable(&self) -> bool {
         let job = &self.run.job;
-        job.recipe.strategy == Strategy::AntiJoin && !job.can_match(job.keys.of_row(self.row))
+        job.is_anti_join() && !job.can_match(job.keys.of_row(self.row))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Sentences about watermarks and state.
 
-use super::{Subject, batch};
+use super::{Subject, batch, conditions};
 use crate::engine::stream::operator::{Expiry, FOREVER, OnKnownKey};
 use crate::engine::stream::timeline::{Entry, Timeline};
 use crate::engine::stream::watermark::Clock;
@@ -23,6 +23,9 @@ pub(super) fn sentence(subject: &Subject, timeline: &Timeline, batch: usize) -> 
         Fate::Kept if subject.has(LEAKED) => story.leaked(),
         Fate::Kept => story.emitted(),
         Fate::Late => story.late(),
+        Fate::Filtered => conditions::filtered(subject),
+        Fate::Unkeyed => conditions::unkeyed(subject),
+        Fate::Deleted => conditions::deleted(subject),
         Fate::Update => format!(
             "Emitted as an update. Its time, {}, is newer than that of row {other}, {}, which was in state for {key}.{}",
             story.time_of(subject.row),
@@ -35,7 +38,7 @@ pub(super) fn sentence(subject: &Subject, timeline: &Timeline, batch: usize) -> 
             story.time_of(subject.row),
         ),
         Fate::Superseded => batch::superseded(subject),
-        Fate::Tied => format!("{} Both are in batch {}.", batch::rival(subject), count(batch)),
+        Fate::Tied => format!("{} Both are in batch {}.", batch::tied(subject), count(batch)),
         Fate::Processed => batch::processed(subject),
         Fate::Trigger => format!(
             "Not emitted, but it makes Spark emit row {other} again. In update mode an aggregation puts out its result \
@@ -152,6 +155,7 @@ impl Story<'_> {
         };
         let cost = match subject.has(LOST) {
             true => format!("No row with {} is ever emitted, so that record is lost.", subject.business_key()),
+            false if subject.other == subject.row => "That record is deleted, so none is lost.".into(),
             false => format!(
                 "Row {} is emitted for {}, so no record is lost.",
                 row_number(subject.other),

@@ -6,7 +6,8 @@ use super::spelling::{folding_fix, loose_matches};
 use super::{Case, Finding, RecipeChange, Severity};
 use crate::engine::job::Processed;
 use crate::engine::verdicts::Verdict;
-use crate::plan::recipe::{Direction, OrderTerm, Strategy};
+use crate::plan::recipe::{Direction, OrderTerm};
+use crate::plan::strategies;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, cell, contrast, values};
 use crate::table::casts::CommonType;
@@ -126,10 +127,10 @@ async fn dropped_updates(case: &Case<'_>, evidence: &mut Evidence) -> Option<Fin
              each key into the target.";
     let version = case.guess.order_by.first().copied().filter(|column| !own.contains(column));
     let by_version = version.and_then(|column| case.rekey(&[&own[..], &[column]].concat()));
-    let latest = version.filter(|_| job.recipe.stream.is_none()).map(|column| {
+    let latest = version.filter(|_| job.plan.stream.is_none()).map(|column| {
         let name = case.name(column);
         let term = OrderTerm { column: Some(name.into()), direction: Some(Direction::Desc), ..Default::default() };
-        RecipeChange { strategy: Some(Strategy::Window), order_by: Some(vec![term]), ..Default::default() }
+        RecipeChange { strategy: Some(&strategies::window::STRATEGY), order_by: Some(vec![term]), ..Default::default() }
             .labelled(format!("Keep the latest {name} instead"))
     });
     let title = agreeing(n, "dropped row", "looks like an update", "look like updates");

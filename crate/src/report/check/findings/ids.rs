@@ -39,7 +39,7 @@ fn lacked(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
     if files.is_empty() {
         return None;
     }
-    let (severity, lacked, cost) = match job.recipe.keys.is_empty() {
+    let (severity, lacked, cost) = match case.run.recipe.keys.is_empty() {
         true => (Severity::Warning, "another file's columns", "they are no copies of rows that have a value there"),
         false => (
             Severity::Problem,
@@ -76,7 +76,7 @@ fn is_rounded(text: &str) -> bool {
 
 async fn rounded(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
     let (job, table) = (&case.run.job, case.table);
-    let is_named_key = |column: &usize| !job.recipe.keys.is_empty() && job.key_spec.columns.contains(column);
+    let is_named_key = |column: &usize| !case.run.recipe.keys.is_empty() && job.key_spec.columns.contains(column);
     let is_id = |column: &usize| {
         let field = &table.fields[*column];
         let is_first = *column == 0 && case.guess.role(0) != Role::Measure;

@@ -190,7 +190,7 @@ async fn too_narrow(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<F
 async fn idle_columns(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<Finding>> {
     let (job, table) = (&case.run.job, case.table);
     let own = &job.key_spec.columns;
-    if job.recipe.keys.len() < 2 || job.keys.count() < 2 {
+    if case.run.recipe.keys.len() < 2 || job.keys.count() < 2 {
         return Ok(None);
     }
     // In a stream, the event time is in the key so that state can be evicted.

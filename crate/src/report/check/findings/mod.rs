@@ -29,7 +29,8 @@ use super::repeats::Repeats;
 use crate::engine::run::Run;
 use crate::engine::verdicts::LEAKED;
 use crate::error::Result;
-use crate::plan::recipe::{OrderTerm, Strategy, StreamOptions, WindowFunction};
+use crate::plan::recipe::{OrderTerm, StreamOptions, WindowFunction};
+use crate::plan::strategies::Strategy;
 use crate::table::Table;
 use crate::table::keys::KeyMatch;
 use crate::values::{ColumnValues, Purpose, is_missing_marker};
@@ -115,7 +116,7 @@ pub struct Fix {
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub struct RecipeChange {
-    pub strategy: Option<Strategy>,
+    pub strategy: Option<&'static Strategy>,
     pub keys: Option<Vec<String>>,
     pub business_key: Option<Vec<String>>,
     #[serde(rename = "match")]
@@ -205,7 +206,7 @@ pub async fn check(run: &Rc<Run>) -> Result<(CheckReport, Evidence)> {
 }
 
 async fn event_times(run: &Run, guess: &Guess) -> Result<Option<(usize, Rc<Vec<i64>>)>> {
-    let (table, stream) = (&run.job.table, run.job.recipe.stream.as_ref());
+    let (table, stream) = (&run.job.table, run.recipe.stream.as_ref());
     if let Some(name) = stream.and_then(|stream| stream.event_time.as_ref()) {
         let column = table.find(name)?;
         return Ok(run.timeline()?.stream.times.clone().map(|times| (column, times)));
@@ -277,7 +278,7 @@ impl Case<'_> {
             let name = |column| partner(column).map(|partner| processed.table.fields[partner].name.clone());
             processed_keys = Some(columns.iter().map(name).collect::<Option<_>>()?);
         }
-        let business_key = job.recipe.business_key.as_ref().map(|_| keys.clone());
+        let business_key = self.run.recipe.business_key.as_ref().map(|_| keys.clone());
         let change = RecipeChange { keys: Some(keys), business_key, processed_keys, ..Default::default() };
         Some(change.labelled(format!("Use {} as the key", key_name(self.table, columns))))
     }

@@ -9,7 +9,7 @@ use crate::report::check::rates::{PeriodRate, Rate, measure};
 use crate::words::{count, counted, limit_percent, percent_beside};
 
 pub async fn finding(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
-    let expected = case.run.job.recipe.expected_rate.as_ref()?;
+    let expected = case.run.recipe.expected_rate.as_ref()?;
     let limits = [expected.min, expected.max];
     let range = format!("the expected {}", limits.map(limit_percent).join(" to "));
     let warning = |n, rows| Finding::new(UnexpectedRate, Severity::Warning, n, rows);

@@ -5,8 +5,10 @@ use std::rc::Rc;
 
 use super::FindingKind::{ArbitrarySurvivors, LeakedRows, NullKeys};
 use super::{Case, Finding, Fix, RecipeChange, Severity};
+use crate::engine::job::Survivors;
 use crate::engine::verdicts::{ARBITRARY, Fate, LEAKED, Verdict};
-use crate::plan::recipe::{Direction, OrderTerm, Strategy, WindowFunction};
+use crate::plan::recipe::{Direction, OrderTerm, WindowFunction};
+use crate::plan::strategies;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, contrast, names};
 use crate::report::check::{best, ids_among};
@@ -176,7 +178,7 @@ async fn arbitrary(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
         (Severity::Note, "any delivery of the same record")
     };
     let mut fixes = Vec::new();
-    let can_order = job.recipe.stream.is_none() || job.is_anti_join();
+    let can_order = job.plan.stream.is_none() || job.is_anti_join();
     if (can_order || conflict.is_some())
         && let Some(tie_break) = TieBreak::find(case, &contests).await
     {
@@ -206,9 +208,9 @@ async fn arbitrary(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
 }
 
 fn order_by(case: &Case, tie_break: &TieBreak) -> Fix {
-    let recipe = &case.run.job.recipe;
+    let recipe = &case.run.recipe;
     let terms = recipe.order_by.iter().flatten().cloned().chain([tie_break.term(case)]).collect();
-    let strategy = (!case.run.job.is_anti_join()).then_some(Strategy::Window);
+    let strategy = (!case.run.job.is_anti_join()).then_some(&strategies::window::STRATEGY);
     let most = if tie_break.is_time { "latest" } else { "largest" };
     RecipeChange { strategy, order_by: Some(terms), ..Default::default() }
         .labelled(format!("Keep the {most} {}", case.name(tie_break.column)))
@@ -220,14 +222,18 @@ fn kept_again(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
     let (why, fix) = if job.passes_copies() {
         let change = RecipeChange { dedupe_new: Some(true), ..Default::default() };
         ("An anti-join doesn't compare new rows with each other.", change.labelled("Keep one row of each new key"))
-    } else if job.recipe.function == Some(WindowFunction::Rank) {
+    } else if job.survivors == Survivors::Ties {
         let change = RecipeChange { function: Some(WindowFunction::RowNumber), ..Default::default() };
         ("They tie, and rank keeps every tie.", change.labelled("Use row_number"))
     } else {
         return None;
     };
-    let batch_of =
-        |row| run.timeline.as_ref().filter(|_| job.recipe.retention.is_some()).map(|it| it.batch_of_row(row));
+    let batch_of = |row| {
+        run.timeline
+            .as_ref()
+            .filter(|_| job.join.is_some_and(|join| join.retention.is_some()))
+            .map(|it| it.batch_of_row(row))
+    };
     let twin = |row: usize| run.verdicts.related_row(row).filter(|&other| job.keys.ids[other] == job.keys.ids[row]);
     let leaks: Vec<usize> =
         (0..case.table.rows).filter(|&row| run.verdicts.has(row, LEAKED) && twin(row).is_some()).collect();

@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use super::FindingKind::{LeakedRows, LostKeys, MixedTimes, OutOfOrder};
 use super::{Case, Finding, Fix, RecipeChange, Severity};
+use crate::engine::stream::operator::{Expiry, OnKnownKey, Operator};
 use crate::engine::verdicts::{Fate, LOST};
-use crate::plan::recipe::{Strategy, StreamOptions};
+use crate::plan::recipe::StreamOptions;
+use crate::plan::strategies;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, cell, percent, values};
 use crate::values::MISSING;
@@ -107,7 +109,7 @@ async fn mixed_times(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding
 }
 
 fn with_delay(case: &Case, delay: String) -> Option<Fix> {
-    let stream = case.run.job.recipe.stream.clone().filter(|stream| stream.delay.is_some())?;
+    let stream = case.run.recipe.stream.clone().filter(|stream| stream.delay.is_some())?;
     let label = format!("Set the delay to {delay}");
     let stream = Some(StreamOptions { delay: Some(delay), ..stream });
     Some(RecipeChange { stream, ..Default::default() }.labelled(label))
@@ -162,16 +164,19 @@ async fn leaked(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
 
     let (safe, change) = (case.disorder.as_ref().map(Disorder::safe_delay), RecipeChange::default());
     let expired = "Its key had left the state by then.";
-    let (why, fix) = match (job.recipe.strategy, safe) {
-        (Strategy::GroupByFirst, _) => (
+    let (why, fix) = match (run.timeline.as_ref()?.stream.operator, safe) {
+        (Operator { on_known_key: OnKnownKey::EmitFirstAgain, .. }, _) => (
             "In update mode, an aggregation emits a key in every batch where it appears.",
-            Some(RecipeChange { strategy: Some(Strategy::DropDuplicates), ..change }.labelled("Use dropDuplicates")),
+            Some(
+                RecipeChange { strategy: Some(&strategies::drop_duplicates::STRATEGY), ..change }
+                    .labelled("Use dropDuplicates"),
+            ),
         ),
-        (Strategy::MapGroupsWithState, Some(safe)) => {
+        (Operator { expiry: Expiry::Timeout(_), .. }, Some(safe)) => {
             let label = format!("Set the timeout to {safe}");
             (expired, Some(RecipeChange { timeout: Some(safe), ..change }.labelled(label)))
         }
-        (Strategy::AntiJoin, Some(safe)) => {
+        (_, Some(safe)) if job.is_anti_join() => {
             let label = format!("Set the retention to {safe}");
             (expired, Some(RecipeChange { retention: Some(safe), ..change }.labelled(label)))
         }
