@@ -19,13 +19,7 @@ use ts_rs::TS;
 use crate::code::{Code, CodeOptions, Language};
 use crate::edit::Change;
 use crate::engine::batch::audit::{AuditOptions, AuditReport};
-use crate::engine::batch::lookalikes::Lookalikes;
-use crate::engine::stream::diagnosis::Diagnosis;
-use crate::engine::stream::picture::Picture;
-use crate::engine::stream::safe_delay::SafeDelay;
-use crate::engine::stream::step::{Snapshot, Step};
 use crate::engine::stream::timeline::Batch;
-use crate::engine::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
 use crate::error::{ErrorCode, Result};
 use crate::plan::recipe::Recipe;
 use crate::read::ReadOptions;
@@ -36,6 +30,12 @@ use crate::report::check::{
 };
 use crate::report::explain::Explanation;
 use crate::report::grid::{GridOptions, GridRow};
+use crate::report::lookalikes::Lookalikes;
+use crate::report::stream::diagnosis::Diagnosis;
+use crate::report::stream::picture::Picture;
+use crate::report::stream::safe_delay::SafeDelay;
+use crate::report::stream::step::{Snapshot, Step};
+use crate::report::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
 #[cfg(feature = "full")]
 use crate::write::{ExportOptions, ExportRows};
 use results::RunInfo;

@@ -2,11 +2,11 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Id, RowList, Session};
-use crate::engine::batch::lookalikes::{Lookalikes, lookalikes};
 use crate::engine::run::{Run, Summary};
 use crate::error::Result;
 use crate::plan::recipe::Recipe;
 use crate::report::explain::Explanation;
+use crate::report::lookalikes::{Lookalikes, lookalikes};
 
 #[derive(Serialize, TS)]
 pub struct RunInfo {

@@ -4,15 +4,15 @@ use ts_rs::TS;
 use super::{Id, RowList, Session};
 use crate::engine::job::Job;
 use crate::engine::run::Run;
-use crate::engine::stream::diagnosis::Diagnosis;
-use crate::engine::stream::picture::Picture;
-use crate::engine::stream::safe_delay::{SafeDelay, safe_delay};
-use crate::engine::stream::step::{Snapshot, StateRow, Step};
 use crate::engine::stream::timeline::Batch;
-use crate::engine::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
 use crate::error::Result;
 use crate::plan::Plan;
 use crate::plan::recipe::Recipe;
+use crate::report::stream::diagnosis::Diagnosis;
+use crate::report::stream::picture::Picture;
+use crate::report::stream::safe_delay::{SafeDelay, safe_delay};
+use crate::report::stream::step::{Snapshot, StateRow, Step};
+use crate::report::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
 
 /// Where a row stands in a stream, and its key's stays in state.
 #[derive(Serialize, TS)]

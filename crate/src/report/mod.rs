@@ -3,3 +3,5 @@
 pub mod check;
 pub mod explain;
 pub mod grid;
+pub mod lookalikes;
+pub mod stream;

@@ -5,7 +5,6 @@
 
 mod amounts;
 pub mod audit;
-pub mod lookalikes;
 pub mod ranking;
 
 use std::borrow::Cow;

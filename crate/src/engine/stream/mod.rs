@@ -1,19 +1,13 @@
 //! The micro-batch simulator.
 //!
 //! `arrival` cuts the batches, `watermark` schedules them, `operator` says how the strategies differ, `simulate` is
-//! the one loop that they share, and `timeline` is what that loop leaves behind. The other modules read it.
+//! the one loop that they share, and `timeline` is what that loop leaves behind.
 
 pub mod arrival;
-pub mod diagnosis;
-mod failed_keys;
 pub mod operator;
-pub mod picture;
-pub mod safe_delay;
 mod simulate;
-pub mod step;
 pub mod timeline;
 pub mod watermark;
-pub mod what_if;
 
 use std::rc::Rc;
 

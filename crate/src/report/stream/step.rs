@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
-use super::operator::{Expiry, FOREVER};
-use super::timeline::{Batch, Entry, Timeline, Totals};
-use super::watermark::{Clock, Level, NEVER};
 use crate::engine::run::Run;
+use crate::engine::stream::operator::{Expiry, FOREVER};
+use crate::engine::stream::timeline::{Batch, Entry, Timeline, Totals};
+use crate::engine::stream::watermark::{Clock, Level, NEVER};
 use crate::engine::verdicts::{LEAKED, LOST};
 use crate::error::Result;
 use crate::table::NO_ROW;

@@ -3,9 +3,9 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::Stream;
 use super::what_if::round_up;
 use crate::engine::job::Job;
+use crate::engine::stream::Stream;
 use crate::error::Result;
 use crate::plan::recipe::invalid;
 use crate::values::MISSING;

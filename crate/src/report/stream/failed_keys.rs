@@ -5,11 +5,11 @@
 
 use std::rc::Rc;
 
-use super::Stream;
-use super::timeline::Timeline;
-use super::watermark::Clock;
 use crate::engine::job::Job;
 use crate::engine::run::Run;
+use crate::engine::stream::Stream;
+use crate::engine::stream::timeline::Timeline;
+use crate::engine::stream::watermark::Clock;
 use crate::engine::verdicts::{LEAKED, LOST, Verdicts};
 use crate::values::MISSING;
 use crate::work::Slices;

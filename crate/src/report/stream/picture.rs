@@ -6,10 +6,10 @@ use hashbrown::HashMap;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::operator::Expiry;
 use super::step::millis;
-use super::timeline::Timeline;
 use crate::engine::run::Run;
+use crate::engine::stream::operator::Expiry;
+use crate::engine::stream::timeline::Timeline;
 use crate::engine::verdicts::{LEAKED, LOST, Mark};
 use crate::error::Result;
 use crate::table::NO_ROW;

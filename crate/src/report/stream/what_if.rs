@@ -8,10 +8,10 @@ use ts_rs::TS;
 
 use super::diagnosis::ArrivalOrder;
 use super::failed_keys::FailedKeys;
-use super::timeline::Timeline;
-use super::watermark::{Clock, floor_ms};
-use super::{Stream, simulate};
 use crate::engine::run::Run;
+use crate::engine::stream::timeline::Timeline;
+use crate::engine::stream::watermark::{Clock, floor_ms};
+use crate::engine::stream::{Stream, simulate};
 use crate::engine::verdicts::{FIRST_LOST, LEAKED, Verdicts};
 use crate::error::{ErrorCode, Result};
 use crate::values::MISSING;

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::Stream;
-use super::watermark::Clock;
 use super::what_if::Harm;
 use crate::engine::run::Run;
+use crate::engine::stream::Stream;
+use crate::engine::stream::watermark::Clock;
 use crate::engine::verdicts::{FIRST_LOST, Fate, Verdicts};
 use crate::error::Result;
 use crate::plan::Batches;
