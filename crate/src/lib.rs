@@ -21,6 +21,7 @@ pub mod code;
 pub mod edit;
 pub mod engine;
 pub mod error;
+pub mod options;
 pub mod plan;
 pub mod read;
 pub mod report;

@@ -8,7 +8,7 @@ use js_sys::{Array, JsString, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use crate::api::{Id, Reply, Session};
-use crate::error::{Error, Result};
+use crate::error::{Error, Failure, Result};
 use crate::work::{self, Polled};
 
 thread_local! {
@@ -29,7 +29,7 @@ pub fn nfc(text: &str) -> String {
 /// Errors are thrown as JSON text.
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
-        serde_json::to_string(&error).expect("an error is plain data").into()
+        serde_json::to_string(&Failure::from(&error)).expect("an error is plain data").into()
     }
 }
 

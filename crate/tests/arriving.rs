@@ -59,7 +59,7 @@ fn reads_alike(
     let options = ReadOptions { bad_rows, ..Default::default() };
     let whole = open_with(&bytes, &options).map(|table| described(&table));
     let in_chunks = arriving(&bytes, chunk_bytes, &options).map(|table| described(&table));
-    in_chunks.map_err(|error| error.message) == whole.map_err(|error| error.message)
+    in_chunks.map_err(|error| error.to_string()) == whole.map_err(|error| error.to_string())
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn written(widths: std::ops::Range<usize>) -> impl Strategy<Value = Written> {
 /// Random cells may look like a header, units or a footer, and then the answer is that they are rows.
 fn open_keeping_every_line(text: &str, options: &ReadOptions) -> Result<Rc<Table>> {
     open_with(text, options).or_else(|error| {
-        let answer = error.choices.iter().find_map(|choice| match choice {
+        let answer = error.choices().iter().find_map(|choice| match choice {
             Choice::Read { options: new, .. }
                 if new.header_lines == Some(1) && options.header_lines.is_none() || new.footer_lines == Some(0) =>
             {
@@ -74,8 +74,8 @@ fn open_keeping_every_line(text: &str, options: &ReadOptions) -> Result<Rc<Table
             }
             _ => None,
         });
-        let is_about_the_start = error.message.starts_with("The table could start");
-        let first = error.choices.first().filter(|_| is_about_the_start).and_then(|choice| match choice {
+        let is_about_the_start = error.to_string().starts_with("The table could start");
+        let first = error.choices().first().filter(|_| is_about_the_start).and_then(|choice| match choice {
             Choice::Read { options, .. } => Some(options),
             Choice::Values { .. } => None,
         });

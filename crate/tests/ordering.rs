@@ -37,7 +37,7 @@ fn right_choices(table: &Rc<Table>, choices: &[Choice], expected: &[u32], may_as
         let term = serde_json::to_value(options).unwrap();
         let is_right = match largest(table, term.clone()) {
             Ok(kept) => kept == expected,
-            Err(error) => may_ask && !right_choices(table, &error.choices, expected, false).is_empty(),
+            Err(error) => may_ask && !right_choices(table, error.choices(), expected, false).is_empty(),
         };
         let names = [&term["format"]["pattern"], &term["format"], &term["type"]];
         names.into_iter().find_map(Value::as_str).filter(|_| is_right).map(String::from)
@@ -133,7 +133,7 @@ fn a_likely_order_that_keeps_other_rows_is_a_choice() {
     ] {
         let (table, expected) = contests(name, ascending);
         match largest(&table, json!({})) {
-            Err(error) if right_choices(&table, &error.choices, &expected, true).contains(&reading.into()) => {}
+            Err(error) if right_choices(&table, error.choices(), &expected, true).contains(&reading.into()) => {}
             other => faults.push(format!("{ascending}: {other:?}")),
         }
     }
@@ -202,10 +202,10 @@ fn words_codes_and_plain_values_ask_nothing() {
 #[test]
 fn a_question_shows_what_each_choice_keeps() {
     let error = largest(&contests("v", "v9 < v10").0, json!({})).unwrap_err();
-    assert!(error.message.contains(r#"between "v9" in row 1 and "v10" in row 2"#), "{error}");
+    assert!(error.to_string().contains(r#"between "v9" in row 1 and "v10" in row 2"#), "{error}");
     let label = |choice| if let Choice::Values { label, .. } = choice { label } else { unreachable!() };
     assert_eq!(
-        Vec::from_iter(error.choices.into_iter().map(label)),
+        Vec::from_iter(error.choices().iter().cloned().map(label)),
         [r#"Order as text: keeps "v9""#, r#"Digits as numbers (9 before 10): keeps "v10""#]
     );
 }
@@ -220,7 +220,7 @@ fn times_in_no_known_order_are_never_ordered_as_text() {
         ("x", "２０２４年９月 < ２０２４年１０月"),
     ] {
         let error = largest(&contests(name, ascending).0, json!({})).expect_err(ascending);
-        assert_eq!(error.code, ErrorCode::UnreadableValues, "{error}");
+        assert_eq!(error.code(), ErrorCode::UnreadableValues, "{error}");
     }
     let decides_nothing = open("id,x\na,5 days ago\nb,3 hours ago\n").unwrap();
     assert_eq!(largest(&decides_nothing, json!({})), Ok(vec![0, 1]));
@@ -230,7 +230,7 @@ fn times_in_no_known_order_are_never_ordered_as_text() {
 fn a_placeholder_among_dates_is_the_second_question() {
     let (table, expected) = contests("date", "00000000 < 30012024 < 31012024 < 01022024");
     let error = largest(&table, json!({})).unwrap_err();
-    assert!(right_choices(&table, &error.choices, &expected, true).contains(&"ddMMyyyy".into()), "{error:?}");
+    assert!(right_choices(&table, error.choices(), &expected, true).contains(&"ddMMyyyy".into()), "{error:?}");
 }
 
 #[test]
@@ -271,7 +271,10 @@ fn typed_patterns_are_read_or_refused_with_a_reason() {
     for pattern in ["", "YYYY-MM-dd", "yyyy-MM-DD", "yyyy-MM-dd HH:MM", "hh:mm", "yyyyMd", "yyyy 'at", "yyyy]", "[yyyy"]
     {
         let error = largest(&table, json!({ "format": { "pattern": pattern } })).unwrap_err();
-        assert!(error.code == ErrorCode::InvalidRecipe && error.message.contains("time pattern"), "{pattern}: {error}");
+        assert!(
+            error.code() == ErrorCode::InvalidRecipe && error.to_string().contains("time pattern"),
+            "{pattern}: {error}"
+        );
     }
 }
 
@@ -283,7 +286,7 @@ fn an_event_time_is_offered_the_same_readings() {
     ] {
         let (table, _) = contests("x", &cells.join(" < "));
         let read = |options| dedup_engine::work::finish(table.values(1, dedup_engine::values::Purpose::Time, options));
-        let Some(Choice::Values { options, .. }) = read(Default::default()).err().unwrap().choices.first().cloned()
+        let Some(Choice::Values { options, .. }) = read(Default::default()).err().unwrap().choices().first().cloned()
         else {
             panic!("no choice for {cells:?}")
         };
@@ -308,7 +311,7 @@ proptest! {
     ) {
         let (table, _) = contests("release date", &cells.join(" < "));
         for term in [json!({}), json!({ "format": { "pattern": pattern } })] {
-            let choices = largest(&table, term).err().map_or(0, |error| error.choices.len());
+            let choices = largest(&table, term).err().map_or(0, |error| error.choices().len());
             prop_assert!(choices <= 6);
         }
     }
@@ -318,6 +321,6 @@ proptest! {
 fn seasons_and_ledger_signs_decide_nothing_unasked() {
     for ascending in ["Spring 2024 < Fall 2024", "500.00 DR < 100.00 CR", "100.00- < 050.00- < 020.00"] {
         let error = largest(&contests("x", ascending).0, json!({})).unwrap_err();
-        assert_eq!(error.code, ErrorCode::UnreadableValues, "{ascending}");
+        assert_eq!(error.code(), ErrorCode::UnreadableValues, "{ascending}");
     }
 }

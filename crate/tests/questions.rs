@@ -10,8 +10,8 @@ use proptest::sample::select;
 use support::{open, open_with, seeded, shown};
 
 fn answers(error: &Error) -> Vec<&ReadOptions> {
-    assert!(error.choices.len() <= 6, "{error}");
-    let options = error.choices.iter().map(|choice| match choice {
+    assert!(error.choices().len() <= 6, "{error}");
+    let options = error.choices().iter().map(|choice| match choice {
         Choice::Read { options, .. } => options,
         other => panic!("{other:?}"),
     });
@@ -97,7 +97,7 @@ fn asks_whether_there_is_a_header() {
         ("a,b\nopen,late\n1,2\n3,4\n", "a¦b / open¦late / 1¦2 / 3¦4"),
     ]);
     let late_copy = format!("Ann,Oslo\n{}Ann,Oslo\n", "Bo,Riga\n".repeat(2000));
-    assert!(open(late_copy).err().unwrap().message.contains("comes again on line 2002"));
+    assert!(open(late_copy).err().unwrap().to_string().contains("comes again on line 2002"));
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn asks_about_wider_rows() {
         ("id,v\nA,1\nB,2\nC,3\nD,4,x\nE,5,x,y\n", "id¦v¦_c2¦_c3 / A¦1¦∅¦∅ / B¦2¦∅¦∅ / C¦3¦∅¦∅ / D¦4¦x¦∅ / E¦5¦x¦y"),
         ("id\n1\n2\nid,v\n3,x\n4,y\n", "id¦v / 1¦∅ / 2¦∅ / 3¦x / 4¦y"),
     ]);
-    assert!(open("id,v\nA,1\nB,2\nC,3\nD,4\nE,5\nv,id\n6,F\n").err().unwrap().message.contains("another order"));
+    assert!(open("id,v\nA,1\nB,2\nC,3\nD,4\nE,5\nv,id\n6,F\n").err().unwrap().to_string().contains("another order"));
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn asks_which_list_holds_the_records() {
 #[test]
 fn a_question_shows_the_first_and_last_lines_and_the_one_in_doubt() {
     let text = format!("id,v\r\n{0}B,2,x\r\n{0}\r\n", "A,1\r\n".repeat(50));
-    let excerpt = open(text).err().unwrap().excerpt.unwrap();
+    let excerpt = open(text).err().unwrap().excerpt().unwrap().clone();
     let numbers = Vec::from_iter(excerpt.lines.iter().map(|(number, _)| *number));
     assert_eq!(numbers, Vec::from_iter((1..=8).chain(50..=54).chain(97..=102)));
     assert_eq!((excerpt.line, &*excerpt.lines[10].1), (52, "B,2,x"));
@@ -167,10 +167,10 @@ fn an_answer_is_for_the_files_that_raised_the_question() {
         |options| finish(read::read(files.map(|(name, bytes)| File::new(name.into(), bytes.into())).into(), options));
     let default = ReadOptions::default();
     let encoding = read(&default).err().unwrap();
-    assert_eq!((encoding.code, encoding.file.as_deref()), (ErrorCode::Encoding, Some("a")));
-    assert!(matches!(&encoding.choices[0], Choice::Read { label, .. } if label == "Read as windows-1252: Zoë"));
+    assert_eq!((encoding.code(), encoding.position().file.as_deref()), (ErrorCode::Encoding, Some("a")));
+    assert!(matches!(&encoding.choices()[0], Choice::Read { label, .. } if label == "Read as windows-1252: Zoë"));
     let header = read(answers(&encoding)[0]).err().unwrap();
-    assert_eq!(header.file.as_deref(), Some("c"));
+    assert_eq!(header.position().file.as_deref(), Some("c"));
     assert_eq!(
         shown(&read(answers(&header)[0]).unwrap()),
         "n¦v¦_c0¦_c1¦source / Zoë¦1¦∅¦∅¦a / Åsa¦2¦∅¦∅¦b / René¦3¦∅¦∅¦a (2) / ∅¦∅¦Bo¦4¦c / ∅¦∅¦Cy¦5¦c"

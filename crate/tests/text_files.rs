@@ -8,7 +8,7 @@ use dedup_engine::work::finish;
 use support::{open, open_with, shown};
 
 fn check(cases: &[(&str, &str)]) {
-    let read = |text| open(text).map_or_else(|error| error.message, |table| shown(&table));
+    let read = |text| open(text).map_or_else(|error| error.to_string(), |table| shown(&table));
     let wrong = cases.iter().filter(|(text, expected)| read(text) != *expected);
     let wrong: Vec<_> = wrong.map(|(text, _)| format!("{text:?} gave {:?}", read(text))).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -184,7 +184,7 @@ fn names_a_bad_row_or_sets_it_aside() {
     for (bad, cause) in [("X,1,2,3", "4 fields"), ("X,\"half,1", "not closed"), ("X;1,5;2", "';'")] {
         let text = format!("id,v,w\r\nA,\"two\r\nlines\",1\r\n{bad}\r\nB,\"x\",2\r\nC,y,3\r\n");
         let error = open(&text).err().unwrap();
-        assert!(error.message.contains("line 4") && error.message.contains(cause), "{error}");
+        assert!(error.to_string().contains("line 4") && error.to_string().contains(cause), "{error}");
         let table = open_with(&text, &ReadOptions { bad_rows: Some(BadRows::SetAside), ..Default::default() }).unwrap();
         assert_eq!((table.rows, &*table.reports[0].set_aside_text), (3, &*format!("{bad}\n")));
     }
@@ -201,8 +201,8 @@ fn a_late_line_corrects_the_dialect() {
 fn reads_utf16_by_its_bom_and_asks_without_one() {
     let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
     assert_eq!(shown(&open(utf16("\u{feff}id\tv\r\nZoë\t1\r\n")).unwrap()), "id¦v / Zoë¦1");
-    assert_eq!(open(utf16("id\tv\r\nA\t1\r\n")).err().unwrap().code, ErrorCode::Encoding);
-    assert_eq!(open(utf16("\u{feff}")).err().unwrap().code, ErrorCode::Empty);
+    assert_eq!(open(utf16("id\tv\r\nA\t1\r\n")).err().unwrap().code(), ErrorCode::Encoding);
+    assert_eq!(open(utf16("\u{feff}")).err().unwrap().code(), ErrorCode::Empty);
 }
 
 #[test]
@@ -241,7 +241,7 @@ fn refuses_by_name_what_is_no_table() {
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "picture"),
     ] {
         let error = open(bytes).err().unwrap();
-        assert!(error.code == ErrorCode::UnsupportedFormat && error.message.contains(name), "{error}");
+        assert!(error.code() == ErrorCode::UnsupportedFormat && error.to_string().contains(name), "{error}");
     }
 }
 
@@ -266,7 +266,7 @@ fn reads_json() {
         [("\":1}\n{\"a\":2}", 1), ("{\"a\":1}\n{\"a\":", 2), ("{\n\"a\":1\n}\n{\n\"a", 5), ("[[1],[2]]", 1)]
     {
         let error = open(text).err().unwrap();
-        assert!(error.message.contains("JSON") && error.message.contains(&format!("line {line} ")), "{error}");
+        assert!(error.to_string().contains("JSON") && error.to_string().contains(&format!("line {line} ")), "{error}");
     }
 }
 

@@ -24,7 +24,7 @@ impl TypeVisitor for Declarations<'_> {
 fn the_generated_types_are_current() {
     let config = Config::new().with_large_int("number");
     let mut declarations = Declarations(&config, BTreeMap::new());
-    declarations.visit::<dedup_engine::error::Error>();
+    declarations.visit::<dedup_engine::error::Failure>();
     declarations.visit::<strategies::form::Form>();
     let calls = dedup_engine::api::signatures(&config, &mut declarations).join("\n  ");
     let names = Vec::from_iter(strategies::ALL.iter().map(|strategy| format!("{:?}", strategy.name)));

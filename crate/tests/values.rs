@@ -62,7 +62,7 @@ fn doubts_and_unreadable_cells_are_named() {
         (&["Mar  9 10:00:00", "Apr 10 10:00:00"], AmbiguousValues, "more than one likely order"),
     ] {
         let error = largest(cells).unwrap_err();
-        assert!(error.code == code && error.message.contains(named) && !error.choices.is_empty(), "{error}");
+        assert!(error.code() == code && error.to_string().contains(named) && !error.choices().is_empty(), "{error}");
     }
 }
 
@@ -81,7 +81,7 @@ fn digits_are_read_in_the_one_unit_that_fits() {
     }
     for cells in [["1709287200", "1709287201", "1709287200000"], ["20240301100000", "20240301100001", "20241301100000"]]
     {
-        assert!(instants(&cells).unwrap_err().message.contains("in row 3"));
+        assert!(instants(&cells).unwrap_err().to_string().contains("in row 3"));
     }
 }
 

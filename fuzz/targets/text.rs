@@ -20,7 +20,7 @@ fn assert_same(a: &Table, b: &Table) {
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut options = ReadOptions { bad_rows: Some(BadRows::SetAside), ..Default::default() };
     if let Err(error) = open(text.as_bytes(), &options)
-        && let Some(Choice::Read { options: chosen, .. }) = error.choices.last()
+        && let Some(Choice::Read { options: chosen, .. }) = error.choices().last()
     {
         options = chosen.clone();
     }

@@ -1,5 +1,5 @@
 // One worker, and the requests that wait on it. None is left waiting when the worker fails.
-import { cancelled, DedupError } from "./error.js";
+import { cancelled, DedupError, fromEngine } from "./error.js";
 import type { Build, CallName, CallOptions, FromWorker, Reply, Request } from "./messages.js";
 import { compile, startThread, type Thread } from "./platform.js";
 import type { Calls, Failure } from "./types.generated.js";
@@ -118,10 +118,7 @@ export class Connection {
     }
     this.memory = message.memory;
     if (message.kind === "reply") return pending?.resolve(message.reply);
-    const { code, message: text, choices, file, excerpt } = JSON.parse(message.json) as Failure;
-    pending?.reject(
-      Object.assign(new DedupError(code, text, choices), file !== null && { file }, excerpt && { excerpt }),
-    );
+    pending?.reject(fromEngine(JSON.parse(message.json) as Failure));
   }
 }
 

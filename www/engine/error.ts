@@ -1,10 +1,15 @@
-import type { Choice, ErrorCode, Excerpt } from "./types.generated.js";
+import type { Choice, ErrorCode, Excerpt, Failure, Position } from "./types.generated.js";
 
 export type FailureCode = ErrorCode | "cancelled" | "crashed" | "unavailable" | "invalid-scene";
 
 /** Every failure of the engine. Its message names the cause, and the line or column. */
 export class DedupError extends Error {
   override name = "DedupError";
+  /** The message without the advice that the choices stand for. */
+  summary = this.message;
+  position: Position = {};
+  /** Whether a time pattern that the user writes may answer it too. */
+  takesPattern = false;
   /** Of several files, the one that could not be read. */
   file?: string;
   /** For a question about a file's lines: its first and last ones, and those around the one in doubt. */
@@ -18,6 +23,16 @@ export class DedupError extends Error {
   ) {
     super(message);
   }
+}
+
+export function fromEngine({ code, message, choices, excerpt, ...rest }: Failure): DedupError {
+  const { file } = rest.position;
+  return Object.assign(
+    new DedupError(code, message, choices),
+    rest,
+    file !== undefined && { file },
+    excerpt && { excerpt },
+  );
 }
 
 export function cancelled(): DedupError {

@@ -333,11 +333,15 @@ export type ExportOptions = { format: ExportFormat, rows?: ExportRows, };
 
 export type ExportRows = "kept" | "dropped" | "all" | "ids" | "input" | "processed";
 
-export type Failure = { code: ErrorCode, message: string, choices: Array<Choice>,
+export type Failure = { code: ErrorCode, message: string,
 /**
- * Of several files, the one that could not be read.
+ * The message without the advice that the choices stand for.
  */
-file: string | null,
+summary: string, position: Position, choices: Array<Choice>,
+/**
+ * Whether a time pattern that the user writes may answer it too.
+ */
+takesPattern: boolean,
 /**
  * For a question about a file's lines.
  */
@@ -532,6 +536,8 @@ export type OrderTerm = { column?: string,
  */
 completeness?: Array<string>, direction?: Direction, nulls?: NullPlacement, type?: ValueType, format?: ValueFormat, unreadable?: Unreadable, };
 
+export type OtherTable = "processed" | "right";
+
 export type Pairing = { keys: Array<string>, rightKeys: Array<string>,
 /**
  * The left rows that meet a right row.
@@ -583,6 +589,35 @@ label: string | null,
  * How many rows it stands for.
  */
 rows: number, };
+
+/**
+ * Where an error lies, as far as that is known.
+ */
+export type Position = {
+/**
+ * Where it is not the call's own table.
+ */
+table?: OtherTable,
+/**
+ * Of several files, the one that could not be read.
+ */
+file?: string,
+/**
+ * Of the file, from 1.
+ */
+line?: number,
+/**
+ * Of the table, from 0.
+ */
+row?: number, column?: string,
+/**
+ * The path of a member of the recipe or the options, such as `stream.delay` or `computed.id`.
+ */
+setting?: string,
+/**
+ * The start and end of a part of an expression, in UTF-16 code units from 0.
+ */
+span?: [number, number], };
 
 export type Profile = {
 /**

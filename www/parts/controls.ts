@@ -126,15 +126,11 @@ export const badge = ({ mark, label, arbitrary }: Badge): TemplateResult =>
 /** An error where its result would have been, with the engine's ways to go on. */
 export function inlineError(store: Store, error: DedupError, retry?: () => void): TemplateResult {
   const choices = error.choices.filter((choice) => choice.kind === "values");
-  // The buttons say what the message's last sentence tells API users.
-  const message = choices.length > 0 ? withoutAdvice(error.message) : error.message;
+  const message = choices.length > 0 ? error.summary : error.message;
   const retype = (format?: ValueFormat): void =>
     store.update(withValueOptions(store.scene, choices[0]?.column ?? "", { format }));
-  const takesPattern =
-    choices.some(({ options }) => typeof options.format === "object") ||
-    (choices.length > 0 && /time pattern|in the pattern/.test(error.message));
   const isUnpaired =
-    /processed ids:|processedKeys/.test(message) && store.shown?.outcomes.some((outcome) => outcome.error === error);
+    error.position.setting === "processedKeys" && store.shown?.outcomes.some((outcome) => outcome.error === error);
   return html`<div class="error" role="alert">
     <p>${message}</p>
     <div class="row">
@@ -143,7 +139,7 @@ export function inlineError(store: Store, error: DedupError, retry?: () => void)
       ${isUnpaired ? html`<button data-control="settings" @click=${goToPairing}>Pair the columns</button>` : nothing}
       ${retry && choices.length === 0 ? html`<button @click=${retry}>Try again</button>` : nothing}
     </div>
-    ${takesPattern ? html`<div class="row">${patternField("", retype)}</div>` : nothing}
+    ${error.takesPattern && choices.length > 0 ? html`<div class="row">${patternField("", retype)}</div>` : nothing}
   </div>`;
 }
 
@@ -155,6 +151,3 @@ function goToPairing({ target }: { target: Element }): void {
   control?.scrollIntoView({ block: "center" });
   control?.focus({ focusVisible: true });
 }
-
-export const withoutAdvice = (message: string): string =>
-  message.replace(/(?<=\.) (Set|Fix the data, or set|If they count from) (?!.*\. Set ).*$/s, "");

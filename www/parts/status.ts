@@ -3,7 +3,6 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import type { Problem } from "../scene/store.js";
-import { withoutAdvice } from "./controls.js";
 import { Part } from "./part.js";
 
 @customElement("dp-status")
@@ -40,7 +39,7 @@ export class Status extends Part {
       <div class="row">
         <p>
           ${source ? html`<strong>${source.name} ${(source.files?.length ?? 1) > 1 ? "were" : "was"} not ${source.changes ? "changed" : "opened"}${asks ? " yet" : ""}.</strong> ${this.store.shown ? "The data below is what was open before." : nothing}<br />` : nothing}
-          ${asks ? withoutAdvice(error.message) : error.message}
+          ${asks ? error.summary : error.message}
         </p>
         ${this.store.shown ? dismiss : nothing}
       </div>

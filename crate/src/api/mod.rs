@@ -20,7 +20,7 @@ use crate::code::{Code, CodeOptions, Language};
 use crate::edit::Change;
 use crate::engine::batch::audit::{AuditOptions, AuditReport};
 use crate::engine::stream::timeline::Batch;
-use crate::error::{ErrorCode, Result};
+use crate::error::{CallError, Error, Result};
 use crate::plan::recipe::Recipe;
 use crate::read::ReadOptions;
 use crate::report::check::advice::KeyAdvice;
@@ -87,15 +87,13 @@ fn boxed<'a, T>(call: impl Future<Output = T> + 'a) -> Pin<Box<dyn Future<Output
 }
 
 /// From a parsed value, because reading each type straight from text takes more code.
-fn argument<T: DeserializeOwned>(name: &str, json: Option<&Value>) -> Result<T> {
+fn argument<T: DeserializeOwned>(name: &'static str, json: Option<&Value>) -> Result<T> {
     serde_path_to_error::deserialize(json.unwrap_or(&Value::Null)).map_err(|error| bad_argument(name, &error))
 }
 
-fn bad_argument(name: &str, error: &serde_path_to_error::Error<serde_json::Error>) -> crate::error::Error {
-    let code = if name == "recipe" { ErrorCode::InvalidRecipe } else { ErrorCode::InvalidArgument };
-    let place = if error.path().iter().len() == 0 { String::new() } else { format!(" at {}", error.path()) };
-    let cause = error.inner().to_string();
-    code.because(format!("Invalid {name}{place}: {cause}."))
+fn bad_argument(name: &'static str, error: &serde_path_to_error::Error<serde_json::Error>) -> Error {
+    let bad = Error::new(CallError::BadArgument { name, problem: error.inner().to_string() });
+    if error.path().iter().len() == 0 { bad } else { bad.in_setting(&error.path().to_string()) }
 }
 
 macro_rules! calls {
@@ -111,8 +109,8 @@ macro_rules! calls {
                         let reply: $reply = boxed(self.$method($($argument),*)).await?;
                         Ok(reply.into_reply())
                     })*
-                    _ if !cfg!(feature = "full") => Err(crate::error::Error::needs_full_engine()),
-                    _ => Err(ErrorCode::InvalidArgument.because(format!("There is no call {name}."))),
+                    _ if !cfg!(feature = "full") => Err(Error::needs_full_engine()),
+                    _ => Err(CallError::UnknownCall(name.into()).into()),
                 }
             }
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use crate::error::{ErrorCode, Result};
+use crate::error::{CallError, Result};
 use crate::read::{self, File};
 
 pub type Id = u32;
@@ -27,7 +27,7 @@ impl Session {
 
     pub(super) fn get<T: Any>(&self, id: Id) -> Result<Rc<T>> {
         let value = self.open.borrow().get(&id).cloned().and_then(|value| value.downcast().ok());
-        value.ok_or_else(|| ErrorCode::Closed.because("This table or result is closed."))
+        value.ok_or_else(|| CallError::Closed.into())
     }
 
     pub(super) async fn close(&self, id: Id) -> Result<()> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use crate::error::{ErrorCode, Result};
+use crate::error::{CallError, Result};
 use crate::table::column::{Column, ColumnRef, Value};
 use crate::table::{Field, NO_ROW, Table};
 use crate::values::{ValueFormat, time};
@@ -31,10 +31,7 @@ impl Draft {
     }
 
     pub fn record_at(&self, row: usize) -> Result<Record> {
-        let error = || {
-            ErrorCode::InvalidArgument.because(format!("An edit names row {}, which this data doesn't have.", row + 1))
-        };
-        self.order.get(row).copied().ok_or_else(error)
+        self.order.get(row).copied().ok_or_else(|| CallError::NoRowToEdit(row).into())
     }
 
     pub fn text(&self, record: Record, column: usize) -> Option<String> {

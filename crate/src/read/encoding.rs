@@ -5,7 +5,7 @@ use encoding_rs::{DecoderResult, Encoding};
 use super::ReadOptions;
 use super::limits::Budget;
 use super::text::{line_at, starts_with_zeros};
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{Error, FormatError, MAX_CHOICES, Result};
 use crate::work::pause;
 
 const STEP: usize = 1 << 18;
@@ -21,14 +21,12 @@ const USUAL: [&str; 9] = [
     "windows-1253",
     "macintosh",
 ];
-const MAX_CHOICES: usize = 6;
 
 /// The text, and its encoding's name. In steps, because one call asks for three times the file's size.
 pub async fn decode(bytes: Vec<u8>, options: &ReadOptions, budget: &Budget) -> Result<(String, &'static str)> {
     let label = options.encoding.as_deref().unwrap_or("utf-8");
-    let encoding = Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        ErrorCode::Encoding.because(format!("The encoding {label:?} is unknown. Use a name like \"windows-1252\"."))
-    })?;
+    let encoding = Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or_else(|| FormatError::UnknownEncoding(label.into()))?;
     let (mut decoder, mut done) = (encoding.new_decoder(), 0);
     let (mut text, mut step) = (String::new(), String::with_capacity(STEP));
     loop {
@@ -44,21 +42,15 @@ pub async fn decode(bytes: Vec<u8>, options: &ReadOptions, budget: &Budget) -> R
         text.push_str(&step);
         let name = decoder.encoding().name();
         if text.len() == step.len() && starts_with_zeros(text.as_bytes()) {
-            let message = format!(
-                "This is not {name} text, nor Arrow or Parquet: it holds zero bytes. If it is text, choose its encoding."
-            );
-            return Err(with_choices(message, &["utf-16le", "utf-16be"], &bytes[..bytes.len().min(48) / 2 * 2]));
+            let error = FormatError::ZeroBytes { encoding: name }.into();
+            return Err(with_choices(error, &["utf-16le", "utf-16be"], &bytes[..bytes.len().min(48) / 2 * 2]));
         }
         match outcome {
             DecoderResult::InputEmpty => return Ok((text, name)),
             DecoderResult::OutputFull => pause("Decoding", done, bytes.len()).await,
             DecoderResult::Malformed(length, after) => {
-                let line = line_at(&text, text.len());
-                let message = format!(
-                    "The text on line {line} is not valid {name}. Choose the encoding that the file was saved in; \
-                     Excel on Windows often uses windows-1252."
-                );
-                return Err(with_choices(message, &USUAL, word_at(&bytes, done - usize::from(length + after))));
+                let error = Error::new(FormatError::Misencoded { encoding: name }).on_line(line_at(&text, text.len()));
+                return Err(with_choices(error, &USUAL, word_at(&bytes, done - usize::from(length + after))));
             }
         }
     }
@@ -72,11 +64,11 @@ fn word_at(bytes: &[u8], position: usize) -> &[u8] {
 }
 
 /// Each choice shows what it would make of `sample`, because people know their words and not their encodings.
-fn with_choices(message: String, labels: &[&str], sample: &[u8]) -> Error {
-    labels.iter().fold(ErrorCode::Encoding.because(message), |error, &label| {
+fn with_choices(error: Error, labels: &[&str], sample: &[u8]) -> Error {
+    labels.iter().fold(error, |error, &label| {
         let encoding = Encoding::for_label(label.as_bytes()).expect("a standard label");
         let text = encoding.decode_without_bom_handling_and_without_replacement(sample);
-        let Some(text) = text.filter(|_| error.choices.len() < MAX_CHOICES) else { return error };
+        let Some(text) = text.filter(|_| error.choices().len() < MAX_CHOICES) else { return error };
         let shown = String::from_iter(text.chars().take_while(|&c| c != '\r' && c != '\n').take(24));
         error.or_read(
             format!("Read as {label}: {shown}"),

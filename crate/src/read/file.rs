@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use super::csv::HeadStart;
 use super::{Container, ReadOptions, container, is_delimited, text};
-use crate::error::{ErrorCode, Result};
+use crate::error::{FileError, Result};
 
 #[derive(Default)]
 pub struct File {
@@ -26,10 +26,7 @@ impl File {
     pub fn arriving(name: String, size: usize, options: Option<ReadOptions>) -> Result<Self> {
         let expected = options.map(|options| options.for_file(&name)).filter(ReadOptions::may_be_utf8);
         let mut file = Self { name, expected, ..Self::default() };
-        file.bytes.try_reserve_exact(size).map_err(|_| {
-            ErrorCode::OutOfMemory
-                .because("There is not enough memory for this file. Close other tables, or open a part of it.")
-        })?;
+        file.bytes.try_reserve_exact(size).map_err(|_| FileError::OutOfMemory)?;
         Ok(file)
     }
 

@@ -2,7 +2,7 @@
 
 use super::bounds::is_stroke;
 use super::{ReadOptions, text};
-use crate::error::{ErrorCode, Result};
+use crate::error::{FileError, ForeignFile, Result};
 
 /// What a file's first bytes say that it is.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -13,8 +13,11 @@ pub enum Container {
     Text,
 }
 
+fn foreign<T>(file: ForeignFile) -> Result<T> {
+    Err(FileError::Foreign(file).into())
+}
+
 pub fn container(head: &[u8]) -> Result<Container> {
-    let unsupported = |message| Err(ErrorCode::UnsupportedFormat.because(message));
     match head {
         [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] | [0xff, 0xff, 0xff, 0xff, ..] => Ok(Container::Arrow),
         // Streams from before Arrow 0.15 begin with the schema's length, then a small offset.
@@ -24,20 +27,13 @@ pub fn container(head: &[u8]) -> Result<Container> {
             Ok(Container::Parquet)
         }
         [0x1f, 0x8b, ..] => Ok(Container::Gzip),
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => unsupported(
-            "This is an Excel workbook or a zip archive. In Excel, choose File > Save As > CSV UTF-8 and open that \
-             file. Unpack a zip archive first.",
-        ),
-        [b'F', b'E', b'A', b'1', 0, ..] => {
-            unsupported("This is Feather version 1. Save it again with a current pyarrow or pandas.")
-        }
-        [b'O', b'b', b'j', 1, ..] => unsupported("This is an Avro file. Save it as Parquet, JSON Lines or CSV."),
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => foreign(ForeignFile::WorkbookOrZip),
+        [b'F', b'E', b'A', b'1', 0, ..] => foreign(ForeignFile::FeatherV1),
+        [b'O', b'b', b'j', 1, ..] => foreign(ForeignFile::Avro),
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0xfd, b'7', b'z', b'X', ..] | [b'B', b'Z', b'h', _, b'1', b'A', ..] => {
-            unsupported("This file is compressed with zstd, xz or bzip2. Unpack it first, or compress it with gzip.")
+            foreign(ForeignFile::OtherCompression)
         }
-        [b'%', b'P', b'D', b'F', b'-', ..] => {
-            unsupported("This is a PDF document, not a table. Export the data as CSV from the program that made it.")
-        }
+        [b'%', b'P', b'D', b'F', b'-', ..] => foreign(ForeignFile::Pdf),
         [0x89, b'P', b'N', b'G', ..]
         | [0xff, 0xd8, 0xff, ..]
         | [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..]
@@ -45,9 +41,7 @@ pub fn container(head: &[u8]) -> Result<Container> {
         | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..]
         | [b'I', b'I', b'*', 0, ..]
         | [b'M', b'M', 0, b'*', ..]
-        | [0, 0, 0, _, b'f', b't', b'y', b'p', ..] => {
-            unsupported("This is a picture or a video, not a table. Open the data itself, or paste its cells.")
-        }
+        | [0, 0, 0, _, b'f', b't', b'y', b'p', ..] => foreign(ForeignFile::Picture),
         _ => Ok(Container::Text),
     }
 }
@@ -62,17 +56,11 @@ pub fn refuse_stand_in(text: &str) -> Result<()> {
         || text.trim_end().rsplit_once("</").is_some_and(|(_, last)| last.eq_ignore_ascii_case(&format!("{tag}>")));
     let is_markup =
         tag.starts_with(['!', '?']) || ["html", "head", "body"].contains(&tag) || !tag.is_empty() && is_closed();
-    let message = match () {
-        () if head.starts_with("version https://git-lfs") => {
-            "This is a Git LFS pointer, not the data that it points to. Run `git lfs pull`, and open the file again."
-        }
-        () if is_markup => {
-            "This is a web page or a document in HTML or XML, not a table. If you downloaded it, the server may have \
-             sent an error or a sign-in page in place of the file."
-        }
-        () => return Ok(()),
-    };
-    Err(ErrorCode::UnsupportedFormat.because(message))
+    match () {
+        () if head.starts_with("version https://git-lfs") => foreign(ForeignFile::LfsPointer),
+        () if is_markup => foreign(ForeignFile::Markup),
+        () => Ok(()),
+    }
 }
 
 /// The first lines, among which a drawn table has the rule below its header.

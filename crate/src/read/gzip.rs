@@ -3,7 +3,7 @@ use std::io::Read;
 use flate2::bufread::MultiGzDecoder;
 
 use super::limits::{Budget, MAX_BYTES};
-use crate::error::{ErrorCode, Result};
+use crate::error::{FormatError, Result};
 use crate::work::pause;
 
 const STEP: u64 = 1 << 20;
@@ -27,7 +27,7 @@ pub async fn unpack(packed: Vec<u8>, budget: &Budget) -> Result<Vec<u8>> {
         (&mut decoder)
             .take(STEP)
             .read_to_end(&mut step)
-            .map_err(|error| ErrorCode::Damaged.because(format!("The gzip file is damaged or truncated ({error}).")))?;
+            .map_err(|error| FormatError::Damaged { format: "gzip", cause: error.to_string() })?;
         if step.is_empty() {
             return Ok(bytes);
         }

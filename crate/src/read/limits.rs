@@ -1,7 +1,6 @@
 //! What fits in a 32-bit WebAssembly memory, with room to work.
 
-use crate::error::{ErrorCode, Result};
-use crate::words::count;
+use crate::error::{FileError, Result};
 
 pub const MAX_BYTES: u64 = 1 << 30;
 pub const MAX_ROWS: usize = 10_000_000;
@@ -19,9 +18,7 @@ impl Default for Budget {
 impl Budget {
     pub fn check(&self, bytes: u64) -> Result<()> {
         if bytes > self.0 {
-            return Err(ErrorCode::TooLarge.because(
-                "The data is larger than the limit of 1 GiB after decompression. Open a part of it, or fewer columns.",
-            ));
+            return Err(FileError::TooManyBytes.into());
         }
         Ok(())
     }
@@ -39,11 +36,11 @@ impl Budget {
 }
 
 pub fn check_shape(rows: usize, columns: usize) -> Result<()> {
-    for (size, limit, what) in [(rows, MAX_ROWS, "rows"), (columns, MAX_COLUMNS, "columns")] {
-        if size > limit {
-            let message = format!("The data has more than the limit of {} {what}. Open a part of it.", count(limit));
-            return Err(ErrorCode::TooLarge.because(message));
-        }
+    if rows > MAX_ROWS {
+        return Err(FileError::TooManyRows { limit: MAX_ROWS }.into());
+    }
+    if columns > MAX_COLUMNS {
+        return Err(FileError::TooManyColumns { limit: MAX_COLUMNS }.into());
     }
     Ok(())
 }

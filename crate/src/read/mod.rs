@@ -15,7 +15,6 @@ mod gzip;
 #[cfg(feature = "full")]
 mod json;
 pub mod limits;
-mod options;
 mod question;
 mod report;
 #[cfg(feature = "full")]
@@ -23,13 +22,12 @@ mod spelling;
 mod text;
 mod union;
 
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{Error, ErrorCode, FileError, Result};
+pub use crate::options::{BadRows, ReadOptions};
 use crate::table::Table;
 pub use file::File;
 use format::{Container, container, is_delimited};
 use limits::Budget;
-pub use options::{BadRows, ReadOptions};
-pub use question::Excerpt;
 pub use report::{FileFormat, Lines, ReadReport};
 
 /// Fails early, from a file's size and first bytes, where reading it is sure to fail.
@@ -47,14 +45,14 @@ pub async fn read(mut files: Vec<File>, options: &ReadOptions) -> Result<Table> 
     let several = files.len() > 1;
     let mut budget = Budget::default();
     let (mut tables, mut rows) = (Vec::new(), 0);
-    let mut nothing = ErrorCode::Empty.because("The list of files is empty.");
+    let mut nothing = Error::new(FileError::NoFiles);
     let mut files = files.into_iter();
     while let Some(mut file) = files.next() {
         let name = std::mem::take(&mut file.name);
         let asked = |error| question::about_file(error, &name, several, files.as_slice(), options);
         let mut table = match read_file(file, &options.for_file(&name), &mut budget).await.map_err(asked) {
             // Spark writes empty parts, and an empty _SUCCESS beside them.
-            Err(error) if error.code == ErrorCode::Empty => {
+            Err(error) if error.code() == ErrorCode::Empty => {
                 nothing = error;
                 continue;
             }
@@ -100,7 +98,7 @@ async fn read_unpacked(file: File, options: &ReadOptions, budget: &mut Budget) -
         #[cfg(feature = "full")]
         Container::Parquet => arrow::parquet::read(file.into_bytes(), budget).await,
         #[cfg(feature = "full")]
-        Container::Gzip => Err(ErrorCode::UnsupportedFormat.because("This file is gzipped twice. Unpack it first.")),
+        Container::Gzip => Err(crate::error::FormatError::GzippedTwice.into()),
         #[cfg(not(feature = "full"))]
         _ => Err(Error::needs_full_engine()),
     }

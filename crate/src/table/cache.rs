@@ -40,7 +40,7 @@ impl<K: PartialEq, V> Cache<K, V> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::error::ErrorCode;
+    use crate::error::FileError;
     use crate::work::{Polled, finish, pause, step};
 
     async fn slowly(cache: &Cache<(), u8>, value: Result<u8>) -> Option<u8> {
@@ -53,7 +53,7 @@ mod tests {
 
     #[test]
     fn a_second_call_waits_and_takes_over_only_if_it_must() {
-        let failure = || Err(ErrorCode::Damaged.because(""));
+        let failure = || Err(FileError::Empty.into());
         for (first_value, is_cancelled, expected) in [(Ok(1), false, 1), (Ok(1), true, 2), (failure(), false, 2)] {
             let cache = Cache::default();
             let [mut first, mut second] = [first_value, Ok(2)].map(|value| Box::pin(slowly(&cache, value)));

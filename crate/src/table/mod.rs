@@ -16,10 +16,9 @@ pub mod search;
 
 use std::rc::Rc;
 
-use crate::error::{ErrorCode, Result};
+use crate::error::{Cell, ColumnError, Error, Result};
 use crate::read::ReadReport;
 use crate::values::{ColumnValues, Purpose, ValueOptions};
-use crate::words::{listed, quoted};
 use block::differing_pairs;
 use cache::Cache;
 use column::{ColumnRef, ColumnType, Masked};
@@ -65,6 +64,11 @@ pub enum Origin {
 impl Field {
     pub fn is_own(&self) -> bool {
         self.origin == Origin::File
+    }
+
+    /// A cell as an error shows it.
+    pub fn cell(&self, row: usize) -> Cell {
+        Cell { row, text: self.cells.text(row).map(Into::into) }
     }
 
     pub fn text(name: impl Into<String>, cells: ColumnRef) -> Self {
@@ -161,15 +165,13 @@ impl Table {
         let wanted = loose_name(name);
         let all = 0..self.fields.len();
         let near: Vec<usize> = all.clone().filter(|&column| loose_name(&self.fields[column].name) == wanted).collect();
-        let names = |columns: &[usize]| {
-            listed(columns.iter().take(12).map(|&column| quoted(&self.fields[column].name)), columns.len())
-        };
-        let message = match near[..] {
+        let names = |columns: &[usize]| columns.iter().map(|&column| self.fields[column].name.clone()).collect();
+        let kind = match near[..] {
             [column] => return Ok(column),
-            [] => format!("There is no column {}. The columns are {}.", quoted(name), names(&Vec::from_iter(all))),
-            _ => format!("The name {} fits the columns {}. Spell one of them exactly.", quoted(name), names(&near)),
+            [] => ColumnError::Unknown(names(&Vec::from_iter(all))),
+            _ => ColumnError::AmbiguousName(names(&near)),
         };
-        Err(ErrorCode::UnknownColumn.because(message))
+        Err(Error::new(kind).in_column(name))
     }
 
     pub fn find_all(&self, names: &[String]) -> Result<Vec<usize>> {

@@ -6,16 +6,14 @@ use super::ValueFormat::*;
 use super::plain::{are_plain_values, is_plain_text};
 use super::scan::{Scan, scan};
 use super::{ColumnValues, MISSING, Purpose, Reading, Unreadable, ValueFormat, ValueOptions, ValueType, Values};
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{Cells, ColumnError, Error, MAX_CHOICES, Result};
 use crate::table::column::{ColumnType, Value, as_text};
 use crate::table::{Field, Table};
-use crate::words::{counted, listed, quoted, row_number};
 use crate::work::Slices;
 
 const EPOCHS: [ValueFormat; 4] = [EpochSeconds, EpochMilliseconds, EpochMicroseconds, EpochNanoseconds];
 /// The first rows pick which format to try first, so that most columns are read once.
 const SAMPLE: usize = 64;
-pub const MAX_CHOICES: usize = 6;
 
 pub struct ColumnReader<'a> {
     pub table: &'a Table,
@@ -52,8 +50,7 @@ impl ColumnReader<'_> {
         let mut kinds = [needed, self.options.kind, self.options.format.map(ValueFormat::kind)].into_iter().flatten();
         let wanted = kinds.next();
         if kinds.any(|kind| Some(kind) != wanted) {
-            let message = format!("The type and format given for {} don't fit its use.", quoted(&self.field.name));
-            return Err(ErrorCode::InvalidRecipe.because(message));
+            return Err(self.error(ColumnError::OptionsMisfit));
         }
         if let Some(format @ (Pattern(_) | Json | UnitsDecimalPoint | UnitsDecimalComma)) = self.options.format {
             self.check_rare_format(format)?;
@@ -179,8 +176,8 @@ impl ColumnReader<'_> {
         scan.format == DecimalPoint && !commas_are_free && scan.tally.telling_row.is_some_and(has_no_comma)
     }
 
-    pub(super) fn cell(&self, row: usize) -> String {
-        format!("{} in row {}", quoted(&self.field.cells.text(row).unwrap_or_default()), row_number(row))
+    pub(super) fn error(&self, kind: ColumnError) -> Error {
+        Error::new(kind).in_column(&self.field.name)
     }
 
     pub(super) fn offer_formats(&self, error: Error, formats: &[ValueFormat]) -> Error {
@@ -190,52 +187,28 @@ impl ColumnReader<'_> {
     }
 
     fn question(&self, row: usize, formats: [ValueFormat; 2]) -> Error {
-        let choice = match formats[0].kind() {
-            ValueType::Time => "day or the month comes first",
-            _ => "point or the comma is the decimal mark",
-        };
-        let [first, second] = formats.map(|format| format.name());
-        let error = ErrorCode::AmbiguousValues.because(format!(
-            "The column {} doesn't show whether the {choice}, as with {}, and that changes the answer. \
-             Set its format to {first} or {second}.",
-            quoted(&self.field.name),
-            self.cell(row),
-        ));
+        let error = self.error(ColumnError::TwoFormats { formats, example: self.field.cell(row) }).in_row(row);
         self.offer_formats(error, &formats)
     }
 
     /// `others` are readings that may fit better.
     pub(super) fn unreadable(&self, scan: &Scan, others: &[ValueFormat]) -> Error {
-        let (name, tally) = (&self.field.name, &scan.tally);
-        let kind = match scan.format {
-            ValueFormat::Pattern(text) => &format!("times in the pattern {}", quoted(&text)),
-            Json => "JSON objects or arrays",
-            format if format.kind() == ValueType::Time => "times",
-            _ => "numbers",
-        };
-        let cells = listed(tally.first_unreadable.iter().map(|&row| self.cell(row)), tally.unreadable);
+        let (name, format, tally) = (&self.field.name, scan.format, &scan.tally);
+        let first = tally.first_unreadable.iter().map(|&row| self.field.cell(row)).collect();
+        let (unreadable, row) = (Cells { first, count: tally.unreadable }, tally.first_unreadable[0]);
         if tally.readable == 0 {
-            let error =
-                ErrorCode::UnreadableValues.because(format!("The column {} holds no {kind}: {cells}.", quoted(name)));
+            let is_number = self.field.cells.text(row).is_some_and(|text| text.trim().parse::<f64>().is_ok());
+            let may_be_epoch = self.options.format.is_none() && format.kind() == ValueType::Time && is_number;
+            let error = self.error(ColumnError::NoValues { format, unreadable, may_be_epoch }).in_row(row);
             if self.options.format.is_some() {
                 return self.offer_detection(error);
             }
-            let first = self.field.cells.text(tally.first_unreadable[0]).unwrap_or_default();
-            let may_be_epoch = kind == "times" && first.trim().parse::<f64>().is_ok();
-            let message =
-                format!("{error} If they count from 1970, set the unit as its format, such as \"epochSeconds\".");
-            let error = if may_be_epoch { self.offer_formats(Error { message, ..error }, &EPOCHS) } else { error };
-            let room = MAX_CHOICES - error.choices.len();
+            let error = if may_be_epoch { self.offer_formats(error, &EPOCHS) } else { error };
+            let room = MAX_CHOICES - error.choices().len();
             return self.offer_formats(error, &others[..others.len().min(room)]);
         }
-        let like = tally.proving_row.map(|row| format!(" like {}", self.cell(row))).unwrap_or_default();
-        let as_text = if self.purpose == Purpose::Ordering { ", or its type to \"text\"" } else { "" };
-        let error = ErrorCode::UnreadableValues.because(format!(
-            "The column {} holds {kind}{like}, but {} can't be read that way: {cells}. \
-             Fix the data, or set unreadable to \"null\"{as_text}.",
-            quoted(name),
-            counted(tally.unreadable, "cell"),
-        ));
+        let like = tally.proving_row.map(|row| self.field.cell(row));
+        let error = self.error(ColumnError::Unreadable { format, unreadable, like }).in_row(row);
         let error = self.offer_formats(error, &others[..others.len().min(MAX_CHOICES - 2)]);
         let error = self.offer_formats(error, self.options.format.and_then(ValueFormat::rival).as_slice());
         let error = error.or_values(

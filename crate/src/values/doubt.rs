@@ -1,14 +1,13 @@
-//! Reads the columns that are not plainly of one order, and words the questions about them.
+//! Reads the columns that are not plainly of one order, and asks about them.
 
-use super::decide::{ColumnReader, MAX_CHOICES};
+use super::decide::ColumnReader;
 use super::pattern::Pattern;
 use super::rivals::Rivals;
 use super::scan::Scan;
 use super::{ColumnValues, Reading, ValueFormat, ValueType, Values};
-use crate::error::{ErrorCode, Result};
+use crate::error::{ColumnError, MAX_CHOICES, Result};
 use crate::read::FileFormat;
 use crate::table::column::Value;
-use crate::words::quoted;
 
 fn formats(scans: &[Scan]) -> Vec<ValueFormat> {
     scans.iter().map(|scan| scan.format).collect()
@@ -22,8 +21,7 @@ impl ColumnReader<'_> {
     pub(super) fn check_rare_format(&self, format: ValueFormat) -> Result<()> {
         let ValueFormat::Pattern(text) = format else { return Ok(()) };
         Pattern::new(&text).map(drop).map_err(|problem| {
-            let message = format!("The time pattern {} for {} {problem}.", quoted(&text), quoted(&self.field.name));
-            self.offer_detection(ErrorCode::InvalidRecipe.because(message))
+            self.offer_detection(self.error(ColumnError::BadPattern { pattern: text.to_string(), problem }))
         })
     }
 
@@ -42,12 +40,7 @@ impl ColumnReader<'_> {
         let Some((row, holds)) = survey.unread_times(name, &rivals) else {
             return Ok(self.doubting(self.text(), rivals));
         };
-        let by_pattern = if holds.starts_with("amounts") { "" } else { "its format to a time pattern, or " };
-        let error = ErrorCode::UnreadableValues.because(format!(
-            "The column {} holds {holds}, such as {}. Set {by_pattern}its type to \"text\".",
-            quoted(name),
-            self.cell(row),
-        ));
+        let error = self.error(ColumnError::Unordered { holds, example: self.field.cell(row) }).in_row(row);
         let question = self.offer_formats(self.offer_type(error, ValueType::Text), &formats(&rivals));
         // Their order could be any, so the column may decide nothing unasked.
         let inverted = |text: &str| Some(Value::Bytes(text.bytes().chain([0]).map(|byte| !byte).collect()));
@@ -80,11 +73,7 @@ impl ColumnReader<'_> {
     fn doubting(&self, read: ColumnValues, mut rivals: Vec<Scan>) -> ColumnValues {
         rivals.truncate(MAX_CHOICES - 1);
         let Some(first) = rivals.first() else { return read };
-        let error = ErrorCode::AmbiguousValues.because(format!(
-            "The column {} has more than one likely order, and that changes the answer. Set its type or format, as one \
-             of this error's choices does.",
-            quoted(&self.field.name),
-        ));
+        let error = self.error(ColumnError::SeveralOrders);
         let error = match read.reading.format.filter(|own| own.rival() == Some(first.format)) {
             Some(own) => self.offer_formats(error, &[own]),
             None => self.offer_type(error, read.reading.kind),

@@ -1,7 +1,7 @@
 //! Lengths of time, in Spark's interval spellings.
 
-use crate::error::{ErrorCode, Result};
-use crate::words::{counted, quoted};
+use crate::error::{IntervalProblem, RecipeError, Result};
+use crate::words::counted;
 
 pub const MILLISECOND: i64 = 1000;
 pub const SECOND: i64 = 1000 * MILLISECOND;
@@ -25,18 +25,15 @@ const UNITS: [(&str, i64); 9] = [
 /// Longer than any two times lie apart, and short enough that adding it to a time can't overflow.
 const LONGEST: i64 = 11_000 * 366 * DAY;
 
-/// The recipe's `field` in microseconds, cut to whole milliseconds as Spark does.
-pub fn parse(field: &str, text: &str) -> Result<i64> {
+/// The interval called `name` in microseconds, cut to whole milliseconds as Spark does.
+pub fn parse(name: &'static str, text: &str) -> Result<i64> {
     let problem = match total_micros(text) {
         Some(micros @ 0..=LONGEST) => return Ok(micros - micros % MILLISECOND),
-        Some(..0) => "is negative",
-        Some(_) => "is too long",
-        None => "is not an interval that Spark reads",
+        Some(..0) => IntervalProblem::Negative,
+        Some(_) => IntervalProblem::TooLong,
+        None => IntervalProblem::Unreadable,
     };
-    Err(ErrorCode::InvalidRecipe.because(format!(
-        "The {field} {} {problem}. Write it like \"10 minutes\" or \"1 hour 30 minutes\".",
-        quoted(text)
-    )))
+    Err(RecipeError::BadInterval { name, text: text.into(), problem }.into())
 }
 
 fn total_micros(text: &str) -> Option<i64> {
@@ -92,7 +89,7 @@ mod tests {
     #[test]
     fn refuses_what_spark_refuses() {
         for text in ["", "10", "10m", "1.5 minutes", "-1 second", "ten minutes", "99999999999 years"] {
-            assert_eq!(parse("delay", text).unwrap_err().code, ErrorCode::InvalidRecipe, "{text}");
+            assert_eq!(parse("delay", text).unwrap_err().code(), crate::error::ErrorCode::InvalidRecipe, "{text}");
         }
     }
 }

@@ -7,7 +7,6 @@ pub mod date_words;
 mod decide;
 #[cfg(feature = "full")]
 mod doubt;
-mod format;
 pub mod guess;
 mod hint;
 pub mod interval;
@@ -29,48 +28,19 @@ pub mod zone;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-use serde_with::skip_serializing_none;
+use serde::Serialize;
 use ts_rs::TS;
 
 use crate::error::{Error, Result};
+pub use crate::options::{PatternText, Unreadable, ValueFormat, ValueOptions, ValueType};
 use crate::table::Table;
 use crate::table::column::{Column, ColumnRef, Value};
 use crate::words::quoted;
-pub use format::{PatternText, ValueFormat};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Ordering,
     Time,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum ValueType {
-    Number,
-    Time,
-    Text,
-}
-
-/// What to do with a cell that is not of its column's type.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Unreadable {
-    Error,
-    Null,
-}
-
-/// Overrides of what the column would decide.
-#[skip_serializing_none]
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
-pub struct ValueOptions {
-    #[serde(rename = "type")]
-    pub kind: Option<ValueType>,
-    pub format: Option<ValueFormat>,
-    pub unreadable: Option<Unreadable>,
 }
 
 /// How a column was read.

@@ -9,6 +9,7 @@ use super::plain::{EPOCH_SECONDS, range};
 use super::scan::{Scan, scan};
 use super::units::Amount;
 use super::{PatternText, ValueType, Values, date_words, hint, is_missing_marker, is_number_or_time, time};
+use crate::error::Unordered;
 use crate::table::Field;
 use crate::table::block::with_texts;
 use crate::table::column::{ColumnType, Value};
@@ -96,7 +97,7 @@ impl Survey {
     }
 
     /// A row and what it holds, if the column is plainly of times or amounts that none of `rivals` reads. Their order is unknown.
-    pub fn unread_times(&self, name: &str, rivals: &[Scan]) -> Option<(usize, &'static str)> {
+    pub fn unread_times(&self, name: &str, rivals: &[Scan]) -> Option<(usize, Unordered)> {
         let is_zoned = |text: &str| {
             let parts = text.rsplit_once(' ').filter(|(_, zone)| !zone.contains(|c: char| c.is_ascii_digit()));
             parts.is_some_and(|(rest, _)| rest.contains(':') && time::parse(rest).is_some())
@@ -113,17 +114,16 @@ impl Survey {
         let is_booking = |text: &str| is_number_or_time(text.strip_suffix(sign_behind(text)).unwrap_or(text));
         let is_hinted = self.has_digits && !self.is_opaque() && hint::TIME.fits(name);
         let holds = match () {
-            () if self.is_relative() => Some("times that count back from an unknown moment"),
-            () if self.all(has_season) => Some("times of the year, whose order depends on the calendar"),
+            () if self.is_relative() => Some(Unordered::RelativeTimes),
+            () if self.all(has_season) => Some(Unordered::Seasons),
             () if self.all(is_booking) && !self.all(|text| sign_behind(text) == sign_behind(&self.sample[0].1)) => {
-                Some("amounts with their sign behind them")
+                Some(Unordered::SignsBehind)
             }
             () if rivals.iter().any(|rival| rival.format.kind() == ValueType::Time || rival.format == Json) => None,
-            () if self.all(is_zoned) => Some("times in zones that are unknown or have several meanings"),
-            () if self.all(date_words::has_other_digits) => Some("digits other than 0 to 9"),
+            () if self.all(is_zoned) => Some(Unordered::UnknownZones),
+            () if self.all(date_words::has_other_digits) => Some(Unordered::OtherDigits),
             () if self.is_opaque() && self.all(starts_with_year) => None,
-            () => (self.all(is_dated) || is_hinted && self.all(has_clock_or_month))
-                .then_some("times that no one pattern seems to read"),
+            () => (self.all(is_dated) || is_hinted && self.all(has_clock_or_month)).then_some(Unordered::MixedTimes),
         };
         holds.map(|holds| (self.sample[0].0, holds))
     }

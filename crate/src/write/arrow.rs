@@ -11,7 +11,7 @@ use arrow_select::concat::concat;
 use arrow_select::take::take;
 
 use super::sheet::Sheet;
-use crate::error::{ErrorCode, Result};
+use crate::error::{FormatError, Result};
 use crate::table::Field;
 use crate::table::block::with_texts;
 use crate::table::column::ColumnType;
@@ -22,9 +22,7 @@ const CELLS_A_BATCH: usize = 1 << 18;
 type Arrow<T> = std::result::Result<T, ArrowError>;
 
 pub async fn write(sheet: &Sheet) -> Result<Vec<Vec<u8>>> {
-    write_batches(sheet).await.map_err(|cause| {
-        ErrorCode::UnsupportedFormat.because(format!("These rows can't be written as Arrow ({cause}). Export CSV."))
-    })
+    write_batches(sheet).await.map_err(|cause| FormatError::NotWritableAsArrow { cause: cause.to_string() }.into())
 }
 
 async fn write_batches(sheet: &Sheet) -> Arrow<Vec<Vec<u8>>> {

@@ -1,10 +1,9 @@
 //! A column of amounts as whole numbers of its smallest decimal, so that sums are exact.
 
-use crate::error::{Choice, Error, ErrorCode, Result};
+use crate::error::{ColumnError, Error, Result};
 use crate::table::Table;
 use crate::values::number::{self, DecimalMark};
 use crate::values::{MISSING, Purpose, ValueFormat, ValueOptions, ValueType, Values, is_missing_marker};
-use crate::words::quoted;
 use crate::work::Slices;
 
 pub struct Amounts {
@@ -49,11 +48,7 @@ impl Amounts {
             Slices::new("Reading amounts", table.rows).for_each(visit).await;
         }
         if !fits || size >= 10u128.pow(38) {
-            let message = format!(
-                "The column {} can't be summed exactly: that needs numbers of at most 38 digits.",
-                quoted(name)
-            );
-            return Err(ErrorCode::UnreadableValues.because(message));
+            return Err(Error::new(ColumnError::TooLongToSum).in_column(name));
         }
         Ok(Self { units, decimals: decimals as usize })
     }
@@ -69,9 +64,6 @@ impl Amounts {
 }
 
 /// Text has an order but no sum.
-fn without_ordering(mut error: Error) -> Error {
-    error
-        .choices
-        .retain(|choice| !matches!(choice, Choice::Values { options, .. } if options.kind == Some(ValueType::Text)));
-    Error { message: error.message.replace(", or its type to \"text\"", ""), ..error }
+fn without_ordering(error: Error) -> Error {
+    error.without_choices(|options| options.kind == Some(ValueType::Text))
 }

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use crate::error::{Choice, Error, Result};
 use crate::plan::{ReadColumn, SortBy, SortKey};
 use crate::table::Table;
-use crate::values::{ColumnValues, MISSING, Purpose, Reading, ValueFormat, Values};
-use crate::words::{quoted, row_number};
+use crate::values::{ColumnValues, MISSING, Purpose, Reading, Values};
+use crate::words::row_number;
 use crate::work::{Slices, prefetch};
 
 /// With more ways to read the columns, asking is quicker than trying every combination.
@@ -105,18 +105,16 @@ impl Ranking {
         let term = &self.terms[index];
         let Criterion::Column(column, read) = &term.criterion else { unreachable!("only columns are in doubt") };
         let (others, mut question) = read.doubt.clone().expect("the term is in doubt");
-        let cell = |row| table.fields[*column].cells.text(row).map_or("null".into(), |text| quoted(&text));
+        let field = &table.fields[*column];
+        let cell = |row| field.cell(row).quoted();
         // "Day first" and "Month first" say it all, and the lean build asks nothing else.
-        let has_rival = |choice: &Choice| match choice {
-            Choice::Values { options, .. } => options.format.and_then(ValueFormat::rival).is_some(),
-            _ => false,
-        };
-        if cfg!(not(feature = "full")) || question.choices.iter().all(has_rival) {
+        let has_rival = |choice: &Choice| choice.value_options().and_then(|it| it.format?.rival()).is_some();
+        if cfg!(not(feature = "full")) || question.choices().iter().all(has_rival) {
             return question;
         }
         let is_long = [a, b].into_iter().any(|row| cell(row).chars().count() > 20);
         let keeps = |row| format!(": keeps {}", if is_long { format!("row {}", row_number(row)) } else { cell(row) });
-        for (values, choice) in [term.values.clone()].into_iter().chain(others).zip(&mut question.choices) {
+        for (values, choice) in [term.values.clone()].into_iter().chain(others).zip(question.choices_mut()) {
             let Choice::Values { label, .. } = choice else { continue };
             *label += &match (Term { values, ..term.clone() }).compare(a, b) {
                 Ordering::Less => keeps(a),
@@ -124,11 +122,7 @@ impl Ranking {
                 Ordering::Equal => ": a tie".into(),
             };
         }
-        if let Some((facts, advice)) = question.message.rsplit_once(" Set its ") {
-            let [a, b] = [a.min(b), a.max(b)].map(|row| format!("{} in row {}", cell(row), row_number(row)));
-            question.message = format!("{facts} It decides between {a} and {b}. Set its {advice}");
-        }
-        question
+        question.deciding([a.min(b), a.max(b)].map(|row| field.cell(row)))
     }
 }
 

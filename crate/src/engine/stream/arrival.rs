@@ -3,11 +3,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::error::{ErrorCode, Result};
+use crate::error::{ColumnError, Error, Result};
 use crate::plan::{Batches, ReadColumn};
 use crate::table::Table;
 use crate::values::{MISSING, Purpose, Reading};
-use crate::words::{quoted, row_number};
 use crate::work::Slices;
 
 /// A position is a row's place in the order of arrival.
@@ -37,17 +36,12 @@ impl Arrival {
     /// Like Spark's processing-time trigger, batches start at multiples of `every` since 1970.
     async fn by_time(table: &Table, ReadColumn { column, options }: ReadColumn, every: i64) -> Result<Self> {
         let name = &table.fields[column].name;
-        let read = table.values(column, Purpose::Time, options).await.map_err(|mut error| {
-            // A row without an arrival time has no place in the stream, so "count as missing" is no way out.
-            error.choices.retain(|choice| !choice.sets_unreadable());
-            error.message = error.message.replace(", or set unreadable to \"null\"", "");
-            error
-        })?;
+        let read = table.values(column, Purpose::Time, options).await;
+        // A row without an arrival time has no place in the stream, so "count as missing" is no way out.
+        let read = read.map_err(|error| error.without_choices(|options| options.unreadable.is_some()))?;
         let times = read.instants()?;
         if let Some(row) = times.iter().position(|&time| time == MISSING) {
-            let message =
-                format!("Row {} has no {}, so its place in the stream is unknown.", row_number(row), quoted(name));
-            return Err(ErrorCode::UnreadableValues.because(message));
+            return Err(Error::new(ColumnError::NoArrivalTime { row }).in_column(name).in_row(row));
         }
         let order = if times.is_sorted() { None } else { Some(in_time_order(&times).await) };
         let mut arrival =

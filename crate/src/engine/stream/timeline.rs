@@ -8,9 +8,8 @@ use ts_rs::TS;
 use super::Stream;
 use super::watermark::{NEVER, Schedule};
 use crate::engine::verdicts::{FIRST_LOST, LEAKED, Verdicts};
-use crate::error::{ErrorCode, Result};
+use crate::error::{CallError, Result};
 use crate::values::time::spell_watermark;
-use crate::words::count;
 use crate::work::Slices;
 
 /// Totals are kept by position, not by batch: there may be a batch for every row.
@@ -156,11 +155,7 @@ impl Timeline {
 
     pub fn check_batch(&self, batch: usize) -> Result<usize> {
         let batches = self.figures.len();
-        let error = || {
-            ErrorCode::InvalidArgument
-                .because(format!("There is no batch {batch}: the stream has {}, counted from 0.", count(batches)))
-        };
-        (batch < batches).then_some(batch).ok_or_else(error)
+        (batch < batches).then_some(batch).ok_or_else(|| CallError::NoSuchBatch { batch, batches }.into())
     }
 
     pub fn batch(&self, verdicts: &Verdicts, id: usize) -> Batch {

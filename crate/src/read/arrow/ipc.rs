@@ -11,7 +11,7 @@ use arrow_ipc::convert::try_fb_to_schema;
 use arrow_ipc::reader::{read_dictionary, read_record_batch};
 use arrow_ipc::{Endianness, Message, root_as_footer, root_as_message};
 
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{Error, FormatError, Result};
 use crate::read::FileFormat;
 use crate::read::limits::{Budget, check_shape};
 use crate::table::Table;
@@ -27,7 +27,7 @@ pub async fn read(bytes: Vec<u8>, budget: &mut Budget) -> Result<Table> {
     let file = Buffer::from_vec(bytes);
     let (schema, frames) = if file.starts_with(MAGIC) { file_contents(&file)? } else { stream_contents(&file)? };
     if schema.endianness() != Endianness::Little {
-        return Err(ErrorCode::UnsupportedFormat.because("This Arrow file is big-endian. Save it again with pyarrow."));
+        return Err(FormatError::BigEndianArrow.into());
     }
     let schema = Arc::new(try_fb_to_schema(schema).map_err(damaged)?);
     let mut rows = 0usize;

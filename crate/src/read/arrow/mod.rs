@@ -13,19 +13,19 @@ use arrow_schema::extension::Uuid;
 use arrow_schema::{DataType, Schema, TimeUnit};
 
 use super::{FileFormat, ReadReport, limits, unique_names};
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{Error, FormatError, Result};
 use crate::table::column::{Chunked, ColumnType};
 use crate::table::{Field, Origin, Table};
 
-fn damaged(format: &str, cause: impl Display) -> Error {
-    ErrorCode::Damaged.because(format!("The {format} file is damaged or truncated ({cause})."))
+fn damaged(format: &'static str, cause: impl Display) -> Error {
+    FormatError::Damaged { format, cause: cause.to_string() }.into()
 }
 
 fn table(schema: &Schema, declared: &Schema, batches: &[RecordBatch], format: FileFormat) -> Result<Table> {
     let rows = batches.iter().fold(0usize, |rows, batch| rows.saturating_add(batch.num_rows()));
     limits::check_shape(rows, schema.fields().len())?;
     if schema.fields().is_empty() {
-        return Err(ErrorCode::Empty.because("The file is empty: it has no columns."));
+        return Err(FormatError::NoColumns.into());
     }
     let names = unique_names(schema.fields().iter().map(|field| field.name().clone()).collect());
     let field = |(column, name): (usize, String)| {

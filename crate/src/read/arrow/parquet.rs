@@ -5,7 +5,7 @@ use bytes::Bytes;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
 use parquet::basic::{Compression, Encoding, Type};
 
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{Error, FormatError, Result};
 use crate::read::FileFormat;
 use crate::read::limits::{Budget, check_shape};
 use crate::table::Table;
@@ -52,8 +52,7 @@ fn weigh(metadata: &ArrowReaderMetadata, budget: &mut Budget) -> Result<usize> {
     check_shape(rows, metadata.schema().fields().len())?;
     for chunk in groups.iter().flat_map(|group| group.columns()) {
         if matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO) {
-            let message = "This Parquet file uses Brotli or LZO. Save it with Snappy, zstd, gzip or LZ4.";
-            return Err(ErrorCode::UnsupportedFormat.because(message));
+            return Err(FormatError::ParquetCodec.into());
         }
         let size = |size: i64| u64::try_from(size).map_err(damaged);
         let (values, pages) = (size(chunk.num_values())?, size(chunk.uncompressed_size())?);

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::line::{EXAMPLE_ROWS, Kind, Line, is_trimming};
 use super::totals::{self, Total};
-use crate::error::{ErrorCode, Result};
+use crate::error::{FileError, Result};
 use crate::read::ReadOptions;
-use crate::read::question::about_line;
+use crate::read::question::{about_line, line_from};
 use crate::read::text::{self, line_at};
 
 const MAX_FOOTER_LINES: usize = 20;
@@ -35,11 +35,10 @@ pub async fn count_rows<'a>(
     }
     let Some(&least) = ends.first() else { return Ok(offset + most) };
     let footer_lines = |end: usize| tail.get(end).map_or(0, |line| lines_to_end(text, line.start));
-    let message = |line, shown| {
-        let advice = format!("Set footerLines to {} or {}.", footer_lines(least), footer_lines(most));
-        format!("Line {line}, {shown}, may be a row, or the start of a total or a footer. {advice}")
-    };
-    let question = about_line(ErrorCode::AmbiguousRows, text, tail[least].start, &message);
+    let start = tail[least].start;
+    let kind =
+        FileError::MayStartFooter { text: line_from(text, start), footer_lines: [least, most].map(footer_lines) };
+    let question = about_line(kind.into(), text, start);
     Err(ends.into_iter().chain([most]).fold(question, |question, end| {
         let label = format!("The last row is line {}", line_at(text, tail[end - 1].start));
         question.or_read(label, ReadOptions { footer_lines: Some(footer_lines(end)), ..ReadOptions::default() })

@@ -1,9 +1,9 @@
 //! Whether a table's first line names its columns, and whether the next one belongs with it.
 
 use super::line::{Kind, Line};
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{Error, FileError, Result};
 use crate::read::ReadOptions;
-use crate::read::question::about_line;
+use crate::read::question::{about_line, line_from};
 use crate::read::text::line_at;
 use crate::table::name::Name;
 
@@ -123,7 +123,7 @@ impl<'a> Heading<'a> {
         match self.reads_as_names() {
             true => Ok(true),
             false if self.line.has_values() && self.line.filled().all(is_data) => Ok(false),
-            false => Err(header_or_row(text, self.line.start, "looks like the rows below it")),
+            false => Err(header_or_row(text, self.line.start, None)),
         }
     }
 
@@ -131,12 +131,10 @@ impl<'a> Heading<'a> {
     pub fn check_is_one_line(self, text: &str) -> Result<()> {
         let more = (0..self.rows.len().min(4)).take_while(|&at| Heading::of(&self.rows[at..]).stands_out()).count();
         let Some(second) = self.rows.first().filter(|_| more > 0).map(|line| line.start) else { return Ok(()) };
-        let message = |line, text| {
-            format!("Line {line}, {text}, may be a second line of the header. Set headerLines to {} or 1.", more + 1)
-        };
+        let question = FileError::MayExtendHeader { text: line_from(text, second), header_lines: more + 1 };
         let (line, taking) =
             (line_at(text, second), |lines| ReadOptions { header_lines: Some(lines), ..Default::default() });
-        Err(about_line(ErrorCode::AmbiguousHeader, text, second, &message)
+        Err(about_line(question.into(), text, second)
             .or_read(format!("The header has {} lines", more + 1), taking(more + 1))
             .or_read(format!("Line {line} is a row"), taking(1))
             .or_read(format!("Line {line} is the header"), starting_on(line, Some(true))))
@@ -152,11 +150,10 @@ pub fn starting_on(line: usize, header: Option<bool>) -> ReadOptions {
     ReadOptions { skip_lines: Some(line - 1), header, ..ReadOptions::default() }
 }
 
-pub fn header_or_row(text: &str, position: usize, sign: &str) -> Error {
-    let message =
-        |line, text| format!("The file may have no header: line {line}, {text}, {sign}. Set header to false or true.");
+pub fn header_or_row(text: &str, position: usize, comes_again: Option<usize>) -> Error {
+    let question = FileError::MayLackHeader { text: line_from(text, position), comes_again };
     let line = line_at(text, position);
-    about_line(ErrorCode::AmbiguousHeader, text, position, &message)
+    about_line(question.into(), text, position)
         .or_read("There is no header", starting_on(line, Some(false)))
         .or_read(format!("Line {line} is the header"), starting_on(line, Some(true)))
 }

@@ -5,12 +5,11 @@ use std::ops::Range;
 use super::misfits::with_ways_to_fit;
 use super::sample::Sample;
 use super::scan::{Dialect, Record};
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{CallError, Error, FileError, Result};
 use crate::read::ReadOptions;
 use crate::read::bounds::{Heading, LeadingLines, Line, is_remark, is_trimming, lines_to_end, starting_on};
-use crate::read::question::about_line;
+use crate::read::question::{about_line, line_from};
 use crate::read::text::{line_at, lines, without_bom};
-use crate::words::quoted;
 
 #[derive(PartialEq)]
 pub struct Layout {
@@ -37,9 +36,9 @@ pub fn find(text: &str, options: &ReadOptions) -> Result<Layout> {
         |record: &Record| options.keeps_notes() || record.fields > 1 || !is_trimming(&text[record.start..record.end]);
     let all = sample.fields().lines(sample.records.iter().copied().filter(is_kept));
     if all.is_empty() {
-        return Err(ErrorCode::Empty.because(match options.skip_lines {
-            Some(lines @ 1..) => format!("The file is empty below line {lines}. Skip fewer lines."),
-            _ => "The file is empty: it has no header and no rows.".into(),
+        return Err(Error::new(match options.skip_lines {
+            Some(line @ 1..) => FileError::EmptyBelow { line },
+            _ => FileError::Empty,
         }));
     }
     let mut lines = &all[..];
@@ -75,11 +74,8 @@ pub fn find(text: &str, options: &ReadOptions) -> Result<Layout> {
 
 fn which_line(text: &str, above: &Line, below: &Line) -> Error {
     let [upper, lower] = [above, below].map(|line| line_at(text, line.start));
-    let message = |_, shown| {
-        let advice = format!("Set skipLines to {} or {}.", upper - 1, lower - 1);
-        format!("The table could start on line {upper}, {}, or on line {lower}, {shown}. {advice}", quoted(above.text))
-    };
-    let error = about_line(ErrorCode::AmbiguousHeader, text, below.start, &message);
+    let question = FileError::TwoStarts { text: line_from(text, below.start), upper, upper_text: above.text.into() };
+    let error = about_line(question.into(), text, below.start);
     let (label, as_header) = (format!("Line {upper} is the header"), starting_on(upper, Some(true)));
     let error = match above.cells.len() < below.cells.len() {
         true => with_ways_to_fit(
@@ -104,9 +100,7 @@ fn which_line(text: &str, above: &Line, below: &Line) -> Error {
 
 fn ascii_delimiter(delimiter: char) -> Result<u8> {
     let byte = u8::try_from(delimiter).ok().filter(|byte| byte.is_ascii() && !b"\"\r\n".contains(byte));
-    byte.ok_or_else(|| {
-        ErrorCode::InvalidArgument.because("The delimiter must be one ASCII character, and not a quote or a line end.")
-    })
+    byte.ok_or_else(|| Error::new(CallError::BadDelimiter).in_setting("delimiter"))
 }
 
 /// Excel's `sep=;` line, and the text below it.

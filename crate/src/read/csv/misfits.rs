@@ -7,7 +7,7 @@ use super::sample::DELIMITERS;
 use super::scan::Quoting;
 use crate::error::{Error, Result};
 use crate::read::bounds::starting_on;
-use crate::read::question::bad_row;
+use crate::read::question::{about_line, bad_row};
 use crate::read::text::{line_at, without_bom};
 use crate::read::{ReadOptions, limits};
 
@@ -36,7 +36,8 @@ pub fn settle(
         } else if options.sets_bad_rows_aside() {
             bad.push(span(record));
         } else {
-            let mut error = bad_row(fields.text, record.start, &problem(record, fields, layout).unwrap_or_default());
+            let problem = problem(record, fields, layout).expect("a misfit has a problem");
+            let mut error = about_line(bad_row(fields.text, record.start, problem), fields.text, record.start);
             if is_wide {
                 let lone_name = (layout.width == 1).then(|| &fields.text[layout.first.clone()]);
                 error = with_ways_to_fit(error, "Keep them:", ReadOptions::default(), fields.text, lone_name);

@@ -4,7 +4,7 @@ use super::cells::Fields;
 use super::layout::{self, Layout};
 use super::sample::DELIMITERS;
 use super::scan::{Dialect, Quoting, Record, Scanner};
-use crate::error::{ErrorCode, Result};
+use crate::error::{FileError, Result, RowProblem};
 use crate::read::bounds::{count_rows, header_or_row, is_trimming, lines_to_end};
 use crate::read::question::about_line;
 use crate::read::text::{LineCounter, is_comment, is_second_half_of_crlf, line_at, lines, without_bom};
@@ -130,8 +130,7 @@ impl Rows {
         }
         match problem(record, fields, layout) {
             Some(problem) if is_header => {
-                let message = |line, _| format!("The header on line {line} {problem}.");
-                return Err(about_line(ErrorCode::BadRow, text, record.start, &message));
+                return Err(about_line(FileError::BadHeader(problem).into(), text, record.start));
             }
             Some(_) => self.misfits.push(*record),
             None => self.short_rows += usize::from(record.fields < layout.width),
@@ -178,7 +177,7 @@ fn is_note(record: &Record, fields: Fields, layout: &Layout) -> Result<bool> {
     }
     let is_header = layout.header.is_some() && without_bom(line).eq_ignore_ascii_case(&text[header.clone()]);
     if is_header && !layout.is_header_sure {
-        return Err(header_or_row(text, header.start, &format!("comes again on line {}", line_at(text, record.start))));
+        return Err(header_or_row(text, header.start, Some(line_at(text, record.start))));
     }
     Ok(is_header)
 }
@@ -193,24 +192,24 @@ fn needs_backslash_escapes(line: &str, layout: &Layout) -> bool {
     matches!(records[..], [record] if record.fields == layout.width && record.quoting == Quoting::Sound)
 }
 
-pub fn problem(record: &Record, fields: Fields, layout: &Layout) -> Option<String> {
+pub fn problem(record: &Record, fields: Fields, layout: &Layout) -> Option<RowProblem> {
     // In a short row, a stray quote has most likely swallowed a separator.
     if record.quoting == Quoting::Unclosed || record.quoting == Quoting::Stray && record.fields < layout.width {
-        return Some("has a quote that is not closed".into());
+        return Some(RowProblem::UnclosedQuote);
     }
     if record.fields < layout.width {
-        let (other, own) = (other_delimiter(record, fields, layout)?, char::from(layout.dialect.delimiter));
-        return Some(format!("is separated by {other:?} where the table has {own:?}"));
+        let (found, expected) = (other_delimiter(record, fields, layout)?, char::from(layout.dialect.delimiter));
+        return Some(RowProblem::OtherDelimiter { found, expected });
     }
     if record.fields == layout.width {
-        return is_header_reordered(record, fields, layout).then(|| "has the header's names in another order".into());
+        return is_header_reordered(record, fields, layout).then_some(RowProblem::ReorderedHeader);
     }
     let only_trails = || {
         layout.trailing_delimiter
             && record.fields == layout.width + 1
             && fields.raw(record).last().is_some_and(|last| last.trim().is_empty())
     };
-    (!only_trails()).then(|| format!("has {} fields where the table has {}", record.fields, layout.width))
+    (!only_trails()).then_some(RowProblem::TooManyFields { found: record.fields, expected: layout.width })
 }
 
 /// The rows below such a line would have their cells under the wrong names.

@@ -9,9 +9,8 @@ use std::rc::Rc;
 use super::question::bad_row;
 use super::text::{LineCounter, below_comments, is_comment, line_at, offset_in, without_bom};
 use super::{FileFormat, ReadOptions, ReadReport, limits, unique_names};
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{Error, FormatError, Result, RowProblem};
 use crate::table::{Field, Table};
-use crate::words::quoted;
 use crate::work::pause;
 use objects::{JsonColumn, Objects};
 use parts::{cause, leniently};
@@ -31,7 +30,7 @@ pub async fn read(text: String, options: &ReadOptions) -> Result<Table> {
     reader.read().await?;
     let Reader { mut objects, report, .. } = reader;
     if objects.names.is_empty() {
-        return Err(ErrorCode::Empty.because("The file is empty: it has no JSON object with a member."));
+        return Err(FormatError::NoMembers.into());
     }
     let (names, rows) = (unique_names(std::mem::take(&mut objects.names)), objects.row_ends.len());
     let data = Rc::new((text, objects));
@@ -115,7 +114,7 @@ impl<'a> Reader<'a> {
 
     fn damaged(&self, document: &str, error: &serde_json::Error) -> Error {
         let line = error.line() + line_at(self.text, offset_in(self.text, document)) - 1;
-        ErrorCode::Damaged.because(format!("The JSON is damaged or truncated on line {line} ({}).", cause(error)))
+        Error::new(FormatError::DamagedJson { cause: cause(error) }).on_line(line)
     }
 
     fn push(&mut self, object: &'a str) -> serde_json::Result<()> {
@@ -130,7 +129,7 @@ impl<'a> Reader<'a> {
                 self.report.beyond_spark = Some(NOT_BY_LINES);
                 self.add_all(objects).await
             }
-            _ => self.bad_row(line, &format!("is not a JSON object ({})", cause(error))),
+            _ => self.bad_row(line, RowProblem::NotAnObject(cause(error))),
         }
     }
 
@@ -141,7 +140,7 @@ impl<'a> Reader<'a> {
         for object in parts::sequence(line).unwrap_or(vec![line]) {
             match wrapper::records(object, pointer) {
                 Some(records) => self.add_all(records).await?,
-                None => self.bad_row(object, &format!("has no list at {}", quoted(pointer)))?,
+                None => self.bad_row(object, RowProblem::NoList(pointer.into()))?,
             }
         }
         Ok(())
@@ -150,18 +149,17 @@ impl<'a> Reader<'a> {
     async fn add_all(&mut self, objects: Vec<&'a str>) -> Result<()> {
         for object in objects {
             if let Err(error) = self.push(object) {
-                self.bad_row(object, &format!("is not a JSON object ({})", cause(&error)))?;
+                self.bad_row(object, RowProblem::NotAnObject(cause(&error)))?;
             }
             self.pace(offset_in(self.text, object)).await?;
         }
         Ok(())
     }
 
-    fn bad_row(&mut self, record: &str, problem: &str) -> Result<()> {
+    fn bad_row(&mut self, record: &str, problem: RowProblem) -> Result<()> {
         let position = offset_in(self.text, record);
         if !self.options.sets_bad_rows_aside() {
-            // Picking a header or a last row would answer nothing here.
-            return Err(Error { excerpt: None, ..bad_row(self.text, position, problem) });
+            return Err(bad_row(self.text, position, problem));
         }
         self.report.set_aside(self.lines.line_at(self.text, position), record);
         Ok(())

@@ -1,10 +1,10 @@
 //! A list of records inside one object, as APIs send them.
 
 use super::parts::{items, members};
-use crate::error::{ErrorCode, Result};
+use crate::error::{Error, FormatError, Result};
 use crate::read::ReadOptions;
 use crate::table::name::Name;
-use crate::words::{counted, listed, quoted};
+use crate::words::counted;
 
 const MAX_DEPTH: usize = 4;
 const LISTS_OFFERED: usize = 5;
@@ -17,13 +17,11 @@ pub fn find(object: &str) -> Result<String> {
         return Ok(lists.pop().map_or_else(String::new, |(pointer, _)| pointer));
     }
     lists.sort_by_key(|&(_, rows)| std::cmp::Reverse(rows));
-    let (all, offered) = (lists.len(), &lists[..lists.len().min(LISTS_OFFERED)]);
-    let names = listed(offered.iter().map(|(pointer, _)| quoted(pointer)), all);
-    let message = format!(
-        "The file is one JSON object, with records in {names}. Set records to the list that holds the rows, or to \"\"."
-    );
+    let (count, offered) = (lists.len(), &lists[..lists.len().min(LISTS_OFFERED)]);
+    let pointers = offered.iter().map(|(pointer, _)| pointer.clone()).collect();
+    let error = Error::new(FormatError::SeveralLists { pointers, count });
     let from = |pointer: &str| ReadOptions { records: Some(pointer.into()), ..ReadOptions::default() };
-    let question = offered.iter().fold(ErrorCode::AmbiguousRows.because(message), |question, (pointer, rows)| {
+    let question = offered.iter().fold(error, |question, (pointer, rows)| {
         question.or_read(format!("Read {} from {}", counted(*rows, "row"), &pointer[1..]), from(pointer))
     });
     Err(question.or_read("The whole object is one row", from("")))

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::engine::run::Run;
-use crate::error::{ErrorCode, Result};
+use crate::error::{CallError, Result};
 use crate::report::grid::Grid;
 use crate::table::Table;
 use crate::table::keys::KeyIds;
@@ -59,8 +59,7 @@ impl Evidence {
     }
 
     pub async fn open(&self, RowSet(index): RowSet) -> Result<Grid> {
-        let unknown = || ErrorCode::InvalidArgument.because("These rows are not from this report.");
-        let Selection { table, grouping, holds } = self.selections.get(index).ok_or_else(unknown)?;
+        let Selection { table, grouping, holds } = self.selections.get(index).ok_or(CallError::RowsOfAnotherReport)?;
         Ok(Grid::of_rows(table.clone(), self.run.iter().cloned().collect(), grouping.clone(), holds).await)
     }
 }

@@ -14,7 +14,7 @@ use super::findings::{Finding, FindingKind, Severity};
 use super::phrases::{agreeing, values};
 use super::profile::key_values;
 use super::repeats::Repeats;
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{CallError, OtherTable, Result};
 use crate::table::Table;
 use crate::table::casts::CommonType;
 use crate::table::keys::{KeyIds, KeyMatch, KeySpec};
@@ -162,10 +162,9 @@ impl<'a> Join<'a> {
     async fn new(left: &'a Rc<Table>, right: &'a Rc<Table>, options: &JoinOptions) -> Result<Self> {
         let columns = left.find_all(&options.keys)?;
         let partners = (right.find_all(options.right_keys.as_ref().unwrap_or(&options.keys)))
-            .map_err(|error| Error { message: format!("In the right table: {error}"), ..error })?;
+            .map_err(|error| error.in_table(OtherTable::Right))?;
         if columns.is_empty() || columns.len() != partners.len() {
-            let message = "A join needs at least one key column, and as many on the right as on the left.";
-            return Err(ErrorCode::InvalidArgument.because(message));
+            return Err(CallError::UnpairedJoinKeys.into());
         }
         let spec = KeySpec { columns, matching: options.matching.unwrap_or_default(), event_time: None };
         let (keys, found) = join_keys(left, &spec, right, &partners).await?;

@@ -13,7 +13,7 @@ use crate::engine::stream::timeline::Timeline;
 use crate::engine::stream::watermark::{Clock, floor_ms};
 use crate::engine::stream::{Stream, simulate};
 use crate::engine::verdicts::{FIRST_LOST, LEAKED, Verdicts};
-use crate::error::{ErrorCode, Result};
+use crate::error::{CallError, Result};
 use crate::values::MISSING;
 use crate::values::interval::{self, DAY, HOUR, MILLISECOND, MINUTE, SECOND};
 use crate::words::{counted, row_number};
@@ -92,8 +92,7 @@ pub(super) fn round_up(least: i64) -> i64 {
 impl Run {
     fn watermarked(&self) -> Result<(&Stream, i64)> {
         let stream = &self.timeline()?.stream;
-        let error = || ErrorCode::InvalidArgument.because("This stream has no watermark, so no delay changes it.");
-        Ok((stream, stream.delay().ok_or_else(error)?))
+        Ok((stream, stream.delay().ok_or(CallError::NoWatermark)?))
     }
 
     pub(super) async fn rerun(&self, stream: &Stream, delay: i64, idle: bool) -> (Verdicts, Timeline) {
@@ -174,7 +173,7 @@ impl Run {
         let fitting = |until: i64| round_up(((until - lossy) / TRIES).max(lossy / 1000).max(grain));
         let chosen = resolution.map(|text| interval::parse("resolution", text)).transpose()?;
         if chosen == Some(0) {
-            return Err(ErrorCode::InvalidArgument.because("The resolution must be at least 1 millisecond."));
+            return Err(CallError::ResolutionTooFine.into());
         }
         let mut resolution = chosen.unwrap_or_else(|| fitting(settled));
         let ArrivalOrder { is_telling, text } = self.arrival_order(stream).await;

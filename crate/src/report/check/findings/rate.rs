@@ -17,7 +17,7 @@ pub async fn finding(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding
         Ok(report) => report,
         Err(error) => {
             let title = format!("The rate can't be compared with {range}");
-            return Some(warning(0, evidence.rows(|_| true)).saying(title, error.message));
+            return Some(warning(0, evidence.rows(|_| true)).saying(title, error.to_string()));
         }
     };
     let removed = |rate: &Rate| rate.rows_in - rate.rows_out;

@@ -50,12 +50,12 @@ impl ReadOptions {
         Self { files: None, ..self.own_of(name).or(self) }
     }
 
-    pub(super) fn own_of(&self, name: &str) -> Self {
+    pub(crate) fn own_of(&self, name: &str) -> Self {
         self.files.as_ref().and_then(|files| files.get(name)).cloned().unwrap_or_default()
     }
 
     /// These options, and `others` where these say nothing.
-    pub(super) fn or(self, others: &Self) -> Self {
+    pub(crate) fn or(self, others: &Self) -> Self {
         Self {
             encoding: self.encoding.or_else(|| others.encoding.clone()),
             delimiter: self.delimiter.or(others.delimiter),
@@ -73,15 +73,15 @@ impl ReadOptions {
         }
     }
 
-    pub(super) fn may_be_utf8(&self) -> bool {
+    pub(crate) fn may_be_utf8(&self) -> bool {
         self.encoding.as_ref().is_none_or(|label| label.eq_ignore_ascii_case("utf-8"))
     }
 
-    pub(super) fn keeps_notes(&self) -> bool {
+    pub(crate) fn keeps_notes(&self) -> bool {
         self.keep_notes == Some(true)
     }
 
-    pub(super) fn sets_bad_rows_aside(&self) -> bool {
+    pub(crate) fn sets_bad_rows_aside(&self) -> bool {
         self.bad_rows == Some(BadRows::SetAside)
     }
 }

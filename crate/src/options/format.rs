@@ -43,7 +43,7 @@ pub enum ValueFormat {
 use ValueFormat::*;
 
 impl ValueFormat {
-    pub(super) fn kind(self) -> ValueType {
+    pub(crate) fn kind(self) -> ValueType {
         match self {
             DecimalPoint | DecimalComma => ValueType::Number,
             _ if self.reads_spelling() => ValueType::Number,
@@ -68,7 +68,7 @@ impl ValueFormat {
     }
 
     /// For an epoch unit: the power of ten that makes it microseconds.
-    pub(super) fn epoch_scale(self) -> Option<i32> {
+    pub(crate) fn epoch_scale(self) -> Option<i32> {
         match self {
             EpochSeconds => Some(6),
             EpochMilliseconds => Some(3),
@@ -79,11 +79,11 @@ impl ValueFormat {
     }
 
     /// As a recipe spells it.
-    pub(super) fn name(self) -> String {
+    pub(crate) fn name(self) -> String {
         serde_json::to_string(&self).expect("a format is plain data")
     }
 
-    pub(super) fn label(self) -> String {
+    pub(crate) fn label(self) -> String {
         String::from(match self {
             DecimalPoint => "Decimal point (1,234.5)",
             DecimalComma => "Decimal comma (1.234,5)",

@@ -1,0 +1,66 @@
+//! A call that can't be answered as it was made.
+
+use super::ErrorCode::{self, InvalidArgument, InvalidRecipe};
+use super::{Error, Wording};
+use crate::words::{count, counted};
+
+#[derive(Debug, PartialEq)]
+pub enum CallError {
+    NeedsFullEngine,
+    Closed,
+    UnknownCall(String),
+    /// `problem` is the deserializer's account. The position has the member at fault.
+    BadArgument {
+        name: &'static str,
+        problem: String,
+    },
+    NoSuchRow {
+        row: usize,
+        rows: usize,
+    },
+    NoSuchBatch {
+        batch: usize,
+        batches: usize,
+    },
+    NotAStream,
+    NoWatermark,
+    ResolutionTooFine,
+    NoRowToEdit(usize),
+    BadDelimiter,
+    #[cfg(feature = "full")]
+    RowsOfAnotherReport,
+    #[cfg(feature = "full")]
+    UnpairedJoinKeys,
+}
+
+impl CallError {
+    pub(super) fn wording(&self, error: &Error) -> Wording {
+        InvalidArgument.says(match self {
+            Self::NeedsFullEngine => return ErrorCode::NeedsFullEngine.says("This needs the full engine."),
+            Self::Closed => return ErrorCode::Closed.says("This table or result is closed."),
+            Self::UnknownCall(name) => format!("There is no call {name}."),
+            Self::BadArgument { name, problem } => {
+                let code = if *name == "recipe" { InvalidRecipe } else { InvalidArgument };
+                let place = error.position().setting.as_ref().map(|path| format!(" at {path}")).unwrap_or_default();
+                return code.says(format!("Invalid {name}{place}: {problem}."));
+            }
+            Self::NoSuchRow { row, rows } => {
+                format!("There is no row {row}: the table has {}, counted from 0.", counted(*rows, "row"))
+            }
+            Self::NoSuchBatch { batch, batches } => {
+                format!("There is no batch {batch}: the stream has {}, counted from 0.", count(*batches))
+            }
+            Self::NotAStream => "This result is of a batch job. Add a stream to the recipe.".into(),
+            Self::NoWatermark => "This stream has no watermark, so no delay changes it.".into(),
+            Self::ResolutionTooFine => "The resolution must be at least 1 millisecond.".into(),
+            Self::NoRowToEdit(row) => format!("An edit names row {}, which this data doesn't have.", *row as u64 + 1),
+            Self::BadDelimiter => "The delimiter must be one ASCII character, and not a quote or a line end.".into(),
+            #[cfg(feature = "full")]
+            Self::RowsOfAnotherReport => "These rows are not from this report.".into(),
+            #[cfg(feature = "full")]
+            Self::UnpairedJoinKeys => {
+                "A join needs at least one key column, and as many on the right as on the left.".into()
+            }
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! What goes wrong in the formats and encodings that only the full build has.
+
+use super::ErrorCode::{AmbiguousRows, Damaged, Empty, Encoding, UnsupportedFormat};
+use super::{Error, Wording};
+use crate::words::{listed, quoted};
+
+#[derive(Debug, PartialEq)]
+pub enum FormatError {
+    UnknownEncoding(String),
+    ZeroBytes {
+        encoding: &'static str,
+    },
+    Misencoded {
+        encoding: &'static str,
+    },
+    /// `cause` is the decoder's account.
+    Damaged {
+        format: &'static str,
+        cause: String,
+    },
+    DamagedJson {
+        cause: String,
+    },
+    NoMembers,
+    NoColumns,
+    /// The JSON Pointers of the longest of `count` lists.
+    SeveralLists {
+        pointers: Vec<String>,
+        count: usize,
+    },
+    GzippedTwice,
+    BigEndianArrow,
+    ParquetCodec,
+    NotWritableAsArrow {
+        cause: String,
+    },
+}
+
+impl FormatError {
+    pub(super) fn wording(&self, error: &Error) -> Wording {
+        let line = error.position().line.unwrap_or(1);
+        match self {
+            Self::UnknownEncoding(label) => {
+                Encoding.says(format!("The encoding {} is unknown. Use a name like \"windows-1252\".", quoted(label)))
+            }
+            Self::ZeroBytes { encoding } => Encoding.says(format!(
+                "This is not {encoding} text, nor Arrow or Parquet: it holds zero bytes. If it is text, choose its \
+                 encoding."
+            )),
+            Self::Misencoded { encoding } => Encoding.says(format!(
+                "The text on line {line} is not valid {encoding}. Choose the encoding that the file was saved in; \
+                 Excel on Windows often uses windows-1252."
+            )),
+            Self::Damaged { format, cause } => {
+                Damaged.says(format!("The {format} file is damaged or truncated ({cause})."))
+            }
+            Self::DamagedJson { cause } => {
+                Damaged.says(format!("The JSON is damaged or truncated on line {line} ({cause})."))
+            }
+            Self::NoMembers => Empty.says("The file is empty: it has no JSON object with a member."),
+            Self::NoColumns => Empty.says("The file is empty: it has no columns."),
+            Self::SeveralLists { pointers, count } => {
+                let names = listed(pointers.iter().map(|pointer| quoted(pointer)), *count);
+                AmbiguousRows
+                    .says(format!("The file is one JSON object, with records in {names}."))
+                    .advising("Set records to the list that holds the rows, or to \"\".")
+            }
+            Self::GzippedTwice => UnsupportedFormat.says("This file is gzipped twice. Unpack it first."),
+            Self::BigEndianArrow => {
+                UnsupportedFormat.says("This Arrow file is big-endian. Save it again with pyarrow.")
+            }
+            Self::ParquetCodec => {
+                UnsupportedFormat.says("This Parquet file uses Brotli or LZO. Save it with Snappy, zstd, gzip or LZ4.")
+            }
+            Self::NotWritableAsArrow { cause } => {
+                UnsupportedFormat.says(format!("These rows can't be written as Arrow ({cause}). Export CSV."))
+            }
+        }
+    }
+}
