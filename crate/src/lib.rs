@@ -28,6 +28,7 @@ pub mod report;
 pub mod table;
 #[cfg(test)]
 mod testing;
+mod unicode;
 pub mod values;
 #[cfg(target_arch = "wasm32")]
 mod wasm;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::pin::Pin;
 use std::rc::Rc;
 
-use js_sys::{Array, JsString, Uint8Array, Uint32Array};
+use js_sys::{Array, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use crate::api::{Id, Reply, Session};
@@ -19,11 +19,6 @@ thread_local! {
 #[wasm_bindgen(js_name = lastPanic)]
 pub fn last_panic() -> Option<String> {
     LAST_PANIC.take()
-}
-
-/// Unicode's composed form.
-pub fn nfc(text: &str) -> String {
-    JsString::from(text).normalize("NFC").into()
 }
 
 /// Errors are thrown as JSON text.

@@ -1,12 +1,19 @@
 //! Values and counts as they read in a sentence.
 
+use std::borrow::Cow;
+
+fn cut(text: &str, chars: usize) -> String {
+    text.char_indices().nth(chars).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 /// Enough of a value to recognise it, in quotes.
 pub fn quoted(text: &str) -> String {
-    const SHOWN: usize = 60;
-    match text.char_indices().nth(SHOWN) {
-        Some((cut, _)) => format!("\"{}…\"", &text[..cut]),
-        None => format!("\"{text}\""),
-    }
+    format!("\"{}\"", cut(text, 60))
+}
+
+/// As much of a cell as a view shows.
+pub fn shortened(text: Cow<'_, str>) -> String {
+    cut(&text, 300)
 }
 
 pub fn count(n: usize) -> String {

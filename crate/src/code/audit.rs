@@ -9,7 +9,7 @@ use crate::engine::batch::audit::AuditOptions;
 use crate::error::Result;
 use crate::table::Table;
 use crate::table::keys::KeySpec;
-use crate::write::sheet::unused_name;
+use crate::table::unused_name;
 
 const JOB: &str = include_str!("templates/audit.py");
 const QUERY: &str = include_str!("templates/audit.sql");

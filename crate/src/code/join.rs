@@ -1,10 +1,10 @@
-//! An anti-join's conditions. Where the two sides' types differ, values meet as they do in `table::casts`.
+//! An anti-join's conditions. Where the two sides' types differ, values meet as they do in `values::casts`.
 
 use super::expr::Expr;
 use super::plan::matched;
 use crate::engine::job::Job;
-use crate::table::casts::CommonType;
 use crate::table::column::ColumnType;
+use crate::values::casts::CommonType;
 
 /// On the frames `df` and `processed`.
 pub fn conditions(job: &Job) -> Vec<Expr> {

@@ -8,7 +8,6 @@ use crate::engine::job::Job;
 use crate::engine::run::Run;
 use crate::error::Result;
 use crate::plan::recipe::NullPlacement;
-use crate::read::FileFormat;
 use crate::table::column::ColumnType;
 use crate::table::keys::{KeyMatch, KeySpec};
 use crate::table::{Field, Table};
@@ -108,7 +107,7 @@ impl<'a> Plan<'a> {
 
     /// A name for a column of the job's own.
     pub fn spare(&self, name: &str) -> String {
-        crate::write::sheet::unused_name(&self.run.job.table, name)
+        crate::table::unused_name(&self.run.job.table, name)
     }
 }
 
@@ -132,7 +131,7 @@ fn check_comparable(table: &Table, column: usize) -> Result<()> {
 /// Refuses a key that Spark would compare otherwise than we do.
 pub async fn check_keys(table: &Table, spec: &KeySpec) -> Result<()> {
     spec.columns.iter().try_for_each(|&column| check_comparable(table, column))?;
-    let is_json = table.reports.iter().any(|report| matches!(report.format, FileFormat::Json | FileFormat::JsonLines));
+    let is_json = table.is_from_json();
     if !is_json || spec.matching != KeyMatch::default() {
         return Ok(());
     }

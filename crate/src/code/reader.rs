@@ -4,7 +4,7 @@ use super::expr::{Expr, backticked, python_reference, python_string};
 use super::source::Source;
 use super::template::{fill, returning, stacked, wrapped};
 use crate::table::Table;
-use crate::write::sheet::unused_name;
+use crate::table::unused_name;
 
 const SKIP_TITLES: &str = include_str!("templates/skip_titles.py");
 const KAFKA: &str = include_str!("templates/kafka.py");

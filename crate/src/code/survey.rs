@@ -28,7 +28,7 @@ enum Fill {
 
 impl Survey {
     pub async fn of(table: &Table) -> &Self {
-        table.survey.get_or_init(|| Self::take(table)).await
+        table.cache::<async_lock::OnceCell<Self>>().get_or_init(|| Self::take(table)).await
     }
 
     async fn take(table: &Table) -> Self {

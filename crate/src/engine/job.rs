@@ -9,8 +9,8 @@ use crate::plan::computed::Expr;
 use crate::plan::recipe::WindowFunction;
 use crate::plan::{Plan, ProcessedIds, Step};
 use crate::table::keys::{KeyIds, KeySpec};
-use crate::table::matching::match_keys;
 use crate::table::{NO_ROW, Table, some_row};
+use crate::values::matching::match_keys;
 use crate::work::{Slices, count_where};
 
 #[derive(Clone)]

@@ -16,7 +16,6 @@ mod gzip;
 mod json;
 pub mod limits;
 mod question;
-mod report;
 #[cfg(feature = "full")]
 mod spelling;
 mod text;
@@ -25,10 +24,10 @@ mod union;
 use crate::error::{Error, ErrorCode, FileError, Result};
 pub use crate::options::{BadRows, ReadOptions};
 use crate::table::Table;
+pub use crate::table::report::{FileFormat, Lines, ReadReport};
 pub use file::File;
 use format::{Container, container, is_delimited};
 use limits::Budget;
-pub use report::{FileFormat, Lines, ReadReport};
 
 /// Fails early, from a file's size and first bytes, where reading it is sure to fail.
 pub fn admit(size: u64, head: &[u8]) -> Result<()> {

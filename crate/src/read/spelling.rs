@@ -4,9 +4,9 @@
 
 use std::borrow::Cow;
 
-use crate::table::casts::{boolean, decimal};
 use crate::table::column::{ColumnRef, ColumnType, respelled};
 use crate::table::{Field, Table};
+use crate::values::casts::{boolean, decimal};
 use crate::values::interval::{DAY, SECOND};
 use crate::values::number::leading_digits;
 use crate::values::time;

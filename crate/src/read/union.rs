@@ -64,7 +64,7 @@ fn join(parts: &[Option<&Field>], tables: &[Table]) -> Field {
     }));
     Field {
         #[cfg(feature = "full")]
-        arrays: super::arrow::arrays::Arrays::join(parts.iter().copied().zip(tables.iter().map(|table| table.rows))),
+        arrays: crate::table::arrays::Arrays::join(parts.iter().copied().zip(tables.iter().map(|table| table.rows))),
         ..if same_type { Field { cells, ..(*first).clone() } } else { Field::text(&first.name, cells) }
     }
 }

@@ -1,6 +1,5 @@
 //! The rows that a view shows: filtered, searched and grouped here, and handed out one window at a time.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
@@ -16,10 +15,9 @@ use crate::report::explain::Badge;
 use crate::table::Table;
 use crate::table::block::with_texts;
 use crate::table::keys::{Groups, KeyIds};
+use crate::words::shortened;
 use crate::work::Slices;
 
-/// Longer cells are cut for display.
-const SHOWN_CHARS: usize = 300;
 /// Groups up to this size are compared afresh for each window.
 const SMALL_GROUP: usize = 256;
 
@@ -77,10 +75,6 @@ pub struct GridRow {
     /// For a cell that differs within its key: how many UTF-16 units at its start are the same all the same.
     pub differs_from: Vec<Option<usize>>,
     pub badges: Vec<Badge>,
-}
-
-pub fn shortened(text: Cow<'_, str>) -> String {
-    text.char_indices().nth(SHOWN_CHARS).map_or_else(|| text.to_string(), |(cut, _)| format!("{}…", &text[..cut]))
 }
 
 /// Whether a text holds a lowercase `needle`, in any letter case.

@@ -9,8 +9,7 @@ use crate::error::Result;
 use crate::table::Table;
 use crate::table::column::{ColumnRef, ColumnType, Picked, respelled};
 use crate::table::keys::{KeyIds, KeySpec};
-#[cfg(target_arch = "wasm32")]
-use crate::wasm::nfc;
+use crate::unicode::nfc;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Lookalikes {
@@ -45,9 +44,4 @@ pub fn loosen(text: Cow<'_, str>) -> Cow<'_, str> {
     }
     let is_loose = text.trim().len() == text.len() && !text.bytes().any(|byte| byte.is_ascii_uppercase());
     if is_loose { text } else { Cow::Owned(text.trim().to_ascii_lowercase()) }
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-fn nfc(text: &str) -> String {
-    unicode_normalization::UnicodeNormalization::nfc(text).collect()
 }

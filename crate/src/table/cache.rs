@@ -1,5 +1,6 @@
 //! What is derived from a table, made once however many calls want it at the same time.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -7,6 +8,17 @@ use std::rc::Rc;
 use async_lock::OnceCell;
 
 use crate::error::Result;
+
+/// At most one value of each type, made when it is first asked for. A list, so that it can grow while borrowed.
+#[derive(Default)]
+pub struct ByType(std::cell::OnceCell<(Box<dyn Any>, Box<Self>)>);
+
+impl ByType {
+    pub fn get<T: Any + Default>(&self) -> &T {
+        let (value, rest) = self.0.get_or_init(|| (Box::<T>::default(), Box::default()));
+        value.downcast_ref().unwrap_or_else(|| rest.get())
+    }
+}
 
 type Slot<V> = Rc<OnceCell<Rc<V>>>;
 

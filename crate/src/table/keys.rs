@@ -12,9 +12,8 @@ use ts_rs::TS;
 
 use super::column::{ColumnRef, ColumnType, respelled};
 use super::index::{KeyBlock, KeyIndex};
-use super::{Field, NO_ROW, Table};
-use crate::error::Result;
-use crate::values::{Purpose, ValueOptions};
+use super::{Field, NO_ROW};
+use crate::options::ValueOptions;
 use crate::work::{Slices, count_where, gather, split_rows};
 
 /// Ways to make matching looser than Spark's, as `trim()` and `lower()` on each text key would.
@@ -56,18 +55,6 @@ impl KeySpec {
     pub fn exact(columns: Vec<usize>) -> Self {
         Self { columns, ..Self::default() }
     }
-
-    pub async fn cells(&self, table: &Table) -> Result<Vec<ColumnRef>> {
-        let mut cells = Vec::new();
-        for &column in &self.columns {
-            let field = &table.fields[column];
-            cells.push(match self.event_time {
-                Some((time, options)) if time == column => table.values(time, Purpose::Time, options).await?.cells(),
-                _ => self.matching.apply_to(field),
-            });
-        }
-        Ok(cells)
-    }
 }
 
 #[derive(Default)]
@@ -83,7 +70,7 @@ pub struct KeyIds {
     /// How many of the keys only stand in for a row outside the table's scope.
     pub outside: usize,
     /// Kept to look up another table's keys.
-    pub(super) index: Option<RefCell<KeyIndex>>,
+    pub(crate) index: Option<RefCell<KeyIndex>>,
     groups: OnceCell<Rc<Groups>>,
 }
 
@@ -95,7 +82,7 @@ impl KeyIds {
     }
 
     /// `firsts` gets the blocks of rows in order, and gives the first row of each one's key.
-    pub(super) async fn by_first_rows(
+    pub(crate) async fn by_first_rows(
         columns: &[ColumnRef],
         rows: usize,
         mut firsts: impl FnMut(&KeyBlock, &[u32]) -> Vec<u32>,
@@ -142,7 +129,7 @@ impl KeyIds {
     }
 
     /// These keys, but each row outside `scope` gets one of its own, which has no null and never repeats.
-    pub(super) async fn within(&self, scope: &[bool]) -> Self {
+    pub(crate) async fn within(&self, scope: &[bool]) -> Self {
         let (mut keys, mut renumbered) = (Self::default(), vec![NO_ROW; self.count()]);
         let add = |row: usize| {
             let (old, new) = (self.of_row(row), keys.count() as u32);

@@ -1,28 +1,25 @@
 //! A table is named columns, plus caches of what is derived from them.
 
+#[cfg(feature = "full")]
+pub mod arrays;
 pub mod block;
 mod bytes;
-mod cache;
-#[cfg(feature = "full")]
-pub mod casts;
+pub(crate) mod cache;
 pub mod column;
-mod index;
+pub(crate) mod index;
 pub mod keys;
-pub mod labels;
-pub mod matching;
 pub mod name;
+pub mod report;
 #[cfg(feature = "full")]
 pub mod search;
 
 use std::rc::Rc;
 
 use crate::error::{Cell, ColumnError, Error, Result};
-use crate::read::ReadReport;
-use crate::values::{ColumnValues, Purpose, ValueOptions};
 use block::differing_pairs;
-use cache::Cache;
+use cache::ByType;
 use column::{ColumnRef, ColumnType, Masked};
-use keys::{KeyIds, KeySpec};
+use report::{FileFormat, ReadReport};
 
 /// "No row" in a list of rows. Lists hold `u32`s, to halve their memory in native builds.
 pub const NO_ROW: u32 = u32::MAX;
@@ -44,7 +41,7 @@ pub struct Field {
     pub origin: Origin,
     /// The arrays behind `cells`. Only a table with `reports` vouches for them; a derived one has other rows.
     #[cfg(feature = "full")]
-    pub arrays: Option<Rc<crate::read::arrow::arrays::Arrays>>,
+    pub arrays: Option<Rc<arrays::Arrays>>,
 }
 
 /// Where a column comes from. Any can be named, but only a file's own count as "every column".
@@ -91,28 +88,15 @@ pub struct Table {
     /// How each file was read.
     pub reports: Vec<ReadReport>,
     /// The table that this one adds columns or a scope to. It has the same rows, and its columns come first.
-    base: Option<Rc<Table>>,
+    pub(crate) base: Option<Rc<Table>>,
     /// By row: whether keys and values take it in. A job's scope leaves out the rows that it filters or passes by.
-    scope: Option<Rc<Vec<bool>>>,
-    #[cfg(feature = "full")]
-    pub(crate) survey: async_lock::OnceCell<crate::code::survey::Survey>,
-    key_cache: Cache<KeySpec, KeyIds>,
-    value_cache: Cache<(usize, Purpose, ValueOptions), ColumnValues>,
+    pub(crate) scope: Option<Rc<Vec<bool>>>,
+    caches: ByType,
 }
 
 impl Table {
     pub fn new(fields: Vec<Field>, rows: usize, reports: Vec<ReadReport>) -> Self {
-        Self {
-            fields,
-            rows,
-            reports,
-            base: None,
-            scope: None,
-            #[cfg(feature = "full")]
-            survey: Default::default(),
-            key_cache: Cache::default(),
-            value_cache: Cache::default(),
-        }
+        Self { fields, rows, reports, base: None, scope: None, caches: ByType::default() }
     }
 
     pub fn with_fields(self: &Rc<Self>, more: impl IntoIterator<Item = Field>) -> Self {
@@ -151,10 +135,20 @@ impl Table {
     }
 
     /// The earliest table that has these columns, and this one's scope. Its caches serve all that build on it.
-    fn owner(&self, columns: &[usize]) -> &Self {
+    pub(crate) fn owner(&self, columns: &[usize]) -> &Self {
         let has_all = |base: &&Self| columns.iter().all(|&column| column < base.fields.len());
         let base = self.base.as_deref().filter(has_all).filter(|base| base.scope.is_some() == self.scope.is_some());
         base.map_or(self, |base| base.owner(columns))
+    }
+
+    /// The table's one cache of this type, for whatever a later layer derives from it.
+    pub fn cache<T: std::any::Any + Default>(&self) -> &T {
+        self.caches.get()
+    }
+
+    /// Spark infers types and nested values from JSON, where any other text stays text.
+    pub fn is_from_json(&self) -> bool {
+        self.reports.iter().any(|file| matches!(file.format, FileFormat::Json | FileFormat::JsonLines))
     }
 
     /// The column with exactly this name or, failing that, the only one that differs in case and outer spaces.
@@ -206,39 +200,17 @@ impl Table {
         }
         unequal
     }
-
-    pub async fn key_ids(&self, spec: &KeySpec) -> Result<Rc<KeyIds>> {
-        let Some(scope) = &self.scope else { return self.owner(&spec.columns).all_key_ids(spec).await };
-        let make = async || {
-            let base = self.base.as_ref().map_or(self, |base| base.unscoped());
-            // Another filter then costs no hashing. Only an event time is read within the scope.
-            let is_shared = spec.event_time.is_none() && spec.columns.iter().all(|&column| column < base.fields.len());
-            Ok(match is_shared {
-                true => base.owner(&spec.columns).all_key_ids(spec).await?.within(scope).await,
-                false => KeyIds::of(&spec.cells(self).await?, self.rows).await.within(scope).await,
-            })
-        };
-        self.key_cache.get_or_make(spec.clone(), make).await
-    }
-
-    async fn all_key_ids(&self, spec: &KeySpec) -> Result<Rc<KeyIds>> {
-        let make = async || {
-            let mut ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;
-            // The index is as large as the table is long. For few keys, a join makes a small one in no time.
-            ids.index.take_if(|_| ids.first_rows.len() < self.rows / 4);
-            Ok(ids)
-        };
-        self.key_cache.get_or_make(spec.clone(), make).await
-    }
-
-    /// A column read as numbers, times or text.
-    pub async fn values(&self, column: usize, purpose: Purpose, options: ValueOptions) -> Result<Rc<ColumnValues>> {
-        let table = self.owner(&[column]);
-        let read = async || ColumnValues::read(table, column, purpose, options).await;
-        table.value_cache.get_or_make((column, purpose, options), read).await
-    }
 }
 
 pub fn loose_name(name: &str) -> String {
     name.trim().to_lowercase()
+}
+
+/// `wanted`, with as many underscores after it as set it apart from the table's columns, even ignoring case.
+pub fn unused_name(table: &Table, wanted: &str) -> String {
+    let mut name = wanted.to_owned();
+    while table.fields.iter().any(|field| field.name.eq_ignore_ascii_case(&name)) {
+        name.push('_');
+    }
+    name
 }

@@ -6,7 +6,6 @@ use super::rivals::Rivals;
 use super::scan::Scan;
 use super::{ColumnValues, Reading, ValueFormat, ValueType, Values};
 use crate::error::{ColumnError, MAX_CHOICES, Result};
-use crate::read::FileFormat;
 use crate::table::column::Value;
 
 fn formats(scans: &[Scan]) -> Vec<ValueFormat> {
@@ -30,9 +29,7 @@ impl ColumnReader<'_> {
         let (name, survey) = (&self.field.name, self.rivals().survey().await);
         let mut rivals = self.rivals().of_text(&survey).await;
         // Spark reads a JSON file's objects and arrays as values, but JSON in any other file's cells as text.
-        let is_json =
-            self.table.reports.iter().any(|file| matches!(file.format, FileFormat::Json | FileFormat::JsonLines));
-        if is_json && formats(&rivals).first() == Some(&ValueFormat::Json) {
+        if self.table.is_from_json() && formats(&rivals).first() == Some(&ValueFormat::Json) {
             let Scan { format, values, .. } = rivals.remove(0);
             let reading = Reading { column: name.clone(), kind: format.kind(), format: Some(format) };
             return Ok(ColumnValues { reading, values, doubt: None });

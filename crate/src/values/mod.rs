@@ -1,8 +1,11 @@
-//! Reads a column as numbers, times or text, for ordering and event time. Keys never come through here.
+//! Reads a column as numbers, times or text, for ordering and event time. A key compares as it is spelled, but for
+//! an event time in it, and a column that meets one of another type in a join (`casts`).
 //!
 //! The whole column decides. Where it allows several readings (`rivals`), all are kept, and the caller asks the user
 //! only if they give different answers.
 
+#[cfg(feature = "full")]
+pub mod casts;
 pub mod date_words;
 mod decide;
 #[cfg(feature = "full")]
@@ -10,6 +13,9 @@ mod doubt;
 pub mod guess;
 mod hint;
 pub mod interval;
+mod keys;
+pub mod labels;
+pub mod matching;
 pub mod natural;
 #[cfg(feature = "full")]
 pub mod nested;
@@ -34,6 +40,7 @@ use ts_rs::TS;
 use crate::error::{Error, Result};
 pub use crate::options::{PatternText, Unreadable, ValueFormat, ValueOptions, ValueType};
 use crate::table::Table;
+use crate::table::cache::Cache;
 use crate::table::column::{Column, ColumnRef, Value};
 use crate::words::quoted;
 
@@ -112,6 +119,15 @@ impl Column for Values {
 
     fn value(&self, row: usize) -> Value<'_> {
         self.get(row)
+    }
+}
+
+impl Table {
+    /// A column read as numbers, times or text.
+    pub async fn values(&self, column: usize, purpose: Purpose, options: ValueOptions) -> Result<Rc<ColumnValues>> {
+        let table = self.owner(&[column]);
+        let read = async || ColumnValues::read(table, column, purpose, options).await;
+        table.cache::<Cache<_, _>>().get_or_make((column, purpose, options), read).await
     }
 }
 

@@ -8,10 +8,10 @@ use crate::engine::run::Run;
 use crate::engine::stream::watermark::NEVER;
 use crate::engine::verdicts::{ARBITRARY, Fate};
 use crate::error::{ErrorCode, Result};
-use crate::read::arrow::arrays::Arrays;
+use crate::table::arrays::Arrays;
 use crate::table::column::{Chunked, Column, ColumnType};
 use crate::table::keys::{KeyIds, KeySpec};
-use crate::table::{Field, Table};
+use crate::table::{Field, Table, unused_name};
 use crate::work::Slices;
 
 pub struct Sheet {
@@ -49,15 +49,6 @@ impl Sheet {
 fn field_of(table: &Table, column: usize) -> Field {
     let field = table.fields[column].clone();
     Field { arrays: field.arrays.filter(|_| !table.reports.is_empty()), ..field }
-}
-
-/// `wanted`, with as many underscores after it as set it apart from the table's columns, even ignoring case.
-pub fn unused_name(table: &Table, wanted: &str) -> String {
-    let mut name = wanted.to_owned();
-    while table.fields.iter().any(|field| field.name.eq_ignore_ascii_case(&name)) {
-        name.push('_');
-    }
-    name
 }
 
 struct Computed<F>(F);

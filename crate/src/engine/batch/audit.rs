@@ -10,7 +10,7 @@ use super::amounts::Amounts;
 use crate::error::Result;
 use crate::table::Table;
 use crate::table::keys::{KeyIds, KeySpec};
-use crate::table::labels::by_label;
+use crate::values::labels::by_label;
 use crate::values::{Unreadable, ValueFormat, ValueOptions, Values};
 use crate::work::{Slices, gather};
 

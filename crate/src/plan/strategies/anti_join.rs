@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use super::Strategy;
 use super::form::{Control, Form, Need, Preset};
-use crate::error::{Error, Result};
+use crate::error::{OtherTable, Result};
 use crate::plan::lower::Bound;
 use crate::plan::recipe::{Recipe, WindowFunction, invalid};
 use crate::plan::{ProcessedIds, Step};
@@ -74,14 +74,15 @@ fn paired(Bound { recipe, table, key, .. }: &Bound, ids: Rc<Table>) -> Result<Pr
     let by_position = is_bare_list(&ids) || is_bare_list(table) && ids.own_columns().len() == 1;
     let default_names = || if by_position { Vec::new() } else { own_names() };
     let names: Vec<String> = recipe.processed_keys.clone().unwrap_or_else(default_names);
-    let columns = (ids.find_keys(&names))
-        .map_err(|error| Error { message: format!("In the table of processed ids: {error}"), ..error })?;
+    let columns =
+        (ids.find_keys(&names)).map_err(|error| error.in_table(OtherTable::Processed).in_setting("processedKeys"))?;
     if columns.len() != key.columns.len() {
         return Err(invalid(format!(
             "The key has {}, but processedKeys has {}. Name one processed column for each key column.",
             counted(key.columns.len(), "column"),
             columns.len()
-        )));
+        ))
+        .in_setting("processedKeys"));
     }
     Ok(ProcessedIds { table: ids, columns })
 }

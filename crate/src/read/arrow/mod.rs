@@ -1,6 +1,5 @@
 //! Typed files. Arrow IPC and Parquet both arrive as record batches, whose arrays are read where they lie.
 
-pub mod arrays;
 mod cells;
 pub mod ipc;
 mod nested;
@@ -14,6 +13,7 @@ use arrow_schema::{DataType, Schema, TimeUnit};
 
 use super::{FileFormat, ReadReport, limits, unique_names};
 use crate::error::{Error, FormatError, Result};
+use crate::table::arrays::Arrays;
 use crate::table::column::{Chunked, ColumnType};
 use crate::table::{Field, Origin, Table};
 
@@ -34,7 +34,7 @@ fn table(schema: &Schema, declared: &Schema, batches: &[RecordBatch], format: Fi
         let cells_of = if is_uuid { cells::of_uuids } else { cells::of };
         let cells = Chunked::join(batches.iter().map(|batch| (cells_of(batch.column(column)), batch.num_rows())));
         let parts = batches.iter().map(|batch| batch.column(column).clone()).collect();
-        let arrays = Some(arrays::Arrays { declared: declared.fields()[column].clone(), parts }.into());
+        let arrays = Some(Arrays { declared: declared.fields()[column].clone(), parts }.into());
         match if is_uuid { ColumnType::Text } else { column_type(data_type) } {
             ColumnType::Text => Field { arrays, ..Field::text(name, cells) },
             kind => Field {

@@ -10,38 +10,15 @@ mod scan;
 
 use std::rc::Rc;
 
-use serde::Serialize;
-use ts_rs::TS;
-
 use super::text::{LineCounter, line_at};
 use super::{FileFormat, ReadOptions, ReadReport, unique_names};
 use crate::error::Result;
+pub use crate::table::report::CsvReport;
 use crate::table::{Field, Table};
 use crate::work::{pause, sorted_by};
 use cells::{CsvColumn, CsvIndex, Fields};
 pub use head_start::HeadStart;
 use rows::RowReader;
-
-/// The choices made in reading a CSV file. Each has an option of the same name.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct CsvReport {
-    pub delimiter: char,
-    pub header: bool,
-    pub skip_lines: usize,
-    pub footer_lines: usize,
-    pub space_after_delimiter: bool,
-    pub backslash_escapes: bool,
-    /// Rows with too few fields, padded with nulls.
-    pub short_rows: usize,
-    /// How many of the lines set aside are comments, repeated headers or footers. `keepNotes` reads them as rows.
-    pub notes: usize,
-    /// What only generated jobs need to know.
-    #[serde(skip)]
-    pub trailing_delimiter: bool,
-    #[serde(skip)]
-    pub mixed_line_ends: bool,
-}
 
 pub async fn read(text: String, options: &ReadOptions, head_start: HeadStart) -> Result<Table> {
     let mut reader = head_start.or(RowReader::new(&text, text.len(), options)?);

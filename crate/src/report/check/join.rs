@@ -16,9 +16,9 @@ use super::profile::key_values;
 use super::repeats::Repeats;
 use crate::error::{CallError, OtherTable, Result};
 use crate::table::Table;
-use crate::table::casts::CommonType;
 use crate::table::keys::{KeyIds, KeyMatch, KeySpec};
-use crate::table::matching::join_keys;
+use crate::values::casts::CommonType;
+use crate::values::matching::join_keys;
 use crate::words::{counted, row_number};
 use crate::work::Slices;
 

@@ -14,8 +14,9 @@ use super::{best, share};
 use crate::error::Result;
 use crate::table::column::ColumnType;
 use crate::table::keys::KeySpec;
-use crate::table::matching::join_keys;
-use crate::table::{Table, casts, loose_name};
+use crate::table::{Table, loose_name};
+use crate::values::casts;
+use crate::values::matching::join_keys;
 use crate::values::time;
 use crate::work::{Slices, pause};
 

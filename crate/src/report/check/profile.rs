@@ -8,11 +8,11 @@ use ts_rs::TS;
 use super::evidence::{Evidence, RowSet};
 use super::repeats::Repeats;
 use super::{best, duplicates};
-use crate::report::grid::shortened;
 use crate::table::Table;
 use crate::table::keys::KeyIds;
 use crate::values::{MISSING, time};
 use crate::words::row_number;
+use crate::words::shortened;
 use crate::work::Slices;
 
 const WORST_KEYS: usize = 8;

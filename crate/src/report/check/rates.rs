@@ -12,12 +12,12 @@ use crate::engine::stream::timeline::Timeline;
 use crate::engine::verdicts::Fate;
 use crate::error::Result;
 use crate::plan::recipe::{ExpectedRate, Period};
-use crate::report::grid::shortened;
 use crate::table::column::ColumnRef;
 use crate::table::keys::KeyIds;
-use crate::table::labels::by_label;
 use crate::values::interval::DAY;
+use crate::values::labels::by_label;
 use crate::values::{MISSING, Purpose, ValueOptions, Values, time};
+use crate::words::shortened;
 use crate::work::{Slices, count_where};
 
 /// Past this many periods, those outside the range are listed before the others.

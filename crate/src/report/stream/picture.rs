@@ -92,7 +92,7 @@ impl Run {
             lane: timeline.schedule.lane(timeline.schedule.batch_at(position), position),
             time: timeline.drawn_time(position),
             mark: self.verdicts.mark(row),
-            label: is_labelled.then(|| crate::report::grid::shortened(Vec::from_iter(parts).join(" ").into())),
+            label: is_labelled.then(|| crate::words::shortened(Vec::from_iter(parts).join(" ").into())),
             rows: 1,
         }
     }

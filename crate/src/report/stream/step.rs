@@ -207,9 +207,8 @@ impl Run {
     }
 
     fn state_row(&self, timeline: &Timeline, entry: &Entry, change: StateChange) -> StateRow {
-        let cell = |&column: &usize| {
-            self.job.table.fields[column].cells.text(entry.row as usize).map(crate::report::grid::shortened)
-        };
+        let cell =
+            |&column: &usize| self.job.table.fields[column].cells.text(entry.row as usize).map(crate::words::shortened);
         StateRow {
             key: self.job.key_spec.columns.iter().take(8).map(cell).collect(),
             row: entry.row,

@@ -10,10 +10,10 @@ use crate::plan::recipe::{Direction, OrderTerm};
 use crate::plan::strategies;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, cell, contrast, values};
-use crate::table::casts::CommonType;
 use crate::table::keys::{KeyIds, KeySpec};
 use crate::table::loose_name;
-use crate::table::matching::match_keys;
+use crate::values::casts::CommonType;
+use crate::values::matching::match_keys;
 use crate::words::{counted, row_number};
 use crate::work::Slices;
 

@@ -7,9 +7,9 @@ use super::{Finding, Severity};
 use crate::report::check::evidence::{Evidence, RowSet};
 use crate::report::check::phrases::{agreeing, cell};
 use crate::table::Table;
-use crate::table::casts::CommonType;
 use crate::table::column::ColumnType;
 use crate::table::keys::KeyIds;
+use crate::values::casts::CommonType;
 use crate::words::row_number;
 use crate::work::Slices;
 

@@ -13,8 +13,8 @@ use crate::report::check::repeating;
 use crate::report::lookalikes::loosen;
 use crate::table::column::{ColumnRef, ColumnType, Picked, respelled};
 use crate::table::keys::{KeyIds, KeyMatch, KeySpec};
-use crate::table::matching::match_keys;
 use crate::table::{Field, Table};
+use crate::values::matching::match_keys;
 use crate::words::row_number;
 
 type Respell = fn(&ColumnRef) -> ColumnRef;

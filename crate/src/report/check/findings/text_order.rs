@@ -4,7 +4,6 @@ use super::FindingKind::TextOrder;
 use super::{Case, Finding, Severity};
 use crate::engine::batch::ranking::{Criterion, Ranking};
 use crate::error::Result;
-use crate::read::FileFormat;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::inference::{Inferred, inferred_type};
 use crate::report::check::phrases::cell;
@@ -54,7 +53,7 @@ pub async fn finding(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<
 /// The ordering as Spark has it with no conversion, and which of its terms are numbers. None if it is ours.
 async fn bare_ranking(case: &Case<'_>, infers: bool) -> Option<(Ranking, Vec<usize>)> {
     let (table, mut ranking) = (case.table, case.run.job.ranking.clone());
-    let is_json = table.reports.iter().any(|file| matches!(file.format, FileFormat::Json | FileFormat::JsonLines));
+    let is_json = table.is_from_json();
     let (mut differs, mut as_numbers) = (false, Vec::new());
     for (index, term) in ranking.terms.iter_mut().enumerate() {
         let Criterion::Column(column, read) = &term.criterion else { continue };

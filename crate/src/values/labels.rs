@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::column::{ColumnRef, Value};
-use crate::values::number::{self, DecimalMark};
+use super::number::{self, DecimalMark};
+use crate::table::column::{ColumnRef, Value};
 
 /// Compares two rows by their values, except that text which is a number comes first, in the order of the numbers.
 pub fn by_label(columns: &[ColumnRef], [a, b]: [usize; 2]) -> Ordering {

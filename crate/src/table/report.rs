@@ -3,8 +3,6 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::csv::CsvReport;
-
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum FileFormat {
@@ -43,7 +41,7 @@ pub struct ReadReport {
 }
 
 impl ReadReport {
-    pub(super) fn new(format: FileFormat) -> Self {
+    pub(crate) fn new(format: FileFormat) -> Self {
         Self {
             name: String::new(),
             format,
@@ -60,10 +58,31 @@ impl ReadReport {
         }
     }
 
-    pub(super) fn set_aside(&mut self, line: usize, text: &str) {
+    pub(crate) fn set_aside(&mut self, line: usize, text: &str) {
         self.set_aside.add(|| line);
         self.set_aside_text.extend([text, "\n"]);
     }
+}
+
+/// The choices made in reading a CSV file. Each has an option of the same name.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct CsvReport {
+    pub delimiter: char,
+    pub header: bool,
+    pub skip_lines: usize,
+    pub footer_lines: usize,
+    pub space_after_delimiter: bool,
+    pub backslash_escapes: bool,
+    /// Rows with too few fields, padded with nulls.
+    pub short_rows: usize,
+    /// How many of the lines set aside are comments, repeated headers or footers. `keepNotes` reads them as rows.
+    pub notes: usize,
+    /// What only generated jobs need to know.
+    #[serde(skip)]
+    pub trailing_delimiter: bool,
+    #[serde(skip)]
+    pub mixed_line_ends: bool,
 }
 
 /// A count of lines, with the numbers of the first few, counted from 1.
@@ -74,7 +93,7 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub(super) fn add(&mut self, line: impl FnOnce() -> usize) {
+    pub(crate) fn add(&mut self, line: impl FnOnce() -> usize) {
         self.count += 1;
         if self.first.len() < 20 {
             self.first.push(line());

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use arrow_array::{ArrayRef, new_null_array};
 use arrow_schema::FieldRef;
 
-use crate::table::Field;
+use super::Field;
 
 pub struct Arrays {
     /// As the file declares it. Parquet strings are held as views all the same.

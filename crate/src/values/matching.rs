@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 #[cfg(feature = "full")]
 use super::casts::CommonType;
-use super::column::{ColumnRef, Picked};
-use super::index::{KeyBlock, KeyIndex};
-use super::keys::{KeyIds, KeyMatch, KeySpec};
-use super::{Field, NO_ROW, Table, some_row};
+use crate::table::column::{ColumnRef, Picked};
+use crate::table::index::{KeyBlock, KeyIndex};
+use crate::table::keys::{KeyIds, KeyMatch, KeySpec};
+use crate::table::{Field, NO_ROW, Table, some_row};
 use crate::work::{gather, split_rows};
 
 pub struct Matches {
@@ -99,7 +99,7 @@ fn comparable(fields: [&Field; 2], matching: KeyMatch) -> [ColumnRef; 2] {
 #[cfg(feature = "full")]
 fn cast(field: &Field, to: Option<CommonType>, matching: KeyMatch) -> ColumnRef {
     match to {
-        Some(to) if to != CommonType::String || field.kind != super::column::ColumnType::Text => to.cast(field),
+        Some(to) if to != CommonType::String || field.kind != crate::table::column::ColumnType::Text => to.cast(field),
         _ => matching.apply_to(field),
     }
 }

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::Field;
-use super::column::{Column, ColumnRef, ColumnType, Value, as_text, respelled};
-use crate::values::interval::DAY;
-use crate::values::number::leading_digits;
-use crate::values::time;
+use super::interval::DAY;
+use super::number::leading_digits;
+use super::time;
+use crate::table::Field;
+use crate::table::column::{Column, ColumnRef, ColumnType, Value, as_text, respelled};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum CommonType {
