@@ -63,7 +63,7 @@ fn sort_key(table: &Table, term: &OrderTerm) -> Result<SortKey> {
 }
 
 fn source(table: &Table, stream: &StreamOptions) -> Result<Source> {
-    let time = |name: &String| Ok(ReadColumn { column: table.find(name)?, options: stream.value_options() });
+    let time = |name: &String| Result::Ok(ReadColumn { column: table.find(name)?, options: stream.value_options() });
     Ok(Source {
         event_time: stream.event_time.as_ref().map(time).transpose()?,
         batches: Batches::of(table, &stream.batches)?,
