@@ -321,7 +321,11 @@ interchangeable: boolean,
 /**
  * Streams: the batch in which the row arrived.
  */
-batch: number | null, verdict: Verdict, mark: Mark, label: string,
+batch: number | null,
+/**
+ * The cells that it takes from other rows of its key.
+ */
+filled?: Array<FilledCell>, verdict: Verdict, mark: Mark, label: string,
 /**
  * Spark could keep a different row in this one's place.
  */
@@ -380,6 +384,12 @@ export type FaultKind = "retries" | "doubleLoad" | "restart" | "brokerReplay" | 
 export type FileFormat = "csv" | "jsonLines" | "json" | "arrow" | "parquet";
 
 export type FileParts = Uint8Array<ArrayBuffer>[];
+
+export type FilledCell = { column: string,
+/**
+ * The row that gave it.
+ */
+row: number, };
 
 export type Finding = { kind: FindingKind, severity: Severity,
 /**

@@ -28,6 +28,7 @@ pub struct Job {
     pub processed: Option<Rc<Processed>>,
     pub ranking: Ranking,
     pub survivors: Survivors,
+    pub fills_gaps: bool,
     pub delete: Option<Expr>,
 }
 
@@ -72,6 +73,7 @@ impl Job {
             processed: None,
             ranking: Ranking::default(),
             survivors: Survivors::All,
+            fills_gaps: false,
             delete: None,
         };
         for step in &plan.steps {
@@ -106,6 +108,7 @@ impl Job {
             Step::DropDuplicates { key, .. } | Step::First { key } | Step::KeyedState { key, .. } => {
                 (self.key_spec, self.survivors) = (key.clone(), Survivors::One);
             }
+            Step::Fill { .. } => self.fills_gaps = true,
             Step::Rank { key, order, function } => {
                 (self.key_spec, self.ranking) = (key.clone(), Ranking::new(&self.table, order).await?);
                 self.survivors = match function {

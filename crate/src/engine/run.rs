@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
+use crate::engine::batch::fill::Fills;
 use crate::engine::batch::ranking::Ranking;
 use crate::engine::job::Job;
 use crate::engine::stream::timeline::Timeline;
@@ -24,6 +25,7 @@ pub struct Run {
     pub recipe: Recipe,
     pub job: Job,
     pub verdicts: Verdicts,
+    pub fills: Option<Fills>,
     pub timeline: Option<Timeline>,
 }
 
@@ -69,27 +71,36 @@ impl Run {
                 return Err(run.job.ranking.question(term, &run.job.table, pair));
             }
         }
-        run.verdicts.flag_arbitrary(&run.job.table).await;
+        // Filling has marked its own: rows that tie may differ in their gaps and still give one answer.
+        if run.fills.is_none() {
+            run.verdicts.flag_arbitrary(&run.job.table).await;
+        }
         Ok(run)
     }
 
     /// The rows that only one of this run and a run in another order keeps, each after a row that beat it in the other.
+    /// If they keep the same rows but fill a gap differently, the two rows that fill it.
     pub async fn upsets(&self, ranking: Ranking) -> Result<Vec<[usize; 2]>> {
         let other = Self::of(self.recipe.clone(), Job { ranking, ..self.job.clone() }).await?;
-        let is_kept = |run: &Self, row: usize| run.verdicts.fates[row].verdict() == Verdict::Kept;
+        let is_kept = |run: &Self, row: usize| run.verdicts.fates[row].is_kept();
         let rows = (0..self.job.table.rows).filter(|&row| is_kept(self, row) != is_kept(&other, row));
         let winner = |row| if is_kept(self, row) { &other } else { self }.verdicts.related_row(row).unwrap_or(row);
-        Ok(rows.map(|row| [winner(row), row]).collect())
+        let mut upsets = Vec::from_iter(rows.map(|row| [winner(row), row]));
+        if let (true, Some(own), Some(others)) = (upsets.is_empty(), &self.fills, &other.fills) {
+            upsets.extend(own.first_difference(others, &self.job.table));
+        }
+        Ok(upsets)
     }
 
     async fn of(recipe: Recipe, job: Job) -> Result<Self> {
         let Some(source) = &job.plan.stream else {
-            return Ok(Self { recipe, verdicts: batch::run(&job).await?, timeline: None, job });
+            let (verdicts, fills) = batch::run(&job).await?;
+            return Ok(Self { recipe, job, verdicts, fills, timeline: None });
         };
         let (verdicts, timeline) = stream::simulate(&job, stream::Stream::new(&job, source).await?).await;
         // Only now is it known in which rows the condition has to work.
         job.deletes(&job.plan.table, Some(&verdicts)).await?;
-        Ok(Self { recipe, job, verdicts, timeline: Some(timeline) })
+        Ok(Self { recipe, job, verdicts, fills: None, timeline: Some(timeline) })
     }
 
     pub fn timeline(&self) -> Result<&Timeline> {

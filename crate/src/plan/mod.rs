@@ -56,6 +56,11 @@ pub enum Step {
         key: KeySpec,
         within_watermark: bool,
     },
+    /// Fills each null with the first value that its key's rows have in that column, in this order. `Rank` follows.
+    Fill {
+        key: KeySpec,
+        order: Vec<SortKey>,
+    },
     /// Ranks each key's rows in a window, and goes on with those of rank 1.
     Rank {
         key: KeySpec,

@@ -45,7 +45,8 @@ async fn write_batches(sheet: &Sheet) -> Arrow<Vec<Vec<u8>>> {
     let (mut writer, mut parts) = (FileWriter::try_new(Vec::new(), &schema)?, Vec::new());
     let size = (CELLS_A_BATCH / columns.len()).max(64);
     for (index, rows) in sheet.rows.chunks(size).enumerate() {
-        let arrays = columns.iter().map(|column| column.pick(rows)).collect::<Arrow<_>>()?;
+        let pick = |(column, source): (usize, &Source)| source.pick(&sheet.places(column, rows));
+        let arrays = columns.iter().enumerate().map(pick).collect::<Arrow<_>>()?;
         writer.write(&RecordBatch::try_new(schema.clone(), arrays)?)?;
         // A copy is no larger than it must be, and the next batch finds its room ready.
         parts.push(writer.get_ref().clone());
@@ -77,7 +78,6 @@ impl<'a> Source<'a> {
         Ok(Self::Typed(data_type, with_ends.collect()))
     }
 
-    /// `rows` ascend.
     fn pick(&self, mut rows: &[u32]) -> Arrow<ArrayRef> {
         let (data_type, parts) = match self {
             Self::Spelled(field, kind) => return Ok(with_texts(&*field.cells, rows, |cells| spelled(cells, *kind))),
@@ -87,9 +87,10 @@ impl<'a> Source<'a> {
         while pieces.is_empty() || !rows.is_empty() {
             let at = rows.first().map_or(0, |&first| parts.partition_point(|(_, end)| *end <= first as usize));
             let (part, end) = (&parts[at].0, parts[at].1);
+            let span = (end - part.len()) as u32..end as u32;
             let own;
-            (own, rows) = rows.split_at(rows.partition_point(|&row| (row as usize) < end));
-            let indices = UInt32Array::from_iter_values(own.iter().map(|row| row - (end - part.len()) as u32));
+            (own, rows) = rows.split_at(rows.iter().take_while(|row| span.contains(row)).count());
+            let indices = UInt32Array::from_iter_values(own.iter().map(|row| row - span.start));
             pieces.push(as_declared(&take(part, &indices, None)?, data_type));
         }
         joined(pieces.into_iter())

@@ -88,6 +88,7 @@ fn rule(run: &Run, step: &Step) -> Option<String> {
         Step::DropDuplicates { within_watermark: true, .. } => first_batch("dropDuplicatesWithinWatermark"),
         Step::DropDuplicates { .. } if is_stream => first_batch("dropDuplicates"),
         Step::DropDuplicates { .. } => format!("`dropDuplicates` keeps one row of each key. {any}"),
+        Step::Fill { .. } => "Each null is filled from the best row of its key that has a value there.".into(),
         Step::Rank { function, .. } => {
             let terms = run.job.ranking.terms.iter().enumerate();
             let order: String = terms.map(|(at, term)| format!("{}. {}\n", at + 1, preference(run, term))).collect();

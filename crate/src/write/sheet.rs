@@ -20,6 +20,8 @@ pub struct Sheet {
     pub rows: Vec<u32>,
     /// From this index on, the fields are ours, not the file's.
     pub first_added: usize,
+    /// The run that filled the gaps in the file's fields, if one did.
+    filler: Option<Rc<Run>>,
 }
 
 impl Sheet {
@@ -38,11 +40,22 @@ impl Sheet {
             ExportRows::Dropped => every_row.filter(|&row| !run.verdicts.fates[row as usize].is_kept()).collect(),
             ExportRows::All | ExportRows::Input | ExportRows::Processed => every_row.collect(),
         };
+        let fills = run.fills.as_ref().filter(|_| choice != ExportRows::Input);
+        let filled = fills.map(|fills| fills.apply_to(table));
+        let table = filled.as_ref().unwrap_or(table);
         let mut fields: Vec<Field> = (0..table.fields.len()).map(|column| field_of(table, column)).collect();
         if choice == ExportRows::All {
             fields.extend(verdict_fields(run).await);
         }
-        Ok(Self { fields, rows, first_added: table.fields.len() })
+        Ok(Self { fields, rows, first_added: table.fields.len(), filler: fills.map(|_| run.clone()) })
+    }
+
+    /// Where these rows' cells lie in a column's arrays.
+    pub fn places<'a>(&self, column: usize, rows: &'a [u32]) -> Cow<'a, [u32]> {
+        match self.filler.as_ref().and_then(|run| run.fills.as_ref()).filter(|_| column < self.first_added) {
+            Some(fills) => rows.iter().map(|&row| fills.donor(column, row as usize) as u32).collect(),
+            None => rows.into(),
+        }
     }
 }
 
@@ -105,7 +118,7 @@ async fn updated_ids(run: &Run) -> Result<Sheet> {
     let new_fields = job.key_spec.columns.iter().map(|&column| field_of(&job.table, column));
     let first_added = job.key_spec.columns.len();
     let Some(processed) = &job.processed else {
-        return Ok(Sheet { fields: new_fields.collect(), rows: new_rows.collect(), first_added });
+        return Ok(Sheet { fields: new_fields.collect(), rows: new_rows.collect(), first_added, filler: None });
     };
 
     let spec = KeySpec { matching: job.key_spec.matching, ..KeySpec::exact(processed.columns.clone()) };
@@ -123,5 +136,6 @@ async fn updated_ids(run: &Run) -> Result<Sheet> {
         fields: processed.columns.iter().zip(new_fields).map(join).collect(),
         rows: old_rows.chain(new_rows.map(|row| row + processed.table.rows as u32)).collect(),
         first_added,
+        filler: None,
     })
 }

@@ -5,6 +5,7 @@
 
 mod amounts;
 pub mod audit;
+pub mod fill;
 pub mod ranking;
 
 use std::borrow::Cow;
@@ -16,8 +17,9 @@ use crate::engine::verdicts::{Fate, Verdicts};
 use crate::error::Result;
 use crate::table::NO_ROW;
 use crate::work::{Slices, gather};
+use fill::Fills;
 
-pub async fn run(job: &Job) -> Result<Verdicts> {
+pub async fn run(job: &Job) -> Result<(Verdicts, Option<Fills>)> {
     let mut verdicts = job.first_verdicts();
     if !job.passes_copies() {
         hold_contests(job, job.survivors == Survivors::Ties, &mut verdicts).await;
@@ -32,14 +34,16 @@ pub async fn run(job: &Job) -> Result<Verdicts> {
         };
         Slices::new("Deciding rows", job.table.rows).for_each(decide).await;
     }
-    if let Some(deletes) = job.deletes(&job.plan.table, Some(&verdicts)).await? {
+    let fills = if job.fills_gaps { Some(Fills::new(job, &mut verdicts).await) } else { None };
+    let output = fills.as_ref().map_or_else(|| job.plan.table.clone(), |fills| fills.apply_to(&job.table).into());
+    if let Some(deletes) = job.deletes(&output, Some(&verdicts)).await? {
         verdicts.delete(&deletes);
     }
     // One survivor for each key can neither leak nor lose a key, unless another key judges it.
     if job.survivors != Survivors::One || job.business_spec != job.key_spec {
         verdicts.flag_leaks_and_losses(&job.business, job.table.rows, |row| row).await;
     }
-    Ok(verdicts)
+    Ok((verdicts, fills))
 }
 
 /// A key's first row holds its place until a better one comes, so only the repeats need a look.

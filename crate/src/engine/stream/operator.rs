@@ -61,6 +61,7 @@ impl Operator {
                 Step::Filter { .. }
                 | Step::Compute { .. }
                 | Step::PassNullKeys { .. }
+                | Step::Fill { .. }
                 | Step::Rank { .. }
                 | Step::Delete { .. } => {}
             }

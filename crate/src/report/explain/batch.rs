@@ -46,7 +46,9 @@ fn kept(subject: &Subject) -> String {
     if job.keys.has_null[job.keys.of_row(subject.row)] && size > 1 && !job.is_anti_join() {
         text += " Null keys count as equal here.";
     }
-    if subject.has(ARBITRARY) && job.ranking.terms.is_empty() {
+    if subject.has(ARBITRARY) && job.fills_gaps {
+        text += " Rows that tie offer different values, and Spark may take either.";
+    } else if subject.has(ARBITRARY) && job.ranking.terms.is_empty() {
         text += " They differ, and Spark may keep any of them.";
     } else if subject.has(ARBITRARY) {
         text += " It ties with a row that differs, and Spark may keep either.";

@@ -18,12 +18,13 @@ pub(super) fn unkeyed(subject: &Subject) -> String {
 
 pub(super) fn deleted(subject: &Subject) -> String {
     let job = &subject.run.job;
+    let filled = subject.run.fills.as_ref().map(|fills| fills.apply_to(&job.table));
     let condition = job.delete.as_ref().expect("a deleted row met a condition");
     format!(
         "Deleted. It is a survivor for {}, and {} is true{}.{}",
         subject.key(),
         condition.text(),
-        for_cells(condition, &job.table, subject.row),
+        for_cells(condition, filled.as_ref().unwrap_or(&job.table), subject.row),
         if subject.has(ARBITRARY) { " Spark may choose another row of the key, which differs." } else { "" },
     )
 }

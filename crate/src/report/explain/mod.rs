@@ -2,6 +2,7 @@
 
 mod batch;
 mod conditions;
+mod fills;
 mod stream;
 
 use serde::Serialize;
@@ -36,6 +37,10 @@ pub struct Explanation {
     pub interchangeable: bool,
     /// Streams: the batch in which the row arrived.
     pub batch: Option<usize>,
+    /// The cells that it takes from other rows of its key.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<fills::FilledCell>>", optional)]
+    pub filled: Vec<fills::FilledCell>,
 }
 
 /// One row of one run, and the phrases that sentences about it share.
@@ -69,6 +74,7 @@ impl Run {
             Some((timeline, batch)) => stream::sentence(&subject, timeline, batch),
             None => batch::sentence(&subject),
         };
+        text.extend(fills::sentence(&subject));
         let related_row = self.verdicts.related_row(row).filter(|_| subject.fate != Fate::Processed);
         if let Some(deleted) = related_row.filter(|&other| self.verdicts.fates[other] == Fate::Deleted) {
             text += &format!(" Row {} is itself deleted.", row_number(deleted));
@@ -76,7 +82,14 @@ impl Run {
         if subject.has(LOST) && subject.fate != Fate::Late {
             text += &format!(" No row with {} comes out, so that record is lost.", subject.business_key());
         }
-        Explanation { badge: self.badge(row), text, related_row, interchangeable: subject.fate == Fate::Tied, batch }
+        Explanation {
+            badge: self.badge(row),
+            text,
+            related_row,
+            interchangeable: subject.fate == Fate::Tied,
+            batch,
+            filled: fills::filled_cells(self, row),
+        }
     }
 }
 
@@ -95,7 +108,10 @@ impl Subject<'_> {
             Fate::Kept if self.has(LEAKED) && is_stream => "got through".into(),
             Fate::Kept if self.has(LEAKED) => "kept again".into(),
             Fate::Kept if is_stream => "emitted".into(),
-            Fate::Kept => "kept".into(),
+            Fate::Kept => match fills::filled_cells(self.run, self.row).len() {
+                0 => "kept".into(),
+                filled => format!("kept, {filled} filled"),
+            },
             Fate::Filtered => "filtered out".into(),
             Fate::Unkeyed => "kept, null key".into(),
             Fate::Deleted => "deleted".into(),

@@ -206,7 +206,8 @@ impl Run {
     /// Explains a row that still goes wrong at a delay so long that a longer one changes nothing.
     async fn why_no_delay(&self, stream: &Stream, delay: i64, resolution: i64) -> String {
         let (verdicts, timeline) = self.rerun(stream, delay, true).await;
-        let run = Run { recipe: self.recipe.clone(), job: self.job.clone(), verdicts, timeline: Some(timeline) };
+        let run =
+            Run { recipe: self.recipe.clone(), job: self.job.clone(), verdicts, fills: None, timeline: Some(timeline) };
         let mut text = format!(
             "Every delay, in steps of {}, loses a key or lets a duplicate through.",
             interval::spell(resolution)
