@@ -853,7 +853,7 @@ export type StateRow = { key: Array<string | null>, row: number, time: number | 
  */
 export type Step = { batch: number, rows?: number, };
 
-export type Strategy = "dropDuplicatesWithinWatermark" | "dropDuplicates" | "window" | "groupByFirst" | "mapGroupsWithState" | "antiJoin";
+export type Strategy = "dropDuplicatesWithinWatermark" | "dropDuplicates" | "window" | "fillGaps" | "groupByFirst" | "mapGroupsWithState" | "antiJoin";
 
 export type StrategyControl = { "kind": "choice", label: string, options: Array<StrategyPreset>, } | { "kind": "toggle", label: string, setting: string, } | { "kind": "interval", label: string, setting: string, initial: string | null, unset: string | null, };
 

@@ -2,6 +2,7 @@
 
 pub mod anti_join;
 pub mod drop_duplicates;
+pub mod fill_gaps;
 pub mod form;
 pub mod group_by_first;
 pub mod map_groups_with_state;
@@ -22,6 +23,7 @@ pub static ALL: &[&Strategy] = &[
     &within_watermark::STRATEGY,
     &drop_duplicates::STRATEGY,
     &window::STRATEGY,
+    &fill_gaps::STRATEGY,
     &group_by_first::STRATEGY,
     &map_groups_with_state::STRATEGY,
     &anti_join::STRATEGY,
