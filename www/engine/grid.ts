@@ -12,7 +12,7 @@ export class Grid {
     readonly rowCount: number,
   ) {}
 
-  /** `columns` counts in the table's order, once those in `first` are moved to the front. */
+  /** `columns` counts in the table's `allColumns`, once those in `first` are moved to the front. */
   window(
     rows: Span,
     columns: Span,

@@ -13,6 +13,13 @@ export interface RunOptions extends CallOptions {
   processed?: Table;
 }
 
+export interface ColumnInfo {
+  name: string;
+  type: Types.ColumnType;
+  /** True for the `source` column of several files, which is outside "every column". */
+  added?: boolean;
+}
+
 const SMALL_BYTES = 8 << 20;
 
 /** Opens a file, or several as one table. The format is known from the content. */
@@ -35,7 +42,10 @@ export async function open(input: Input | Input[], { signal, onProgress, ...read
 
 export class Table {
   readonly rowCount: number;
-  readonly columns: Types.ColumnInfo[];
+  /** The stored columns: what exports hold, and edits change. */
+  readonly columns: ColumnInfo[];
+  /** All that can be named: the stored columns, then paths and computed columns. A grid's columns count in this. */
+  readonly allColumns: Types.AnyColumnInfo[];
   /** How each file was read, and which of its lines were skipped. */
   readonly files: Types.ReadReport[];
 
@@ -45,10 +55,13 @@ export class Table {
     info: Types.TableInfo,
   ) {
     this.rowCount = info.rowCount;
-    this.columns = info.columns;
+    this.allColumns = info.allColumns;
+    this.columns = info.allColumns
+      .filter(({ origin }) => origin === "file" || origin === "fileName")
+      .map(({ name, type, origin }) => ({ name, type, ...(origin === "fileName" && { added: true }) }));
     this.files = info.files;
     // A compressed file's size says little about the memory that it takes.
-    handle.bytes = Math.max(handle.bytes, info.rowCount * info.columns.length * 2);
+    handle.bytes = Math.max(handle.bytes, info.rowCount * this.columns.length * 2);
   }
 
   async run(recipe: Types.Recipe, { processed, ...options }: RunOptions = {}): Promise<Result> {

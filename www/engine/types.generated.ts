@@ -43,6 +43,12 @@ export interface Calls {
  */
 export type AmountTotals = { before: string, after: string, replayed: string, };
 
+export type AnyColumnInfo = { name: string, type: ColumnType, origin: "file" | "fileName" | "path" | "computed",
+/**
+ * For a path: the name of its stored column, then of each member. Empty for other columns.
+ */
+path: Array<string>, };
+
 export type ArrivalOrder = {
 /**
  * False where the order says nothing about lateness.
@@ -203,12 +209,6 @@ width: number,
  * Whether every cell of the whole column is a time on one and the same date, written first.
  */
 isOneDay: boolean, };
-
-export type ColumnInfo = { name: string, type: ColumnType,
-/**
- * True for the `source` column of several files, which is outside "every column".
- */
-added?: boolean, };
 
 export type ColumnType = "text" | "integer" | "decimal" | "float" | "boolean" | "timestamp" | "date" | "binary" | "nested" | "other";
 
@@ -738,6 +738,10 @@ lackedColumns: Array<string>,
  */
 blank: Lines,
 /**
+ * JSON records that are `null`. Each is a row of nulls.
+ */
+tombstones: Lines,
+/**
  * Bad rows, and lines among the rows that are not data.
  */
 setAside: Lines, };
@@ -947,7 +951,11 @@ readings: Array<Reading>, };
 
 export type Support = { "kind": "offered" } | { "kind": "allowed" } | { "kind": "refused", "why": string };
 
-export type TableInfo = { rowCount: number, columns: Array<ColumnInfo>, files: Array<ReadReport>, };
+export type TableInfo = { rowCount: number,
+/**
+ * The stored columns, then paths and computed columns.
+ */
+allColumns: Array<AnyColumnInfo>, files: Array<ReadReport>, };
 
 export type Totals = { emittedRows: number, lostKeys: number, leakedRows: number, };
 

@@ -7,7 +7,7 @@ import { count } from "./words.js";
 
 const SHOWN = 12;
 
-export const columnOptions = (table: Table): Option<string>[] => table.columns.map(({ name }) => [name, name]);
+export const columnOptions = (table: Table): Option<string>[] => table.allColumns.map(({ name }) => [name, name]);
 
 export function columnPicker(
   label: string,
@@ -15,7 +15,7 @@ export function columnPicker(
   chosen: string[],
   change: (chosen: string[]) => void,
 ): TemplateResult {
-  const names = table.columns.map(({ name }) => name);
+  const names = table.allColumns.map(({ name }) => name);
   return html`<dp-column-picker
     role="group"
     aria-label=${label}

@@ -22,7 +22,7 @@ export class GridColumns {
     deciding: string[],
     room: number,
   ) {
-    const names = data.table.columns.map(({ name }) => name);
+    const names = data.table.allColumns.map(({ name }) => name);
     const find = (name: string): number => names.indexOf(columnNamed(data.table, name));
     const wanted = new Set(deciding.map(find).filter((index) => index >= 0));
     this.#hidesDates = isNarrow || (this.#edgesOf([...wanted]).at(-1) as number) > room;
@@ -55,7 +55,7 @@ export class GridColumns {
   }
 
   #widthOf(index: number): number {
-    const heading = (this.data.table.columns[index]?.name.length ?? 0) * 0.95;
+    const heading = (this.data.table.allColumns[index]?.name.length ?? 0) * 0.95;
     const cells = (this.data.guesses[index]?.width ?? 0) - this.hiddenChars(index);
     return Math.ceil(Math.min(Math.max(heading, cells, 4), 40) * CHAR) + 16;
   }

@@ -241,7 +241,7 @@ export class GridView extends Part {
       </div>
     `;
     const heading = (column: number): TemplateResult => {
-      const { name } = this.data.table.columns[column] ?? { name: "" };
+      const { name } = this.data.table.allColumns[column] ?? { name: "" };
       return html`<span title=${name} class=${keys.includes(name) ? "key" : ""}>${name}</span>`;
     };
     const line = (index: number): TemplateResult => {

@@ -11,7 +11,7 @@ import { safestKey, suggestAudit, suggestOrder, withFirstSettings } from "./sugg
 type Renamed = Map<string, string>;
 
 export function hasColumns(table: Table, names: string[]): boolean {
-  const known = new Set(table.columns.map(({ name }) => looseName(name)));
+  const known = new Set(table.allColumns.map(({ name }) => looseName(name)));
   return names.every((name) => known.has(looseName(name)));
 }
 

@@ -10,7 +10,7 @@ export const looseName = (name: string): string => name.trim().toLowerCase();
 
 /** The table's own spelling of a name that a recipe may give in another case. */
 export function columnNamed(table: Table, name: string): string {
-  const names = table.columns.map((column) => column.name);
+  const names = table.allColumns.map((column) => column.name);
   return names.includes(name) ? name : (names.find((own) => looseName(own) === looseName(name)) ?? name);
 }
 

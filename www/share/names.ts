@@ -21,7 +21,7 @@ const QUOTING = ["files", "records", "pattern"];
 export function namesIn(scene: Scene, shown?: Shown): string[] {
   const own = sourcesIn(scene).filter(({ missing }) => missing);
   const tables = [shown?.table, shown?.processed, shown?.joined?.table];
-  const columns = new Set(tables.flatMap((table) => table?.columns.map(({ name }) => looseName(name)) ?? []));
+  const columns = new Set(tables.flatMap((table) => table?.allColumns.map(({ name }) => looseName(name)) ?? []));
   const { recipes, businessKey, audit, check } = scene;
   const settings = [recipes, businessKey, audit, check?.join, own.map(({ changes, read }) => [changes, read])];
   return [

@@ -18,7 +18,7 @@ const TYPES: ValueType[] = ["number", "time", "text"];
 export function addOrderTerm(store: Store): void {
   const { scene, shown } = store;
   const [terms, keys] = [orderOf(scene), keysOf(scene)];
-  const unused = (shown?.table.columns ?? [])
+  const unused = (shown?.table.allColumns ?? [])
     .map(({ name }, at) => ({ name, distinct: shown?.data.guesses[at]?.distinctShare ?? 0 }))
     .filter(({ name }) => !keys.includes(name) && !terms.some(({ column }) => column === name));
   const column = unused.toSorted((a, b) => b.distinct - a.distinct)[0]?.name ?? keys[0];

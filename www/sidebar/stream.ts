@@ -154,7 +154,7 @@ function microBatches(
 ): TemplateResult {
   const { table, data } = shown;
   const cut = (batches: BatchCut): void => store.update({ ...withStream(store.scene, { batches }), step: LAST_STEP });
-  const names = table.columns.map(({ name }) => name);
+  const names = table.allColumns.map(({ name }) => name);
   const times = names.filter((_, at) => data.guesses[at]?.type === "time" || data.guesses[at]?.mayBeEpoch);
   const starts: Record<string, BatchCut> = {
     rows: { rows: Math.max(1, Math.ceil(table.rowCount / 20)) },

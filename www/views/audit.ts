@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { hasCode } from "../engine/error.js";
-import type { AuditCounts, AuditReport, ColumnInfo, ValueType } from "../engine/index.js";
+import type { AuditCounts, AuditReport, AnyColumnInfo, ValueType } from "../engine/index.js";
 import css from "../parts/charts.css?inline";
 import { columnPicker } from "../parts/column-picker.js";
 import { inlineError, select, type Option } from "../parts/controls.js";
@@ -81,8 +81,8 @@ export class Audit extends Part {
     };
     const { value, error, isLoading } = this.#reports;
     // The types are from the first rows, which may all be `pending`, so text is offered too, further down.
-    const ofType = (type: ValueType): ColumnInfo[] =>
-      table.columns.filter(({ added }, at) => !added && data.guesses[at]?.mostly === type);
+    const ofType = (type: ValueType): AnyColumnInfo[] =>
+      table.allColumns.filter(({ origin }, at) => origin !== "fileName" && data.guesses[at]?.mostly === type);
     const amounts: Option<string | undefined>[] = [
       [undefined, "Choose a column…"],
       ...[...ofType("number"), ...ofType("text")].map(({ name }) => [name, name] as const),

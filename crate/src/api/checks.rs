@@ -45,7 +45,9 @@ mod reports {
             right: Id,
             on: JoinOptions,
         ) -> Result<JoinReport> {
-            Ok(self.keep(id, check_join(&self.get(left)?, &self.get(right)?, &on).await?))
+            let left = self.table_with(left, &on.keys).await?;
+            let right = self.table_with(right, on.right_keys.as_ref().unwrap_or(&on.keys)).await?;
+            Ok(self.keep(id, check_join(&left, &right, &on).await?))
         }
 
         pub(in crate::api) async fn advise_join(&self, left: Id, right: Id) -> Result<JoinAdvice> {

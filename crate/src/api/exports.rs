@@ -3,7 +3,6 @@ use crate::code::{self, Code, CodeOptions, Language};
 use crate::engine::batch::audit::AuditOptions;
 use crate::engine::run::Run;
 use crate::error::Result;
-use crate::table::Table;
 use crate::write::{self, ExportOptions, ExportRows};
 
 impl Session {
@@ -26,6 +25,6 @@ impl Session {
         language: Language,
         options: CodeOptions,
     ) -> Result<Code> {
-        code::audit_code(&*self.get::<Table>(table)?, &audit, language, options).await
+        code::audit_code(&*self.table_with(table, &audit.names()).await?, &audit, language, options).await
     }
 }

@@ -20,7 +20,10 @@ pub struct Session {
 
 impl Session {
     pub(super) fn put<T: Any>(&self, id: Id, value: T) -> Rc<T> {
-        let value = Rc::new(value);
+        self.put_shared(id, Rc::new(value))
+    }
+
+    pub(super) fn put_shared<T: Any>(&self, id: Id, value: Rc<T>) -> Rc<T> {
         self.open.borrow_mut().insert(id, value.clone());
         value
     }

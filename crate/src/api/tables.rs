@@ -1,3 +1,5 @@
+use std::rc::Rc;
+
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -5,52 +7,66 @@ use super::{FileParts, Id, Session};
 use crate::edit::{self, Change};
 use crate::engine::batch::audit::{self, AuditOptions, AuditReport};
 use crate::error::Result;
-use crate::read::{self, ReadOptions, ReadReport};
+use crate::read::{self, ReadOptions, ReadReport, paths};
 use crate::report::grid::{Grid, GridOptions, GridRow};
 use crate::table::column::ColumnType;
-use crate::table::{Origin, Table};
+use crate::table::{Field, Origin, Table};
 pub use crate::values::guess::ColumnGuess;
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct TableInfo {
     row_count: usize,
-    columns: Vec<ColumnInfo>,
+    /// The stored columns, then paths and computed columns.
+    all_columns: Vec<AnyColumnInfo>,
     files: Vec<ReadReport>,
 }
 
 #[derive(Serialize, TS)]
-pub struct ColumnInfo {
+pub struct AnyColumnInfo {
     name: String,
     #[serde(rename = "type")]
     kind: ColumnType,
-    /// True for the `source` column of several files, which is outside "every column".
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    #[ts(as = "Option<bool>", optional)]
-    added: bool,
+    #[ts(type = r#""file" | "fileName" | "path" | "computed""#)]
+    origin: &'static str,
+    /// For a path: the name of its stored column, then of each member. Empty for other columns.
+    path: Vec<String>,
 }
 
 impl Session {
-    pub(super) fn put_table(&self, id: Id, table: Table) -> TableInfo {
-        let table = self.put(id, table);
-        let columns = table
-            .fields
-            .iter()
-            .map(|field| ColumnInfo {
-                name: field.name.clone(),
-                kind: field.kind,
-                added: field.origin == Origin::FileName,
-            })
-            .collect();
-        TableInfo { row_count: table.rows, columns, files: table.reports.clone() }
+    /// Opens a stored table, with the paths that it shows.
+    async fn put_stored(&self, id: Id, table: Table) -> TableInfo {
+        self.put_table(id, paths::discover(Rc::new(table)).await)
+    }
+
+    pub(super) fn put_table(&self, id: Id, table: Rc<Table>) -> TableInfo {
+        let info = |field: &Field| {
+            let (origin, path) = match &field.origin {
+                Origin::File => ("file", Vec::new()),
+                Origin::FileName => ("fileName", Vec::new()),
+                Origin::Path { column, members } => {
+                    ("path", [&table.fields[*column].name].into_iter().chain(members).cloned().collect())
+                }
+                Origin::Computed => ("computed", Vec::new()),
+            };
+            AnyColumnInfo { name: field.name.clone(), kind: field.kind, origin, path }
+        };
+        let all_columns = table.fields.iter().map(info).collect();
+        self.put_shared(id, table.clone());
+        TableInfo { row_count: table.rows, all_columns, files: table.reports.clone() }
+    }
+
+    /// An open table, with the paths among `names`.
+    pub(super) async fn table_with(&self, id: Id, names: &[String]) -> Result<Rc<Table>> {
+        paths::reach(&self.get(id)?, names).await
     }
 
     pub(super) async fn open(&self, id: Id, options: ReadOptions) -> Result<TableInfo> {
-        Ok(self.put_table(id, read::read(self.take_files(id), &options).await?))
+        Ok(self.put_stored(id, read::read(self.take_files(id), &options).await?).await)
     }
 
     pub(super) async fn edit(&self, id: Id, table: Id, changes: Vec<Change>) -> Result<TableInfo> {
-        Ok(self.put_table(id, edit::apply(self.get(table)?, &changes).await?))
+        Ok(self.put_stored(id, edit::apply(self.get(table)?, &changes).await?).await)
     }
 
     pub(super) async fn set_aside(&self, table: Id) -> Result<FileParts> {
@@ -64,7 +80,7 @@ impl Session {
     }
 
     pub(super) async fn audit(&self, table: Id, options: AuditOptions, limit: Option<usize>) -> Result<AuditReport> {
-        audit::audit(&*self.get(table)?, &options, limit).await
+        audit::audit(&*self.table_with(table, &options.names()).await?, &options, limit).await
     }
 
     pub(super) async fn grid(&self, id: Id, table: Id, results: Vec<Id>, options: GridOptions) -> Result<usize> {
@@ -79,7 +95,7 @@ impl Session {
         columns: [usize; 2],
         first: Vec<usize>,
     ) -> Result<Vec<GridRow>> {
-        Ok(self.get::<Grid>(grid)?.window(rows[0]..rows[1], columns[0]..columns[1], &first).await)
+        self.get::<Grid>(grid)?.window(rows[0]..rows[1], columns[0]..columns[1], &first).await
     }
 
     pub(super) async fn grid_index(&self, grid: Id, row: usize) -> Result<Option<usize>> {

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use crate::error::{CallError, Result};
-use crate::table::column::{Column, ColumnRef, Value};
-use crate::table::{Field, NO_ROW, Table};
+use crate::error::{CallError, Error, Result};
+use crate::read::{json, paths};
+use crate::table::column::{Column, ColumnRef, ColumnType, Value};
+use crate::table::{Field, NO_ROW, Origin, Table};
 use crate::values::{ValueFormat, time};
 
 /// A row's identity, which stays the same wherever it is moved. The base table's rows are the first records.
@@ -16,6 +17,7 @@ pub type Record = u32;
 type Overrides = HashMap<Record, Option<String>>;
 
 pub struct Draft {
+    /// With the paths that changes have named. A change to one is made to its stored column.
     pub base: Rc<Table>,
     pub order: Vec<Record>,
     /// By record: the base row that it starts from, or `NO_ROW`.
@@ -24,10 +26,21 @@ pub struct Draft {
     overrides: HashMap<usize, Overrides>,
 }
 
+/// Only the full build changes a path.
+pub async fn with_paths(table: &Rc<Table>, names: &[String]) -> Result<Rc<Table>> {
+    let reached = paths::reach(table, names).await?;
+    if cfg!(feature = "full") || Rc::ptr_eq(&reached, table) { Ok(reached) } else { Err(Error::needs_full_engine()) }
+}
+
 impl Draft {
     pub fn new(base: Rc<Table>) -> Self {
         let rows: Vec<u32> = (0..base.rows as u32).collect();
         Self { base, order: rows.clone(), origins: rows, overrides: HashMap::new() }
+    }
+
+    pub async fn find(&mut self, names: &[String]) -> Result<Vec<usize>> {
+        self.base = with_paths(&self.base, names).await?;
+        self.base.find_all(names)
     }
 
     pub fn record_at(&self, row: usize) -> Result<Record> {
@@ -35,6 +48,10 @@ impl Draft {
     }
 
     pub fn text(&self, record: Record, column: usize) -> Option<String> {
+        #[cfg(feature = "full")]
+        if let Origin::Path { column, members } = &self.base.fields[column].origin {
+            return paths::rewrite::text_at(&self.text(record, *column)?, members);
+        }
         match self.overrides.get(&column).and_then(|cells| cells.get(&record)) {
             Some(text) => text.clone(),
             None if self.origins[record as usize] == NO_ROW => None,
@@ -43,6 +60,11 @@ impl Draft {
     }
 
     pub fn set(&mut self, record: Record, column: usize, text: Option<String>) {
+        #[cfg(feature = "full")]
+        if let Origin::Path { column, members } = &self.base.fields[column].origin {
+            let cell = paths::rewrite::with_text_at(self.text(record, *column).as_deref(), members, text.as_deref());
+            return self.set(record, *column, cell);
+        }
         self.overrides.entry(column).or_default().insert(record, text);
     }
 
@@ -86,11 +108,14 @@ impl Draft {
         let field = |(column, field): (usize, &Field)| {
             let overrides = self.overrides.remove(&column).unwrap_or_default();
             let is_changed = !overrides.is_empty();
-            let cells = Rc::new(Drafted { base: field.cells.clone(), rows: rows.clone(), overrides });
+            let written = (0..self.base.rows).find(|&row| is_changed && field.cells.text(row).is_some());
+            let has_literals = written.is_some_and(|row| field.cells.written_as(row) != ColumnType::Text);
+            let cells = Rc::new(Drafted { base: field.cells.clone(), rows: rows.clone(), overrides, has_literals });
             let drafted = if is_changed { Field::text(&field.name, cells) } else { Field { cells, ..field.clone() } };
             Field { origin: field.origin.clone(), ..drafted }
         };
-        Table::new(self.base.fields.iter().enumerate().map(field).collect(), rows.len(), Vec::new())
+        let is_stored = |(_, field): &(usize, &Field)| !matches!(field.origin, Origin::Path { .. });
+        Table::new(self.base.fields.iter().enumerate().filter(is_stored).map(field).collect(), rows.len(), Vec::new())
     }
 }
 
@@ -99,6 +124,8 @@ struct Drafted {
     /// Each row's record and base row.
     rows: Rc<Vec<(Record, u32)>>,
     overrides: Overrides,
+    /// Whether the base is JSON numbers or booleans, so that a changed cell is one too if it can be.
+    has_literals: bool,
 }
 
 impl Column for Drafted {
@@ -116,5 +143,20 @@ impl Column for Drafted {
             (_, origin) if origin != NO_ROW && self.overrides.is_empty() => self.base.value(origin as usize),
             _ => Value::of_text(self.text(row)),
         }
+    }
+
+    fn written_as(&self, row: usize) -> ColumnType {
+        let (record, origin) = self.rows[row];
+        match self.overrides.get(&record) {
+            Some(Some(text)) if self.has_literals && json::scan::is_literal(text) => json::cell::written_as(text),
+            None if origin != NO_ROW => self.base.written_as(origin as usize),
+            _ => ColumnType::Text,
+        }
+    }
+
+    #[cfg(feature = "full")]
+    fn member(&self, name: &str) -> Option<ColumnRef> {
+        let base = self.base.member(name).filter(|_| self.overrides.is_empty())?;
+        Some(Rc::new(Self { base, rows: self.rows.clone(), overrides: Overrides::new(), has_literals: false }))
     }
 }

@@ -13,7 +13,7 @@ use crate::plan::Batches;
 use crate::plan::recipe::StreamOptions;
 use crate::read::limits::check_shape;
 use crate::table::column::Column;
-use crate::table::{Field, Table};
+use crate::table::{Field, Origin, Table};
 use crate::values::interval::DAY;
 use crate::values::{MISSING, Purpose};
 use crate::work::Slices;
@@ -52,6 +52,15 @@ pub struct Fault {
     pub stream: Option<StreamOptions>,
 }
 
+impl Fault {
+    /// The columns that it names.
+    pub fn names(&self) -> Vec<String> {
+        let of_stream =
+            self.stream.iter().flat_map(|it| [&it.event_time, &it.batches.column, &it.batches.arrival_time]);
+        [&self.key, &self.message_id].into_iter().chain(of_stream).flatten().cloned().collect()
+    }
+}
+
 /// SplitMix64, written out because stored Scenes hold only the seed: its sequence must never change.
 struct Random(u64);
 
@@ -81,7 +90,9 @@ pub async fn inject(mut table: Rc<Table>, fault: &Fault) -> Result<Draft> {
     let added = match fault.fault {
         FaultKind::BrokerReplay if fault.message_id.is_none() => Some(Field::text(DELIVERY_ID, Rc::new(DeliveryIds))),
         FaultKind::SchemaChange => {
-            Some(Field { name: format!("{}_original", key()?), ..table.fields[table.find(key()?)?].clone() })
+            let field = table.fields[table.find(key()?)?].clone();
+            let origin = if field.origin == Origin::FileName { Origin::FileName } else { Origin::File };
+            Some(Field { name: format!("{}_original", key()?), origin, ..field })
         }
         _ => None,
     };

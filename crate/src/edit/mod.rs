@@ -4,6 +4,7 @@ mod draft;
 mod faults;
 
 use std::rc::Rc;
+use std::slice::from_ref;
 
 use serde::Deserialize;
 use ts_rs::TS;
@@ -12,7 +13,7 @@ use crate::error::Result;
 use crate::read::limits::check_shape;
 use crate::table::Table;
 use crate::values::ValueFormat;
-use draft::Draft;
+use draft::{Draft, with_paths};
 pub use faults::Fault;
 
 /// Rows count from 0, in the table as the changes before have left it.
@@ -50,18 +51,16 @@ pub enum Change {
 }
 
 pub async fn apply(table: Rc<Table>, changes: &[Change]) -> Result<Table> {
-    let mut draft = Draft::new(table);
+    let mut draft = Draft::new(table.stored().clone());
     for change in changes {
         match change {
             Change::Set { row, column, value } => {
-                draft.set(
-                    draft.record_at(*row)?,
-                    draft.base.find(column)?,
-                    value.clone().filter(|text| !text.is_empty()),
-                );
+                let column = draft.find(from_ref(column)).await?[0];
+                draft.set(draft.record_at(*row)?, column, value.clone().filter(|text| !text.is_empty()));
             }
             Change::SetTime { row, column, time, format } => {
-                draft.set_time(draft.record_at(*row)?, draft.base.find(column)?, time.saturating_mul(1000), *format);
+                let column = draft.find(from_ref(column)).await?[0];
+                draft.set_time(draft.record_at(*row)?, column, time.saturating_mul(1000), *format);
             }
             Change::Add { row } => {
                 let record = draft.copy(row.map(|row| draft.record_at(row)).transpose()?);
@@ -72,12 +71,14 @@ pub async fn apply(table: Rc<Table>, changes: &[Change]) -> Result<Table> {
                 draft.order.remove(*row);
             }
             Change::Move { row, to, carry } => {
-                let record = draft.record_at(*row)?;
-                draft.carry(record, draft.record_at(*to)?, &draft.base.find_all(carry)?);
+                let (record, carry) = (draft.record_at(*row)?, draft.find(carry).await?);
+                draft.carry(record, draft.record_at(*to)?, &carry);
                 draft.order.remove(*row);
                 draft.order.insert(*to, record);
             }
-            Change::Fault(fault) => draft = faults::inject(Rc::new(draft.finish()), fault).await?,
+            Change::Fault(fault) => {
+                draft = faults::inject(with_paths(&Rc::new(draft.finish()), &fault.names()).await?, fault).await?;
+            }
         }
         check_shape(draft.order.len(), 0)?;
     }

@@ -22,6 +22,16 @@ pub enum CallError {
         batch: usize,
         batches: usize,
     },
+    /// Of a grid's rows or columns.
+    NoSpan {
+        of: &'static str,
+        start: usize,
+        end: usize,
+        count: usize,
+    },
+    /// The grid's count of columns.
+    FirstColumns(usize),
+    ForeignResult,
     NotAStream,
     NoWatermark,
     ResolutionTooFine,
@@ -50,6 +60,11 @@ impl CallError {
             Self::NoSuchBatch { batch, batches } => {
                 format!("There is no batch {batch}: the stream has {}, counted from 0.", count(*batches))
             }
+            Self::NoSpan { of, start, end, count: all } => {
+                format!("There are no {of}s from {start} to {end}: the grid has {}.", counted(*all, of))
+            }
+            Self::FirstColumns(all) => format!("The columns in first must be below {all}, and each there once."),
+            Self::ForeignResult => "A grid takes only results of its own table.".into(),
             Self::NotAStream => "This result is of a batch job. Add a stream to the recipe.".into(),
             Self::NoWatermark => "This stream has no watermark, so no delay changes it.".into(),
             Self::ResolutionTooFine => "The resolution must be at least 1 millisecond.".into(),

@@ -80,13 +80,20 @@ pub fn is_delimited(text: &str, options: &ReadOptions) -> bool {
 }
 
 fn is_json(text: &str) -> bool {
+    // Tombstones may come before the first object.
+    fn past_nulls(mut text: &str) -> &str {
+        while let Some(rest) = text.strip_prefix("null") {
+            text = rest.trim_start_matches(',').trim_start();
+        }
+        text
+    }
     let start = text::below_comments(text);
     let is_object = |text: &str| text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
     if let Some(items) = start.strip_prefix('[').map(str::trim_start) {
         // SQL Server writes column names as `[id]`.
-        return is_object(items) || items.starts_with(['[', ']', '"']) && text.trim_end().ends_with(']');
+        return is_object(past_nulls(items)) || items.starts_with(['[', ']', '"']) && text.trim_end().ends_with(']');
     }
     // The tail of a dump begins in the middle of a line.
-    is_object(start)
+    is_object(past_nulls(start))
         || start.split_once('\n').is_some_and(|(cut, rest)| cut.trim_end().ends_with('}') && is_object(rest))
 }

@@ -12,9 +12,9 @@ mod file;
 mod format;
 #[cfg(feature = "full")]
 mod gzip;
-#[cfg(feature = "full")]
-mod json;
+pub mod json;
 pub mod limits;
+pub mod paths;
 mod question;
 #[cfg(feature = "full")]
 mod spelling;

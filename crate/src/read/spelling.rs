@@ -75,7 +75,7 @@ fn kind_of(field: &Field, table: &Table) -> ColumnType {
     use ColumnType::*;
     let rows = (0..table.rows.min(TYPE_ROWS)).filter(|&row| field.kind == Text && field.cells.text(row).is_some());
     let mut kinds = rows.map(|row| field.cells.written_as(row));
-    let Some(first) = kinds.next().filter(|&kind| kind != Text) else { return field.kind };
+    let Some(first) = kinds.next().filter(|&kind| kind != Text && kind != Nested) else { return field.kind };
     kinds.fold(first, |all, kind| match [all, kind] {
         [Integer, Float] | [Float, Integer] => Float,
         _ if all == kind => all,

@@ -10,11 +10,11 @@ use ts_rs::TS;
 
 use crate::engine::run::Run;
 use crate::engine::verdicts::{ARBITRARY, LEAKED, LOST};
-use crate::error::Result;
+use crate::error::{CallError, Result};
 use crate::report::explain::Badge;
-use crate::table::Table;
 use crate::table::block::with_texts;
 use crate::table::keys::{Groups, KeyIds};
+use crate::table::{Field, Origin, Table};
 use crate::words::shortened;
 use crate::work::Slices;
 
@@ -77,6 +77,11 @@ pub struct GridRow {
     pub badges: Vec<Badge>,
 }
 
+fn check_span(of: &'static str, span: &Range<usize>, count: usize) -> Result<()> {
+    let fits = span.start <= span.end.min(count);
+    if fits { Ok(()) } else { Err(CallError::NoSpan { of, start: span.start, end: span.end, count }.into()) }
+}
+
 /// Whether a text holds a lowercase `needle`, in any letter case.
 fn matcher(needle: &str) -> impl Fn(&str) -> bool {
     let (is_ascii, wanted) = (needle.is_ascii(), needle.as_bytes());
@@ -94,6 +99,9 @@ fn matcher(needle: &str) -> impl Fn(&str) -> bool {
 impl Grid {
     /// Groups by the first run's business key. Without a run, there is nothing to group or filter by.
     pub async fn new(table: Rc<Table>, runs: Vec<Rc<Run>>, options: &GridOptions) -> Result<Self> {
+        if runs.iter().any(|run| !Rc::ptr_eq(run.job.table.stored(), table.stored())) {
+            return Err(CallError::ForeignResult.into());
+        }
         let mut grid = Self { table, runs, rows: None, grouping: None, differences: RefCell::default() };
         let (leader, rows) = (grid.runs.first().cloned(), grid.table.rows);
         let mut arrival = None;
@@ -120,7 +128,7 @@ impl Grid {
             let passing = indices.iter().filter_map(row_at).filter(|&row| grid.passes(row as usize, options.filter));
             shown.extend(grid.holding(passing.collect(), &needle));
         };
-        let cost = if needle.is_empty() { 1 } else { grid.table.fields.len() };
+        let cost = if needle.is_empty() { 1 } else { grid.searched().count() };
         Slices::new("Finding rows", rows).costing(cost).for_each_block(visit).await;
         grid.rows = Some(shown);
         Ok(grid)
@@ -162,6 +170,11 @@ impl Grid {
         }
     }
 
+    /// A path's cells are part of its stored column's.
+    fn searched(&self) -> impl Iterator<Item = &Field> {
+        self.table.fields.iter().filter(|field| !matches!(field.origin, Origin::Path { .. }))
+    }
+
     /// Those of `rows` with a cell that holds `needle`.
     fn holding(&self, mut rows: Vec<u32>, needle: &str) -> Vec<u32> {
         if needle.is_empty() {
@@ -169,7 +182,7 @@ impl Grid {
         }
         let mut found = vec![false; rows.len()];
         let holds = matcher(needle);
-        for field in &self.table.fields {
+        for field in self.searched() {
             with_texts(&*field.cells, &rows, |texts| {
                 found.iter_mut().zip(texts).for_each(|(found, text)| *found |= text.is_some_and(&holds));
             });
@@ -192,11 +205,18 @@ impl Grid {
         (0..self.row_count()).find(|&index| self.row_at(index) == row)
     }
 
-    /// `places` counts the columns with those in `first` at the front.
-    pub async fn window(&self, indices: Range<usize>, places: Range<usize>, first: &[usize]) -> Vec<GridRow> {
+    /// `places` counts the columns with those in `first` at the front. A span may run past the end, but not start there.
+    pub async fn window(&self, indices: Range<usize>, places: Range<usize>, first: &[usize]) -> Result<Vec<GridRow>> {
         let all = 0..self.table.fields.len();
-        let front = first.iter().copied().filter(|column| all.contains(column));
-        let order = front.chain(all.clone().filter(|column| !first.contains(column)));
+        check_span("row", &indices, self.row_count())?;
+        check_span("column", &places, all.end)?;
+        let mut is_first = vec![false; all.end];
+        for &column in first {
+            if is_first.get_mut(column).is_none_or(|seen| std::mem::replace(seen, true)) {
+                return Err(CallError::FirstColumns(all.end).into());
+            }
+        }
+        let order = first.iter().copied().chain(all.filter(|&column| !is_first[column]));
         let columns = Vec::from_iter(order.take(places.end).skip(places.start));
         let key_at = |index| self.grouping.as_ref().map(|(keys, _)| keys.of_row(self.row_at(index)));
         let mut window: Vec<GridRow> = Vec::new();
@@ -223,7 +243,7 @@ impl Grid {
                 badges: self.runs.iter().map(|run| run.badge(row)).collect(),
             });
         }
-        window
+        Ok(window)
     }
 
     /// Whether a column varies within a key and, if so, the length of the whole words that all its cells begin with.

@@ -68,9 +68,15 @@ pub trait Column {
         Value::of_text(self.text(row))
     }
 
-    /// JSON cells are text, but were written as a string, a number or a boolean.
+    /// JSON cells are text, but were written as a string, a number, a boolean, or an object or array (`Nested`).
     fn written_as(&self, _row: usize) -> ColumnType {
         ColumnType::Text
+    }
+
+    /// One member of each cell, in a column of Arrow structs or maps.
+    #[cfg(feature = "full")]
+    fn member(&self, _name: &str) -> Option<ColumnRef> {
+        None
     }
 
     /// Many cells in one dynamic call and one tight loop, for passes over a whole table.
@@ -112,6 +118,11 @@ impl Column for Nulls {
     fn text(&self, _: usize) -> Option<Cow<'_, str>> {
         None
     }
+
+    #[cfg(feature = "full")]
+    fn member(&self, _: &str) -> Option<ColumnRef> {
+        Some(Rc::new(Self))
+    }
 }
 
 /// The same text in every row.
@@ -133,6 +144,10 @@ pub struct Respelled<F>(pub ColumnRef, pub F);
 impl<F: for<'a> Fn(Cow<'a, str>) -> Cow<'a, str>> Column for Respelled<F> {
     fn text(&self, row: usize) -> Option<Cow<'_, str>> {
         self.0.text(row).map(&self.1)
+    }
+
+    fn written_as(&self, row: usize) -> ColumnType {
+        self.0.written_as(row)
     }
 
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
@@ -197,6 +212,17 @@ impl Column for Chunked {
         part.value(row)
     }
 
+    fn written_as(&self, row: usize) -> ColumnType {
+        let (part, row) = self.locate(row);
+        part.written_as(row)
+    }
+
+    #[cfg(feature = "full")]
+    fn member(&self, name: &str) -> Option<ColumnRef> {
+        let parts = self.parts.iter().map(|part| part.member(name)).collect::<Option<_>>()?;
+        Some(Rc::new(Self { parts, starts: self.starts.clone(), last_used: Cell::new(0) }))
+    }
+
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
         self.in_one_part(rows)
             .map_or_else(|| one_by_one(rows, |row| self.value(row)), |(part, rows)| part.values(&rows))
@@ -223,6 +249,10 @@ impl Column for Picked {
 
     fn value(&self, row: usize) -> Value<'_> {
         self.0.value(self.1[row] as usize)
+    }
+
+    fn written_as(&self, row: usize) -> ColumnType {
+        self.0.written_as(self.1[row] as usize)
     }
 
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {

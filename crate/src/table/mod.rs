@@ -151,21 +151,39 @@ impl Table {
         self.reports.iter().any(|file| matches!(file.format, FileFormat::Json | FileFormat::JsonLines))
     }
 
-    /// The column with exactly this name or, failing that, the only one that differs in case and outer spaces.
+    /// The column with exactly this name or, failing that, the only one that differs in case, outer spaces or backticks.
     pub fn find(&self, name: &str) -> Result<usize> {
         if let Some(column) = self.fields.iter().position(|field| field.name == name) {
             return Ok(column);
         }
-        let wanted = loose_name(name);
+        let wanted = loose_path(name);
         let all = 0..self.fields.len();
-        let near: Vec<usize> = all.clone().filter(|&column| loose_name(&self.fields[column].name) == wanted).collect();
+        let near: Vec<usize> = all.filter(|&column| loose_path(&self.fields[column].name) == wanted).collect();
         let names = |columns: &[usize]| columns.iter().map(|&column| self.fields[column].name.clone()).collect();
         let kind = match near[..] {
             [column] => return Ok(column),
-            [] => ColumnError::Unknown(names(&Vec::from_iter(all))),
+            [] => ColumnError::Unknown(names(&self.beside(&wanted))),
             _ => ColumnError::AmbiguousName(names(&near)),
         };
         Err(Error::new(kind).in_column(name))
+    }
+
+    /// The columns that an unknown name may have meant: the members of the last step that exists, or the top level.
+    fn beside(&self, mut name: &str) -> Vec<usize> {
+        loop {
+            let parent = name.rsplit_once('.').map(|(parent, _)| parent);
+            let is_beside = |field: &Field| match &field.origin {
+                Origin::Path { members, .. } => parent.zip(members.last()).is_some_and(|(parent, member)| {
+                    loose_path(&field.name) == loose_path(&[parent, ".", member].concat())
+                }),
+                _ => parent.is_none(),
+            };
+            let columns = Vec::from_iter((0..self.fields.len()).filter(|&column| is_beside(&self.fields[column])));
+            match parent {
+                Some(parent) if columns.is_empty() => name = parent,
+                _ => return columns,
+            }
+        }
     }
 
     pub fn find_all(&self, names: &[String]) -> Result<Vec<usize>> {
@@ -200,6 +218,11 @@ impl Table {
         }
         unequal
     }
+}
+
+/// Backticks are optional, as in Spark.
+pub fn loose_path(name: &str) -> String {
+    loose_name(&name.replace('`', ""))
 }
 
 pub fn loose_name(name: &str) -> String {

@@ -30,6 +30,8 @@ pub struct ReadReport {
     pub lacked_columns: Vec<String>,
     /// Lines that held no row.
     pub blank: Lines,
+    /// JSON records that are `null`. Each is a row of nulls.
+    pub tombstones: Lines,
     /// Bad rows, and lines among the rows that are not data.
     pub set_aside: Lines,
     /// The rows set aside as they were written, each on its own line.
@@ -52,6 +54,7 @@ impl ReadReport {
             records: None,
             lacked_columns: Vec::new(),
             blank: Lines::default(),
+            tombstones: Lines::default(),
             set_aside: Lines::default(),
             set_aside_text: String::new(),
             beyond_spark: None,

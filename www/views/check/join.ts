@@ -28,7 +28,7 @@ const RELATIONS: Record<Relation, string> = {
 };
 
 const find = (table: Table, name: string): string | undefined =>
-  table.columns.find((column) => looseName(column.name) === looseName(name))?.name;
+  table.allColumns.find((column) => looseName(column.name) === looseName(name))?.name;
 
 const pairsOf = ({ keys, rightKeys }: On): string[] => keys.map((key, at) => `${key} = ${rightKeys[at]}`);
 const isSame = (a: On, b: On): boolean => looseName(pairsOf(a).sort().join()) === looseName(pairsOf(b).sort().join());

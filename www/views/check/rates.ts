@@ -88,7 +88,7 @@ export class Rates extends Part {
       ["group", "each group"],
     ];
     const { eventTime, keys } = data.advice;
-    const names = table.columns.map(({ name }) => name);
+    const names = table.allColumns.map(({ name }) => name);
     const fewValues = names.find(
       (name, at) =>
         data.guesses[at]?.type === "text" && data.guesses[at].distinctShare <= 0.3 && !keys[0]?.columns.includes(name),

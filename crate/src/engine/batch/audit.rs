@@ -33,6 +33,13 @@ pub struct AuditOptions {
     pub unreadable: Option<Unreadable>,
 }
 
+impl AuditOptions {
+    /// The columns that it names.
+    pub fn names(&self) -> Vec<String> {
+        [&self.by, &self.keys, self.other_keys.as_deref().unwrap_or_default(), self.amount.as_slice()].concat()
+    }
+}
+
 /// Exact decimal sums. `after` counts each event's first delivery and every unkeyed row.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct AmountTotals {

@@ -7,16 +7,16 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::*;
 use arrow_array::{Array, ArrayRef, FixedSizeBinaryArray};
 use arrow_buffer::{ArrowNativeType, NullBuffer, ScalarBuffer, i256};
-use arrow_schema::{DataType, IntervalUnit};
+use arrow_schema::{DataType, Field, IntervalUnit};
 
-use super::{nested, tick_nanos, unit_nanos};
+use super::{is_uuid, nested, tick_nanos, unit_nanos};
 use crate::table::block::BorrowedTexts;
 use crate::table::column::{Column, ColumnRef, Nulls, Value};
 use crate::values::time::{spell_clock, spell_date};
 
-/// As text, so that they meet the same ids in a CSV file.
-pub fn of_uuids(array: &ArrayRef) -> ColumnRef {
-    Rc::new(Uuids(array.as_fixed_size_binary().clone()))
+/// UUIDs are text, so that they meet the same ids in a CSV file.
+pub fn of_field(field: &Field, array: &ArrayRef) -> ColumnRef {
+    if is_uuid(field) { Rc::new(Uuids(array.as_fixed_size_binary().clone())) } else { of(array) }
 }
 
 struct Uuids(FixedSizeBinaryArray);

@@ -2,6 +2,7 @@
 
 mod cells;
 pub mod ipc;
+pub mod members;
 mod nested;
 pub mod parquet;
 
@@ -14,8 +15,8 @@ use arrow_schema::{DataType, Schema, TimeUnit};
 use super::{FileFormat, ReadReport, limits, unique_names};
 use crate::error::{Error, FormatError, Result};
 use crate::table::arrays::Arrays;
-use crate::table::column::{Chunked, ColumnType};
-use crate::table::{Field, Origin, Table};
+use crate::table::column::{Chunked, ColumnRef, ColumnType};
+use crate::table::{Field, Table};
 
 fn damaged(format: &'static str, cause: impl Display) -> Error {
     FormatError::Damaged { format, cause: cause.to_string() }.into()
@@ -29,28 +30,23 @@ fn table(schema: &Schema, declared: &Schema, batches: &[RecordBatch], format: Fi
     }
     let names = unique_names(schema.fields().iter().map(|field| field.name().clone()).collect());
     let field = |(column, name): (usize, String)| {
-        let data_type = plain_type(schema.field(column).data_type());
-        let is_uuid = is_uuid(schema.field(column));
-        let cells_of = if is_uuid { cells::of_uuids } else { cells::of };
-        let cells = Chunked::join(batches.iter().map(|batch| (cells_of(batch.column(column)), batch.num_rows())));
+        let read = schema.field(column);
+        let chunks = batches.iter().map(|batch| (cells::of_field(read, batch.column(column)), batch.num_rows()));
         let parts = batches.iter().map(|batch| batch.column(column).clone()).collect();
-        let arrays = Some(Arrays { declared: declared.fields()[column].clone(), parts }.into());
-        match if is_uuid { ColumnType::Text } else { column_type(data_type) } {
-            ColumnType::Text => Field { arrays, ..Field::text(name, cells) },
-            kind => Field {
-                name,
-                kind,
-                exact_type: data_type.to_string(),
-                tick_nanos: tick_nanos(data_type),
-                cells,
-                origin: Origin::File,
-                arrays,
-            },
-        }
+        typed_field(name, read, Chunked::join(chunks), Arrays { declared: declared.fields()[column].clone(), parts })
     };
     let beyond_spark = schema.fields().iter().any(|field| is_uuid(field)).then_some("Spark has no UUID type");
     let report = ReadReport { beyond_spark, ..ReadReport::new(format) };
     Ok(Table::new(names.into_iter().enumerate().map(field).collect(), rows, vec![report]))
+}
+
+fn typed_field(name: String, read: &arrow_schema::Field, cells: ColumnRef, arrays: Arrays) -> Field {
+    let text = Field { arrays: Some(arrays.into()), ..Field::text(name, cells) };
+    let data_type = plain_type(read.data_type());
+    match column_type(data_type) {
+        kind if kind == ColumnType::Text || is_uuid(read) => text,
+        kind => Field { kind, exact_type: data_type.to_string(), tick_nanos: tick_nanos(data_type), ..text },
+    }
 }
 
 fn is_uuid(field: &arrow_schema::Field) -> bool {

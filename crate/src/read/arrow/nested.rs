@@ -8,10 +8,12 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::{Int16Type, Int32Type, Int64Type, RunEndIndexType};
 use arrow_array::{Array, ArrayRef, OffsetSizeTrait};
 use arrow_buffer::{ArrowNativeType, NullBuffer};
-use arrow_schema::DataType;
+use arrow_schema::{DataType, Field};
 
 use super::cells::{self, is_valid};
+use super::members::map_values;
 use super::{column_type, plain_type};
+use crate::table::block::BorrowedTexts;
 use crate::table::column::{Column, ColumnRef, ColumnType, Value};
 
 pub fn of(array: &ArrayRef) -> ColumnRef {
@@ -49,8 +51,12 @@ pub fn of(array: &ArrayRef) -> ColumnRef {
         }
         DataType::Map(..) => {
             let (map, offsets) = (array.as_map(), array.as_map().offsets().clone());
+            let range = move |row: usize| offsets[row] as usize..offsets[row + 1] as usize;
             let entries: ArrayRef = std::sync::Arc::new(map.entries().clone());
-            lists(array, &entries, true, move |row| offsets[row] as usize..offsets[row + 1] as usize)
+            let entries = lists(array, &entries, true, range.clone());
+            let Some(values) = map_values(array.data_type()) else { return entries };
+            let (keys, values) = (cells::of(map.keys()), Child::of_field(values, map.values()));
+            Rc::new(TextMaps { nulls: array.nulls().cloned(), entries, keys, values, range })
         }
         _ => {
             let structs = array.as_struct();
@@ -58,7 +64,7 @@ pub fn of(array: &ArrayRef) -> ColumnRef {
                 .fields()
                 .iter()
                 .zip(structs.columns())
-                .map(|(field, child)| (field.name().clone(), Child::of(child)));
+                .map(|(field, child)| (field.name().clone(), Child::of_field(field, child)));
             Rc::new(Structs { nulls: array.nulls().cloned(), members: members.collect() })
         }
     }
@@ -91,10 +97,14 @@ struct Child {
 }
 
 impl Child {
-    fn of(array: &ArrayRef) -> Self {
+    fn new(cells: ColumnRef, array: &ArrayRef) -> Self {
         use ColumnType::*;
         let kind = column_type(plain_type(array.data_type()));
-        Self { cells: cells::of(array), is_quoted: !matches!(kind, Integer | Decimal | Float | Boolean | Nested) }
+        Self { cells, is_quoted: !matches!(kind, Integer | Decimal | Float | Boolean | Nested) }
+    }
+
+    fn of_field(field: &Field, array: &ArrayRef) -> Self {
+        Self::new(cells::of_field(field, array), array)
     }
 
     fn spell(&self, row: usize) -> String {
@@ -128,6 +138,42 @@ impl Column for Structs {
             Value::Null
         }
     }
+
+    fn member(&self, name: &str) -> Option<ColumnRef> {
+        let cells = self.members.iter().find(|(own, _)| own == name)?.1.cells.clone();
+        // Under a null struct, a child may hold anything.
+        let Some(nulls) = self.nulls.clone().filter(|nulls| nulls.null_count() > 0) else { return Some(cells) };
+        Some(indirect(vec![cells], move |row| nulls.is_valid(row).then_some((0, row))))
+    }
+}
+
+/// Maps with text keys, which are spelled as objects.
+struct TextMaps<F> {
+    nulls: Option<NullBuffer>,
+    entries: ColumnRef,
+    keys: ColumnRef,
+    values: Child,
+    range: F,
+}
+
+impl<F: Fn(usize) -> Range<usize> + Clone + 'static> Column for TextMaps<F> {
+    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
+        let key = |entry| json_string(&self.keys.text(entry).unwrap_or_default());
+        let members = (self.range)(row).map(|entry| format!("{}:{}", key(entry), self.values.spell(entry)));
+        is_valid(&self.nulls, row).then(|| format!("{{{}}}", Vec::from_iter(members).join(",")).into())
+    }
+
+    fn value(&self, row: usize) -> Value<'_> {
+        self.entries.value(row)
+    }
+
+    fn member(&self, name: &str) -> Option<ColumnRef> {
+        let (nulls, keys, range, name) = (self.nulls.clone(), self.keys.clone(), self.range.clone(), name.to_owned());
+        Some(indirect(vec![self.values.cells.clone()], move |row| {
+            let entry = range(row).find(|&entry| keys.text(entry).is_some_and(|key| key == name))?;
+            is_valid(&nulls, row).then_some((0, entry))
+        }))
+    }
 }
 
 struct Lists<F> {
@@ -144,7 +190,7 @@ fn lists(
     is_unordered: bool,
     range: impl Fn(usize) -> Range<usize> + 'static,
 ) -> ColumnRef {
-    Rc::new(Lists { nulls: array.nulls().cloned(), items: Child::of(items), is_unordered, range })
+    Rc::new(Lists { nulls: array.nulls().cloned(), items: Child::new(cells::of(items), items), is_unordered, range })
 }
 
 fn offset_lists<O: OffsetSizeTrait>(array: &ArrayRef) -> ColumnRef {
@@ -176,14 +222,17 @@ impl<F: Fn(usize) -> Range<usize>> Column for Lists<F> {
     }
 }
 
-/// Cells that stand for a cell of another array: dictionaries, runs and unions.
-struct Indirect<F> {
+/// Cells that stand for a cell of another array: dictionaries, runs, unions and members.
+struct Indirect {
     targets: Vec<ColumnRef>,
-    locate: F,
+    locate: Rc<Locate>,
 }
 
+/// A row's target, and its row there.
+type Locate = dyn Fn(usize) -> Option<(usize, usize)>;
+
 fn indirect(targets: Vec<ColumnRef>, locate: impl Fn(usize) -> Option<(usize, usize)> + 'static) -> ColumnRef {
-    Rc::new(Indirect { targets, locate })
+    Rc::new(Indirect { targets, locate: Rc::new(locate) })
 }
 
 fn runs<R: RunEndIndexType>(array: &ArrayRef) -> ColumnRef
@@ -194,13 +243,25 @@ where
     indirect(vec![cells::of(runs.values())], move |row| Some((0, ends.get_physical_index(row))))
 }
 
-impl<F: Fn(usize) -> Option<(usize, usize)>> Column for Indirect<F> {
+impl Column for Indirect {
     fn text(&self, row: usize) -> Option<Cow<'_, str>> {
         (self.locate)(row).and_then(|(target, row)| self.targets[target].text(row))
     }
 
     fn value(&self, row: usize) -> Value<'_> {
         (self.locate)(row).map_or(Value::Null, |(target, row)| self.targets[target].value(row))
+    }
+
+    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
+        let [target] = &self.targets[..] else { return None };
+        let places = Vec::from_iter(rows.iter().map(|&row| (self.locate)(row as usize).map(|(_, row)| row as u32)));
+        let mut texts = target.borrow_texts(&Vec::from_iter(places.iter().flatten().copied()))?.into_iter();
+        Some(places.iter().map(|place| place.and_then(|_| texts.next()?)).collect())
+    }
+
+    fn member(&self, name: &str) -> Option<ColumnRef> {
+        let targets = self.targets.iter().map(|target| target.member(name)).collect::<Option<_>>()?;
+        Some(Rc::new(Self { targets, locate: self.locate.clone() }))
     }
 }
 

@@ -1,8 +1,12 @@
 //! Cuts JSON text into its values, without building them.
 
+use std::collections::BTreeMap;
+
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::objects::{Members, Name};
+use super::cell::unquoted;
+use super::scan::{children, is_object};
 use crate::read::text::offset_in;
 
 /// The items of an array.
@@ -17,13 +21,16 @@ pub fn sequence(text: &str) -> serde_json::Result<Vec<&str>> {
     })
 }
 
-pub fn members(object: &str) -> serde_json::Result<Vec<(String, &str)>> {
-    leniently(object, |json| {
-        let Members(members) = serde_json::from_str(json)?;
-        let (names, values): (Vec<_>, _) =
-            members.into_iter().map(|(Name(name), value)| (name.into_owned(), value)).unzip();
-        Ok(names.into_iter().zip(within(object, json, values)).collect())
-    })
+/// None if it is no object.
+pub fn members(object: &str) -> Vec<(String, &str)> {
+    let mut members = Vec::new();
+    let rest = children(object, &mut |name, value| members.push((unquoted(name).into_owned(), value)));
+    if is_object(object) && rest.is_some() { members } else { Vec::new() }
+}
+
+pub fn why_no_object(record: &str) -> String {
+    let parsed = leniently(record, |json| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(json));
+    parsed.err().map_or_else(String::new, |error| cause(&error).replace("expected a map", "expected an object"))
 }
 
 /// The same places in `text` that `values` have in its stand-in.
@@ -32,7 +39,7 @@ fn within<'a>(text: &'a str, stand_in: &str, values: Vec<&RawValue>) -> Vec<&'a 
 }
 
 /// Python writes `NaN` and `Infinity`, and Spark reads them. To find where values lie, as many digits can stand in.
-pub fn leniently<T>(json: &str, mut parse: impl FnMut(&str) -> serde_json::Result<T>) -> serde_json::Result<T> {
+fn leniently<T>(json: &str, mut parse: impl FnMut(&str) -> serde_json::Result<T>) -> serde_json::Result<T> {
     parse(json).or_else(|error| {
         if !json.contains("NaN") && !json.contains("Infinity") {
             return Err(error);

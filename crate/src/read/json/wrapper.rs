@@ -29,7 +29,7 @@ pub fn find(object: &str) -> Result<String> {
 
 /// Adds each list of objects and its length. Returns whether the object has an id of its own, as a record does.
 fn collect(object: &str, pointer: &str, depth: usize, lists: &mut Vec<(String, usize)>) -> bool {
-    let members = members(object).unwrap_or_default();
+    let members = members(object);
     for (name, value) in &members {
         let pointer = format!("{pointer}/{}", escaped(name));
         if value.starts_with('{') && depth < MAX_DEPTH {
@@ -51,7 +51,7 @@ fn escaped(name: &str) -> String {
 /// The items of the list at `pointer`.
 pub fn records<'a>(object: &'a str, pointer: &str) -> Option<Vec<&'a str>> {
     let member = |object: &'a str, step: &str| {
-        members(object).ok()?.into_iter().rfind(|(name, _)| escaped(name) == step).map(|(_, value)| value)
+        members(object).into_iter().rfind(|(name, _)| escaped(name) == step).map(|(_, value)| value)
     };
     items(pointer.strip_prefix('/').unwrap_or(pointer).split('/').try_fold(object, member)?).ok()
 }
