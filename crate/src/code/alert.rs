@@ -8,8 +8,8 @@ use super::plan::Plan;
 use super::source::Mode;
 use super::template::{fill, wrapped};
 use super::{Code, StreamSource, misuse, pyspark, python_job, values};
-use crate::error::Result;
-use crate::plan::recipe::{Period, invalid};
+use crate::error::{RecipeError, Result};
+use crate::plan::recipe::Period;
 use crate::report::check::rates::day_options;
 use crate::values::Purpose;
 
@@ -20,8 +20,7 @@ const NEW_KEYS: &str = include_str!("templates/new_keys.py");
 
 pub async fn job(plan: &Plan<'_>, from: StreamSource) -> Result<Code> {
     let table = &*plan.run.job.table;
-    let expected = (plan.run.recipe.expected_rate.as_ref())
-        .ok_or_else(|| invalid("A rate alert needs the range to expect. Set the recipe's expectedRate."))?;
+    let expected = (plan.run.recipe.expected_rate.as_ref()).ok_or(RecipeError::AlertWithoutRate)?;
     let range = format!("{:?}, {:?}", expected.min, expected.max);
     // A stream with a watermark writes its event time as a timestamp, so the input's is made one too.
     let read_time = pyspark::read_event_time(plan);

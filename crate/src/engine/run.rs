@@ -12,12 +12,11 @@ use crate::engine::job::Job;
 use crate::engine::stream::timeline::Timeline;
 use crate::engine::verdicts::{ARBITRARY, FIRST_LOST, Fate, LEAKED, Verdict, Verdicts};
 use crate::engine::{batch, stream};
-use crate::error::{ErrorCode, Result};
+use crate::error::{CallError, Result};
 use crate::plan::Plan;
 use crate::plan::recipe::Recipe;
 use crate::table::Table;
 use crate::values::Reading;
-use crate::words::counted;
 use crate::work::count_where;
 
 pub struct Run {
@@ -104,17 +103,12 @@ impl Run {
     }
 
     pub fn timeline(&self) -> Result<&Timeline> {
-        let error = || ErrorCode::InvalidArgument.because("This result is of a batch job. Add a stream to the recipe.");
-        self.timeline.as_ref().ok_or_else(error)
+        Ok(self.timeline.as_ref().ok_or(CallError::NotAStream)?)
     }
 
     pub fn check_row(&self, row: usize) -> Result<usize> {
         let rows = self.job.table.rows;
-        let error = || {
-            ErrorCode::InvalidArgument
-                .because(format!("There is no row {row}: the table has {}, counted from 0.", counted(rows, "row")))
-        };
-        (row < rows).then_some(row).ok_or_else(error)
+        if row < rows { Ok(row) } else { Err(CallError::NoSuchRow { row, rows }.into()) }
     }
 
     pub fn summary(&self) -> Summary {

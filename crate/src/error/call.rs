@@ -41,6 +41,10 @@ pub enum CallError {
     RowsOfAnotherReport,
     #[cfg(feature = "full")]
     UnpairedJoinKeys,
+    #[cfg(feature = "full")]
+    NoProcessedTable,
+    #[cfg(feature = "full")]
+    NotAnAntiJoin,
 }
 
 impl CallError {
@@ -70,6 +74,10 @@ impl CallError {
             Self::ResolutionTooFine => "The resolution must be at least 1 millisecond.".into(),
             Self::NoRowToEdit(row) => format!("An edit names row {}, which this data doesn't have.", *row as u64 + 1),
             Self::BadDelimiter => "The delimiter must be one ASCII character, and not a quote or a line end.".into(),
+            #[cfg(feature = "full")]
+            Self::NoProcessedTable => "This result has no table of processed ids.".into(),
+            #[cfg(feature = "full")]
+            Self::NotAnAntiJoin => "Only an anti-join has a list of ids to update.".into(),
             #[cfg(feature = "full")]
             Self::RowsOfAnotherReport => "These rows are not from this report.".into(),
             #[cfg(feature = "full")]

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::computed::Derived;
-use super::recipe::{BatchCut, Direction, NullKeys, NullPlacement, OrderTerm, Recipe, StreamOptions, invalid};
+use super::recipe::{BatchCut, Direction, NullKeys, NullPlacement, OrderTerm, Recipe, StreamOptions};
 use super::{Batches, Plan, ReadColumn, SortBy, SortKey, Source, Step};
-use crate::error::Result;
+use crate::error::{RecipeError, Result};
 use crate::table::Table;
 use crate::table::keys::KeySpec;
 use crate::values::{ValueOptions, interval};
@@ -39,13 +39,16 @@ impl Plan {
         let key = key_of(&recipe.keys)?;
         let business_key = key_of(recipe.business_key.as_ref().unwrap_or(&recipe.keys))?;
         let order = recipe.order_by.iter().flatten().map(|term| sort_key(&table, term)).collect::<Result<_>>()?;
-        recipe.strategy.form.processed.check(processed.is_some() || stream.is_some())?;
+        recipe.strategy.form.processed.check("strategy", processed.is_some() || stream.is_some())?;
 
         if recipe.null_keys == Some(NullKeys::Keep) {
             steps.push(Step::PassNullKeys { key: key.clone() });
         }
         if let Some((time, delay)) = watermark {
-            steps.push(Step::Watermark { time, delay: interval::parse("delay", delay)? });
+            steps.push(Step::Watermark {
+                time,
+                delay: interval::parse("delay", delay).map_err(|error| error.in_setting("stream.delay"))?,
+            });
         }
         steps.extend((recipe.strategy.lower)(Bound { recipe, table: &table, processed, key, order })?);
         steps.extend(delete);
@@ -83,13 +86,11 @@ impl Batches {
             BatchCut { column: None, rows: None, arrival_time: Some(name), every: Some(every), format } => {
                 let options = ValueOptions { format: *format, ..Default::default() };
                 match interval::parse("trigger interval", every)? {
-                    0 => Err(invalid("The trigger interval must be at least 1 millisecond.")),
+                    0 => Err(RecipeError::ZeroTrigger.at("stream.batches.every")),
                     every => Ok(Self::Trigger { time: ReadColumn { column: table.find(name)?, options }, every }),
                 }
             }
-            _ => Err(invalid(
-                "The stream's batches need one of: a column, a count of rows from 1 up, or arrivalTime with every.",
-            )),
+            _ => Err(RecipeError::BadBatches.at("stream.batches")),
         }
     }
 }

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::computed::Computed;
 use super::strategies::Strategy;
 use super::strategies::form::{Need, Support};
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{RecipeError, Result};
 use crate::table::keys::KeyMatch;
 use crate::values::{Unreadable, ValueFormat, ValueOptions, ValueType};
 
@@ -173,20 +173,14 @@ impl StreamOptions {
     }
 }
 
-pub fn invalid(message: impl Into<String>) -> Error {
-    ErrorCode::InvalidRecipe.because(message)
-}
-
 impl ExpectedRate {
     /// Only a stream has batches to measure by.
     pub fn resolved(self, is_stream: bool) -> Result<Self> {
         if !(0.0 <= self.min && self.min <= self.max && self.max <= 1.0) {
-            return Err(invalid(
-                "expectedRate is the share of rows removed, so it needs 0 ≤ min ≤ max ≤ 1. For 5%, write 0.05.",
-            ));
+            return Err(RecipeError::BadRateRange.at("expectedRate"));
         }
         if matches!(&self.per, Some(Period::Group(columns)) if columns.is_empty()) {
-            return Err(invalid("expectedRate.per.group needs a column. Leave per out to judge the whole input."));
+            return Err(RecipeError::EmptyRateGroup.at("expectedRate.per"));
         }
         Ok(Self { per: self.per.filter(|per| is_stream || *per != Period::Batch), ..self })
     }
@@ -235,23 +229,21 @@ impl Recipe {
     /// Rejects what Spark rejects, with what to use instead.
     fn check(&self) -> Result<()> {
         if let Some(version) = self.version.filter(|&version| version != VERSION) {
-            return Err(invalid(format!(
-                "This recipe has version {version}, but this playground reads version {VERSION}."
-            )));
+            return Err(RecipeError::OtherVersion { found: version, known: VERSION }.at("version"));
         }
         let (form, terms) = (&self.strategy.form, self.order_by.as_deref().unwrap_or_default());
         if terms.iter().any(|term| term.column.is_some() == term.completeness.is_some()) {
-            return Err(invalid("Each orderBy term needs either a column or completeness."));
+            return Err(RecipeError::BadOrderTerm.at("orderBy"));
         }
         if let Support::Refused(why) = if self.stream.is_some() { &form.stream } else { &form.batch } {
-            return Err(invalid(*why));
+            return Err(RecipeError::Strategy(why).at("strategy"));
         }
         let has_time = self.stream.as_ref().is_some_and(|stream| stream.event_time.is_some());
         let has_delay = self.stream.as_ref().is_some_and(|stream| stream.delay.is_some());
-        form.ordering.check(!terms.is_empty())?;
-        form.watermark.check(has_time && has_delay)?;
+        form.ordering.check("orderBy", !terms.is_empty())?;
+        form.watermark.check("stream", has_time && has_delay)?;
         if has_time != has_delay && !matches!(form.watermark, Need::Unused) {
-            return Err(invalid("A watermark needs both eventTime and delay. Leave both out for no watermark."));
+            return Err(RecipeError::HalfWatermark.at("stream"));
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::ExportRows;
 use crate::engine::run::Run;
 use crate::engine::stream::watermark::NEVER;
 use crate::engine::verdicts::{ARBITRARY, Fate};
-use crate::error::{ErrorCode, Result};
+use crate::error::{CallError, Result};
 use crate::table::arrays::Arrays;
 use crate::table::column::{Chunked, Column, ColumnType};
 use crate::table::keys::{KeyIds, KeySpec};
@@ -29,7 +29,7 @@ impl Sheet {
         let table = match (choice, &run.job.processed) {
             (ExportRows::Processed, Some(processed)) => processed.table.stored(),
             (ExportRows::Processed, None) => {
-                return Err(ErrorCode::InvalidArgument.because("This result has no table of processed ids."));
+                return Err(CallError::NoProcessedTable.into());
             }
             _ => run.job.table.stored(),
         };
@@ -106,7 +106,7 @@ async fn verdict_fields(run: &Rc<Run>) -> Vec<Field> {
 async fn updated_ids(run: &Run) -> Result<Sheet> {
     let job = &run.job;
     if !job.is_anti_join() {
-        return Err(ErrorCode::InvalidArgument.because("Only an anti-join has a list of ids to update."));
+        return Err(CallError::NotAnAntiJoin.into());
     }
     let mut stored = vec![false; job.keys.count()];
     match &run.timeline {

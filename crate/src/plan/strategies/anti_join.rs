@@ -2,13 +2,12 @@ use std::rc::Rc;
 
 use super::Strategy;
 use super::form::{Control, Form, Need, Preset};
-use crate::error::{OtherTable, Result};
+use crate::error::{OtherTable, RecipeError, Result};
 use crate::plan::lower::Bound;
-use crate::plan::recipe::{Recipe, WindowFunction, invalid};
+use crate::plan::recipe::{Recipe, WindowFunction};
 use crate::plan::{ProcessedIds, Step};
 use crate::table::Table;
 use crate::values::interval;
-use crate::words::counted;
 
 const ONE_ROW: Preset = Preset::new("the first row", r#"{ "dedupeNew": true }"#).noted("one row per new key");
 
@@ -55,9 +54,9 @@ fn lower(bound: Bound) -> Result<Vec<Step>> {
     let Bound { recipe, key, order, .. } = bound;
     let retention = recipe.retention.as_deref().map(|text| interval::parse("retention", text)).transpose()?;
     if retention.is_some() && recipe.stream.as_ref().is_some_and(|stream| stream.event_time.is_none()) {
-        return Err(invalid(
-            "A retention counts from event time. Choose the stream's event-time column, or leave the retention out.",
-        ));
+        let why =
+            "A retention counts from event time. Choose the stream's event-time column, or leave the retention out.";
+        return Err(RecipeError::Strategy(why).at("retention"));
     }
     let null_safe = recipe.null_safe == Some(true);
     let mut steps = vec![Step::AntiJoin { key: key.clone(), processed, null_safe, retention }];
@@ -77,12 +76,8 @@ fn paired(Bound { recipe, table, key, .. }: &Bound, ids: Rc<Table>) -> Result<Pr
     let columns =
         (ids.find_keys(&names)).map_err(|error| error.in_table(OtherTable::Processed).in_setting("processedKeys"))?;
     if columns.len() != key.columns.len() {
-        return Err(invalid(format!(
-            "The key has {}, but processedKeys has {}. Name one processed column for each key column.",
-            counted(key.columns.len(), "column"),
-            columns.len()
-        ))
-        .in_setting("processedKeys"));
+        let (keys, processed) = (key.columns.len(), columns.len());
+        return Err(RecipeError::UnpairedProcessedKeys { keys, processed }.at("processedKeys"));
     }
     Ok(ProcessedIds { table: ids, columns })
 }

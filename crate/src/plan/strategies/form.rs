@@ -4,6 +4,8 @@ use serde::{Serialize, Serializer, ser};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::error::{Error, RecipeError};
+
 #[derive(Serialize, TS)]
 #[ts(rename = "StrategyForm")]
 pub struct Form {
@@ -56,9 +58,9 @@ pub enum Need {
 }
 
 impl Need {
-    pub fn check(&self, is_met: bool) -> crate::error::Result<()> {
+    pub fn check(&self, setting: &str, is_met: bool) -> Result<(), Error> {
         match self {
-            Self::Required(why) if !is_met => Err(crate::plan::recipe::invalid(*why)),
+            Self::Required(why) if !is_met => Err(RecipeError::Strategy(why).at(setting)),
             _ => Ok(()),
         }
     }

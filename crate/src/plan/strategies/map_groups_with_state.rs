@@ -1,9 +1,9 @@
 use super::Strategy;
 use super::form::{Control, Form, Need, Preset, Support};
-use crate::error::Result;
+use crate::error::{RecipeError, Result};
 use crate::plan::Step;
 use crate::plan::lower::Bound;
-use crate::plan::recipe::{Recipe, invalid};
+use crate::plan::recipe::Recipe;
 use crate::values::interval;
 
 pub static STRATEGY: Strategy = Strategy {
@@ -35,7 +35,8 @@ pub static STRATEGY: Strategy = Strategy {
 };
 
 fn lower(Bound { recipe, key, .. }: Bound) -> Result<Vec<Step>> {
-    let lacks_timeout = || invalid("mapGroupsWithState needs a timeout, such as \"30 minutes\".");
+    let lacks_timeout =
+        || RecipeError::Strategy("mapGroupsWithState needs a timeout, such as \"30 minutes\".").at("timeout");
     let timeout = interval::parse("timeout", recipe.timeout.as_deref().ok_or_else(lacks_timeout)?)?;
     Ok(vec![Step::KeyedState { key, keep: recipe.keep.unwrap_or_default(), timeout }])
 }

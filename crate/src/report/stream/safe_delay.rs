@@ -6,8 +6,7 @@ use ts_rs::TS;
 use super::what_if::round_up;
 use crate::engine::job::Job;
 use crate::engine::stream::Stream;
-use crate::error::Result;
-use crate::plan::recipe::invalid;
+use crate::error::{RecipeError, Result};
 use crate::values::MISSING;
 use crate::values::interval::{self, SECOND};
 use crate::work::Slices;
@@ -23,7 +22,7 @@ pub struct SafeDelay {
 
 pub async fn safe_delay(job: &Job) -> Result<SafeDelay> {
     let source = job.plan.stream.as_ref().filter(|stream| stream.event_time.is_some());
-    let stream = Stream::new(job, source.ok_or_else(|| invalid("A delay needs a stream with an event time."))?).await?;
+    let stream = Stream::new(job, source.ok_or(RecipeError::DelayWithoutTime)?).await?;
     let mut earliest = vec![i64::MAX; job.keys.count()];
     let (mut newest, mut lag, mut is_enough) = (0, 0, true);
     let visit = |position| {
