@@ -339,7 +339,7 @@ test("a file that was tried in Join or an anti-join is in no later link or snipp
   await upload(page, tried("tried-ids.csv"), antiJoin);
   await antiJoin.click();
   await press(page, "Stream");
-  await choose(page, "Operator 1", "anti-join on a store of ids");
+  await choose(page, "Operator 1", "anti-join");
   await upload(page, tried("tried-store.csv"), button(page, "Start from a file of ids…"));
   await press(page, "Check");
   await press(page, "Join");

@@ -45,7 +45,7 @@ test("the keyboard steps through rows, batches and problems", async (t) => {
 test("operators step together, also one that runs no empty batches", async (t) => {
   const page = await visitStream(t);
   await press(page, "+ compare with another");
-  await choose(page, "Operator 2", "anti-join on a store of ids");
+  await choose(page, "Operator 2", "anti-join");
   await page.getByRole("slider", { name: "Batch" }).fill("4");
   await settled(page);
   assert.equal(await totals(page), "5 4 1 1 4 5 0 0");

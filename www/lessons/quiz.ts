@@ -8,6 +8,7 @@ import type { Pinned } from "../parts/grid.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { columnList, count, counted, strategyName } from "../parts/words.js";
+import { intervalsOf, notesOn, readsProcessed } from "../scene/strategies.js";
 import css from "./lessons.css?inline";
 
 const MISTAKES_LISTED = 8;
@@ -42,18 +43,22 @@ async function mark(result: Result, marked: number[], options: CallOptions): Pro
 }
 
 /** All that the learner needs to know of the job. */
-function rules({ keys, orderBy = [], keep, timeout, retention, dedupeNew, stream }: Recipe): string {
+function rules(recipe: Recipe): string {
+  const { computed = {}, where, keys, nullKeys, orderBy = [], deleteWhen, stream } = recipe;
   const { column, rows, arrivalTime, every } = stream?.batches ?? {};
   const terms = orderBy.map(
     ({ column, completeness = [], direction }) =>
       `${column ?? `completeness of ${columnList(completeness)}`} ${direction}`,
   );
   const parts = [
+    where && `only rows where ${where}`,
+    ...Object.entries(computed).map(([name, expression]) => `${name} is ${expression}`),
     `key: ${columnList(keys)}`,
+    nullKeys === "keep" && "null keys pass",
     terms.length > 0 && `order: ${terms.join(", ")}`,
-    dedupeNew && "one row per new key",
-    keep && `keep ${keep}, timeout ${timeout}`,
-    retention && `retention ${retention}`,
+    ...notesOn(recipe),
+    ...intervalsOf(recipe),
+    deleteWhen && `delete a survivor when ${deleteWhen}`,
     stream?.delay && `watermark: ${stream.eventTime} minus ${stream.delay}, ${stream.idleBatches ? "idle" : "busy"}`,
     stream && `batches: ${column ?? (rows ? counted(rows, "row") : `every ${every} of ${arrivalTime}`)}`,
   ];
@@ -72,7 +77,7 @@ export class QuizView extends Part {
     inputs: () =>
       this.store.shown && this.#result && !this.scene.quiz?.revealed ? [this.store.shown, this.#result] : undefined,
     load: async ([{ data, processed }, result], options) => {
-      const ids = result.recipe.strategy === "antiJoin" ? await processed?.grid([], {}, options) : undefined;
+      const ids = readsProcessed(result.recipe) ? await processed?.grid([], {}, options) : undefined;
       const idRows = await ids?.window([0, IDS_LISTED], [0, 3], options).finally(() => void ids.close());
       const known = idRows?.map(({ cells }) => cells.map((cell) => cell ?? "null").join(" ")).join(", ");
       const grid = await data.table.grid([result], { order: result.recipe.stream ? "arrival" : "file" }, options);

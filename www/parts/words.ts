@@ -1,5 +1,8 @@
 // Names and numbers as the page writes them.
 import type { Recipe, ValueFormat } from "../engine/index.js";
+import { notesOn, strategyName } from "../scene/strategies.js";
+
+export { strategyName };
 
 const numbers = new Intl.NumberFormat("en");
 const lists = new Intl.ListFormat("en-GB");
@@ -22,26 +25,23 @@ export const counted = (n: number, one: string, many = `${one}s`): string => `${
 
 export const columnList = (names: string[]): string => (names.length > 0 ? names.join(", ") : "all columns");
 
-export function strategyName(recipe: Recipe): string {
-  if (recipe.strategy === "window") return recipe.function ?? "row_number";
-  if (recipe.strategy === "groupByFirst") return "groupBy + first";
-  return recipe.strategy === "antiJoin" ? "anti-join" : recipe.strategy;
-}
-
-/** What sets a recipe apart from the others that it is shown beside. */
-export function distinction(recipe: Recipe, all: Recipe[]): string {
+/** The shared settings in which a recipe differs from the others that it is shown beside. */
+export function differences(recipe: Recipe, all: Recipe[]): string[] {
   const traits: ((recipe: Recipe) => string | undefined)[] = [
     ({ keys }) => `by ${columnList(keys)}`,
+    ({ where }) => (where === undefined ? "all rows" : `where ${where}`),
+    ({ deleteWhen }) => (deleteWhen === undefined ? "no deletes" : `deletes when ${deleteWhen}`),
+    ({ nullKeys }) => (nullKeys === "keep" ? "null keys pass" : "null is a key"),
     ({ stream }) => stream && (stream.delay ?? "no watermark"),
     ({ stream }) => stream && (stream.idleBatches === false ? "busy" : "idle"),
   ];
   const differing = traits.filter((trait) => all.some((other) => trait(other) !== trait(recipe)));
-  const own = [
-    recipe.strategy === "mapGroupsWithState" && `keep ${recipe.keep ?? "first"}`,
-    recipe.dedupeNew && "one row per new key",
-  ];
-  return [...own, ...differing.map((trait) => trait(recipe))].filter(Boolean).join(" · ");
+  return differing.flatMap((trait) => trait(recipe) ?? []);
 }
+
+/** What sets a recipe apart, beyond its strategy's name. */
+export const distinction = (recipe: Recipe, all: Recipe[]): string =>
+  [...notesOn(recipe), ...differences(recipe, all)].join(" · ");
 
 export const letter = (index: number): string => String.fromCharCode(65 + index);
 

@@ -1,16 +1,8 @@
 // What follows from a change that the user made. The store applies it to each one, so no control has to.
 import type { KeyAdvice, Recipe } from "../engine/index.js";
-import {
-  activeRecipes,
-  isAntiJoin,
-  isStreamJob,
-  isSuggested,
-  marking,
-  recipesOfKind,
-  withoutUnused,
-  type Scene,
-} from "./scene.js";
+import { activeRecipes, isStreamJob, isSuggested, marking, recipesOfKind, withoutUnused, type Scene } from "./scene.js";
 import { keysOf, ownSettings, streamOf, withJob, withKeys } from "./settings.js";
+import { readsProcessed } from "./strategies.js";
 import { safestKey, withComparison } from "./suggest.js";
 
 export function afterChoice(before: Scene, after: Scene): Scene {
@@ -33,7 +25,7 @@ export function afterChoice(before: Scene, after: Scene): Scene {
   if (changes(({ audit }) => audit)) apply(marking(scene, ["audit"], false));
   if (streamOf(after)?.delay && changes((scene) => streamOf(scene)?.delay)) apply(marking(scene, ["delay"], false));
   if (changes(keysOf)) apply({ ...followingKey(scene), keyIsGuessed: undefined });
-  if (before.recipes.some(isAntiJoin))
+  if (before.recipes.some(readsProcessed))
     scene = withoutUnused(scene, (ids) => ids === after.processed && ids.files !== undefined);
   return after.check === before.check ? followingChoice(before, scene) : scene;
 }

@@ -2,9 +2,10 @@
 import type { ExpectedRate, OrderTerm, Recipe, Table } from "../engine/index.js";
 import { listed } from "../parts/words.js";
 import { followingChoice } from "./choices.js";
-import { isAntiJoin, isStream, isSuggested, marking, type Scene, type Settings } from "./scene.js";
+import { isStream, isSuggested, marking, type Scene, type Settings } from "./scene.js";
 import { looseName, sharedBy, withRecipes } from "./settings.js";
 import type { Data } from "./sources.js";
+import { readsProcessed, usesOrder } from "./strategies.js";
 import { safestKey, suggestAudit, suggestOrder, withFirstSettings } from "./suggest.js";
 
 /** Old names, as `looseName` gives them, to new ones. */
@@ -130,8 +131,8 @@ function fitOrder(recipe: Recipe, { advice }: Data, find: Finder): Recipe {
     return [term.column === undefined ? { ...term, completeness: names } : { ...term, column: names[0] }];
   });
   const orderBy = terms.length > 0 ? terms : suggestOrder(advice, recipe.keys);
-  // dropDuplicates only carries the ordering for the others.
-  if (recipe.strategy !== "dropDuplicates")
+  // A recipe may only carry the ordering for the others.
+  if (usesOrder(recipe))
     find.all(recipe.orderBy.flatMap(namesOf), `The ordering now prefers ${orderBy.map(preference).join(", then ")}.`);
   return { ...recipe, orderBy };
 }
@@ -184,7 +185,7 @@ export function fitPairing(scene: Scene, ids: Table, renamed: Renamed): Scene {
   if (!scene.recipes.some((recipe) => recipe.processedKeys && partners(recipe) !== recipe.processedKeys)) return scene;
   const change = withRecipes(
     scene,
-    (recipe) => isAntiJoin(recipe) && recipe.processedKeys && { processedKeys: partners(recipe) },
+    (recipe) => readsProcessed(recipe) && recipe.processedKeys && { processedKeys: partners(recipe) },
   );
   const notes = [...(scene.unfitted?.notes ?? []), ...find.notes(scene.processed?.name ?? "")];
   return { ...scene, ...change, unfitted: { ...scene.unfitted, notes } };

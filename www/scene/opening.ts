@@ -6,7 +6,6 @@ import { followingChoice } from "./choices.js";
 import { example } from "./example.js";
 import { hasColumns } from "./fit.js";
 import {
-  isAntiJoin,
   LAST_STEP,
   marking,
   recipesOfKind,
@@ -21,6 +20,7 @@ import {
 import * as schema from "./schema.js";
 import { columnsNamed, keysOf, ownSettings, streamOf, withOnlyRecipe, withoutValueOptions } from "./settings.js";
 import type { Store } from "./store.js";
+import { readsProcessed } from "./strategies.js";
 
 const LARGEST_SETTINGS_FILE = 5 << 20;
 
@@ -97,7 +97,7 @@ function leavingSample(scene: Scene): Scene {
   const processed = scene.processed?.files && scene.processed;
   const hasOurBatches = streamOf(scene)?.batches.rows === streamOf(example)?.batches.rows;
   const recipes = scene.recipes
-    .filter((recipe) => processed || !isAntiJoin(recipe))
+    .filter((recipe) => processed || !readsProcessed(recipe))
     .map((recipe) =>
       recipe.stream && hasOurBatches ? { ...recipe, stream: { ...recipe.stream, batches: {} } } : recipe,
     );

@@ -14,6 +14,7 @@ import type {
 } from "../engine/index.js";
 
 import type { Lesson, Quiz } from "../lessons/lesson.js";
+import { readsProcessed } from "./strategies.js";
 
 export const SCENE_VERSION = 1;
 export const VIEWS = ["compare", "stream", "audit", "check", "export"] as const;
@@ -105,7 +106,6 @@ export const LAST_STEP: Step = { batch: 2 ** 31 };
 export type SceneParts = Pick<Scene, "data"> & Partial<Scene>;
 
 export const isStream = (recipe: Recipe): boolean => recipe.stream !== undefined;
-export const isAntiJoin = (recipe: Recipe): boolean => recipe.strategy === "antiJoin";
 export const contentOf = ({ files, text, url }: Source): unknown => files ?? text ?? url;
 
 /** A Scene with defaults for the parts that are left out. */
@@ -154,7 +154,7 @@ export function isStreamJob(scene: Scene): boolean {
 export function withoutUnused(scene: Scene, mayGo: (source: Source) => boolean): Scene {
   const { processed, joined, check, view, recipes } = scene;
   let rest = scene;
-  if (processed && !recipes.some(isAntiJoin) && mayGo(processed)) rest = { ...rest, processed: undefined };
+  if (processed && !recipes.some(readsProcessed) && mayGo(processed)) rest = { ...rest, processed: undefined };
   if (joined ? !(view === "check" && check?.section === "join") && mayGo(joined) : check?.join)
     rest = { ...rest, joined: undefined, check: check && { ...check, join: undefined } };
   return rest;

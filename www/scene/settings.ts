@@ -2,6 +2,7 @@
 import type { ExpectedRate, OrderTerm, Recipe, StreamOptions, Table, ValueOptions } from "../engine/index.js";
 import { isTimeFormat } from "../parts/words.js";
 import { activeRecipes, isStream, isStreamJob, isSuggested, marking, type Scene, type ViewName } from "./scene.js";
+import { carriesOrder } from "./strategies.js";
 
 type Change = Partial<Scene>;
 
@@ -53,10 +54,6 @@ export function sharedBy({ keys, match, businessKey, expectedRate }: Recipe): Sh
   return { keys, match, businessKey, expectedRate };
 }
 
-/** An anti-join has an ordering only if it keeps the best row. The other batch recipes all carry it, used or not. */
-const carriesOrder = (recipe: Recipe): boolean =>
-  recipe.strategy === "antiJoin" ? recipe.orderBy !== undefined : !isStream(recipe);
-
 export function orderOf(scene: Scene): OrderTerm[] {
   return scene.recipes.find((recipe) => recipe.orderBy?.length)?.orderBy ?? [];
 }
@@ -64,6 +61,12 @@ export function orderOf(scene: Scene): OrderTerm[] {
 /** For a strategy that can't do without an ordering. */
 export function usableOrder(scene: Scene): OrderTerm[] {
   return orderOf(scene).length > 0 ? orderOf(scene) : [{ completeness: [], direction: "desc" }];
+}
+
+/** A new recipe, with the settings that it shares with `other`. */
+export function recipeFrom(scene: Scene, start: Omit<Recipe, "keys">, other = leadingRecipe(scene)): Recipe {
+  const recipe = { ...start, ...(other ? sharedBy(other) : { keys: [] }) };
+  return carriesOrder(recipe) ? { ...recipe, orderBy: usableOrder(scene) } : recipe;
 }
 
 export function withOrder(scene: Scene, orderBy: OrderTerm[]): Change {
@@ -157,9 +160,10 @@ export function ownSettings(recipes: Recipe[]): string {
   return JSON.stringify(withoutValueOptions(recipes).map((recipe) => ({ ...recipe, ...unshared })));
 }
 
-export function keysOf(scene: Scene): string[] {
-  return (activeRecipes(scene)[0] ?? scene.recipes[0])?.keys ?? [];
-}
+/** The recipe whose shared settings the sidebar shows. */
+export const leadingRecipe = (scene: Scene): Recipe | undefined => activeRecipes(scene)[0] ?? scene.recipes[0];
+
+export const keysOf = (scene: Scene): string[] => leadingRecipe(scene)?.keys ?? [];
 
 /** The columns that a verdict is read from: the key, then the ordering or the times. */
 export function decidingColumns(scene: Scene): string[] {

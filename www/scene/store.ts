@@ -6,6 +6,7 @@ import { fitPairing, fitToData, partnersIn, renaming } from "./fit.js";
 import { Lease, Pool } from "./pool.js";
 import { activeRecipes, contentOf, partsChanged, withoutUnused, type Scene, type SourceName } from "./scene.js";
 import { openSource, type Data } from "./sources.js";
+import { readsProcessed } from "./strategies.js";
 import { lacksDelay, withDelay, withFirstSettings } from "./suggest.js";
 
 const UNDO_STEPS = 100;
@@ -223,7 +224,7 @@ export class Store extends EventTarget {
   }
 
   async #outcome(recipe: Recipe, table: Table, ids: Table | undefined, lease: Lease): Promise<Outcome> {
-    const processed = recipe.strategy === "antiJoin" ? ids : undefined;
+    const processed = readsProcessed(recipe) ? ids : undefined;
     const processedKeys = processed ? partnersIn(processed, table, recipe) : recipe.processedKeys;
     const job = { businessKey: this.scene.businessKey, ...recipe, processedKeys };
     try {

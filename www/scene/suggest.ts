@@ -1,9 +1,10 @@
 // First settings for a table, so that it shows a result as soon as it is open. They remove only copies.
 import type { BatchCut, KeyAdvice, OrderTerm, Recipe, SafeDelay } from "../engine/index.js";
 import { isTimeFormat } from "../parts/words.js";
-import { activeRecipes, isAntiJoin, isStream, isSuggested, marking, recipesOfKind, type Scene } from "./scene.js";
+import { activeRecipes, isStream, isSuggested, marking, recipesOfKind, type Scene } from "./scene.js";
 import { sharedBy, withKeys, withOrder, withRecipes, type SharedSettings } from "./settings.js";
 import type { Data } from "./sources.js";
+import { usesWatermark } from "./strategies.js";
 
 const BATCHES = 24;
 
@@ -92,7 +93,7 @@ function suggestStream({ table, advice }: Data, shared: SharedSettings): Recipe 
 
 export function lacksDelay(scene: Scene, recipe: Recipe): boolean {
   const { eventTime, delay } = recipe.stream ?? {};
-  return isSuggested(scene, "delay") && eventTime !== undefined && delay === undefined && !isAntiJoin(recipe);
+  return isSuggested(scene, "delay") && eventTime !== undefined && delay === undefined && usesWatermark(recipe);
 }
 
 /** Where every delay loses rows, a stream of ours has no watermark. */

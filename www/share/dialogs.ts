@@ -8,7 +8,8 @@ import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { count, listed } from "../parts/words.js";
 import { followingChoice } from "../scene/choices.js";
-import { activeRecipes, contentOf, isAntiJoin, type Scene } from "../scene/scene.js";
+import { activeRecipes, contentOf, type Scene } from "../scene/scene.js";
+import { readsProcessed } from "../scene/strategies.js";
 import css from "./dialogs.css?inline";
 import { withDefaults } from "./defaults.js";
 import { lessonFields } from "./lessons.js";
@@ -24,8 +25,8 @@ const site = new URL(".", location.href).href;
 
 /** An anti-join in another view would have the reader open a file of ids that they don't see. */
 function forSharing(scene: Scene): Scene {
-  const isUnseen = scene.processed?.files && !activeRecipes(scene).some(isAntiJoin);
-  const recipes = scene.recipes.filter((recipe) => !isAntiJoin(recipe));
+  const isUnseen = scene.processed?.files && !activeRecipes(scene).some(readsProcessed);
+  const recipes = scene.recipes.filter((recipe) => !readsProcessed(recipe));
   return onlyShown(isUnseen ? followingChoice(scene, { ...scene, recipes }) : scene);
 }
 

@@ -1,5 +1,6 @@
 // The HTML that the Embed dialog hands out.
 import { activeRecipes, sceneOf, type Scene } from "../scene/scene.js";
+import { readsProcessed } from "../scene/strategies.js";
 import { accepted } from "./defaults.js";
 import { lessonFields } from "./lessons.js";
 import { fragmentOf } from "./link.js";
@@ -34,7 +35,7 @@ function visiblePart(scene: Scene, { controls = "" }: Look): Scene {
   const recipes = activeRecipes(scene);
   const showsAudit = scene.view === "audit" || scene.view === "export";
   const audit = showsAudit ? scene.audit : sceneOf({ data: scene.data, recipes }).audit;
-  const processed = recipes.some(({ strategy }) => strategy === "antiJoin") ? scene.processed : undefined;
+  const processed = recipes.some(readsProcessed) ? scene.processed : undefined;
   return { ...scene, recipes, audit, processed };
 }
 

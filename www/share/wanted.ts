@@ -2,9 +2,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { chooseFiles } from "../parts/controls.js";
 import { listed } from "../parts/words.js";
-import { isAntiJoin, type Scene } from "../scene/scene.js";
+import { type Scene } from "../scene/scene.js";
 import { columnsNamed } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
+import { readsProcessed } from "../scene/strategies.js";
 import type { PackedSource } from "./sources.js";
 import { supply, unsorted } from "./supply.js";
 
@@ -35,7 +36,8 @@ export function askForFiles(store: Store, wanted: PackedSource[]): TemplateResul
 function columnsNeeded(scene: Scene, source: PackedSource): string[] {
   const { data, joined, recipes, check, view, audit, businessKey = [] } = scene;
   if (source === joined) return check?.join?.rightKeys ?? [];
-  if (source !== data) return recipes.filter(isAntiJoin).flatMap(({ keys, processedKeys }) => processedKeys ?? keys);
+  if (source !== data)
+    return recipes.filter(readsProcessed).flatMap(({ keys, processedKeys }) => processedKeys ?? keys);
   if (joined) return check?.join?.keys ?? [];
   if (view === "audit") return [audit.by, audit.identities, audit.amount ?? []].flat(2);
   return [...recipes.flatMap(columnsNamed), ...businessKey];

@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { Part } from "../parts/part.js";
 import { activeRecipes } from "../scene/scene.js";
+import { usesOrder } from "../scene/strategies.js";
 import { dataSection } from "./data.js";
 import "./keys.js";
 import { orderingSection } from "./ordering.js";
@@ -13,9 +14,7 @@ export class Sidebar extends Part {
   override render(): unknown {
     const { store, scene } = this;
     if (!store.shown) return nothing;
-    const ranks = activeRecipes(scene).some(
-      ({ strategy, orderBy }) => strategy === "window" || (strategy === "antiJoin" && orderBy),
-    );
+    const ranks = activeRecipes(scene).some(usesOrder);
     const settings = html`<dp-keys .store=${store}></dp-keys> ${ranks ? orderingSection(store, store.shown) : nothing}
       ${scene.streaming ? streamSections(store, store.shown) : strategiesSection(store, store.shown)}`;
     return html`<aside aria-label="Settings">

@@ -1,6 +1,6 @@
 // A stream's operators, its watermark, and how it is cut into micro-batches.
 import { html, nothing, type TemplateResult } from "lit";
-import type { BatchCut, Recipe, Strategy, StreamOptions } from "../engine/index.js";
+import type { BatchCut, Recipe, StreamOptions } from "../engine/index.js";
 import { columnOptions } from "../parts/column-picker.js";
 import {
   checkbox,
@@ -12,28 +12,15 @@ import {
   valueOf,
   type Option,
 } from "../parts/controls.js";
-import { distinction } from "../parts/words.js";
+import { differences } from "../parts/words.js";
 import { activeRecipes, isSuggested, LAST_STEP, marking } from "../scene/scene.js";
-import {
-  columnNamed,
-  sharedBy,
-  streamOf,
-  withEventTime,
-  withoutRecipe,
-  withRecipe,
-  withStream,
-} from "../scene/settings.js";
+import { columnNamed, recipeFrom, streamOf, withEventTime, withoutRecipe, withStream } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";
+import { offers, strategyName, type Offer } from "../scene/strategies.js";
 import { timeFormat } from "./ordering.js";
-import { antiJoinFields } from "./anti-join.js";
+import { strategyFields } from "./strategy-form.js";
 
-const OPERATORS: Option<Strategy>[] = [
-  ["dropDuplicatesWithinWatermark", "dropDuplicatesWithinWatermark"],
-  ["dropDuplicates", "dropDuplicates"],
-  ["groupByFirst", "groupBy + first"],
-  ["mapGroupsWithState", "mapGroupsWithState"],
-  ["antiJoin", "anti-join on a store of ids"],
-];
+const OPERATORS = offers("stream");
 const MOST_OPERATORS = 4;
 
 const steps = (unit: string, amounts: number[]): string[] =>
@@ -55,50 +42,26 @@ export function streamSections(store: Store, shown: Shown): unknown {
 function operators(store: Store, shown: Shown, stream: StreamOptions): TemplateResult {
   const { scene } = store;
   const recipes = activeRecipes(scene);
-  const becoming = (recipe: Recipe, strategy: Strategy): Recipe => ({
-    strategy,
-    ...sharedBy(recipe),
-    stream: recipe.stream,
-    ...(strategy === "mapGroupsWithState" && { keep: "first", timeout: "30 minutes" }),
-  });
-  // An anti-join's event time needs no delay, but the next operator's does.
+  const becoming = (recipe: Recipe, { start }: Offer): Recipe =>
+    recipeFrom(scene, { ...start, stream: recipe.stream }, recipe);
+  // An operator without a watermark needs no delay, but the next one may.
   const needsDelay = stream.eventTime !== undefined && stream.delay === undefined;
   const setAll = (recipes: Recipe[]): void =>
     store.update({ recipes, ...(needsDelay && marking(scene, ["delay"], true)) });
   const item = (recipe: Recipe, at: number): TemplateResult => {
-    const set = (change: Partial<Recipe>): void => store.update(withRecipe(scene, recipe, change));
-    const replace = (strategy: Strategy): void =>
-      setAll(scene.recipes.map((other) => (other === recipe ? becoming(recipe, strategy) : other)));
-    const own = distinction({ ...recipe, strategy: "dropDuplicates", dedupeNew: false }, recipes);
+    const replace = (label: string): void => {
+      const offer = OPERATORS.find((offer) => offer.label === label) as Offer;
+      setAll(scene.recipes.map((other) => (other === recipe ? becoming(recipe, offer) : other)));
+    };
+    const labels = OPERATORS.map(({ label }): Option<string> => [label, label]);
+    const own = differences(recipe, recipes).join(" · ");
     return html`<li class="box fields">
-      ${select(`Operator ${at + 1}`, OPERATORS, recipe.strategy, replace)}
-      ${own ? html`<p class="note">${own}</p>` : nothing}
-      ${
-        recipe.strategy === "mapGroupsWithState"
-          ? html`${selectField(
-              "Keep",
-              [
-                ["first", "the first row"],
-                ["latest", "the latest row"],
-              ] as const,
-              recipe.keep ?? "first",
-              (keep) => set({ keep }),
-            )}
-            ${textField("Timeout", recipe.timeout ?? "", (timeout) => set({ timeout }))}`
-          : nothing
-      }
-      ${
-        recipe.strategy === "antiJoin"
-          ? html`${antiJoinFields(store, shown, recipe)}
-            ${textField("Retention", recipe.retention ?? "", (retention) => set({ retention: retention || undefined }), "for ever")}`
-          : nothing
-      }
+      ${select(`Operator ${at + 1}`, labels, strategyName(recipe), replace)}
+      ${own ? html`<p class="note">${own}</p>` : nothing} ${strategyFields(store, shown, recipe)}
       ${recipes.length > 1 ? html`<button class="icon" aria-label="Remove operator ${at + 1}" @click=${() => store.update(withoutRecipe(scene, recipe))}>×</button>` : nothing}
     </li>`;
   };
-  const [unused] = OPERATORS.find(([strategy]) => !recipes.some((recipe) => recipe.strategy === strategy)) ?? [
-    "dropDuplicates",
-  ];
+  const unused = OPERATORS.find(({ label }) => !recipes.map(strategyName).includes(label)) ?? (OPERATORS[0] as Offer);
   const add = (): void => setAll([...scene.recipes, becoming(recipes[0] as Recipe, unused)]);
   return html`<section>
     <h2>Operator</h2>

@@ -8,6 +8,7 @@ import { modePicker } from "../parts/mode.js";
 import { Part, sheet } from "../parts/part.js";
 import { count, counted, distinction, strategyName } from "../parts/words.js";
 import type { Outcome } from "../scene/store.js";
+import { readsProcessed } from "../scene/strategies.js";
 import { briefCaution, cautions, keylessRows, setAsideCaution } from "./export-cautions.js";
 import "./export-code.js";
 import css from "./export.css?inline";
@@ -35,7 +36,7 @@ export class Export extends Part {
 
   get #rows(): ExportRows {
     const { rows = "kept" } = this.scene.export ?? {};
-    return rows === "ids" && this.#outcome?.recipe.strategy !== "antiJoin" ? "kept" : rows;
+    return rows === "ids" && !(this.#outcome && readsProcessed(this.#outcome.recipe)) ? "kept" : rows;
   }
 
   override render(): unknown {
@@ -77,7 +78,7 @@ export class Export extends Part {
       ["dropped", `Dropped rows (${count(total - kept)})`],
       ["all", `All rows, with verdicts (${count(total)})`],
     ];
-    if (result.recipe.strategy === "antiJoin") choices.push(["ids", "Updated list of ids"]);
+    if (readsProcessed(result.recipe)) choices.push(["ids", "Updated list of ids"]);
     const [rows, formulas] = [this.#rows, this.#formulas.current];
     const save = (format: "csv" | "spreadsheetCsv" | "arrow"): Promise<void> =>
       saveExport(this.store, result, { format, rows });

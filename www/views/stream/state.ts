@@ -6,6 +6,7 @@ import { link } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
 import { columnList, count, counted } from "../../parts/words.js";
+import { usesWatermark } from "../../scene/strategies.js";
 import { timeText } from "./time.js";
 
 const CHART_POINTS = 240;
@@ -135,8 +136,8 @@ export class State extends Part {
       numRowsTotal: batch.stateRows,
       watermark: batch.watermark ?? "none",
     };
-    // The anti-join is a foreachBatch, for which Spark reports no state.
-    if (this.result.recipe.strategy === "antiJoin") return nothing;
+    // An operator with no use for a watermark is a foreachBatch, for which Spark reports no state.
+    if (!usesWatermark(this.result.recipe)) return nothing;
     return html`<div>
       <h2>Spark's progress for batch ${count(batch.id)}</h2>
       <dl class="progress">

@@ -1,41 +1,25 @@
-// An anti-join's file of ids, and which of its columns meets which of the key's.
+// The file of processed ids, and which of its columns meets which of the key's.
 import { html, nothing, type TemplateResult } from "lit";
 import type { Recipe, Table } from "../engine/index.js";
-import { checkbox, chooseFiles, link, selectField, type Option } from "../parts/controls.js";
+import { chooseFiles, link, selectField, type Option } from "../parts/controls.js";
 import { listed } from "../parts/words.js";
 import { hasColumns, ownNames, partnersIn } from "../scene/fit.js";
 import { sourceOf } from "../scene/opening.js";
-import { columnNamed, usableOrder, withKeys, withRecipe } from "../scene/settings.js";
+import { columnNamed, withKeys, withRecipe } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";
 import { howItWasRead } from "./data.js";
 
 const isBareList = (table: Table): boolean =>
   ownNames(table).length === 1 && table.files.some(({ csv }) => csv?.header === false);
 
-export function antiJoinFields(store: Store, { table, processed }: Shown, recipe: Recipe): TemplateResult {
+export function processedFields(store: Store, { table, processed }: Shown, recipe: Recipe): TemplateResult {
   const { scene } = store;
-  const set = (change: Partial<Recipe>): void => store.update(withRecipe(scene, recipe, change));
   const choose = (): void => chooseFiles((files) => store.update({ processed: sourceOf(files) }));
-  const keep = (which: string): void =>
-    set({ dedupeNew: which !== "all", orderBy: which === "best" ? usableOrder(scene) : undefined });
-  return html`<div class="fields">
-    <p class="name">
+  return html`<p class="name">
       ${scene.processed ? html`Ids in <strong>${scene.processed.name}</strong> · ${link("change", choose)}` : link("Start from a file of ids…", choose)}
     </p>
     ${processed && scene.processed?.files ? html`<div>${howItWasRead(store, "processed", processed)}</div>` : nothing}
-    ${processed ? html`<div class="fields" data-pairing>${pairing(store, table, processed, recipe)}</div>` : nothing}
-    ${selectField(
-      "Of a new key, keep",
-      [
-        ["all", "every row"],
-        ["first", "the first row"],
-        ["best", "the best row"],
-      ],
-      recipe.dedupeNew ? (recipe.orderBy ? "best" : "first") : "all",
-      keep,
-    )}
-    ${checkbox("Null matches null", recipe.nullSafe ?? false, (nullSafe) => set({ nullSafe }))}
-  </div>`;
+    ${processed ? html`<div class="fields" data-pairing>${pairing(store, table, processed, recipe)}</div>` : nothing}`;
 }
 
 function pairing(store: Store, table: Table, ids: Table, recipe: Recipe): unknown {
