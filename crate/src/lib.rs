@@ -21,6 +21,8 @@ pub mod code;
 pub mod edit;
 pub mod engine;
 pub mod error;
+#[cfg(feature = "full")]
+pub mod expr;
 pub mod options;
 pub mod plan;
 pub mod read;

@@ -13,6 +13,8 @@
 
 mod call;
 mod column;
+#[cfg(feature = "full")]
+mod expression;
 mod failure;
 mod file;
 #[cfg(feature = "full")]
@@ -28,6 +30,8 @@ use ts_rs::TS;
 use crate::options::{ReadOptions, ValueOptions};
 pub use call::*;
 pub use column::*;
+#[cfg(feature = "full")]
+pub use expression::*;
 use failure::Wording;
 pub use failure::{ErrorCode, Failure};
 pub use file::*;
@@ -65,6 +69,8 @@ macro_rules! families {
 families! {
     Call(CallError),
     Column(ColumnError),
+    #[cfg(feature = "full")]
+    Expression(ExpressionError),
     File(FileError),
     #[cfg(feature = "full")]
     Format(FormatError),

@@ -122,7 +122,7 @@ pub fn boolean(text: &str) -> Option<bool> {
     }
 }
 
-fn double(text: &str) -> Option<f64> {
+pub fn double(text: &str) -> Option<f64> {
     // Java reads its own literals, such as `1.5d`.
     let digits = text.strip_suffix(['d', 'D', 'f', 'F']).filter(|rest| !rest.ends_with(char::is_alphabetic));
     digits.unwrap_or(text).parse().ok()
@@ -160,7 +160,7 @@ fn numbers(mut text: &str, separator: char) -> Option<(Vec<&str>, &str)> {
 }
 
 /// `2024`, `2024-3` or `2024-03-01` as its midnight, and whatever follows a whole date after a space or a `T`.
-fn date(text: &str) -> Option<(i64, Option<&str>)> {
+pub fn date(text: &str) -> Option<(i64, Option<&str>)> {
     let (numbers, rest) = numbers(text, '-')?;
     let clock = rest.strip_prefix([' ', 'T']).filter(|_| numbers.len() == 3);
     if numbers[0].len() != 4 || clock.is_none() && !rest.is_empty() {
@@ -171,7 +171,7 @@ fn date(text: &str) -> Option<(i64, Option<&str>)> {
     Some((day.signed_duration_since(chrono::DateTime::UNIX_EPOCH.date_naive()).num_days() * DAY, clock))
 }
 
-fn timestamp(text: &str) -> Option<i64> {
+pub fn timestamp(text: &str) -> Option<i64> {
     let (midnight, Some(clock)) = date(text)? else { return date(text).map(|(midnight, _)| midnight) };
     let (numbers, rest) = numbers(clock, ':')?;
     let (fraction, zone) = rest.strip_prefix('.').map_or(("", rest), leading_digits);

@@ -107,6 +107,28 @@ impl Number<'_> {
         Some(if self.negative { -value } else { value })
     }
 
+    /// As `scaled_wide` at any scale, rounded half up, if that has at most 38 digits.
+    #[cfg(feature = "full")]
+    pub fn rounded_wide(&self, scale: i32) -> Option<i128> {
+        let Ok(kept) = usize::try_from(self.whole.len() as i32 + self.exponent + scale) else { return Some(0) };
+        let mut digits = self.digits().chain(std::iter::repeat(b'0'));
+        let push = |value: i128, digit: u8| (value < 10i128.pow(37)).then(|| value * 10 + i128::from(digit - b'0'));
+        let value = digits.by_ref().take(kept).try_fold(0, push)? + i128::from(digits.next() >= Some(b'5'));
+        Some(if self.negative { -value } else { value })
+    }
+
+    /// The most digits that it has before the decimal mark.
+    #[cfg(feature = "full")]
+    pub fn whole_digits(&self) -> i32 {
+        self.whole.len() as i32 + self.exponent
+    }
+
+    #[cfg(feature = "full")]
+    pub fn nearest_double(&self) -> f64 {
+        let sign = if self.negative { "-" } else { "" };
+        format!("{sign}0{}.{}e{}", self.whole, self.fraction, self.exponent).parse().unwrap_or(f64::NAN)
+    }
+
     /// Bytes that order as the numbers do: sign, magnitude, then digits.
     pub fn sort_key(&self) -> Vec<u8> {
         let zeros = self.digits().take_while(|&digit| digit == b'0').count();

@@ -97,7 +97,7 @@ fn spell_integer(number: i64) -> String {
     number.to_string()
 }
 
-fn spell_decimal(digits: String, scale: i8) -> String {
+pub fn spell_decimal(digits: String, scale: i8) -> String {
     let (sign, digits) = digits.split_at(usize::from(digits.starts_with('-')));
     let places = usize::from(scale.unsigned_abs());
     if scale <= 0 {

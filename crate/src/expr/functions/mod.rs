@@ -1,0 +1,107 @@
+//! The table of operators and functions, with a file to a family.
+
+mod call;
+mod logic;
+
+use std::rc::Rc;
+
+use super::mistake::{Checked, Flaw};
+use super::tree::Node;
+
+use call::Call;
+
+pub struct Family {
+    pub name: &'static str,
+    pub functions: &'static [Function],
+}
+
+pub const FAMILIES: &[Family] = &[Family { name: "Conditions and nulls", functions: logic::FUNCTIONS }];
+
+type Bind = fn(Call) -> Checked<Rc<Node>>;
+
+pub struct Function {
+    /// For a function, this gives its name and how many arguments it takes: `lpad(text, length[, pad])`.
+    pub signature: &'static str,
+    pub meaning: &'static str,
+    pub aliases: &'static [&'static str],
+    operator: Option<&'static str>,
+    pub(super) operands: Operands,
+    /// Checks the types, and makes the node.
+    bind: Bind,
+}
+
+/// Where a recipe reads a column of text as something else.
+#[derive(Clone, Copy)]
+pub(super) enum Operands {
+    Plain,
+    Compared,
+    /// The first is an array, a map or a struct.
+    Nested,
+}
+
+impl Function {
+    const fn new(signature: &'static str, meaning: &'static str, bind: Bind) -> Self {
+        Self { signature, meaning, aliases: &[], operator: None, operands: Operands::Plain, bind }
+    }
+
+    const fn operator(name: &'static str, signature: &'static str, meaning: &'static str, bind: Bind) -> Self {
+        Self { operator: Some(name), ..Self::new(signature, meaning, bind) }
+    }
+
+    const fn also(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    const fn on(self, operands: Operands) -> Self {
+        Self { operands, ..self }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.operator.or(self.signature.split('(').next()).unwrap_or_default()
+    }
+
+    pub fn is_operator(&self) -> bool {
+        self.operator.is_some()
+    }
+
+    fn names(&self) -> impl Iterator<Item = &'static str> {
+        [self.name()].into_iter().chain(self.aliases.iter().copied())
+    }
+
+    fn takes(&self, arguments: usize) -> bool {
+        let parameters = &self.signature[self.name().len()..];
+        let words = |text: &str| text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).count();
+        let optional = parameters.find('[').zip(parameters.rfind(']')).map_or(0, |(a, b)| words(&parameters[a..b]));
+        arguments >= words(parameters) - optional && (arguments <= words(parameters) || parameters.contains('…'))
+    }
+
+    pub(super) fn apply(&self, arguments: Vec<Rc<Node>>) -> Checked<Rc<Node>> {
+        (self.bind)(Call::new(self.name(), self.is_operator(), arguments))
+    }
+}
+
+pub fn all() -> impl Iterator<Item = &'static Function> {
+    FAMILIES.iter().flat_map(|family| family.functions)
+}
+
+pub(super) fn named(name: &str) -> &'static Function {
+    all().find(|function| function.name() == name).expect("the table has this entry")
+}
+
+pub(super) fn find(name: &str, arguments: usize) -> Checked<&'static Function> {
+    let callable = || all().filter(|function| !function.is_operator());
+    let Some(function) = callable().find(|function| function.names().any(|own| own == name)) else {
+        let distance = |own: &&str| strsim::damerau_levenshtein(own, name);
+        let nearest = callable().flat_map(Function::names).min_by_key(distance).unwrap_or_default();
+        return Err(Flaw::UnknownFunction { name: name.into(), nearest }.into());
+    };
+    match function.takes(arguments) {
+        true => Ok(function),
+        false => Err(Flaw::ArgumentCount { signature: function.signature, given: arguments }.into()),
+    }
+}
+
+pub(super) fn unhex(text: &str) -> Option<Vec<u8>> {
+    let digits = text.chars().map(|c| c.to_digit(16)).collect::<Option<Vec<u32>>>()?;
+    Some(digits.rchunks(2).rev().map(|pair| pair.iter().fold(0, |byte, digit| byte * 16 + digit) as u8).collect())
+}

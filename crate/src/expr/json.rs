@@ -1,0 +1,181 @@
+//! JSON as typed values, and back.
+
+use std::borrow::Cow;
+
+use bumpalo::Bump;
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::datum::{Datum, Outcome, Row};
+use super::mistake::Problem;
+use super::types::Type;
+use super::{cast, spell};
+
+/// Deeper values are refused, so that a file can't exhaust the stack.
+const MAX_DEPTH: usize = 64;
+const MISFIT: Problem = Problem::Fails("does not fit the schema");
+
+/// One level of a value. What lies inside stays text until it is wanted.
+pub enum Json<'a> {
+    Null,
+    /// A number, `true` or `false`.
+    Word(&'a str),
+    Text(Cow<'a, str>),
+    Array(Vec<&'a str>),
+    /// In the order written, and with any repeated names.
+    Object(Vec<(String, &'a str)>),
+}
+
+struct Members<'a>(Vec<(String, &'a str)>);
+
+impl<'a> Deserialize<'a> for Members<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'a> Visitor<'a> for Members<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some((name, value)) = map.next_entry::<String, &RawValue>()? {
+            self.0.push((name, value.get()));
+        }
+        Ok(self)
+    }
+}
+
+impl<'a> Json<'a> {
+    /// The first value in a cell, or `None` where Spark finds none either.
+    pub fn first_in(text: &'a str) -> Result<Option<&'a str>, Problem> {
+        let Some(Err(error)) = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>().next() else {
+            let first = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(text));
+            return Ok(first.ok().map(RawValue::get));
+        };
+        let is_lax = text.contains(|c: char| c == '\'' || c.is_ascii_control()) || text.contains("NaN");
+        match is_lax && !error.is_eof() && text.trim_start().starts_with(['{', '[']) {
+            true => Err(Problem::Unsupported("has JSON with single quotes, NaN or raw control characters")),
+            false => Ok(None),
+        }
+    }
+
+    /// `raw` is valid JSON.
+    pub fn parse(raw: &'a str) -> Result<Self, Problem> {
+        let parsed = match raw.as_bytes() {
+            b"null" => Ok(Self::Null),
+            [b'{', ..] => serde_json::from_str(raw).map(|Members(members)| Self::Object(members)),
+            [b'[', ..] => serde_json::from_str(raw)
+                .map(|items: Vec<&RawValue>| Self::Array(items.iter().map(|it| it.get()).collect())),
+            [b'"', ..] if raw.contains('\\') => serde_json::from_str(raw).map(|text: String| Self::Text(text.into())),
+            [b'"', .., b'"'] => Ok(Self::Text(raw[1..raw.len() - 1].into())),
+            _ => Ok(Self::Word(raw)),
+        };
+        parsed.map_err(|_| Problem::Unsupported("has JSON with half a surrogate pair"))
+    }
+}
+
+pub fn quoted(text: &str) -> String {
+    serde_json::to_string(text).expect("a string is valid JSON")
+}
+
+/// As Spark writes a value that it has parsed: without spaces, and with each fraction as a double.
+pub fn rewritten(raw: &str, depth: usize) -> Result<String, Problem> {
+    let inner = |raw| rewritten(raw, depth + 1);
+    Ok(match Json::parse(raw)? {
+        _ if depth > MAX_DEPTH => return Err(Problem::Unsupported("has JSON of more than 64 levels")),
+        Json::Word(word) if word.contains(['.', 'e', 'E']) && word.parse::<f64>().is_ok() => {
+            spell::plain(cast::of_text(word, &Type::Double)?, &Type::Double).into()
+        }
+        Json::Word("-0") => "0".into(),
+        Json::Null | Json::Word(_) => raw.into(),
+        Json::Text(text) => quoted(&text),
+        Json::Array(items) => format!("[{}]", items.into_iter().map(inner).collect::<Result<Vec<_>, _>>()?.join(",")),
+        Json::Object(members) => {
+            let members = members.into_iter().map(|(name, raw)| Ok(format!("{}:{}", quoted(&name), inner(raw)?)));
+            format!("{{{}}}", members.collect::<Result<Vec<_>, _>>()?.join(","))
+        }
+    })
+}
+
+/// Reads as `from_json` does, in which a member that doesn't fit its type is null.
+pub fn read<'a>(raw: &'a str, data_type: &Type, arena: &'a Bump) -> Outcome<'a> {
+    let row = Row { values: &[], arena };
+    let list = |items: &mut dyn Iterator<Item = Outcome<'a>>| row.new_list(&items.collect::<Result<Vec<_>, _>>()?);
+    match (Json::parse(raw)?, data_type) {
+        (Json::Null, _) => Ok(Datum::Null),
+        (_, Type::Opaque) => Ok(Datum::Text(raw)),
+        (Json::Text(text), Type::String) => row.new_text(&text),
+        (_, Type::String) => Ok(Datum::Text(raw)),
+        (Json::Array(items), Type::Array(item)) => list(&mut items.into_iter().map(|raw| read(raw, item, arena))),
+        (Json::Object(found), Type::Struct(members)) => list(&mut members.iter().map(|(name, member)| {
+            match found.iter().rfind(|(own, _)| own == name).map(|(_, raw)| read(raw, member, arena)) {
+                None | Some(Err(Problem::Fails(_))) => Ok(Datum::Null),
+                Some(outcome) => outcome,
+            }
+        })),
+        (Json::Object(found), Type::Map(entry)) => list(
+            &mut found
+                .into_iter()
+                .map(|(name, raw)| row.new_list(&[row.new_text(&name)?, read(raw, &entry[1], arena)?])),
+        ),
+        (Json::Word(word @ ("true" | "false")), Type::Boolean) => Ok(Datum::Bool(word == "true")),
+        (Json::Word(word), _) if data_type.is_number() => cast::of_text(word, data_type),
+        (Json::Word(word), Type::Timestamp) => {
+            cast::cast(cast::of_text(word, &Type::Bigint)?, &Type::Bigint, data_type, arena)
+        }
+        (Json::Text(text), Type::Float | Type::Double) => match &*text {
+            "NaN" | "Infinity" | "+Infinity" | "-Infinity" | "+INF" | "-INF" => {
+                cast::of_text(arena.alloc_str(&text), data_type)
+            }
+            _ => Err(MISFIT),
+        },
+        (Json::Text(text), Type::Date | Type::Timestamp | Type::Decimal(..)) => {
+            cast::of_text(arena.alloc_str(&text), data_type)
+        }
+        _ => Err(MISFIT),
+    }
+}
+
+/// A cell of a nested column, whose maps are lists of entries.
+pub fn read_cell<'a>(raw: &'a str, data_type: &Type, arena: &'a Bump) -> Option<Datum<'a>> {
+    let list = |items: &mut dyn Iterator<Item = Option<Datum<'a>>>| {
+        Some(Datum::List(arena.alloc_slice_copy(&items.collect::<Option<Vec<_>>>()?)))
+    };
+    let parts = |found: Vec<(String, &'a str)>, types: &mut dyn Iterator<Item = &Type>| {
+        list(&mut found.into_iter().zip(types).map(|((_, raw), part)| read_cell(raw, part, arena)))
+    };
+    match (Json::parse(raw).ok()?, data_type) {
+        (Json::Array(items), Type::Array(item)) => list(&mut items.into_iter().map(|raw| read_cell(raw, item, arena))),
+        (Json::Object(found), Type::Struct(members)) => parts(found, &mut members.iter().map(|(_, member)| member)),
+        (Json::Array(entries), Type::Map(types)) => list(&mut entries.into_iter().map(|raw| match Json::parse(raw) {
+            Ok(Json::Object(found)) => parts(found, &mut types.iter()),
+            _ => None,
+        })),
+        _ => read(raw, data_type, arena).ok(),
+    }
+}
+
+/// What `read_cell` reads.
+pub fn spell_cell(datum: Datum, data_type: &Type) -> String {
+    let object = |values: &[Datum], members: &mut dyn Iterator<Item = (&str, &Type)>| {
+        let members = members.zip(values).map(|((name, own), &it)| format!("{}:{}", quoted(name), spell_cell(it, own)));
+        format!("{{{}}}", Vec::from_iter(members).join(","))
+    };
+    let array = |items: &mut dyn Iterator<Item = String>| format!("[{}]", Vec::from_iter(items).join(","));
+    match (datum, data_type) {
+        (Datum::List(items), Type::Array(item)) => array(&mut items.iter().map(|&it| spell_cell(it, item))),
+        (Datum::List(values), Type::Struct(members)) => object(values, &mut members.iter().map(|(a, b)| (&**a, b))),
+        (Datum::List(entries), Type::Map(types)) => {
+            array(&mut entries.iter().map(|it| object(it.list(), &mut ["key", "value"].into_iter().zip(types.iter()))))
+        }
+        (Datum::Float(number), _) if !number.is_finite() => quoted(&spell::plain(datum, data_type)),
+        _ if datum.is_null() || data_type.is_number() || *data_type == Type::Boolean => {
+            spell::plain(datum, data_type).into()
+        }
+        _ => quoted(&spell::plain(datum, data_type)),
+    }
+}

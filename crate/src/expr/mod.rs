@@ -1,0 +1,171 @@
+//! Spark SQL expressions, with Spark 4's ANSI rules and null rules, in UTC.
+//!
+//! ```text
+//! text → (sql/) Syntax → (bind) a tree of typed Nodes → (evaluate) blocks of Datums → a Field
+//! ```
+//!
+//! Every operator and function is one entry in `functions`. Binding writes each coercion into the tree, so evaluation
+//! never looks at types, and the tree's SQL means the same on any Spark. What we can't answer as Spark would is refused.
+//!
+//! ```
+//! use dedup_engine::{expr, read, work::finish};
+//!
+//! let file = read::File::new("orders.csv".into(), b"id,version\nA,9\nA,10\n".to_vec());
+//! let table = finish(read::read(vec![file], &Default::default()))?.into();
+//! let condition = finish(expr::parse("version > 9")?.bind(&table, &[]))?;
+//! assert_eq!(finish(condition.holds(&table, None))?, [false, true]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bind;
+mod cast;
+mod columns;
+mod datum;
+mod decimal;
+mod evaluate;
+pub mod functions;
+mod json;
+mod mistake;
+mod output;
+mod reading;
+mod spell;
+mod sql;
+pub mod syntax;
+mod tree;
+mod types;
+
+use std::rc::Rc;
+
+use crate::error::Result;
+use crate::table::{Field, Table};
+use crate::values::{Purpose, ValueOptions};
+pub use bind::TextRule;
+use datum::Datum;
+use mistake::{Flaw, Mistake};
+use syntax::Syntax;
+use tree::{Kind, Node};
+pub use types::Type;
+
+pub fn parse(text: &str) -> Result<Parsed> {
+    Ok(Parsed { text: text.into(), syntax: sql::parse(text).map_err(|mistake| mistake.within(text))? })
+}
+
+/// An expression that has not met a table yet.
+#[derive(Debug, Clone)]
+pub struct Parsed {
+    pub text: String,
+    pub syntax: Syntax,
+}
+
+impl Parsed {
+    /// The columns and dotted paths that it names.
+    pub fn names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        self.syntax.add_names(&mut names);
+        names
+    }
+
+    /// Binds it by a recipe's rules. A name in `inlined` stands for that expression, not for a column.
+    pub async fn bind(&self, table: &Rc<Table>, inlined: &[(String, Expr)]) -> Result<Expr> {
+        self.bind_by(table, inlined, TextRule::AsOrdering(&[])).await
+    }
+
+    pub async fn bind_by(&self, table: &Rc<Table>, inlined: &[(String, Expr)], rule: TextRule<'_>) -> Result<Expr> {
+        let root = bind::Binder::new(&self.text, table, inlined, rule).bind(&self.syntax).await?;
+        Ok(Expr { text: self.text.as_str().into(), root })
+    }
+}
+
+/// What an expression reads from its table.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Leaf {
+    /// The column in its `Field`'s type, so text for CSV and JSON.
+    Column(usize),
+    /// Text, as an ordering would read it.
+    Read { column: usize, purpose: Purpose, options: ValueOptions },
+}
+
+/// An expression with its columns found and its types checked.
+#[derive(Clone)]
+pub struct Expr {
+    text: Rc<str>,
+    root: Rc<Node>,
+}
+
+impl Expr {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn data_type(&self) -> &Type {
+        &self.root.data_type
+    }
+
+    pub fn is_condition(&self) -> bool {
+        matches!(self.root.data_type, Type::Boolean | Type::Null)
+    }
+
+    /// False only if no data can make Spark raise an error in it.
+    pub fn can_fail(&self) -> bool {
+        let mut can_fail = false;
+        self.root.visit(&mut |node| {
+            can_fail |= match &node.kind {
+                Kind::Call(call) if node.is_constant => {
+                    call.can_fail && evaluate::constant(node, &bumpalo::Bump::new()).is_none()
+                }
+                Kind::Call(call) => call.can_fail,
+                leaf => matches!(leaf, Kind::Read(_)),
+            }
+        });
+        can_fail
+    }
+
+    /// In the order in which it first names them.
+    pub fn columns(&self) -> Vec<usize> {
+        let mut columns = Vec::new();
+        self.root.visit(&mut |node| match &node.kind {
+            Kind::Column(column) | Kind::Read(reading::Read { column, .. }) if !columns.contains(column) => {
+                columns.push(*column);
+            }
+            _ => {}
+        });
+        columns
+    }
+
+    /// Spark SQL with every coercion spelled out. The caller spells the leaves.
+    pub fn sql(&self, leaf: &mut dyn FnMut(Leaf) -> String) -> String {
+        self.root.sql(leaf)
+    }
+
+    /// A failure in a row that is not `needed` gives null.
+    pub async fn evaluate(&self, table: &Table, name: &str, needed: Option<&[bool]>) -> Result<Field> {
+        let mut output = output::Output::new(self.data_type(), table.rows);
+        evaluate::each_block(self, table, needed, &mut |block| output.extend(block)).await?;
+        Ok(output.into_field(name))
+    }
+
+    /// By row: whether the condition is TRUE, and so neither FALSE nor null.
+    pub async fn holds(&self, table: &Table, needed: Option<&[bool]>) -> Result<Vec<bool>> {
+        self.check_condition()?;
+        let mut holds = Vec::with_capacity(table.rows);
+        let mut note = |block: &[Datum]| {
+            holds.extend(block.iter().map(|datum| matches!(datum, Datum::Bool(true))));
+            Ok(())
+        };
+        evaluate::each_block(self, table, needed, &mut note).await?;
+        Ok(holds)
+    }
+
+    pub fn check_condition(&self) -> Result<()> {
+        if self.is_condition() {
+            return Ok(());
+        }
+        Err(Mistake::from(Flaw::NoCondition { given: self.data_type().to_string() }).within(&self.text))
+    }
+}
+
+impl std::fmt::Debug for Expr {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)
+    }
+}

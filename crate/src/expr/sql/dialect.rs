@@ -1,0 +1,116 @@
+//! Where Spark's grammar differs from sqlparser's dialect for it.
+
+use sqlparser::ast::{Expr, Ident, Value};
+use sqlparser::dialect::{Dialect, Precedence, SparkSqlDialect};
+use sqlparser::keywords::Keyword;
+use sqlparser::parser::{Parser, ParserError};
+use sqlparser::tokenizer::{Token, TokenWithSpan, Tokenizer, TokenizerError};
+
+use super::literals::interval_unit;
+
+#[derive(Debug)]
+pub struct Spark;
+
+impl Dialect for Spark {
+    fn dialect(&self) -> std::any::TypeId {
+        SparkSqlDialect.dialect()
+    }
+
+    fn is_delimited_identifier_start(&self, c: char) -> bool {
+        c == '`'
+    }
+
+    fn is_identifier_start(&self, c: char) -> bool {
+        c.is_alphabetic() || c == '_'
+    }
+
+    fn is_identifier_part(&self, c: char) -> bool {
+        c.is_alphanumeric() || c == '_'
+    }
+
+    fn supports_string_literal_backslash_escape(&self) -> bool {
+        true
+    }
+
+    fn supports_nested_comments(&self) -> bool {
+        true
+    }
+
+    fn supports_lambda_functions(&self) -> bool {
+        true
+    }
+
+    fn supports_bang_not_operator(&self) -> bool {
+        true
+    }
+
+    /// `||` binds as loosely as `+`.
+    fn get_next_precedence(&self, parser: &Parser) -> Option<Result<u8, ParserError>> {
+        (parser.peek_token_ref().token == Token::StringConcat).then(|| Ok(self.prec_value(Precedence::PlusMinus)))
+    }
+
+    fn parse_infix(&self, parser: &mut Parser, left: &Expr, precedence: u8) -> Option<Result<Expr, ParserError>> {
+        SparkSqlDialect.parse_infix(parser, left, precedence)
+    }
+
+    /// `INTERVAL '1 day'` and `INTERVAL 1 hour 30 minutes`, as their words behind a prefix.
+    fn parse_prefix(&self, parser: &mut Parser) -> Option<Result<Expr, ParserError>> {
+        let TokenWithSpan { token: Token::Word(word), span } = parser.peek_token() else { return None };
+        if word.keyword != Keyword::INTERVAL {
+            return None;
+        }
+        let mut words = Vec::new();
+        loop {
+            let ahead = |more: usize| &parser.peek_nth_token_ref(words.len() + 1 + more).token;
+            let is_unit = |token: &Token| matches!(token, Token::Word(word) if interval_unit(&word.value).is_some());
+            words.push(match ahead(0) {
+                Token::Number(text, _) | Token::SingleQuotedString(text) | Token::DoubleQuotedString(text) => {
+                    text.clone()
+                }
+                sign @ (Token::Minus | Token::Plus) if is_unit(ahead(2)) => sign.to_string(),
+                Token::Word(word) if !words.is_empty() && (is_unit(ahead(0)) || word.keyword == Keyword::TO) => {
+                    word.value.clone()
+                }
+                _ => break,
+            });
+        }
+        (0..=words.len()).for_each(|_| parser.advance_token());
+        let prefix = Ident::with_span(span, word.value);
+        let value = Box::new(Expr::value(Value::SingleQuotedString(words.join(" "))));
+        Some(Ok(if words.is_empty() { Expr::Identifier(prefix) } else { Expr::Prefixed { prefix, value } }))
+    }
+}
+
+/// Strings come unescaped and joined with those beside them, and numbers with their suffix, as in `1.5D`.
+pub fn tokens(text: &str) -> Result<Vec<TokenWithSpan>, TokenizerError> {
+    let mut tokens: Vec<TokenWithSpan> = Vec::new();
+    for TokenWithSpan { token, span } in Tokenizer::new(&Spark, text).with_unescape(false).tokenize_with_location()? {
+        let touches = tokens.last().is_some_and(|last| last.span.end == span.start);
+        let quote = if matches!(token, Token::DoubleQuotedString(_)) { '"' } else { '\'' };
+        let token = match (token, tokens.last_mut().map(|last| &mut last.token)) {
+            (Token::Whitespace(_), _) => continue,
+            (Token::Word(suffix), Some(Token::Number(digits, _))) if touches => {
+                digits.push_str(&suffix.value);
+                continue;
+            }
+            (Token::Word(mut word), _) => {
+                word.value = word.value.replace("``", "`");
+                Token::Word(word)
+            }
+            (Token::SingleQuotedString(raw) | Token::DoubleQuotedString(raw), last) => match last {
+                Some(Token::Word(word)) if touches && word.value.eq_ignore_ascii_case("r") => {
+                    tokens.pop();
+                    Token::SingleQuotedString(raw)
+                }
+                Some(Token::SingleQuotedString(before)) => {
+                    before.push_str(&super::literals::unescaped(&raw, quote));
+                    continue;
+                }
+                _ => Token::SingleQuotedString(super::literals::unescaped(&raw, quote)),
+            },
+            (other, _) => other,
+        };
+        tokens.push(TokenWithSpan { token, span });
+    }
+    Ok(tokens)
+}

@@ -1,0 +1,58 @@
+//! Reads Spark SQL into `Syntax`. Nothing outside this folder knows sqlparser.
+
+mod dialect;
+mod literals;
+mod lower;
+mod type_names;
+
+use sqlparser::parser::{Parser, ParserError};
+use sqlparser::tokenizer::{Span, Token};
+
+use super::mistake::{Checked, Flaw, Mistake};
+use super::syntax::{Place, Syntax};
+use crate::words::quoted;
+pub use type_names::parse_type;
+
+const MAX_CHARACTERS: usize = 20_000;
+const MAX_NESTING: usize = 40;
+
+pub fn parse(text: &str) -> Checked<Syntax> {
+    if text.chars().count() > MAX_CHARACTERS {
+        return Err(Mistake::over_limit(MAX_CHARACTERS, "character"));
+    }
+    let tokens = dialect::tokens(text)
+        .map_err(|error| syntax_error(error.message, place(error.location.span_to(error.location))))?;
+    let mut parser = Parser::new(&dialect::Spark).with_recursion_limit(MAX_NESTING).with_tokens_with_locations(tokens);
+    let start = place(parser.peek_token_ref().span);
+    let expr = parser.parse_expr().map_err(misread)?;
+    match parser.peek_token() {
+        rest if rest.token == Token::EOF => lower::lower(&expr, start),
+        rest => {
+            let problem = format!("Expected an operator or the end, but found {}", quoted(&rest.token.to_string()));
+            Err(syntax_error(problem, place(rest.span)))
+        }
+    }
+}
+
+fn place(span: Span) -> Place {
+    let [start, end] = [span.start, span.end].map(|at| [at.line as usize, at.column as usize]);
+    Place { start, end }
+}
+
+fn syntax_error(words: String, at: Place) -> Mistake {
+    Mistake::from(Flaw::Syntax(words)).at(at)
+}
+
+/// sqlparser gives the place only as the end of its message, and none at the end of the text.
+fn misread(error: ParserError) -> Mistake {
+    let (ParserError::ParserError(message) | ParserError::TokenizerError(message)) = error else {
+        return Mistake::over_limit(MAX_NESTING, "nested level");
+    };
+    let placed = message.rsplit_once(" at Line: ").and_then(|(problem, place)| {
+        let (line, column) = place.split_once(", Column: ")?;
+        Some((problem, [line.parse().ok()?, column.parse().ok()?]))
+    });
+    let (problem, start) = placed.unwrap_or((&message, [usize::MAX, 1]));
+    let problem = problem.replace("Expected:", "Expected").replace(", found: EOF", ", but it ends here");
+    syntax_error(problem.replace(", found:", ", but found"), Place { start, end: [start[0], start[1] + 1] })
+}
