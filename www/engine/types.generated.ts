@@ -171,6 +171,10 @@ export type Choice = { "kind": "read", label: string, options: ReadOptions, } | 
 
 export type Code = { text: string,
 /**
+ * A dbt model's uniqueness test, which is a file of its own.
+ */
+test: string | null,
+/**
  * Why the job reads our CSV export (`rows: "input"`) and not the original file, if it does.
  */
 readsExport: string | null,
@@ -179,7 +183,7 @@ readsExport: string | null,
  */
 readsProcessedExport: string | null, };
 
-export type CodeForm = "job" | "snippet" | "rateAlert";
+export type CodeForm = "job" | "snippet" | "rateAlert" | "dbt" | "merge";
 
 export type CodeOptions = { form?: CodeForm, source?: StreamSource, };
 

@@ -135,7 +135,7 @@ const sceneFields: Fields<Partial<Scene>> = {
       rows: v.optional(oneOf(["kept", "dropped", "all", "ids"])),
       task: v.optional(oneOf(["deduplicate", "rateAlert", 0, 1])),
       language: v.optional(everyOf<Language>({ pyspark: true, sql: true })),
-      form: v.optional(everyOf<Exclude<CodeForm, "rateAlert">>({ snippet: true, job: true })),
+      form: v.optional(everyOf<Exclude<CodeForm, "rateAlert">>({ snippet: true, job: true, dbt: true, merge: true })),
       source: v.optional(everyOf<StreamSource>({ file: true, kafka: true })),
     }),
   ),

@@ -1,7 +1,7 @@
 //! The replay audit in Spark.
 
+use super::columns::check_keys;
 use super::expr::{Expr, sql_list};
-use super::plan::check_keys;
 use super::source::{Mode, Source};
 use super::template::{fill, returning, wrapped};
 use super::{Code, CodeForm, CodeOptions, Language, StreamSource, misuse, python_job, sql_job};
@@ -15,7 +15,7 @@ const JOB: &str = include_str!("templates/audit.py");
 const QUERY: &str = include_str!("templates/audit.sql");
 
 pub async fn audit_code(table: &Table, audit: &AuditOptions, language: Language, options: CodeOptions) -> Result<Code> {
-    if options.form == CodeForm::RateAlert || options.source == StreamSource::Kafka {
+    if !matches!(options.form, CodeForm::Job | CodeForm::Snippet) || options.source == StreamSource::Kafka {
         return Err(misuse("The audit comes as a batch job or a snippet."));
     }
     let (by, keys) = (table.find_all(&audit.by)?, table.find_keys(&audit.keys)?);

@@ -62,9 +62,16 @@ impl Expr {
         Self { column: Some(name.into()), ..Self::new(format!("F.col({})", python_reference(name)), backticked(name)) }
     }
 
-    /// A column of one side of a join.
-    pub fn column_of(frame: &str, name: &str) -> Self {
-        Self::new(format!("{frame}[{}]", python_reference(name)), format!("{frame}.{}", backticked(name)))
+    /// A column, or a member of its structs. `frame` is its side of a join.
+    pub fn nested(frame: Option<&str>, names: &[&str]) -> Self {
+        let sql = Vec::from_iter(names.iter().map(|name| backticked(name))).join(".");
+        let python =
+            python_string(&if names.iter().all(|name| is_plain(name)) { names.join(".") } else { sql.clone() });
+        match (frame, names) {
+            (None, [name]) => Self::column(name),
+            (None, _) => Self::new(format!("F.col({python})"), sql),
+            (Some(frame), _) => Self::new(format!("{frame}[{python}]"), format!("{frame}.{sql}")),
+        }
     }
 
     pub fn every_column() -> Self {

@@ -1,26 +1,29 @@
-//! An anti-join's conditions. Where the two sides' types differ, values meet as they do in `values::casts`.
+//! An anti-join's conditions. Where the two sides' types differ, values meet as they do in `casts`.
 
+use super::columns::{Columns, check_keys, matched};
 use super::expr::Expr;
-use super::plan::matched;
-use crate::engine::job::Job;
+use super::terms::Terms;
+use crate::error::Result;
+use crate::plan::ProcessedIds;
 use crate::table::column::ColumnType;
+use crate::table::keys::KeySpec;
 use crate::values::casts::CommonType;
 
 /// On the frames `df` and `processed`.
-pub fn conditions(job: &Job) -> Vec<Expr> {
-    let Some(processed) = &job.processed else { return Vec::new() };
-    let null_safe = job.is_null_safe();
+pub async fn conditions(terms: &Terms<'_>, key: &KeySpec, ids: &ProcessedIds, null_safe: bool) -> Result<Vec<Expr>> {
+    check_keys(&terms.run.job.table, key).await?;
+    let (df, processed) = (terms.columns.of_frame("df"), Columns::new(&ids.table).of_frame("processed"));
     let mut conditions = Vec::new();
-    for (&left, &right) in job.key_spec.columns.iter().zip(&processed.columns) {
-        let common = CommonType::without_rounding(&job.table.fields[left], &processed.table.fields[right]);
-        let sides = [("df", &*job.table, left), ("processed", &*processed.table, right)];
-        let cells = sides.map(|(frame, table, column)| Expr::column_of(frame, &table.fields[column].name));
+    for (&left, &right) in key.columns.iter().zip(&ids.columns) {
+        let (fields, cells) =
+            ([df.field(left), processed.field(right)], [df.cell(left).await?, processed.cell(right).await?]);
+        let common = CommonType::without_rounding(fields[0], fields[1]);
         let [ours, theirs] = [0, 1].map(|side| {
-            let ((_, table, column), cell) = (sides[side], cells[side].clone());
-            let is_text = table.fields[column].kind == ColumnType::Text;
+            let (field, cell) = (fields[side], cells[side].clone());
+            let is_text = field.kind == ColumnType::Text;
             match common {
-                None => matched(table, column, cell, job.key_spec.matching),
-                Some(CommonType::String) if is_text => matched(table, column, cell, job.key_spec.matching),
+                None => matched(field, cell, key.matching),
+                Some(CommonType::String) if is_text => matched(field, cell, key.matching),
                 Some(CommonType::Decimal) => without_idle_zeros(if is_text { cell } else { cell.cast("string") }),
                 // Spark's own cast would fail the job on one malformed id.
                 Some(to) => cell.convert(if is_text { "try_cast" } else { "cast" }, &to.name()),
@@ -33,7 +36,7 @@ pub fn conditions(job: &Job) -> Vec<Expr> {
             conditions.push(ours.equals(&theirs, false));
         }
     }
-    conditions
+    Ok(conditions)
 }
 
 fn without_idle_zeros(text: Expr) -> Expr {

@@ -1,23 +1,29 @@
 //! Spark code that does what a result did.
 //!
-//! `source` reads the file as we read it, `values` reads its numbers and times, and `plan` puts a recipe's keys and
-//! ordering in those terms. `pyspark` and `sql` fill the templates from that. A user's text enters the code only
-//! through the literals in `expr`, never a comment or a name.
+//! `source` reads the file as we read it, `values` reads its numbers and times, and `columns` spells its columns, paths
+//! and expressions. `pyspark` and `sql` each match on the plan's steps, and `dbt` and `merge` build on `sql`. A user's
+//! text enters the code only through the literals in `expr`, never a comment or a name.
 
 mod alert;
 mod audit;
+mod columns;
+mod dbt;
 mod expr;
 mod join;
+mod merge;
 mod orders;
-mod plan;
+mod path;
 mod pyspark;
 mod python_job;
+mod python_state;
+mod query;
 mod reader;
 mod source;
 mod sql;
 mod sql_job;
 pub(crate) mod survey;
 mod template;
+mod terms;
 mod time_pattern;
 mod values;
 
@@ -25,7 +31,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::engine::run::Run;
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{CodeError, Error, ErrorCode, Result};
 pub use audit::audit_code;
 use source::Source;
 
@@ -46,6 +52,10 @@ pub enum CodeForm {
     Snippet,
     /// A job that fails when the removal rate is outside the recipe's `expectedRate`.
     RateAlert,
+    /// A dbt model, with its uniqueness test.
+    Dbt,
+    /// A `MERGE` that applies the surviving rows to a table.
+    Merge,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, TS)]
@@ -69,6 +79,8 @@ pub struct CodeOptions {
 #[serde(rename_all = "camelCase")]
 pub struct Code {
     pub text: String,
+    /// A dbt model's uniqueness test, which is a file of its own.
+    pub test: Option<String>,
     /// Why the job reads our CSV export (`rows: "input"`) and not the original file, if it does.
     pub reads_export: Option<&'static str>,
     /// The same for the processed table (`rows: "processed"`).
@@ -77,12 +89,12 @@ pub struct Code {
 
 impl Code {
     fn snippet(text: String) -> Self {
-        Self { text, reads_export: None, reads_processed_export: None }
+        Self { text, test: None, reads_export: None, reads_processed_export: None }
     }
 
     fn job(text: String, input: &Source, processed: Option<&Source>) -> Self {
         let reads_processed_export = processed.and_then(|source| source.export_reason);
-        Self { text, reads_export: input.export_reason, reads_processed_export }
+        Self { text, test: None, reads_export: input.export_reason, reads_processed_export }
     }
 }
 
@@ -95,16 +107,20 @@ fn misuse(message: &str) -> Error {
 }
 
 pub async fn code(run: &Run, language: Language, options: CodeOptions) -> Result<Code> {
-    if options.source == StreamSource::Kafka && run.timeline.is_none() {
-        return Err(misuse("A Kafka source needs a streaming job. Add a stream to the recipe."));
-    }
-    let plan = plan::Plan::new(run).await?;
+    let (terms, is_stream) = (&terms::Terms::new(run), run.job.plan.stream.is_some());
     match (language, options.form) {
-        (Language::Pyspark, CodeForm::Job) => python_job::job(&plan, pyspark::body(&plan), options.source, None).await,
-        (Language::Pyspark, CodeForm::Snippet) => Ok(pyspark::snippet(&plan)),
-        (Language::Pyspark, CodeForm::RateAlert) => alert::job(&plan, options.source).await,
-        (Language::Sql, CodeForm::RateAlert) => Err(misuse("The rate alert comes in PySpark only.")),
-        (Language::Sql, _) if run.timeline.is_some() => Err(misuse("Spark SQL can't start a stream. Use PySpark.")),
-        (Language::Sql, form) => sql::code(&plan, form).await,
+        _ if options.source == StreamSource::Kafka && !is_stream => Err(CodeError::KafkaWithoutStream.into()),
+        (Language::Pyspark, CodeForm::Job) => {
+            python_job::job(terms, pyspark::body(terms).await?, options.source, None).await
+        }
+        (Language::Pyspark, CodeForm::Snippet) => pyspark::snippet(terms).await,
+        (Language::Pyspark, CodeForm::RateAlert) => alert::job(terms, options.source).await,
+        (Language::Pyspark, CodeForm::Dbt | CodeForm::Merge) => Err(CodeError::OnlyInSql.into()),
+        (Language::Sql, CodeForm::RateAlert) => Err(CodeError::AlertInSql.into()),
+        (Language::Sql, _) if is_stream => Err(CodeError::StreamInSql.into()),
+        (Language::Sql, CodeForm::Job) => sql::job(terms).await,
+        (Language::Sql, CodeForm::Snippet) => sql::snippet(terms).await,
+        (Language::Sql, CodeForm::Dbt) => dbt::model(terms).await,
+        (Language::Sql, CodeForm::Merge) => merge::statements(terms).await,
     }
 }

@@ -1,219 +1,277 @@
-//! Each strategy in PySpark, as a snippet and as the body of a job.
+//! A plan's steps in PySpark, as a snippet and as the body of a job.
 
 use super::Code;
 use super::expr::{Expr, is_plain, python_reference, python_string};
-use super::plan::Plan;
+use super::join;
 use super::python_job::{self, Body, Entry};
+use super::python_state::{IdStore, keyed_state};
 use super::reader::with_columns;
 use super::template::{fill, returning, stacked, wrapped};
-use crate::engine::stream::operator::Expiry;
-use crate::engine::stream::watermark::Clock;
-use crate::plan::recipe::{Keep, WindowFunction};
-use crate::table::Field;
-use crate::table::column::ColumnType;
-use crate::values::interval::{self, MILLISECOND};
+use super::terms::{BARRIER, BARRIER_REASON, Terms};
+use crate::error::Result;
+use crate::plan::recipe::WindowFunction;
+use crate::plan::{ReadColumn, SortKey, Step};
+use crate::table::keys::KeySpec;
+use crate::values::{Purpose, interval};
 
-const KEYED_STATE: &str = include_str!("templates/keyed_state.py");
-const ID_STORE: &str = include_str!("templates/id_store.py");
-const RETENTION: &str = include_str!("templates/retention.py");
+const FILL: &str = include_str!("templates/fill.py");
 
-pub fn snippet(plan: &Plan) -> Code {
-    let steps = stacked(&steps(plan), "\n");
-    let code = if keeps_id_store(plan) {
-        let frames = if plan.join.is_empty() { "df" } else { "df, processed" };
-        let start = format!(
-            "query = df.writeStream.foreachBatch(\n    lambda df, batch_id: process_batch({frames}, batch_id, output)\n).start()"
-        );
-        stacked(&[id_store(plan), start], "\n\n\n")
-    } else {
-        steps
+pub async fn snippet(terms: &Terms<'_>) -> Result<Code> {
+    let script = Script::of(terms).await?;
+    let code = match &script.store {
+        Some(store) => stacked(&[store.functions(terms, &script.lines), IdStore::start(terms)], "\n\n\n"),
+        None => stacked(&script.lines, "\n"),
     };
-    python_job::snippet(&code, plan.tables())
+    Ok(python_job::snippet(&code, terms.tables()))
 }
 
 /// The functions that a job calls.
-pub fn body(plan: &Plan) -> Body {
-    if keeps_id_store(plan) {
-        return Body { functions: id_store(plan), entry: Entry::ProcessBatch };
+pub async fn body(terms: &Terms<'_>) -> Result<Body> {
+    let Script { lines, store, updates, .. } = Script::of(terms).await?;
+    if let Some(store) = store {
+        return Ok(Body { functions: store.functions(terms, &lines), entry: Entry::ProcessBatch });
     }
-    let signature = if plan.join.is_empty() { "deduplicate(df)" } else { "deduplicate(df, processed)" };
-    let functions =
-        fill("def «signature»:\n    «body»", &[("signature", signature), ("body", &returning(&steps(plan)))]);
-    let updates = matches!(plan.run.recipe.strategy.name, "groupByFirst" | "mapGroupsWithState");
-    Body { functions, entry: Entry::Deduplicate { updates } }
+    let frames = if terms.has_processed() { "df, processed" } else { "df" };
+    let functions = fill("def deduplicate(«frames»):\n    «body»", &[("frames", frames), ("body", &returning(&lines))]);
+    Ok(Body { functions, entry: Entry::Deduplicate { updates } })
 }
 
-fn keeps_id_store(plan: &Plan) -> bool {
-    plan.run.job.is_anti_join() && plan.run.timeline.is_some()
+/// The column that the job writes as a timestamp, if it does so to one, and its value.
+pub async fn read_event_time(terms: &Terms<'_>) -> Result<Option<(String, Expr)>> {
+    for step in &terms.plan.steps {
+        if let Step::Watermark { time, .. } = step
+            && let name = watermark_column(terms, time.column)
+            && terms.stored_names().any(|stored| stored == name)
+        {
+            return Ok(Some((name, terms.columns.read(*time, Purpose::Time).await?)));
+        }
+    }
+    Ok(None)
 }
 
-/// The statement that makes the event time a timestamp, for a stream with a watermark.
-pub fn read_event_time(plan: &Plan) -> Option<String> {
-    plan.run.timeline.as_ref()?.stream.delay()?;
-    Some(with_columns(std::slice::from_ref(plan.event_time.as_ref()?)))
+/// The column that holds the event time as a timestamp. That is the time's own, unless it is a path or a later step
+/// needs it as it was.
+fn watermark_column(terms: &Terms, time: usize) -> String {
+    let needs_original = |step: &Step| match step {
+        Step::Delete { condition } => condition.columns().contains(&time),
+        _ => matches!(step, Step::PassNullKeys { .. }),
+    };
+    match terms.columns.root(time) != time || terms.plan.steps.iter().any(needs_original) {
+        true => terms.spare("_event_time"),
+        false => terms.plan.table.fields[time].name.clone(),
+    }
 }
 
 /// Statements that take `df` from its input to its result.
-fn steps(plan: &Plan) -> Vec<String> {
-    let recipe = &plan.run.recipe;
-    let mut lines = Vec::from_iter(read_event_time(plan));
-    if recipe.strategy.name == "mapGroupsWithState" {
-        lines.push("schema = df.schema".into());
-    }
-    let watermark =
-        plan.event_time.as_ref().zip(plan.run.timeline.as_ref().and_then(|timeline| timeline.stream.delay()));
-    lines.extend(watermark.map(|((name, _), delay)| {
-        format!("df = df.withWatermark({}, \"{}\")", python_reference(name), interval::spell(delay))
-    }));
-    match recipe.strategy.name {
-        "dropDuplicates" => lines.extend(drop_duplicates(plan, "dropDuplicates")),
-        "dropDuplicatesWithinWatermark" => lines.extend(drop_duplicates(plan, "dropDuplicatesWithinWatermark")),
-        "window" => lines.extend(window(plan)),
-        "groupByFirst" => {
-            let row = plan.spare("row");
-            lines.push(wrapped("groups = df.groupBy(", plan.keys.iter().map(Expr::argument), ")"));
-            lines.push(format!("df = groups.agg(F.first(F.struct(\"*\")).alias(\"{row}\")).select(\"{row}.*\")"));
+struct Script<'a> {
+    terms: &'a Terms<'a>,
+    lines: Vec<String>,
+    /// The columns that the result must not have.
+    added: Vec<String>,
+    watermark_column: Option<String>,
+    /// Whether the frame `keyless` waits to join `df` again.
+    has_keyless: bool,
+    /// Filling ranks the rows too, since they must be ranked by the values that they came with.
+    has_rank: bool,
+    store: Option<IdStore>,
+    /// Whether a stream needs the output mode "update".
+    updates: bool,
+}
+
+impl<'a> Script<'a> {
+    async fn of(terms: &'a Terms<'a>) -> Result<Self> {
+        let (lines, added) = Default::default();
+        let mut script = Self {
+            terms,
+            lines,
+            added,
+            watermark_column: None,
+            has_keyless: false,
+            has_rank: false,
+            store: None,
+            updates: false,
+        };
+        for step in &terms.plan.steps {
+            script.add(step).await?;
         }
-        "mapGroupsWithState" => lines.extend(keyed_state(plan)),
-        _ => {
-            if !plan.join.is_empty() {
-                lines.extend(anti_join("processed", &plan.join));
+        script.rejoin();
+        if !script.added.is_empty() {
+            script.lines.push(dropping(&script.added));
+        }
+        Ok(script)
+    }
+
+    async fn add(&mut self, step: &Step) -> Result<()> {
+        let terms = self.terms;
+        match step {
+            Step::Filter { condition, .. } => self.keep(&terms.columns.unscoped().expression(condition).await?.sql),
+            Step::Compute { column, expression } => {
+                let value = terms.columns.expression(expression).await?;
+                self.add_column(terms.plan.table.fields[*column].name.clone(), value);
             }
-            match recipe.dedupe_new {
-                Some(true) if plan.order.is_empty() => lines.extend(drop_duplicates(plan, "dropDuplicates")),
-                Some(true) => lines.extend(window(plan)),
-                _ => {}
+            Step::PassNullKeys { key } => {
+                self.barrier(terms.needs_barrier(key.event_time.is_some(), &key.columns));
+                self.lines.push(format!("has_key = {}", terms.has_key(key).await?.python));
+                self.lines.push("df, keyless = df.where(has_key), df.where(~has_key)".into());
+                self.has_keyless = true;
+            }
+            Step::Watermark { time, delay } => self.watermark(*time, *delay).await?,
+            Step::AntiJoin { key, processed, null_safe, retention } => {
+                if terms.plan.stream.is_some() {
+                    let store = IdStore::new(terms, key, *null_safe, *retention).await?;
+                    self.lines.extend(IdStore::OPEN.map(String::from));
+                    self.anti_join("ids", &store.conditions);
+                    self.store = Some(store);
+                }
+                if let Some(processed) = processed {
+                    self.anti_join("processed", &join::conditions(terms, key, processed, *null_safe).await?);
+                }
+            }
+            Step::DropDuplicates { key, within_watermark } => {
+                let method = if *within_watermark { "dropDuplicatesWithinWatermark" } else { "dropDuplicates" };
+                self.drop_duplicates(method, self.key(key).await?);
+            }
+            Step::Rank { key, order, function } => {
+                let function = match function {
+                    WindowFunction::RowNumber => "row_number",
+                    WindowFunction::Rank => "rank",
+                };
+                let rank = terms.spare("_rank");
+                if !self.has_rank {
+                    self.window(key, order).await?;
+                    self.lines.push(format!("df = df.withColumn(\"{rank}\", F.{function}().over(best_first))"));
+                }
+                self.lines.push(format!("df = df.where(\"{rank} = 1\").drop(\"{rank}\")"));
+            }
+            Step::Fill { key, order } => {
+                self.window(key, order).await?;
+                let column = if terms.frame_fields().all(|field| is_plain(&field.name)) {
+                    "name"
+                } else {
+                    r#"f"`{name.replace('`', '``')}`""#
+                };
+                self.lines.push(fill(FILL, &[("rank", &terms.spare("_rank")), ("column", column)]));
+                self.has_rank = true;
+            }
+            Step::First { key } => {
+                let row = terms.spare("row");
+                self.lines.push(wrapped("groups = df.groupBy(", self.key(key).await?.iter().map(Expr::argument), ")"));
+                self.lines
+                    .push(format!("df = groups.agg(F.first(F.struct(\"*\")).alias(\"{row}\")).select(\"{row}.*\")"));
+                self.updates = true;
+            }
+            Step::KeyedState { key, keep, timeout } => {
+                let time = self.watermark_column.as_deref().expect("a watermark comes first");
+                self.lines.extend(keyed_state(terms, &self.key(key).await?, time, *keep, *timeout));
+                self.updates = true;
+            }
+            Step::Delete { condition } => {
+                self.rejoin();
+                self.barrier(terms.needs_barrier(true, &condition.columns()));
+                self.keep(&format!("({}) IS NOT TRUE", terms.columns.expression(condition).await?.sql));
             }
         }
+        Ok(())
     }
-    lines
+
+    fn keep(&mut self, condition: &str) {
+        self.lines.push(wrapped("df = df.where(", [python_string(condition)], ")"));
+    }
+
+    fn barrier(&mut self, is_needed: bool) {
+        if is_needed {
+            self.lines.push(format!("# {BARRIER_REASON}"));
+            self.keep(BARRIER);
+        }
+    }
+
+    fn add_column(&mut self, name: String, value: Expr) {
+        self.lines.push(with_columns(&[(name.clone(), value)]));
+        self.added.push(name);
+    }
+
+    /// Ends the steps that deduplicate.
+    fn rejoin(&mut self) {
+        if self.store.as_mut().is_some_and(|store| !std::mem::replace(&mut store.has_new_rows, true)) {
+            self.lines.push(IdStore::HOLD_NEW_ROWS.into());
+        }
+        if std::mem::take(&mut self.has_keyless) {
+            let lacks_time = if self.watermark_column.is_some() { ", allowMissingColumns=True" } else { "" };
+            self.lines.push(format!("df = df.unionByName(keyless{lacks_time})"));
+        }
+    }
+
+    async fn watermark(&mut self, time: ReadColumn, delay: i64) -> Result<()> {
+        let terms = self.terms;
+        let (name, value) = (watermark_column(terms, time.column), terms.columns.read(time, Purpose::Time).await?);
+        match name == terms.plan.table.fields[time.column].name {
+            true => self.lines.push(with_columns(&[(name.clone(), value)])),
+            false => self.add_column(name.clone(), value),
+        }
+        // A watermark marks its column in the schema, and keyed state must not pass that mark on.
+        if terms.plan.steps.iter().any(|step| matches!(step, Step::KeyedState { .. })) {
+            self.lines.push("schema = df.schema".into());
+        }
+        self.lines.push(format!("df = df.withWatermark({}, \"{}\")", python_reference(&name), interval::spell(delay)));
+        self.watermark_column = Some(name);
+        Ok(())
+    }
+
+    /// Spark evicts by an event time in the key only if that is the very column that has the watermark.
+    async fn key(&self, key: &KeySpec) -> Result<Vec<Expr>> {
+        let mut parts = self.terms.columns.key(key).await?;
+        for (part, &column) in parts.iter_mut().zip(&key.columns) {
+            if let (Some(name), Some((time, _))) = (&self.watermark_column, key.event_time)
+                && time == column
+            {
+                *part = Expr::column(name);
+            }
+        }
+        Ok(parts)
+    }
+
+    fn drop_duplicates(&mut self, method: &str, key: Vec<Expr>) {
+        if self.terms.is_whole_row(&key) {
+            return self.lines.push(format!("df = df.{method}()"));
+        }
+        // This method takes names, so any other part of the key needs a column of its own.
+        let mut parts = Vec::new();
+        let name = |(index, part): (usize, Expr)| {
+            python_string(&part.column.clone().unwrap_or_else(|| {
+                let name = self.terms.spare(&format!("_key_{index}"));
+                parts.push((name.clone(), part));
+                name
+            }))
+        };
+        let call = wrapped(&format!("df = df.{method}(["), key.into_iter().enumerate().map(name), "])");
+        match parts.is_empty() {
+            true => self.lines.push(call),
+            false => self.lines.extend([with_columns(&parts), call, dropping(parts.iter().map(|(name, _)| name))]),
+        }
+    }
+
+    /// Defines the window `best_first`.
+    async fn window(&mut self, key: &KeySpec, order: &[SortKey]) -> Result<()> {
+        let mut order = Vec::from_iter(self.terms.order(order).await?.iter().map(|term| term.sorted().python));
+        order.extend(order.is_empty().then(|| "F.lit(0)".into()));
+        self.lines.extend([
+            wrapped("by_key = Window.partitionBy(", self.key(key).await?.iter().map(Expr::argument), ")"),
+            self.terms.caution("#"),
+            wrapped("best_first = by_key.orderBy(", order, ")"),
+        ]);
+        Ok(())
+    }
+
+    fn anti_join(&mut self, other: &str, conditions: &[Expr]) {
+        // SQL knows a frame only by an alias.
+        let has_sql = conditions.iter().any(|condition| condition.python.contains("F.expr("));
+        let [ours, theirs] =
+            ["df", other].map(|frame| if has_sql { format!("{frame}.alias(\"{frame}\")") } else { frame.into() });
+        self.lines.push(wrapped("same_key = [", conditions.iter().map(|condition| condition.python.clone()), "]"));
+        self.lines.push(format!("df = {ours}.join({theirs}, same_key, \"left_anti\")"));
+    }
 }
 
-fn drop_duplicates(plan: &Plan, method: &str) -> Vec<String> {
-    if plan.is_whole_row() {
-        return vec![format!("df = df.{method}()")];
-    }
-    // This method takes names, not expressions, so a trimmed or folded key needs a column of its own.
-    let mut computed = Vec::new();
-    let name = |(index, key): (usize, &Expr)| {
-        python_string(&key.column.clone().unwrap_or_else(|| {
-            let name = plan.spare(&format!("_key_{index}"));
-            computed.push((name.clone(), key.clone()));
-            name
-        }))
-    };
-    let call = wrapped(&format!("df = df.{method}(["), plan.keys.iter().enumerate().map(name), "])");
-    if computed.is_empty() {
-        return vec![call];
-    }
-    vec![
-        with_columns(&computed),
-        call,
-        wrapped("df = df.drop(", computed.iter().map(|(name, _)| python_string(name)), ")"),
-    ]
-}
-
-fn window(plan: &Plan) -> Vec<String> {
-    let function = if plan.run.recipe.function == Some(WindowFunction::Rank) { "rank" } else { "row_number" };
-    let (keys, rank) = (plan.keys.iter().map(Expr::argument), plan.spare("_rank"));
-    vec![
-        wrapped("by_key = Window.partitionBy(", keys, ")"),
-        plan.caution("#"),
-        wrapped("best_first = by_key.orderBy(", plan.order.iter().map(|term| term.python.clone()), ")"),
-        format!("df = df.withColumn(\"{rank}\", F.{function}().over(best_first))"),
-        format!("df = df.where(\"{rank} = 1\").drop(\"{rank}\")"),
-    ]
-}
-
-fn anti_join(other: &str, conditions: &[Expr]) -> [String; 2] {
-    // SQL knows a frame only by an alias.
-    let has_sql = conditions.iter().any(|condition| condition.python.contains("F.expr("));
-    let [ours, theirs] =
-        ["df", other].map(|frame| if has_sql { format!("{frame}.alias(\"{frame}\")") } else { frame.into() });
-    [
-        wrapped("same_key = [", conditions.iter().map(|condition| condition.python.clone()), "]"),
-        format!("df = {ours}.join({theirs}, same_key, \"left_anti\")"),
-    ]
-}
-
-/// Python's `mapGroupsWithState` is `applyInPandasWithState`.
-fn keyed_state(plan: &Plan) -> Vec<String> {
-    let (job, timeline) = (&plan.run.job, plan.run.timeline.as_ref().expect("the strategy needs a stream"));
-    let Expiry::Timeout(timeout) = timeline.stream.operator.expiry else { unreachable!("the strategy has a timeout") };
-    let (time, _) = plan.event_time.as_ref().expect("the strategy needs an event time");
-    let micros = plan.spare("_micros");
-    let count_micros = format!("F.coalesce(F.unix_micros({}), F.lit(0))", python_reference(time));
-    // pandas turns integers with nulls into floats, and PySpark can't hand it a name with a dot or a computed key.
-    let survives_pandas =
-        |field: &Field| is_plain(&field.name) && (field.kind == ColumnType::Text || field.name == *time);
-    let packs = !job.table.fields.iter().all(survives_pandas) || plan.keys.iter().any(|key| key.column.is_none());
-
-    let mut lines = Vec::new();
-    let (keys, columns, output) = if packs {
-        let names = Vec::from_iter((0..plan.keys.len()).map(|index| format!("\"key_{index}\"")));
-        let mut columns =
-            Vec::from_iter(plan.keys.iter().zip(&names).map(|(key, name)| format!("{}.alias({name})", key.python)));
-        columns.push(format!("F.col({}).alias(\"time\")", python_reference(time)));
-        columns.push(format!("{count_micros}.alias(\"{micros}\")"));
-        columns.push("F.to_json(F.struct(\"*\"), exact).alias(\"row\")".into());
-        lines.push("# Rows cross pandas as JSON, which keeps their names and types.".into());
-        let formats = ["\"timestampFormat\": f\"{instant}XXX\"", "\"timestampNTZFormat\": instant"];
-        lines.push("instant = \"yyyy-MM-dd'T'HH:mm:ss.SSSSSS\"".into());
-        lines.push(wrapped("exact = {", formats.map(String::from), "}"));
-        lines.push(wrapped("df = df.select(", columns, ")"));
-        (names, "[\"row\"]", "\"row string\"")
-    } else {
-        lines.push(format!("df = df.withColumn(\"{micros}\", {count_micros})"));
-        (plan.keys.iter().map(Expr::argument).collect(), "schema.names", "schema")
-    };
-    let emit = match plan.run.recipe.keep {
-        Some(Keep::Latest) => format!(
-            "if not state.exists or newest > state.get[0]:\n    yield rows.nlargest(1, \"{micros}\")[{columns}]"
-        ),
-        _ => format!("if not state.exists:\n    yield rows.head(1)[{columns}]"),
-    };
-    let values = [
-        ("emit", &*emit),
-        ("micros", &micros),
-        ("timeout", &(timeout / MILLISECOND).to_string()),
-        ("timeout_words", &interval::spell(timeout)),
-    ];
-    lines.push(format!("\n{}\n", fill(KEYED_STATE, &values)));
-    lines.push(wrapped("groups = df.groupBy(", keys, ")"));
-    let arguments = ["update", output, "\"newest long\"", "\"update\"", "\"EventTimeTimeout\""];
-    lines.push(wrapped("df = groups.applyInPandasWithState(", arguments.map(String::from), ")"));
-    if packs {
-        lines.push("df = df.select(F.from_json(\"row\", schema, exact).alias(\"row\")).select(\"row.*\")".into());
-    }
-    lines
-}
-
-/// The streaming anti-join: a `foreachBatch` over a table of the ids that it has emitted.
-fn id_store(plan: &Plan) -> String {
-    let null_safe = plan.run.recipe.null_safe == Some(true);
-    let names = Vec::from_iter((0..plan.keys.len()).map(|index| plan.spare(&format!("_id_{index}"))));
-    let aliased = |value: &Expr, name: &str| format!("{}.alias(\"{name}\")", value.python);
-    let mut columns = Vec::from_iter(plan.keys.iter().zip(&names).map(|(key, name)| aliased(key, name)));
-    let conditions =
-        Vec::from_iter(plan.keys.iter().zip(&names).map(|(key, name)| key.equals(&Expr::column(name), null_safe)));
-    let mut retention = String::new();
-    if let (Some(timeline), Some((_, time))) = (&plan.run.timeline, &plan.event_time)
-        && let Clock::Retention(length) = timeline.stream.clock
-    {
-        let stored = plan.spare("_id_time");
-        columns.push(aliased(time, &stored));
-        retention = fill(RETENTION, &[("time", &stored), ("retention", &interval::spell(length))]);
-    }
-    let matchable = wrapped(".dropna(subset=[", names.iter().map(|name| python_string(name)), "])");
-    fill(
-        ID_STORE,
-        &[
-            ("ids", &wrapped("return df.select(", columns, ")")),
-            ("processed", if plan.join.is_empty() { "" } else { ", processed" }),
-            ("steps", &stacked(&[&anti_join("ids", &conditions), &steps(plan)[..]].concat(), "\n")),
-            ("batch_id", &plan.spare("batch_id")),
-            ("matchable", if null_safe { "" } else { &matchable }),
-            ("retention", &retention),
-        ],
-    )
+fn dropping<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    wrapped("df = df.drop(", names.into_iter().map(|name| python_string(name)), ")")
 }

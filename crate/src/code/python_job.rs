@@ -1,10 +1,10 @@
 //! What surrounds the steps in PySpark: a whole program that reads, runs and writes, or a snippet's opening lines.
 
-use super::plan::Plan;
 use super::reader::{python_setting, session_settings};
 use super::source::{Mode, Source};
 use super::survey::Survey;
 use super::template::{fill, imports, stacked};
+use super::terms::Terms;
 use super::{Code, StreamSource};
 use crate::error::Result;
 use crate::table::Table;
@@ -33,8 +33,8 @@ pub fn snippet<'a>(code: &str, _tables: impl IntoIterator<Item = &'a Table>) -> 
 }
 
 /// `watch` is a function that follows a stream's query to its end, in place of just waiting.
-pub async fn job(plan: &Plan<'_>, body: Body, from: StreamSource, watch: Option<String>) -> Result<Code> {
-    let table = &*plan.run.job.table;
+pub async fn job(plan: &Terms<'_>, body: Body, from: StreamSource, watch: Option<String>) -> Result<Code> {
+    let table = &**plan.run.job.table.stored();
     let every = plan.run.recipe.stream.as_ref().and_then(|stream| stream.batches.every.as_ref());
     let (input, read, usage, input_help) = match (&plan.run.recipe.stream, from) {
         (None, _) => {

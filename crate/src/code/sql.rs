@@ -1,64 +1,212 @@
-//! The batch strategies in Spark SQL, over the views `df` and `processed`.
+//! A plan's steps in Spark SQL, over the views `df` and `processed`.
 
-use super::expr::{Expr, sql_list};
-use super::plan::Plan;
+use super::expr::{backticked, sql_list};
+use super::query::{Query, indented, items};
 use super::source::Mode;
-use super::template::fill;
-use super::{Code, CodeForm, sql_job};
-use crate::error::Result;
+use super::template::stacked;
+use super::terms::{BARRIER, BARRIER_REASON, Terms};
+use super::{Code, join, sql_job};
+use crate::error::{CodeError, Result};
 use crate::plan::recipe::WindowFunction;
+use crate::plan::{SortKey, Step};
+use crate::table::keys::KeySpec;
 
-const WINDOW: &str = include_str!("templates/window.sql");
-
-pub async fn code(plan: &Plan<'_>, form: CodeForm) -> Result<Code> {
-    let query = query(plan);
-    if form == CodeForm::Snippet {
-        return sql_job::snippet(&query, plan.tables());
-    }
-    let input = (plan.input(Mode::Sql).await?, &*plan.run.job.table);
-    sql_job::job("deduplicated", &query, input, plan.processed(Mode::Sql).await?)
+pub async fn snippet(terms: &Terms<'_>) -> Result<Code> {
+    sql_job::snippet(&Steps::all(terms, Ranks::Column).await?.text(&[]), terms.tables())
 }
 
-fn query(plan: &Plan) -> String {
-    let recipe = &plan.run.recipe;
-    let from = match recipe.strategy.name {
-        "antiJoin" => {
-            let conditions = Vec::from_iter(plan.join.iter().map(|condition| &*condition.sql));
-            format!("df\nLEFT ANTI JOIN processed ON {}", conditions.join("\n  AND "))
+pub async fn job(terms: &Terms<'_>) -> Result<Code> {
+    let query = Steps::all(terms, Ranks::Column).await?.text(&[]);
+    let input = (terms.input(Mode::Sql).await?, &**terms.plan.table.stored());
+    sql_job::job("deduplicated", &query, input, terms.processed(Mode::Sql).await?)
+}
+
+/// How a window's best rows are picked.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ranks {
+    Column,
+    /// Shorter, but Spark 3.5 lacks it.
+    Qualify,
+}
+
+pub struct Steps<'a> {
+    terms: &'a Terms<'a>,
+    ranks: Ranks,
+    pub query: Query,
+    /// What to call the open SELECT, if it becomes a stage.
+    stage: &'static str,
+    has_computed: bool,
+    has_rank: bool,
+    /// The SELECT of the rows that wait to join the others again.
+    keyless: Option<Query>,
+}
+
+impl<'a> Steps<'a> {
+    pub fn new(terms: &'a Terms<'a>, ranks: Ranks, from: &str) -> Self {
+        let query = Query::on(from);
+        Self { terms, ranks, query, stage: "filtered", has_computed: false, has_rank: false, keyless: None }
+    }
+
+    /// The whole plan, giving the file's own columns.
+    pub async fn all(terms: &'a Terms<'a>, ranks: Ranks) -> Result<Query> {
+        let mut steps = Self::new(terms, ranks, "df");
+        let mut columns = Vec::from_iter(terms.stored_names().map(backticked));
+        // A script can't hold some names, so their row travels whole.
+        let packs = terms.stored_names().any(sql_job::is_unsafe_name);
+        if packs {
+            let row = terms.spare("_row");
+            steps.query.add_column(format!("struct(*) AS {row}"));
+            (steps.stage, columns) = ("packed", vec![format!("{row}.*")]);
         }
-        _ => "df".into(),
-    };
-    let keys = sql_list(&plan.keys);
-    match recipe.strategy.name {
-        "antiJoin" if recipe.dedupe_new != Some(true) => format!("SELECT * FROM {from}"),
-        "groupByFirst" => {
-            let row = plan.spare("first_row");
-            format!("SELECT {row}.* FROM (\n  SELECT first(struct(*)) AS {row} FROM df GROUP BY {keys}\n)")
+        for step in &terms.plan.steps {
+            steps.add(step).await?;
         }
-        _ if plan.order.is_empty() && plan.is_whole_row() => format!("SELECT DISTINCT * FROM {from}"),
-        _ => {
+        steps.rejoin();
+        if packs || steps.has_computed || steps.has_rank {
+            steps.select(columns);
+        }
+        Ok(steps.query)
+    }
+
+    pub async fn add(&mut self, step: &Step) -> Result<()> {
+        let terms = self.terms;
+        match step {
+            Step::Filter { condition, .. } => {
+                let condition = terms.columns.unscoped().expression(condition).await?.sql;
+                self.query.conditions.push(condition);
+            }
+            Step::Compute { column, expression } => {
+                if expression.columns().iter().any(|&column| terms.columns.is_computed(column)) {
+                    self.settle();
+                }
+                let (value, name) =
+                    (terms.columns.expression(expression).await?, &terms.plan.table.fields[*column].name);
+                self.query.add_column(format!("{} AS {}", value.sql, backticked(name)));
+                (self.stage, self.has_computed) = ("computed", true);
+            }
+            Step::PassNullKeys { key } => {
+                self.barrier(terms.needs_barrier(false, &key.columns));
+                self.query.close(self.stage);
+                let has_key = terms.has_key(key).await?.sql;
+                let mut keyless = Query::on(&self.query.from);
+                keyless.conditions.push(format!("NOT {has_key}"));
+                self.query.conditions.push(has_key);
+                (self.stage, self.keyless) = ("keyed", Some(keyless));
+            }
+            Step::Watermark { .. } | Step::KeyedState { .. } | Step::AntiJoin { processed: None, .. } => {
+                return Err(CodeError::StreamInSql.into());
+            }
+            Step::AntiJoin { key, processed: Some(processed), null_safe, .. } => {
+                self.query.close(self.stage);
+                let conditions = join::conditions(terms, key, processed, *null_safe).await?;
+                let on = Vec::from_iter(conditions.iter().map(|condition| &*condition.sql)).join("\n  AND ");
+                let alias = if self.query.from == "df" { "" } else { " AS df" };
+                self.query.from += &format!("{alias}\nLEFT ANTI JOIN processed ON {on}");
+                self.stage = "unprocessed";
+            }
+            Step::DropDuplicates { key, .. } if terms.is_whole_row(&terms.columns.key(key).await?) => {
+                self.begin("deduplicated_rows");
+                self.query.columns.push("DISTINCT *".into());
+            }
             // SQL has no dropDuplicates. With nothing to order by, row_number keeps any one row.
-            let order = if plan.order.is_empty() { &[Expr::number("NULL")][..] } else { &plan.order };
-            let function = if recipe.function == Some(WindowFunction::Rank) { "rank" } else { "row_number" };
-            let order = Vec::from_iter(order.iter().map(|term| &*term.sql)).join(",\n  ");
-            let rank = plan.spare("_rank");
-            fill(
-                WINDOW,
-                &[
-                    ("caution", &plan.caution("--")),
-                    (
-                        "columns",
-                        &sql_list(&Vec::from_iter(
-                            plan.run.job.table.fields.iter().map(|field| Expr::column(&field.name)),
-                        )),
-                    ),
-                    ("rank", &rank),
-                    ("function", function),
-                    ("keys", &keys),
-                    ("order", &order),
-                    ("from", &from),
-                ],
-            )
+            Step::DropDuplicates { key, .. } => self.rank("row_number", key, &[]).await?,
+            // Filling ranks the rows too, since they must be ranked by the values that they came with.
+            Step::Rank { .. } if self.has_rank => {}
+            Step::Rank { key, order, function: WindowFunction::RowNumber } => {
+                self.rank("row_number", key, order).await?
+            }
+            Step::Rank { key, order, function: WindowFunction::Rank } => self.rank("rank", key, order).await?,
+            Step::Fill { key, order } => {
+                self.begin("filled");
+                let window = self.window(key, order).await?;
+                let names = terms.frame_fields().map(|field| backticked(&field.name));
+                self.query.columns =
+                    names.map(|name| format!("first({name}) IGNORE NULLS OVER all_rows AS {name}")).collect();
+                let frame = "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING";
+                self.query.ending = format!("WINDOW all_rows AS (\n  {window}\n  {frame}\n)");
+                self.keep_first(&format!("row_number() OVER (\n  {window}\n)"));
+            }
+            Step::First { key } => {
+                self.begin("grouped");
+                let row = terms.spare("first_row");
+                self.query.columns.push(format!("first(struct(*)) AS {row}"));
+                self.query.ending = format!("GROUP BY {}", sql_list(&terms.columns.key(key).await?));
+                self.begin("first_rows");
+                self.query.columns.push(format!("{row}.*"));
+            }
+            Step::Delete { condition } => {
+                self.rejoin();
+                self.barrier(terms.needs_barrier(true, &condition.columns()));
+                self.settle();
+                let condition = terms.columns.expression(condition).await?.sql;
+                self.query.conditions.push(format!("({condition}) IS NOT TRUE"));
+            }
         }
+        Ok(())
+    }
+
+    /// Ends the steps that deduplicate.
+    pub fn rejoin(&mut self) {
+        let Some(mut keyless) = self.keyless.take() else { return };
+        if self.has_rank {
+            keyless.add_column("1".into());
+        }
+        self.query.ending = stacked(&[&*self.query.ending, "UNION ALL", &keyless.select()], "\n");
+        self.begin("rejoined");
+    }
+
+    /// Makes these the result's columns.
+    pub fn select(&mut self, columns: Vec<String>) {
+        if !self.query.columns.is_empty() {
+            self.settle();
+        }
+        self.query.columns = columns;
+    }
+
+    pub fn settle(&mut self) {
+        self.query.settle(self.stage);
+    }
+
+    fn begin(&mut self, stage: &'static str) {
+        self.settle();
+        self.stage = stage;
+    }
+
+    fn barrier(&mut self, is_needed: bool) {
+        if is_needed {
+            if !self.query.ending.is_empty() {
+                self.settle();
+            }
+            self.query.conditions.iter_mut().for_each(|condition| *condition = format!("({condition})"));
+            self.query.conditions.push(format!("{BARRIER} -- {BARRIER_REASON}"));
+            self.query.close(self.stage);
+        }
+    }
+
+    async fn window(&self, key: &KeySpec, order: &[SortKey]) -> Result<String> {
+        let key = Vec::from_iter(self.terms.columns.key(key).await?.into_iter().map(|part| part.sql));
+        let mut order = Vec::from_iter(self.terms.order(order).await?.iter().map(|term| term.sorted().sql));
+        order.extend(order.is_empty().then(|| "NULL".into()));
+        let clauses =
+            [format!("PARTITION BY{}", items(&key)), self.terms.caution("--"), format!("ORDER BY{}", items(&order))];
+        Ok(indented(&stacked(&clauses, "\n")))
+    }
+
+    async fn rank(&mut self, function: &str, key: &KeySpec, order: &[SortKey]) -> Result<()> {
+        self.begin("ranked");
+        let rank = format!("{function}() OVER (\n  {}\n)", self.window(key, order).await?);
+        match self.ranks {
+            Ranks::Column => self.keep_first(&rank),
+            Ranks::Qualify => self.query.ending = format!("QUALIFY {rank} = 1"),
+        }
+        Ok(())
+    }
+
+    fn keep_first(&mut self, rank: &str) {
+        let name = self.terms.spare("_rank");
+        self.query.add_column(format!("{rank} AS {name}"));
+        self.begin("best");
+        self.query.conditions.push(format!("{name} = 1"));
+        self.has_rank = true;
     }
 }

@@ -41,15 +41,16 @@ pub fn job(name: &str, query: &str, input: (Source, &Table), processed: Option<(
 
 /// Before parsing, Spark expands `${…}`, and its shell cuts a script at lines and semicolons by the quotes alone. A
 /// name, unlike a string, has no escapes to hide those behind.
-fn check_names<'a>(code: &str, tables: impl IntoIterator<Item = &'a Table>) -> Result<()> {
-    let is_unsafe = |name: &str| {
-        name.contains(|c: char| c.is_control() || ";'\"\\".contains(c))
-            || ["${", "--", "/*"].iter().any(|mark| name.contains(mark))
-    };
+pub fn is_unsafe_name(name: &str) -> bool {
+    name.contains(|c: char| c.is_control() || ";'\"\\".contains(c))
+        || ["${", "--", "/*"].iter().any(|mark| name.contains(mark))
+}
+
+pub fn check_names<'a>(code: &str, tables: impl IntoIterator<Item = &'a Table>) -> Result<()> {
     // Templates indent the lines of a name with line breaks, so only its first is looked for.
     let is_used = |name: &str| code.contains(backticked(name).lines().next().unwrap_or_default());
     let mut names = tables.into_iter().flat_map(|table| &table.fields).map(|field| &field.name);
-    names.find(|name| is_unsafe(name) && is_used(name)).map_or(Ok(()), |name| {
+    names.find(|name| is_unsafe_name(name) && is_used(name)).map_or(Ok(()), |name| {
         Err(refusal(format!(
             "A Spark SQL script can't safely hold the column name {}. Use PySpark, or rename the column.",
             quoted(name)

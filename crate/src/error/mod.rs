@@ -12,6 +12,8 @@
 //! ```
 
 mod call;
+#[cfg(feature = "full")]
+mod code;
 mod column;
 #[cfg(feature = "full")]
 mod expression;
@@ -29,6 +31,8 @@ use ts_rs::TS;
 
 use crate::options::{ReadOptions, ValueOptions};
 pub use call::*;
+#[cfg(feature = "full")]
+pub use code::*;
 pub use column::*;
 #[cfg(feature = "full")]
 pub use expression::*;
@@ -68,6 +72,8 @@ macro_rules! families {
 
 families! {
     Call(CallError),
+    #[cfg(feature = "full")]
+    Code(CodeError),
     Column(ColumnError),
     #[cfg(feature = "full")]
     Expression(ExpressionError),

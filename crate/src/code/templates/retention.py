@@ -1,5 +1,5 @@
 # Forget the ids that are «retention» behind the newest event time seen.
-times = ids_of(batch).select(F.col("«time»").alias("newest"))
+times = arrived.select(F.col("«time»").alias("newest"))
 if batch_id:
     times = times.union(spark.read.parquet(f"{before}/newest"))
 times.agg(F.max("newest").alias("newest")).write.mode("overwrite").parquet(f"{after}/newest")

@@ -81,6 +81,24 @@ pub async fn reach(table: &Rc<Table>, names: &[String]) -> Result<Rc<Table>> {
     Ok(paths.finish())
 }
 
+/// The table with every member that `parent` has in any row, and the columns of those members.
+#[cfg(feature = "full")]
+pub async fn members(table: &Rc<Table>, parent: usize) -> (Rc<Table>, Vec<usize>) {
+    let (root, above) = match &table.fields[parent].origin {
+        Origin::Path { column, members } => (*column, &members[..]),
+        _ => (parent, &[][..]),
+    };
+    let mut paths = Paths::of(table);
+    paths.member_names(parent, 1).await.0.iter().for_each(|name| paths.add(parent, name));
+    let table = paths.finish();
+    let is_member = |&column: &usize| match &table.fields[column].origin {
+        Origin::Path { column, members } => *column == root && members[..members.len() - 1] == *above,
+        _ => false,
+    };
+    let members = (0..table.fields.len()).filter(is_member).collect();
+    (table, members)
+}
+
 /// From a path's stored column down to the path: what holds each member, and its name. Empty for other columns.
 #[cfg(feature = "full")]
 pub fn steps(table: &Table, column: usize) -> Vec<(Container, &str)> {

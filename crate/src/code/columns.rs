@@ -1,0 +1,122 @@
+//! A table's columns as Spark expressions: stored ones and computed ones by name, and paths from their parent.
+
+use std::rc::Rc;
+
+use super::expr::Expr;
+use super::{path, values};
+use crate::error::{CodeError, Result};
+use crate::plan::ReadColumn;
+use crate::plan::computed;
+use crate::table::column::ColumnType;
+use crate::table::keys::{KeyMatch, KeySpec};
+use crate::table::{Field, Origin, Table};
+use crate::values::Purpose;
+use crate::work::Slices;
+
+#[derive(Clone, Copy)]
+pub struct Columns<'a> {
+    table: &'a Rc<Table>,
+    /// Set for one side of a join.
+    frame: Option<&'static str>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn new(table: &'a Rc<Table>) -> Self {
+        Self { table, frame: None }
+    }
+
+    pub fn of_frame(self, frame: &'static str) -> Self {
+        Self { frame: Some(frame), ..self }
+    }
+
+    /// For a step that sees every row.
+    pub fn unscoped(self) -> Self {
+        Self { table: self.table.unscoped(), ..self }
+    }
+
+    pub fn field(&self, column: usize) -> &'a Field {
+        &self.table.fields[column]
+    }
+
+    /// The column that a path starts from. Any other is its own.
+    pub fn root(&self, column: usize) -> usize {
+        if let Origin::Path { column, .. } = self.field(column).origin { column } else { column }
+    }
+
+    pub fn is_computed(&self, column: usize) -> bool {
+        matches!(self.field(column).origin, Origin::Computed)
+    }
+
+    pub async fn cell(&self, column: usize) -> Result<Expr> {
+        Ok(match self.field(column).origin {
+            Origin::File | Origin::FileName | Origin::Computed => Expr::nested(self.frame, &[&self.field(column).name]),
+            Origin::Path { column: root, .. } => path::cell(self.table, self.frame, root, column).await,
+        })
+    }
+
+    pub async fn cells(&self, columns: &[usize]) -> Result<Vec<Expr>> {
+        let mut cells = Vec::new();
+        for &column in columns {
+            cells.push(self.cell(column).await?);
+        }
+        Ok(cells)
+    }
+
+    /// As numbers, times or text.
+    pub async fn read(&self, ReadColumn { column, options }: ReadColumn, purpose: Purpose) -> Result<Expr> {
+        values::read(self.table, column, self.cell(column).await?, purpose, options).await
+    }
+
+    pub async fn key(&self, key: &KeySpec) -> Result<Vec<Expr>> {
+        check_keys(self.table, key).await?;
+        let mut parts = Vec::new();
+        for &column in &key.columns {
+            parts.push(match key.event_time {
+                Some((time, options)) if time == column => {
+                    self.read(ReadColumn { column, options }, Purpose::Time).await?
+                }
+                _ => matched(self.field(column), self.cell(column).await?, key.matching),
+            });
+        }
+        Ok(parts)
+    }
+
+    pub async fn expression(&self, expression: &computed::Expr) -> Result<Expr> {
+        Ok(Expr::of_sql(expression.text().into()))
+    }
+}
+
+pub fn matched(field: &Field, cell: Expr, matching: KeyMatch) -> Expr {
+    let steps = [(matching.trim, "trim"), (matching.ignore_case, "lower")].into_iter();
+    let is_text = field.kind == ColumnType::Text;
+    steps.filter(|(on, _)| *on && is_text).fold(cell, |cell, (_, function)| cell.through(function, &[]))
+}
+
+pub fn check_comparable(table: &Table, column: usize) -> Result<()> {
+    let field = &table.fields[column];
+    if field.kind != ColumnType::Nested || !field.exact_type.contains("Map(") {
+        return Ok(());
+    }
+    Err(CodeError::MapsCompared(field.name.clone()).into())
+}
+
+/// Refuses a key that Spark would compare otherwise than we do.
+pub async fn check_keys(table: &Table, spec: &KeySpec) -> Result<()> {
+    spec.columns.iter().try_for_each(|&column| check_comparable(table, column))?;
+    let is_json = table.is_from_json();
+    let has_path = spec.columns.iter().any(|&column| matches!(table.fields[column].origin, Origin::Path { .. }));
+    if !(is_json || has_path) || spec.matching != KeyMatch::default() {
+        return Ok(());
+    }
+    let (keys, mut respelled) = (table.key_ids(spec).await?, None);
+    let compare = |row| {
+        let first = keys.first_rows[keys.of_row(row)] as usize;
+        let mut fields = spec.columns.iter().map(|&column| &table.fields[column]);
+        let is_respelled = |field: &&Field| {
+            field.cells.text(row) != field.cells.text(first) && field.cells.value(row) == field.cells.value(first)
+        };
+        respelled = respelled.or_else(|| fields.find(is_respelled));
+    };
+    Slices::new("Comparing keys", table.rows).costing(spec.columns.len()).for_each(compare).await;
+    respelled.map_or(Ok(()), |field| Err(CodeError::RespelledJson(field.name.clone()).into()))
+}

@@ -1,0 +1,83 @@
+//! A plan's steps as a dbt model, with the test that its key is unique.
+
+use super::expr::{python_string, sql_list};
+use super::reader::{session_settings, sql_setting};
+use super::sql::{Ranks, Steps};
+use super::template::fill;
+use super::terms::Terms;
+use super::{Code, sql_job};
+use crate::error::Result;
+use crate::plan::Step;
+use crate::plan::recipe::WindowFunction;
+
+const MODEL: &str = include_str!("templates/dbt_model.sql");
+const TEST: &str = include_str!("templates/dbt_test.sql");
+
+pub async fn model(terms: &Terms<'_>) -> Result<Code> {
+    let query = Steps::all(terms, Ranks::Qualify).await?;
+    let test = uniqueness_test(terms).await?;
+    let inputs = [("df", "input"), ("processed", "processed")].into_iter().take(terms.tables().count());
+    let inputs =
+        Vec::from_iter(inputs.map(|(name, model)| (name.into(), format!("SELECT * FROM {}", reference(model)))));
+    let settings = session_settings(terms.tables());
+    let hooks = settings.iter().map(|setting| python_string(sql_setting(setting).trim_end_matches(';')) + ",");
+    let no_test = "-- There is no uniqueness test, since this strategy can keep several rows of a key.";
+    let values = [
+        ("hooks", &*Vec::from_iter(hooks).join("\n")),
+        ("no_test", if test.is_some() { "" } else { no_test }),
+        ("query", &as_jinja(terms, &query.text(&inputs))?),
+    ];
+    Ok(Code { test, ..Code::snippet(fill(MODEL, &values) + "\n") })
+}
+
+/// Finds the keys that the model's table has twice, unless the plan allows that.
+async fn uniqueness_test(terms: &Terms<'_>) -> Result<Option<String>> {
+    let (mut steps, mut unique, mut keyed) =
+        (Steps::new(terms, Ranks::Qualify, &reference("deduplicated")), None, None);
+    for step in &terms.plan.steps {
+        match step {
+            Step::Compute { .. } => steps.add(step).await?,
+            Step::PassNullKeys { key } => keyed = Some(terms.has_key(key).await?.sql),
+            Step::DropDuplicates { key, .. }
+            | Step::Rank { key, function: WindowFunction::RowNumber, .. }
+            | Step::Fill { key, .. }
+            | Step::First { key } => unique = Some(key),
+            Step::Rank { function: WindowFunction::Rank, .. }
+            | Step::Filter { .. }
+            | Step::Watermark { .. }
+            | Step::AntiJoin { .. }
+            | Step::KeyedState { .. }
+            | Step::Delete { .. } => {}
+        }
+    }
+    let Some(key) = unique else { return Ok(None) };
+    let key = terms.columns.key(key).await?;
+    let named = |(index, part): (usize, &super::expr::Expr)| match part.column {
+        Some(_) => part.sql.clone(),
+        None => format!("{} AS {}", part.sql, terms.spare(&format!("_key_{index}"))),
+    };
+    steps.select(key.iter().enumerate().map(named).chain([format!("count(*) AS {}", terms.spare("copies"))]).collect());
+    steps.query.conditions.extend(keyed);
+    steps.query.ending = format!("GROUP BY {}\nHAVING count(*) > 1", sql_list(&key));
+    Ok(Some(fill(TEST, &[("query", &as_jinja(terms, &steps.query.text(&[]))?)]) + "\n"))
+}
+
+/// Stands for `ref` until `as_jinja`. No name or literal holds a control character.
+fn reference(model: &str) -> String {
+    format!("\u{2}{model}\u{3}")
+}
+
+/// Jinja that renders as this query, whatever braces its names and literals hold.
+fn as_jinja(terms: &Terms, query: &str) -> Result<String> {
+    sql_job::check_names(query, terms.tables())?;
+    let (mut jinja, mut chars) = (String::new(), query.chars().peekable());
+    while let Some(c) = chars.next() {
+        match c {
+            '{' if matches!(chars.peek(), Some('{' | '%' | '#')) => jinja += "{{ '{' }}",
+            '\u{2}' => jinja += "{{ ref('",
+            '\u{3}' => jinja += "') }}",
+            _ => jinja.push(c),
+        }
+    }
+    Ok(jinja)
+}

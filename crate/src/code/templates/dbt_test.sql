@@ -1,0 +1,2 @@
+-- tests/deduplicated_is_unique.sql. It fails if a key has more than one row.
+«query»

@@ -1,0 +1,143 @@
+//! What the steps of a run's plan name, as Spark expressions, and what else both languages ask of a plan.
+
+use super::columns::{Columns, check_comparable};
+use super::expr::Expr;
+use super::source::{Mode, Source};
+use crate::engine::batch::ranking::{Criterion, Term};
+use crate::engine::run::Run;
+use crate::error::Result;
+use crate::plan::{Plan, SortBy, SortKey, Step};
+use crate::table::keys::KeySpec;
+use crate::table::{Field, Table};
+use crate::values::Purpose;
+
+/// Spark moves no test past a filter that it takes to be random.
+pub const BARRIER: &str = "spark_partition_id() >= 0";
+pub const BARRIER_REASON: &str = "Always true. Without it Spark may run the next test on rows that were dropped above.";
+
+pub struct Terms<'a> {
+    pub run: &'a Run,
+    pub plan: &'a Plan,
+    /// On a frame that has the computed columns.
+    pub columns: Columns<'a>,
+}
+
+/// A sort key, with its value spelled.
+pub struct Order {
+    pub value: Expr,
+    pub descending: bool,
+    pub nulls_first: bool,
+}
+
+impl Order {
+    pub fn sorted(&self) -> Expr {
+        let (python, sql) = match (self.descending, self.nulls_first) {
+            (true, true) => (".desc_nulls_first()", " DESC NULLS FIRST"),
+            (true, false) => (".desc()", " DESC"),
+            (false, false) => (".asc_nulls_last()", " ASC NULLS LAST"),
+            (false, true) => (".asc()", " ASC"),
+        };
+        self.value.suffixed(python, sql)
+    }
+}
+
+impl<'a> Terms<'a> {
+    pub fn new(run: &'a Run) -> Self {
+        Self { run, plan: &run.job.plan, columns: Columns::new(&run.job.table) }
+    }
+
+    pub async fn order(&self, keys: &[SortKey]) -> Result<Vec<Order>> {
+        let mut order = Vec::new();
+        for &SortKey { ref by, descending, nulls_first } in keys {
+            let value = match by {
+                SortBy::Column(read) => {
+                    check_comparable(&self.plan.table, read.column)?;
+                    self.columns.read(*read, Purpose::Ordering).await?
+                }
+                SortBy::Completeness(columns) => {
+                    let cells = self.columns.cells(columns).await?;
+                    Expr::joined("+", &Vec::from_iter(cells.iter().map(|cell| cell.is_not_null().cast("int"))))
+                }
+            };
+            order.push(Order { value, descending, nulls_first });
+        }
+        Ok(order)
+    }
+
+    /// Whether the key has no null part.
+    pub async fn has_key(&self, key: &KeySpec) -> Result<Expr> {
+        let parts = self.columns.key(&KeySpec { matching: Default::default(), ..key.clone() }).await?;
+        Ok(Expr::joined("&", &Vec::from_iter(parts.iter().map(Expr::is_not_null))))
+    }
+
+    /// Spark merges filters, pushes them below joins, and leaves their tests for null to the last. So a test that
+    /// `may_fail` by itself or in a computed column among `columns` could meet a row that an earlier step drops.
+    pub fn needs_barrier(&self, may_fail: bool, columns: &[usize]) -> bool {
+        let steps = &self.plan.steps;
+        let is_computed = |&column: &usize| self.columns.is_computed(column);
+        let fails = |step: &Step| matches!(step, Step::Compute { .. });
+        steps.iter().any(|step| matches!(step, Step::Filter { .. } | Step::AntiJoin { .. }))
+            && (may_fail || columns.iter().any(is_computed) && steps.iter().any(fails))
+    }
+
+    pub async fn input(&self, mode: Mode) -> Result<Source> {
+        let stored = self.plan.table.stored();
+        let ordered = self.run.job.ranking.terms.iter().filter_map(|term| match term.criterion {
+            Criterion::Column(column, _) => Some(column).filter(|&column| column < stored.fields.len()),
+            Criterion::Completeness(_) => None,
+        });
+        Source::of(stored, mode, &Vec::from_iter(ordered)).await
+    }
+
+    pub async fn processed(&self, mode: Mode) -> Result<Option<(Source, &'a Table)>> {
+        let Some(processed) = &self.run.job.processed else { return Ok(None) };
+        let stored = processed.table.stored();
+        Ok(Some((Source::of(stored, mode, &[]).await?, stored)))
+    }
+
+    pub fn has_processed(&self) -> bool {
+        self.run.job.processed.is_some()
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = &'a Table> {
+        let job = &self.run.job;
+        [&*job.table].into_iter().chain(job.processed.as_ref().map(|processed| &*processed.table))
+    }
+
+    /// The names of the columns that the job reads and writes.
+    pub fn stored_names(&self) -> impl Iterator<Item = &'a str> {
+        self.plan.table.stored().fields.iter().map(|field| &*field.name)
+    }
+
+    /// The frame's columns, once the computed ones are there.
+    pub fn frame_fields(&self) -> impl Iterator<Item = &'a Field> {
+        let table = &self.plan.table;
+        let computed = self.plan.steps.iter().filter_map(|step| match step {
+            Step::Compute { column, .. } => Some(&table.fields[*column]),
+            _ => None,
+        });
+        table.stored().fields.iter().chain(computed)
+    }
+
+    /// A comment, if an ordering column can be read in two ways. Both gave this result, but may not on other data.
+    pub fn caution(&self, comment_mark: &str) -> String {
+        let is_in_doubt = |term: &Term| matches!(&term.criterion, Criterion::Column(_, read) if read.doubt.is_some());
+        if !self.run.job.ranking.terms.iter().any(is_in_doubt) {
+            return String::new();
+        }
+        format!(
+            "{comment_mark} Check the formats below: the file allows other readings, which keep the same rows today."
+        )
+    }
+
+    /// Whether these parts of a key are the whole row as it is, which Spark has shorter words for.
+    pub fn is_whole_row(&self, key: &[Expr]) -> bool {
+        // One column is named, since the frame that the code is given may well have more.
+        key.len() > 1 && key.iter().map(|part| part.column.as_deref()).eq(self.stored_names().map(Some))
+    }
+
+    /// A name for a column of the job's own.
+    pub fn spare(&self, name: &str) -> String {
+        crate::table::unused_name(&self.run.job.table, name)
+    }
+}
