@@ -961,7 +961,7 @@ export type TableInfo = { rowCount: number,
  */
 allColumns: Array<AnyColumnInfo>, files: Array<ReadReport>, };
 
-export type Totals = { emittedRows: number, lostKeys: number, leakedRows: number, };
+export type Totals = { emittedRows: number, lostKeys: number, leakedRows: number, filteredRows: number, deletedRows: number, };
 
 /**
  * What to do with a cell that is not of its column's type.

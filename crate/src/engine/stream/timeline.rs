@@ -7,7 +7,7 @@ use ts_rs::TS;
 
 use super::Stream;
 use super::watermark::{NEVER, Schedule};
-use crate::engine::verdicts::{FIRST_LOST, LEAKED, Verdicts};
+use crate::engine::verdicts::{FIRST_LOST, Fate, LEAKED, Verdicts};
 use crate::error::{CallError, Result};
 use crate::values::time::spell_watermark;
 use crate::work::Slices;
@@ -57,6 +57,8 @@ pub struct Totals {
     pub emitted_rows: u32,
     pub lost_keys: u32,
     pub leaked_rows: u32,
+    pub filtered_rows: u32,
+    pub deleted_rows: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -139,6 +141,8 @@ impl Timeline {
     fn totals_after(&self, mut totals: Totals, verdicts: &Verdicts, positions: Range<usize>) -> Totals {
         for row in positions.map(|position| self.stream.arrival.row_at(position)) {
             totals.emitted_rows += u32::from(verdicts.fates[row].emits());
+            totals.filtered_rows += u32::from(verdicts.fates[row] == Fate::Filtered);
+            totals.deleted_rows += u32::from(verdicts.fates[row] == Fate::Deleted);
             totals.lost_keys += u32::from(verdicts.has(row, FIRST_LOST));
             totals.leaked_rows += u32::from(verdicts.has(row, LEAKED));
         }

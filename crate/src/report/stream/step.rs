@@ -147,7 +147,7 @@ impl Run {
             arrived_rows: arrived.end,
             last_row: arrived.clone().last().map(|position| timeline.stream.arrival.row_at(position)),
             so_far,
-            removed_rows: arrived.end - so_far.emitted_rows as usize,
+            removed_rows: arrived.end - (so_far.emitted_rows + so_far.filtered_rows + so_far.deleted_rows) as usize,
             start_time: millis(timeline.stream.time(timeline.stream.arrival.row_at(0))),
             delay_ms: timeline.stream.delay().and_then(millis),
             cutoff: has_cutoff.then(|| Cutoff {
