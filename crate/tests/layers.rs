@@ -10,8 +10,6 @@ const LAYERS: [&str; 17] = [
     "edit", "code", "report", "write", "api",
 ];
 
-const EXCEPTIONS: [(&str, &str); 1] = [("code/alert.rs", "report")];
-
 /// The crate's modules that `tokens` name by a path from the root. They stand `depth` modules below it.
 fn named_modules(tokens: TokenStream, depth: usize) -> Vec<String> {
     let tokens = Vec::from_iter(tokens);
@@ -58,7 +56,7 @@ fn a_layer_imports_only_those_before_it() {
         }
         let own = rank(modules[0]).unwrap_or_else(|| panic!("{file} is in no layer"));
         for name in named_modules(std::fs::read_to_string(&path).unwrap().parse().unwrap(), modules.len()) {
-            if rank(&name).is_none_or(|other| other > own) && !EXCEPTIONS.contains(&(&file, &name)) {
+            if rank(&name).is_none_or(|other| other > own) {
                 upward.push(format!("{file} imports {name}"));
             }
         }

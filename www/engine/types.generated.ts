@@ -236,6 +236,8 @@ notes: number, };
 
 export type Cutoff = { time: number, row: number, rowTime: number, };
 
+export type Cuts = { rows: BatchCut, column: BatchCut, arrivalTime: BatchCut, };
+
 export type Deduplicated = {
 /**
  * One row to a key on the right, or on the left, before the join.
@@ -383,6 +385,11 @@ messageId?: string,
  */
 stream?: StreamOptions, };
 
+/**
+ * All are stored columns, since a fault rewrites cells.
+ */
+export type FaultColumns = { key: string, messageId?: string, eventTime?: string, };
+
 export type FaultKind = "retries" | "doubleLoad" | "restart" | "brokerReplay" | "lateArrivals" | "fastClock" | "schemaChange";
 
 export type FileFormat = "csv" | "jsonLines" | "json" | "arrow" | "parquet";
@@ -405,6 +412,42 @@ count: number, title: string, text: string, rows: RowSet, fixes: Array<Fix>, };
  * Within a severity, findings come in this order: causes before their symptoms, and losses before leftovers.
  */
 export type FindingKind = "lackedKeyColumns" | "roundedIds" | "clockChange" | "nullKeys" | "deliveryId" | "narrowKey" | "lostKeys" | "droppedUpdates" | "casts" | "fanOut" | "freshIds" | "wideKey" | "cluster" | "arbitrarySurvivors" | "leakedRows" | "outerSpaces" | "letterCase" | "unicodeForm" | "leadingZeros" | "inferredTypes" | "nearMisses" | "mixedTimes" | "textOrder" | "unexpectedRate" | "unmatched" | "exactCopies" | "versions" | "outOfOrder" | "idleKeyColumns";
+
+export type FirstAudit = { by: Array<string>,
+/**
+ * What names a delivery, and what names an event.
+ */
+identities: [Array<string>, Array<string>], };
+
+export type FirstSettings = {
+/**
+ * Keeps any row of a key.
+ */
+anyRow: Recipe,
+/**
+ * Keeps the best row of a key.
+ */
+bestRow: Recipe,
+/**
+ * The likeliest first. The last prefers the most complete row, so it suits any key.
+ */
+orderings: Array<OrderTerm>,
+/**
+ * Without its delay, which takes a pass over the rows.
+ */
+stream: Recipe,
+/**
+ * For rows that have no event time, or that every delay would lose.
+ */
+withoutWatermark: Recipe,
+/**
+ * A start for each way to cut batches.
+ */
+cuts: Cuts, audit: FirstAudit,
+/**
+ * A column of few values to measure rates by.
+ */
+group?: string, faults: FaultColumns, };
 
 export type Fix = { label: string, change: RecipeChange, };
 
@@ -480,7 +523,7 @@ deliveryColumns: Array<string>,
 /**
  * Columns that could say which version of a record is the latest.
  */
-orderBy: Array<ColumnCandidate>, eventTime: Array<ColumnCandidate>, };
+orderBy: Array<ColumnCandidate>, eventTime: Array<ColumnCandidate>, firstSettings: FirstSettings, };
 
 export type KeyCandidate = {
 /**
@@ -498,7 +541,11 @@ perDelivery: boolean,
 /**
  * Absent if all of `duplicateRows` are copies.
  */
-differing?: Differing, };
+differing?: Differing,
+/**
+ * Keeps the latest row of each key, where `differing` knows which that is.
+ */
+keepLatest?: Recipe, };
 
 /**
  * Ways to make matching looser than Spark's, as `trim()` and `lower()` on each text key would.
@@ -567,11 +614,19 @@ export type PeriodRate = {
 /**
  * The batch id, the day, or the group's values.
  */
-period: Array<string | null>, rows: RowSet, rowsIn: number, rowsOut: number,
+period: Array<string | null>, rows: RowSet,
+/**
+ * The rows that pass the filter.
+ */
+rowsIn: number, rowsOut: number,
 /**
  * The share removed.
  */
-rate: number, outside: Side | null, };
+rate: number,
+/**
+ * With the decimals that show on which side of a limit it is: 10.04%, not "10%, above 10%".
+ */
+percent: string, outside: Side | null, };
 
 /**
  * Times are milliseconds since 1970. A stream without event time has the order of arrival in their place.
@@ -655,11 +710,19 @@ varying: Array<Varying>, keySizes: Array<KeySize>, worstKeys: Array<WorstKey>,
  */
 byPosition: Array<Stretch>, byTime: Array<Stretch>, timeColumn: string | null, };
 
-export type Rate = { rowsIn: number, rowsOut: number,
+export type Rate = {
+/**
+ * The rows that pass the filter.
+ */
+rowsIn: number, rowsOut: number,
 /**
  * The share removed.
  */
-rate: number, outside: Side | null, };
+rate: number,
+/**
+ * With the decimals that show on which side of a limit it is: 10.04%, not "10%, above 10%".
+ */
+percent: string, outside: Side | null, };
 
 export type RateReport = { overall: Rate,
 /**
@@ -669,7 +732,7 @@ periods: Array<PeriodRate>,
 /**
  * Of all periods, also those not listed.
  */
-periodCount: number, outsideCount: number, medianRate: number | null,
+periodCount: number, outsideCount: number, medianRate: number | null, medianPercent: string | null,
 /**
  * How often a streaming `groupBy` emits a kept row again. `rowsOut` counts each kept row once, as exports do.
  */

@@ -5,7 +5,7 @@ import { keysOf, ownSettings, streamOf, withJob, withKeys } from "./settings.js"
 import { readsProcessed } from "./strategies.js";
 import { safestKey, withComparison } from "./suggest.js";
 
-export function afterChoice(before: Scene, after: Scene): Scene {
+export function afterChoice(before: Scene, after: Scene, advice?: KeyAdvice): Scene {
   // A tab shows the other kind of recipe without choosing it.
   const picksJob =
     after.view === before.view &&
@@ -24,7 +24,7 @@ export function afterChoice(before: Scene, after: Scene): Scene {
   if (changesSettings) apply({ unfitted: undefined });
   if (changes(({ audit }) => audit)) apply(marking(scene, ["audit"], false));
   if (streamOf(after)?.delay && changes((scene) => streamOf(scene)?.delay)) apply(marking(scene, ["delay"], false));
-  if (changes(keysOf)) apply({ ...followingKey(scene), keyIsGuessed: undefined });
+  if (changes(keysOf)) apply({ ...followingKey(scene, advice), keyIsGuessed: undefined });
   if (before.recipes.some(readsProcessed))
     scene = withoutUnused(scene, (ids) => ids === after.processed && ids.files !== undefined);
   return after.check === before.check ? followingChoice(before, scene) : scene;
@@ -35,15 +35,15 @@ export function afterEdits(scene: Scene, advice: KeyAdvice): Scene {
   const keys = safestKey(advice);
   const isStale = scene.keyIsGuessed && scene.data.changes && JSON.stringify(keys) !== JSON.stringify(keysOf(scene));
   if (!isStale) return scene;
-  return followingChoice(scene, followingKey({ ...scene, ...withKeys(scene, keys), keyIsGuessed: true }));
+  return followingChoice(scene, followingKey({ ...scene, ...withKeys(scene, keys), keyIsGuessed: true }, advice));
 }
 
 /** Brings our other suggestions in line with the key. */
-function followingKey(scene: Scene): Scene {
+function followingKey(scene: Scene, advice?: KeyAdvice): Scene {
   const { audit } = scene;
   return {
     ...scene,
-    ...(isSuggested(scene, "strategies") && withComparison(scene)),
+    ...(advice && isSuggested(scene, "strategies") && withComparison(scene, advice)),
     ...(isSuggested(scene, "audit") && { audit: { ...audit, identities: [audit.identities[0], keysOf(scene)] } }),
   };
 }

@@ -82,7 +82,7 @@ export class Store extends EventTarget {
   /** With `fit`, the data is new, and settings that name columns which it lacks give way to suggested ones. */
   show(scene: Scene, { fit = false } = {}): void {
     if (!fit && scene.data === this.scene.data && scene.lesson === this.scene.lesson)
-      scene = afterChoice(this.scene, scene);
+      scene = afterChoice(this.scene, scene, this.shown?.data.advice);
     const before = this.#good?.scene;
     if (before && !this.isStale && !sameInputs(before, scene)) {
       this.#past = [...this.#past.slice(1 - UNDO_STEPS), before];
@@ -175,7 +175,7 @@ export class Store extends EventTarget {
       if (lease.isOver) return;
       if (processed && this.shown && processed !== this.shown.processed)
         this.scene = fitPairing(this.scene, processed, this.#renamed("processed", this.shown.processed, processed));
-      const noDelay = await this.#findDelay(data.table, lease);
+      const noDelay = await this.#findDelay(data, lease);
       if (lease.isOver) return;
       const running = activeRecipes(this.scene).map(async (recipe): Promise<Outcome> =>
         noDelay && lacksDelay(this.scene, recipe)
@@ -207,7 +207,7 @@ export class Store extends EventTarget {
   }
 
   /** Gives a stream that waits for one a delay that loses nothing, or says why its times can't be read. */
-  async #findDelay(table: Table, lease: Lease): Promise<DedupError | undefined> {
+  async #findDelay({ table, advice }: Data, lease: Lease): Promise<DedupError | undefined> {
     const { keys, match, stream } = activeRecipes(this.scene).find((recipe) => lacksDelay(this.scene, recipe)) ?? {};
     if (!keys || !stream) return undefined;
     const probe: Recipe = { strategy: "dropDuplicates", keys, match, stream: { ...stream, delay: "0 seconds" } };
@@ -216,7 +216,7 @@ export class Store extends EventTarget {
         ...(await table.safeDelay(probe, options)),
         close: async (): Promise<void> => {},
       }));
-      if (!lease.isOver) this.scene = { ...this.scene, ...withDelay(this.scene, found) };
+      if (!lease.isOver) this.scene = { ...this.scene, ...withDelay(this.scene, found, advice) };
       return undefined;
     } catch (error) {
       return asDedupError(error);

@@ -6,7 +6,7 @@ import { link, numberField, select, selectField } from "../parts/controls.js";
 import { Part } from "../parts/part.js";
 import { counted, listed } from "../parts/words.js";
 import { isEditable, withChanges } from "../scene/changes.js";
-import { keysOf, streamOf } from "../scene/settings.js";
+import { keysOf, looseName, streamOf } from "../scene/settings.js";
 
 const FAULTS: Record<FaultKind, [name: string, effect: string]> = {
   retries: ["Producer retries", "One row in ten is sent again soon after."],
@@ -30,17 +30,21 @@ export class Faults extends Part {
     const { store, scene, fault } = this;
     if (!store.shown) return nothing;
     const { table, data } = store.shown;
-    const keys = keysOf(scene);
-    const unique = table.columns.find(
-      ({ name }, at) => /msg|message|offset|delivery/i.test(name) && data.guesses[at]?.type !== "time",
-    );
-    const messageId = this.messageId === undefined ? (unique?.name ?? null) : this.messageId;
+    const advised = data.advice.firstSettings.faults;
+    const messageId = this.messageId === undefined ? (advised.messageId ?? null) : this.messageId;
     const inject = (): void => {
-      const eventTime = table.columns.find(
-        (_, at) => data.guesses[at]?.type === "time" || data.guesses[at]?.mayBeEpoch,
-      )?.name;
-      const stream = streamOf(scene) ?? { batches: { rows: table.rowCount }, eventTime };
-      const [key = table.columns[0]?.name ?? "", ...others] = keys;
+      // A fault rewrites cells, and a computed column has none of its own.
+      const stored = (name?: string): boolean =>
+        table.allColumns.some((it) => it.origin !== "computed" && looseName(it.name) === looseName(name ?? ""));
+      const own = streamOf(scene);
+      const cut = own?.batches.column ?? own?.batches.arrivalTime;
+      const stream = {
+        ...(own && stored(own.eventTime) ? own : { eventTime: advised.eventTime }),
+        batches: own && (cut === undefined || stored(cut)) ? own.batches : { rows: table.rowCount },
+      };
+      const keys = keysOf(scene);
+      const key = keys.find(stored) ?? advised.key;
+      const others = keys.filter((name) => name !== key);
       const change = {
         kind: "fault",
         fault,

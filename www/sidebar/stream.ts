@@ -117,13 +117,7 @@ function microBatches(
 ): TemplateResult {
   const { table, data } = shown;
   const cut = (batches: BatchCut): void => store.update({ ...withStream(store.scene, { batches }), step: LAST_STEP });
-  const names = table.allColumns.map(({ name }) => name);
-  const times = names.filter((_, at) => data.guesses[at]?.type === "time" || data.guesses[at]?.mayBeEpoch);
-  const starts: Record<string, BatchCut> = {
-    rows: { rows: Math.max(1, Math.ceil(table.rowCount / 20)) },
-    column: { column: names.find((name) => /batch|^_*source$/i.test(name)) ?? names[0] },
-    arrivalTime: { arrivalTime: times.find((name) => name !== eventTime) ?? times[0] ?? names[0], every: "2 minutes" },
-  };
+  const starts: Record<string, BatchCut> = data.advice.firstSettings.cuts;
   const kinds: Option<string>[] = [
     ["rows", "A count of rows"],
     ["column", "A column's value"],

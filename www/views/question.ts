@@ -9,7 +9,7 @@ import { count, counted, listed } from "../parts/words.js";
 import { activeRecipes } from "../scene/scene.js";
 import { columnNamed, keysOf } from "../scene/settings.js";
 import type { Data } from "../scene/sources.js";
-import { withAdvice } from "../scene/suggest.js";
+import { answerOf, withAdvice } from "../scene/suggest.js";
 import css from "./question.css?inline";
 
 const ANSWERS = 4;
@@ -94,8 +94,7 @@ export class Question extends Part {
     const inUse = keysOf(scene).map((name) => columnNamed(table, name));
     const isChosen = ({ columns }: KeyCandidate): boolean =>
       !scene.keyIsGuessed && columns.length === inUse.length && columns.every((column) => inUse.includes(column));
-    const choose = ({ columns, differing }: KeyCandidate): void =>
-      store.update(withAdvice(store.scene, { columns, latest: differing?.latest }));
+    const choose = (key: KeyCandidate): void => store.update(withAdvice(store.scene, answerOf(key)));
     const answer = (key: KeyCandidate): TemplateResult =>
       html`<button aria-pressed=${isChosen(key)} @click=${() => choose(key)}>
         <strong>${title(data, key)}</strong>

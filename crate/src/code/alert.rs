@@ -10,7 +10,6 @@ use super::terms::Terms;
 use super::{Code, StreamSource, misuse, pyspark, python_job, values};
 use crate::error::{RecipeError, Result};
 use crate::plan::recipe::Period;
-use crate::report::check::rates::day_options;
 use crate::values::Purpose;
 
 const JOB: &str = include_str!("templates/rate_alert.py");
@@ -48,7 +47,7 @@ pub async fn job(plan: &Terms<'_>, from: StreamSource) -> Result<Code> {
         Some(Period::Day(name)) => {
             let column = table.find(name)?;
             let cell = Expr::column(&table.fields[column].name);
-            let options = day_options(plan.run, column, expected);
+            let options = plan.run.job.plan.day_options(column, expected);
             let time = match &read_time {
                 Some((time, _)) if Some(time) == cell.column.as_ref() => cell,
                 _ => {

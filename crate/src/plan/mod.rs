@@ -26,6 +26,16 @@ pub struct Plan {
     pub business_key: KeySpec,
 }
 
+impl Plan {
+    /// How to read the column of `per.day`. A stream's event time is read as the stream reads it.
+    #[cfg(feature = "full")]
+    pub fn day_options(&self, column: usize, expected: &recipe::ExpectedRate) -> ValueOptions {
+        let own = ValueOptions { kind: None, format: expected.format, unreadable: expected.unreadable };
+        let event_time = self.stream.as_ref().and_then(|stream| stream.event_time);
+        event_time.filter(|time| time.column == column).map_or(own, |time| time.options)
+    }
+}
+
 /// Lengths of time are in microseconds.
 pub enum Step {
     /// Goes on with the rows for which the condition is true. `passes` marks them.

@@ -187,6 +187,30 @@ impl ExpectedRate {
 }
 
 impl Recipe {
+    pub fn new(strategy: &'static Strategy, keys: Vec<String>) -> Self {
+        Self {
+            version: None,
+            strategy,
+            computed: None,
+            filter: None,
+            keys,
+            business_key: None,
+            matching: None,
+            null_keys: None,
+            function: None,
+            order_by: None,
+            keep: None,
+            timeout: None,
+            processed_keys: None,
+            null_safe: None,
+            dedupe_new: None,
+            retention: None,
+            delete_when: None,
+            stream: None,
+            expected_rate: None,
+        }
+    }
+
     /// The recipe with its defaults spelled out, and without the fields that its strategy doesn't use.
     pub fn resolved(self) -> Result<Self> {
         self.check()?;

@@ -47,6 +47,15 @@ impl Name {
         self.words.split_ascii_whitespace().count() <= 3
     }
 
+    pub fn is_one_word(&self) -> bool {
+        !self.words.trim_ascii().contains(' ')
+    }
+
+    /// `batch`, `batch_id` or `microBatch`, as against a product's batch.
+    pub fn names_a_batch(&self) -> bool {
+        is_in("batch batchid microbatch microbatchid", &self.words.replace(' ', ""))
+    }
+
     /// Loaders start the names of the columns that they add with an underscore.
     pub fn is_metadata(&self) -> bool {
         self.lower_case.starts_with('_')

@@ -67,6 +67,12 @@ pub fn spell(mut micros: i64) -> String {
     if parts.is_empty() { "0 seconds".into() } else { parts.join(" ") }
 }
 
+/// The next interval that a person would write.
+pub fn round_above(micros: i64) -> i64 {
+    const SECONDS: [i64; 16] = [1, 2, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200];
+    SECONDS.iter().map(|seconds| seconds * SECOND).find(|&round| round > micros).unwrap_or((micros / DAY + 1) * DAY)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

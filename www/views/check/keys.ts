@@ -8,7 +8,7 @@ import { Part } from "../../parts/part.js";
 import { columnList, count, counted, percent } from "../../parts/words.js";
 import { isStream, type Scene } from "../../scene/scene.js";
 import { keysOf, orderOf, streamOf, withEventTime, withOrder } from "../../scene/settings.js";
-import { withAdvice } from "../../scene/suggest.js";
+import { answerOf, withAdvice } from "../../scene/suggest.js";
 import { countedAdvice, someOf } from "../question.js";
 import { figureTable } from "./table.js";
 
@@ -18,6 +18,12 @@ interface Line extends Omit<ColumnCandidate, "column"> {
   isInUse: boolean;
   /** Absent where no recipe has a use for it. */
   change?: Partial<Scene>;
+}
+
+function remarkOn({ perDelivery, differing }: KeyCandidate): string | undefined {
+  if (perDelivery) return "Seems to be new in each delivery, so it would hide replays.";
+  if (!differing) return undefined;
+  return `Removes ${counted(differing.rows, "row that differs", "rows that differ")} in ${someOf(differing.columns)}.`;
 }
 
 @customElement("dp-check-keys")
@@ -33,15 +39,12 @@ export class Keys extends Part {
     if (!value) return html`<p class="note" role="status">Counting…</p>`;
     const { scene } = this;
     const [keys, stream] = [keysOf(scene), streamOf(scene)];
-    const asKey = ({ columns, perDelivery, differing, ...counts }: KeyCandidate): Line => ({
-      ...counts,
-      name: columnList(columns),
-      remark: perDelivery
-        ? "Seems to be new in each delivery, so it would hide replays."
-        : differing &&
-          `Removes ${counted(differing.rows, "row that differs", "rows that differ")} in ${someOf(differing.columns)}.`,
-      isInUse: columns.length === keys.length && columns.every((column) => keys.includes(column)),
-      change: withAdvice(scene, { columns, latest: differing?.latest }),
+    const asKey = (key: KeyCandidate): Line => ({
+      ...key,
+      name: columnList(key.columns),
+      remark: remarkOn(key),
+      isInUse: key.columns.length === keys.length && key.columns.every((column) => keys.includes(column)),
+      change: withAdvice(scene, answerOf(key)),
     });
     const asOrder = ({ column, ...counts }: ColumnCandidate): Line => ({
       ...counts,

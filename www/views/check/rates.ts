@@ -7,11 +7,10 @@ import { columnOptions, columnPicker } from "../../parts/column-picker.js";
 import { field, inlineError, selectField, type Option } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
-import { count, counted, keyText } from "../../parts/words.js";
+import { count, counted, keyText, percent } from "../../parts/words.js";
 import { withRecipes } from "../../scene/settings.js";
 import type { Shown } from "../../scene/store.js";
 import { openedRows, opener, type Scope } from "./rows.js";
-import { limitPercent, percentBeside } from "./shares.js";
 import { checked } from "./state.js";
 import { figureTable } from "./table.js";
 
@@ -87,19 +86,15 @@ export class Rates extends Part {
       ["day", "each day"],
       ["group", "each group"],
     ];
-    const { eventTime, keys } = data.advice;
+    const { eventTime, firstSettings } = data.advice;
     const names = table.allColumns.map(({ name }) => name);
-    const fewValues = names.find(
-      (name, at) =>
-        data.guesses[at]?.type === "text" && data.guesses[at].distinctShare <= 0.3 && !keys[0]?.columns.includes(name),
-    );
     const periods: Record<Kind, Period | undefined> = {
       all: undefined,
       batch: "batch",
       day: {
         day: eventTime[0]?.column ?? names.find((_, at) => data.guesses[at]?.mostly === "time") ?? (names[0] as string),
       },
-      group: { group: [this.scene.audit.by[0] ?? fewValues ?? (names[0] as string)] },
+      group: { group: [this.scene.audit.by[0] ?? firstSettings.group ?? (names[0] as string)] },
     };
     const kind = per === "batch" && !this.scene.streaming ? "all" : kindOf(per);
     const setPer = (per?: Period): void => this.#set({ per, format: undefined, unreadable: undefined });
@@ -127,13 +122,16 @@ function percentField(label: string, share: number, change: (share: number) => v
   );
 }
 
+/** With all the digits that the user typed. */
+const limitPercent = (share: number): string =>
+  share.toLocaleString("en", { style: "percent", maximumFractionDigits: 12 });
+
 function figures(scope: Scope, report: RateReport, { min, max, per }: ExpectedRate): TemplateResult {
-  const { overall, periods, periodCount, outsideCount, medianRate, emittedAgain } = report;
+  const { overall, periods, periodCount, outsideCount, medianPercent, emittedAgain } = report;
   const [kind, hasRange] = [kindOf(per), min > 0 || max < 1];
   const range = `${limitPercent(min)} to ${limitPercent(max)}`;
-  const percent = (share: number): string => percentBeside(share, min, max);
   const whole = html`<p class="headline" role="status">
-      ${counted(overall.rowsIn, "row")} in, ${count(overall.rowsOut)} out: ${percent(overall.rate)}
+      ${counted(overall.rowsIn, "row")} in, ${count(overall.rowsOut)} out: ${overall.percent}
       removed${hasRange ? html`, <span class=${overall.outside ? "lost" : ""}>${overall.outside ?? "within"} the expected ${range}</span>` : nothing}.
     </p>
     ${emittedAgain > 0 ? html`<p class="note">Each kept row counts once, as in Export. The groupBy also emits a kept row again ${counted(emittedAgain, "time")}, so its sink must overwrite by key.</p>` : nothing}`;
@@ -145,7 +143,7 @@ function figures(scope: Scope, report: RateReport, { min, max, per }: ExpectedRa
   const columns = periods.map((period) => ({
     value: period.rate,
     look: period.outside ? "lost" : "kept",
-    label: `${name(period)}: ${percent(period.rate)} of ${counted(period.rowsIn, "row")}`,
+    label: `${name(period)}: ${period.percent} of ${counted(period.rowsIn, "row")}`,
   }));
   const flagged = periods.filter(({ outside }) => outside);
   const listed = (periods.length > LISTED && flagged.length > 0 ? flagged : periods).slice(0, LISTED);
@@ -156,14 +154,14 @@ function figures(scope: Scope, report: RateReport, { min, max, per }: ExpectedRa
       <td>${count(period.rowsOut)}</td>
       <td class=${period.outside ? "lost outside" : ""}>
         ${period.outside ? html`<span class="tag is-problem">${period.outside === "above" ? "too high" : "too low"}</span>` : nothing}
-        ${percent(period.rate)}
+        ${period.percent}
       </td>
     </tr>`;
   const ends: [string, string] = [name(periods[0] as PeriodRate), name(periods.at(-1) as PeriodRate)];
   return html`${whole}
     <p>
       ${hasRange ? html`<strong>${count(outsideCount)} of ${counted(periodCount, one, many)} outside the range.</strong>` : nothing}
-      The median ${one} has ${percent(medianRate ?? 0)} removed.
+      The median ${one} has ${medianPercent ?? "0%"} removed.
     </p>
     ${kind === "day" ? html`<p class="note">Days run from midnight to midnight UTC. A time without a zone counts as UTC.</p>` : nothing}
     ${columnChart({ title: `Rows removed in each ${one}`, columns, ends, format: percent, band: hasRange ? [min, max] : undefined })}

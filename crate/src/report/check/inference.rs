@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::table::Table;
 use crate::table::block::with_texts;
 use crate::table::column::{Column, ColumnRef, ColumnType, Value};
-use crate::values::time;
+use crate::values::{casts, time};
 use crate::work::Slices;
 
 /// The most digits in a decimal. A longer number is a double.
@@ -43,7 +43,10 @@ impl Inferred {
                 Ok(number) => Value::Int(number),
                 Err(_) => Value::Bytes(Cow::Owned(number.to_be_bytes().into())),
             }),
-            Self::Double => double(text).map(Value::of_float),
+            Self::Double => {
+                let text = text.trim_matches(|c| c <= ' ');
+                casts::double(text).filter(|_| is_number_to_the_reader(text)).map(Value::of_float)
+            }
             Self::Time if text.trim().get(4..5) == Some("-") => time::parse(text.trim())?.certain().map(Value::Int),
             Self::Time => None,
             Self::Boolean => {
@@ -53,14 +56,9 @@ impl Inferred {
     }
 }
 
-/// As Java reads one: with outer spaces, and with a last letter that names its type.
-fn double(text: &str) -> Option<f64> {
-    let text = text.trim_matches(|c| c <= ' ');
-    if ["NaN", "Inf", "-Inf", "Infinity", "-Infinity"].contains(&text) {
-        return text.parse().ok();
-    }
-    let number = text.strip_suffix(['d', 'D', 'f', 'F']).unwrap_or(text);
-    number.parse().ok().filter(|_| number.ends_with(|c: char| c.is_ascii_digit() || c == '.'))
+/// The reader knows fewer words for a number than a cast does.
+fn is_number_to_the_reader(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit()) || ["NaN", "Inf", "-Inf", "Infinity", "-Infinity"].contains(&text)
 }
 
 /// None if the column stays a string, as one cell that fits no type makes it, or is not from CSV.

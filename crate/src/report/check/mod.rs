@@ -64,10 +64,14 @@ fn share(part: usize, whole: usize) -> f64 {
     part as f64 / whole.max(1) as f64
 }
 
+#[inline(never)]
+fn names_of(table: &Table, columns: &[usize]) -> Vec<String> {
+    columns.iter().map(|&column| table.fields[column].name.clone()).collect()
+}
+
 /// A key as a recipe spells it: no names stand for every column.
 fn key_names(table: &Table, columns: &[usize]) -> Vec<String> {
-    let is_whole_row = table.is_whole_row(columns) && columns.len() > 1;
-    columns.iter().filter(|_| !is_whole_row).map(|&column| table.fields[column].name.clone()).collect()
+    if table.is_whole_row(columns) && columns.len() > 1 { Vec::new() } else { names_of(table, columns) }
 }
 
 /// The `limit` best of `items`, best first and the earlier of equals first, without sorting them all.

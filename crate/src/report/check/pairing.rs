@@ -9,8 +9,8 @@ use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::advice::advise;
-use super::{best, share};
+use super::advice::Guess;
+use super::{best, key_names, names_of, share};
 use crate::error::Result;
 use crate::table::column::ColumnType;
 use crate::table::keys::KeySpec;
@@ -103,9 +103,7 @@ pub async fn advise_join(left: &Rc<Table>, right: &Rc<Table>) -> Result<JoinAdvi
             candidate.evidence *= share(matched_keys, keys.count().min(found.right.count()));
         }
         candidate.uniqueness = share(keys.count(), left.rows).max(share(found.right.count(), right.rows));
-        let names =
-            |table: &Table, columns: &[usize]| columns.iter().map(|&at| table.fields[at].name.clone()).collect();
-        let (keys, right_keys) = (names(left, columns), names(right, partners));
+        let (keys, right_keys) = (names_of(left, columns), names_of(right, partners));
         counted.push((candidate.score(), Pairing { keys, right_keys, matched_rows: matched_rows as usize }));
     }
     let floor = counted.iter().map(|it| it.0).fold(0.0, f64::max) / IDLE_LEAD;
@@ -182,9 +180,11 @@ fn name_weight(source: &Sampled, target: &Sampled, to: &Table) -> f64 {
 
 /// A likely key of several columns that both tables have, such as a shop and a day.
 async fn shared_composite(left: &Table, right: &Table) -> Option<Candidate> {
-    let advised = [advise(right, false).await, advise(left, false).await];
-    let mut keys = advised.iter().flat_map(|advice| &advice.keys).filter(|key| key.columns.len() > 1);
-    let columns = keys.find_map(|key| Some([left.find_all(&key.columns).ok()?, right.find_all(&key.columns).ok()?]))?;
+    let mut keys = Vec::new();
+    for table in [right, left] {
+        keys.extend(Guess::of(table).await.keys.iter().map(|key| key_names(table, key)).filter(|key| key.len() > 1));
+    }
+    let columns = keys.iter().find_map(|key| Some([left.find_all(key).ok()?, right.find_all(key).ok()?]))?;
     Some(Candidate { columns, evidence: 2.0, uniqueness: 1.0 })
 }
 

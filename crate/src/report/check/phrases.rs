@@ -4,12 +4,16 @@ use super::share;
 use crate::table::Table;
 use crate::words::{counted, listed, quoted, row_number};
 
-/// `1.8%`. Only nothing is 0%, and only everything is 100%.
 pub fn percent(part: usize, whole: usize) -> String {
-    match share(part, whole) * 100.0 {
-        percent if part > 0 && percent < 0.01 => "under 0.01%".into(),
-        percent if part < whole && percent > 99.9 => "over 99.9%".into(),
-        percent if part > 0 && percent < 0.1 => format!("{percent:.2}%"),
+    as_percent(share(part, whole))
+}
+
+/// `1.8%`. Only nothing is 0%, and only everything is 100%.
+pub fn as_percent(share: f64) -> String {
+    match share * 100.0 {
+        percent if share > 0.0 && percent < 0.01 => "under 0.01%".into(),
+        percent if share < 1.0 && percent > 99.9 => "over 99.9%".into(),
+        percent if share > 0.0 && percent < 0.1 => format!("{percent:.2}%"),
         percent => format!("{percent:.1}%").replace(".0%", "%"),
     }
 }

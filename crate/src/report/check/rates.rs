@@ -6,18 +6,20 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::evidence::{Evidence, RowSet};
+use super::phrases::as_percent;
 use super::share;
 use crate::engine::run::Run;
 use crate::engine::stream::timeline::Timeline;
 use crate::engine::verdicts::Fate;
 use crate::error::Result;
 use crate::plan::recipe::{ExpectedRate, Period};
+use crate::table::Table;
 use crate::table::column::ColumnRef;
 use crate::table::keys::KeyIds;
 use crate::values::interval::DAY;
 use crate::values::labels::by_label;
-use crate::values::{MISSING, Purpose, ValueOptions, Values, time};
-use crate::words::shortened;
+use crate::values::{MISSING, Purpose, Values, time};
+use crate::words::{percent_beside, shortened};
 use crate::work::{Slices, count_where};
 
 /// Past this many periods, those outside the range are listed before the others.
@@ -33,6 +35,7 @@ pub struct RateReport {
     pub period_count: usize,
     pub outside_count: usize,
     pub median_rate: Option<f64>,
+    pub median_percent: Option<String>,
     /// How often a streaming `groupBy` emits a kept row again. `rowsOut` counts each kept row once, as exports do.
     pub emitted_again: usize,
     /// The rows of the periods outside the range, if there are periods.
@@ -40,13 +43,16 @@ pub struct RateReport {
     pub outside_rows: Option<RowSet>,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Rate {
+    /// The rows that pass the filter.
     pub rows_in: usize,
     pub rows_out: usize,
     /// The share removed.
     pub rate: f64,
+    /// With the decimals that show on which side of a limit it is: 10.04%, not "10%, above 10%".
+    pub percent: String,
     pub outside: Option<Side>,
 }
 
@@ -66,16 +72,25 @@ pub struct PeriodRate {
     pub rows: RowSet,
 }
 
+impl Side {
+    fn of(rate: f64, expected: Option<&ExpectedRate>) -> Option<Self> {
+        match expected? {
+            expected if rate < expected.min => Some(Self::Below),
+            expected => (rate > expected.max).then_some(Self::Above),
+        }
+    }
+}
+
 impl Rate {
     fn new(rows_in: usize, rows_out: usize, expected: Option<&ExpectedRate>) -> Self {
         let rate = share(rows_in - rows_out, rows_in);
-        let outside = match expected.filter(|_| rows_in > 0) {
-            Some(expected) if rate < expected.min => Some(Side::Below),
-            Some(expected) if rate > expected.max => Some(Side::Above),
-            _ => None,
-        };
-        Self { rows_in, rows_out, rate, outside }
+        let outside = Side::of(rate, expected.filter(|_| rows_in > 0));
+        Self { rows_in, rows_out, rate, percent: spelled(rate, expected), outside }
     }
+}
+
+fn spelled(rate: f64, expected: Option<&ExpectedRate>) -> String {
+    expected.and_then(|expected| percent_beside(rate, [expected.min, expected.max])).unwrap_or_else(|| as_percent(rate))
 }
 
 /// `expected` stands in for the recipe's.
@@ -85,40 +100,46 @@ pub async fn rates(run: &Rc<Run>, expected: Option<ExpectedRate>) -> Result<(Rat
 }
 
 pub(super) async fn measure(run: &Run, expected: Option<ExpectedRate>, evidence: &mut Evidence) -> Result<RateReport> {
-    let (table, expected) = (&run.job.table, expected.or_else(|| run.recipe.expected_rate.clone()));
+    let (table, expected) = (filtered_table(run), expected.or_else(|| run.recipe.expected_rate.clone()));
     let expected = expected.map(|rate| rate.resolved(run.timeline.is_some())).transpose()?;
     let expected = expected.as_ref();
     let rows_out = count_where(&run.verdicts.fates, Fate::is_kept);
-    let overall = Rate::new(table.rows, rows_out, expected);
+    let overall = Rate::new(count_where(&run.verdicts.fates, |fate| fate != Fate::Filtered), rows_out, expected);
     let mut report = RateReport {
         overall,
         periods: Vec::new(),
         period_count: 0,
         outside_count: 0,
         median_rate: None,
+        median_percent: None,
         emitted_again: count_where(&run.verdicts.fates, |fate| fate == Fate::Trigger),
         outside_rows: None,
     };
     let Some(range @ ExpectedRate { per: Some(per), .. }) = expected else { return Ok(report) };
 
-    let columns = period_columns(run, per, range).await?;
+    let columns = period_columns(run, &table, per, range).await?;
     let periods = Rc::new(KeyIds::of(&columns, table.rows).await);
-    let mut out = vec![0; periods.count()];
-    let visit = |row: usize| out[periods.of_row(row)] += usize::from(run.verdicts.fates[row].is_kept());
+    let (mut into, mut out) = (vec![0; periods.count()], vec![0; periods.count()]);
+    let visit = |row: usize| {
+        into[periods.of_row(row)] += usize::from(table.is_in_scope(row));
+        out[periods.of_row(row)] += usize::from(run.verdicts.fates[row].is_kept());
+    };
     Slices::new("Measuring rates", table.rows).for_each(visit).await;
-    let rate = |period: usize| Rate::new(periods.sizes[period] as usize, out[period], expected);
+    let rate = |period: usize| share(into[period] - out[period], into[period]);
 
-    let mut listed = Vec::from_iter(0..periods.count());
+    let mut listed = Vec::from_iter((0..periods.count()).filter(|&period| into[period] > 0));
     report.period_count = listed.len();
-    let (ids, is_outside) = (periods.clone(), Vec::from_iter(listed.iter().map(|&it| rate(it).outside.is_some())));
-    report.outside_count = is_outside.iter().filter(|&&is_outside| is_outside).count();
-    report.outside_rows = Some(evidence.rows(move |row| is_outside[ids.of_row(row)]));
+    let is_outside = |period: usize| into[period] > 0 && Side::of(rate(period), expected).is_some();
+    let (ids, outside, passing) = (periods.clone(), Vec::from_iter((0..into.len()).map(is_outside)), table.clone());
+    report.outside_count = count_where(&outside, |is_outside| is_outside);
+    report.outside_rows = Some(evidence.rows(move |row| outside[ids.of_row(row)] && passing.is_in_scope(row)));
     // Rows without a time are a period, but no day.
     let is_counted = |&&period: &&usize| !(matches!(per, Period::Day(_)) && periods.has_null[period]);
-    report.median_rate = median(listed.iter().filter(is_counted).map(|&period| rate(period).rate).collect());
+    report.median_rate = median(listed.iter().filter(is_counted).map(|&period| rate(period)).collect());
+    report.median_percent = report.median_rate.map(|rate| spelled(rate, expected));
     let by_name = |&a: &usize, &b: &usize| by_label(&columns, [a, b].map(|it| periods.first_rows[it] as usize));
     if listed.len() > LISTED {
-        let is_inside = |&period: &usize| rate(period).outside.is_none();
+        let is_inside = |&period: &usize| !is_outside(period);
         listed.select_nth_unstable_by(LISTED, |a, b| is_inside(a).cmp(&is_inside(b)).then_with(|| by_name(a, b)));
         listed.truncate(LISTED);
     }
@@ -128,9 +149,10 @@ pub(super) async fn measure(run: &Run, expected: Option<ExpectedRate>, evidence:
             let text = cells.text(periods.first_rows[period] as usize)?;
             Some(if matches!(per, Period::Day(_)) { time::spell_date(text.parse().ok()?) } else { shortened(text) })
         };
-        let ids = periods.clone();
-        let rows = evidence.rows(move |row| ids.of_row(row) == period);
-        report.periods.push(PeriodRate { period: columns.iter().map(label).collect(), rate: rate(period), rows });
+        let (ids, passing) = (periods.clone(), table.clone());
+        let rows = evidence.rows(move |row| ids.of_row(row) == period && passing.is_in_scope(row));
+        let rate = Rate::new(into[period], out[period], expected);
+        report.periods.push(PeriodRate { period: columns.iter().map(label).collect(), rate, rows });
     }
     Ok(report)
 }
@@ -141,18 +163,14 @@ fn median(mut rates: Vec<f64>) -> Option<f64> {
     Some(low.midpoint(high))
 }
 
-/// How to read the column of `per.day`. A stream's event time is read as the stream reads it.
-pub fn day_options(run: &Run, column: usize, expected: &ExpectedRate) -> ValueOptions {
-    let is_the_column = |name: &String| run.job.table.find(name) == Ok(column);
-    match &run.recipe.stream {
-        Some(stream) if stream.event_time.as_ref().is_some_and(is_the_column) => stream.value_options(),
-        _ => ValueOptions { format: expected.format, unreadable: expected.unreadable, ..Default::default() },
-    }
+/// Its scope is the rows that pass the filter, those without a key too.
+fn filtered_table(run: &Run) -> Rc<Table> {
+    let all = &run.job.plan.table;
+    run.job.filter.as_ref().map_or(all.clone(), |(_, passes)| Rc::new(all.within(passes.clone())))
 }
 
 /// Columns that are equal within a period.
-async fn period_columns(run: &Run, per: &Period, expected: &ExpectedRate) -> Result<Vec<ColumnRef>> {
-    let table = &run.job.table;
+async fn period_columns(run: &Run, table: &Table, per: &Period, expected: &ExpectedRate) -> Result<Vec<ColumnRef>> {
     let numbers = match per {
         Period::Group(names) => {
             return Ok(table.find_all(names)?.into_iter().map(|column| table.fields[column].cells.clone()).collect());
@@ -160,7 +178,8 @@ async fn period_columns(run: &Run, per: &Period, expected: &ExpectedRate) -> Res
         Period::Batch => batch_by_row(run.timeline()?, table.rows).await.into_iter().map(i64::from).collect(),
         Period::Day(name) => {
             let column = table.find(name)?;
-            let times = table.values(column, Purpose::Time, day_options(run, column, expected)).await?.instants()?;
+            let times =
+                table.values(column, Purpose::Time, run.job.plan.day_options(column, expected)).await?.instants()?;
             times.iter().map(|&time| if time == MISSING { time } else { time.div_euclid(DAY) * DAY }).collect()
         }
     };

@@ -126,16 +126,16 @@ fn cost_of(sample: &Sample, column: usize) -> Option<f64> {
         (Role::DeliveryDetail, _) => 1.4,
         (Role::DeliveryId | Role::ArrivalTime, _) => 2.0,
         (_, Shape::Code | Shape::Serial) => 0.8,
-        (_, Shape::Numbering | Shape::Whole) if column == 0 => 1.0,
+        (_, Shape::Numbering | Shape::Whole) if it.place == 0 => 1.0,
         (_, Shape::Words) => 1.1,
         (_, Shape::Numbering) => 1.4,
         (_, Shape::Prose) => 2.0,
         (_, Shape::Whole) => 2.7,
         // A latitude, a depth or a dose.
-        _ if column < 3 && it.repeats > 0.8 => 2.0,
+        _ if it.place < 3 && it.repeats > 0.8 => 2.0,
         _ => 3.0,
     };
-    let place = if column == 0 { -0.2 } else { column.min(8) as f64 * if it.role.is_time() { 0.04 } else { 0.08 } };
+    let place = if it.place == 0 { -0.2 } else { it.place.min(8) as f64 * if it.role.is_time() { 0.04 } else { 0.08 } };
     Some(by_kind + place + 3.0 * it.nulls)
 }
 
@@ -176,7 +176,7 @@ impl<'a> Search<'a> {
             // A product's name beside its code says nothing new, and an order's time or buyer only describes it.
             let variety = share(it.values, records.len());
             let is_echo = variety < 0.9 && parts.iter().any(|part| sample.columns[part.column].ids == it.ids);
-            if let Some(cost) = cost(column).filter(|_| !is_echo || variety <= 0.3 || column <= 1) {
+            if let Some(cost) = cost(column).filter(|_| !is_echo || variety <= 0.3 || it.place <= 1) {
                 let cost = cost + if is_echo { 0.6 } else { 0.0 };
                 parts.push(Part { column, role: it.role, cost, ids: gather(&it.ids, &records) });
             }
@@ -244,7 +244,8 @@ impl<'a> Search<'a> {
     fn judge(&mut self, key: usize) -> Option<f64> {
         let bits = Vec::from_iter((0..self.parts.len()).map(|bit| 1 << bit).filter(|bit| key & bit != 0));
         let (times, versions) = (self.with_role(Role::is_time), self.with_role(Role::is_version));
-        let describes = self.parts_of(key).any(|part| part.role == Role::Label && part.column > 0);
+        let describes =
+            self.parts_of(key).any(|part| part.role == Role::Label && self.sample.columns[part.column].place > 0);
         let is_lone_time = |key: usize| key.count_ones() == 1 && key & times != 0;
         let all_pairs = (self.records * self.records.saturating_sub(1) / 2).max(1) as f64;
         let by_chance = bits.iter().fold(all_pairs, |pairs, &bit| pairs * self.count(bit).pairs / all_pairs);

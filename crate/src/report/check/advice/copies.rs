@@ -6,7 +6,7 @@ use super::delivery::{self, LONGEST_LAG, Subject, follows, is_placeholder, most_
 use super::roles::Role;
 use super::sample::{Sample, SampledColumn};
 use super::shape::Shape;
-use super::{Guess, is_among, outside, ranked, such_that};
+use super::{Guess, is_among, ranked, such_that};
 use crate::report::check::share;
 use crate::table::Table;
 use crate::table::block::differing_pairs;
@@ -77,7 +77,8 @@ pub fn find_own_id(table: &Table, sample: &mut Sample) -> Option<OwnId> {
     let ids = ranked(sample.columns.len(), TRIED_IDS, &|id| {
         let it = &sample.columns[id];
         let is_tried = it.role == Role::Id && !it.name.has(PARTY) && !it.name.has(THING);
-        is_tried.then(|| f64::from(names_an_event(sample, id)) * if it.name.has(MESSAGE) { 1.0 } else { 2.0 })
+        let by_name = f64::from(names_an_event(sample, id)) * if it.name.has(MESSAGE) { 1.0 } else { 2.0 };
+        is_tried.then_some(by_name - it.place as f64 / 1000.0)
     });
     let (mut found, mut doubted) = (None::<OwnId>, Vec::new());
     for own in ids.into_iter().filter_map(|id| try_id(table, sample, id, &mut doubted)) {
@@ -220,9 +221,8 @@ fn confirm(
 fn compare_repeats(sample: &Sample, columns: Vec<usize>, carriers: Vec<usize>) -> OwnId {
     let is_content = |column: usize| !sample.columns[column].role.is_per_delivery() && !is_among(&carriers, column);
     let content = such_that(sample.columns.len(), &is_content);
-    let whole_row = sample.with_role(|role| role != Role::Added);
-    let [ids, records, rows] = [&columns, &content, &whole_row].map(|columns| sample.distinct(columns).len());
-    let (redeliveries, conflicts) = (rows - records, records.saturating_sub(ids));
+    let [ids, records] = [&columns, &content].map(|columns| sample.distinct(columns).len());
+    let (redeliveries, conflicts) = (sample.different_rows() - records, records.saturating_sub(ids));
     OwnId {
         columns,
         redeliveries,
@@ -248,27 +248,43 @@ fn lagging_times(table: &Table, sample: &Sample, lag: i64) -> Vec<usize> {
 }
 
 impl Guess {
+    /// Whether the column is a parent that holds a detail of the delivery, so that only its members can be compared.
+    fn is_mixed(&self, column: usize) -> bool {
+        let is_detail = |it: usize| self.role(it).is_per_delivery() && self.sample.nesting.is_within(it, column);
+        !self.role(column).is_per_delivery() && (0..self.sample.columns.len()).any(is_detail)
+    }
+
+    /// The fewest columns that make up a row, each of them either content or a detail of the delivery.
+    pub fn parts(&self, table: &Table) -> Vec<usize> {
+        self.sample.nesting.parts(table, &|column| self.is_mixed(column))
+    }
+
+    /// What two deliveries of one record share.
+    pub fn content(&self, table: &Table) -> Vec<usize> {
+        let mut parts = self.parts(table);
+        parts.retain(|&column| !self.role(column).is_per_delivery());
+        parts
+    }
+
     /// The key of the first advice: the likeliest one that removes only copies, or else the whole row.
     pub async fn safe_key(&self, table: &Table) -> Vec<usize> {
-        let whole_row = table.own_columns();
-        let (mut trials, mut compared) = (vec![self.keys[0].clone()], whole_row.clone());
+        let (whole_row, content) = (table.own_columns(), self.content(table));
+        let (mut trials, mut records) = (vec![self.keys[0].clone()], self.sample.different_rows());
         if let Some(own) = &self.own_id {
-            compared =
-                such_that(table.fields.len(), &|it| table.fields[it].is_own() && !self.role(it).is_per_delivery());
+            records = self.sample.distinct(&self.sample.with_role(|role| !role.is_per_delivery())).len();
             if trials[0].iter().any(|&column| self.role(column).is_per_delivery()) {
                 trials.clear();
             }
-            for key in [&own.columns, &compared] {
+            for key in [&own.columns, &content] {
                 if own.redeliveries > 0 && !trials.contains(key) {
                     trials.push(key.clone());
                 }
             }
         }
-        let records = self.sample.distinct(&compared).len();
         for key in trials {
             // The sample spares most wrong keys a pass over the table. The run that follows reuses a right one's.
             if key != whole_row
-                && self.sample.distinct(&key).len() == records
+                && (key == content || self.sample.distinct(&key).len() == records)
                 && let Ok(ids) = table.key_ids(&KeySpec::exact(key.clone())).await
                 && self.removes_only_copies(table, &key, &ids).await
             {
@@ -278,10 +294,13 @@ impl Guess {
         whole_row
     }
 
-    async fn removes_only_copies(&self, table: &Table, key: &[usize], ids: &KeyIds) -> bool {
-        let others = outside(table, key);
+    pub async fn removes_only_copies(&self, table: &Table, key: &[usize], ids: &KeyIds) -> bool {
+        let mut others = self.parts(table);
+        others.retain(|&column| !is_among(key, column));
+        let nesting = &self.sample.nesting;
+        let mixed = such_that(table.fields.len(), &|column| nesting.has_members(column) && self.is_mixed(column));
         // A sample of a large table hides how often an id repeats.
-        let exact_copies = self.sample.rows.len() - self.sample.distinct(&table.own_columns()).len();
+        let exact_copies = self.sample.rows.len() - self.sample.different_rows();
         let repeats = share(ids.repeats.len(), table.rows) - share(exact_copies, self.sample.rows.len());
         let own_id = self.own_id.as_ref().filter(|own| repeats <= own.most_repeats);
         let most = own_id.map_or(0, |_| most_deliveries(&ids.sizes, table.rows));
@@ -298,6 +317,9 @@ impl Guess {
                 if !differing_pairs(&*table.fields[column].cells, &pairs).into_iter().all(is_excused) {
                     return false;
                 }
+            }
+            if mixed.iter().any(|&parent| nesting.differ_elsewhere(table, parent, &pairs)) {
+                return false;
             }
         }
         true

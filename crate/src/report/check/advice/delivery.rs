@@ -8,6 +8,7 @@ use super::sample::Sample;
 use super::shape::{Shape, instant};
 use crate::table::Table;
 use crate::values::interval::HOUR;
+use crate::values::number::leading_digits;
 
 /// What only a pipeline does to a row.
 const LOADING: &str = "ingested ingest ingestion loaded load inserted consumed enqueued synced extracted imported \
@@ -31,8 +32,17 @@ pub enum Subject {
 /// What is written where the real id is not known, or what a spreadsheet leaves of one: `1.23457E+17`.
 pub fn is_placeholder(id: &str) -> bool {
     let is_filler = id.bytes().all(|it| matches!(it, b'0' | b'-' | b'.')) || id.starts_with("ffffffff-");
-    let is_rounded = id.as_bytes().windows(2).any(|it| matches!(it, b"E+" | b"e+"));
-    is_filler || is_rounded || PLACEHOLDERS.split_ascii_whitespace().any(|word| id.eq_ignore_ascii_case(word))
+    is_filler || is_rounded(id) || PLACEHOLDERS.split_ascii_whitespace().any(|word| id.eq_ignore_ascii_case(word))
+}
+
+/// `1.23457E+17`, as a spreadsheet shows a number of twelve digits or more, and saves it.
+pub fn is_rounded(text: &str) -> bool {
+    let Some((digits, power)) = text.trim().split_once("E+").or_else(|| text.trim().split_once("e+")) else {
+        return false;
+    };
+    let (whole, rest) = leading_digits(digits);
+    let (fraction, rest) = leading_digits(rest.strip_prefix(['.', ',']).unwrap_or(rest));
+    whole.len() == 1 && rest.is_empty() && power.parse().is_ok_and(|power: usize| power > fraction.len().max(10))
 }
 
 /// The most rows that one event can have, given how many each id has. Retries thin out gradually, so an id

@@ -5,6 +5,8 @@
 mod candidates;
 mod copies;
 mod delivery;
+pub mod first_settings;
+mod nesting;
 pub mod roles;
 mod sample;
 pub mod shape;
@@ -15,12 +17,16 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
-use super::{best, duplicates, ids_among, key_names, repeating, share};
+use super::{best, duplicates, ids_among, key_names, names_of, repeating, share};
+use crate::plan::recipe::Recipe;
 use crate::table::Table;
 use crate::table::block::differing_pairs;
 use crate::table::keys::{KeyIds, KeySpec};
 use crate::work::{Slices, gather};
 use copies::OwnId;
+#[cfg(feature = "full")]
+pub use delivery::is_rounded;
+use first_settings::{FirstSettings, any_row, best_row, largest_first};
 use roles::Role;
 use sample::{Sample, SampledColumn};
 
@@ -38,6 +44,7 @@ pub struct KeyAdvice {
     /// Columns that could say which version of a record is the latest.
     pub order_by: Vec<ColumnCandidate>,
     pub event_time: Vec<ColumnCandidate>,
+    pub first_settings: FirstSettings,
 }
 
 #[skip_serializing_none]
@@ -54,6 +61,8 @@ pub struct KeyCandidate {
     pub per_delivery: bool,
     /// Absent if all of `duplicateRows` are copies.
     pub differing: Option<Differing>,
+    /// Keeps the latest row of each key, where `differing` knows which that is.
+    pub keep_latest: Option<Recipe>,
 }
 
 /// The rows that a key would remove though they are no copies.
@@ -126,6 +135,17 @@ impl Guess {
         self.sample.columns[column].role = Role::DeliveryId;
     }
 
+    /// Whether a key seems to number deliveries, so that a replay gets a new value.
+    fn names_a_delivery(&self, key: &[usize]) -> bool {
+        let is_position = copies::log_position(&self.sample).is_some_and(|position| position == key);
+        matches!(key, &[column] if self.role(column) == Role::DeliveryId) || is_position && self.own_id() != Some(key)
+    }
+
+    /// The columns that hold a row's single values: a parent's members in its place.
+    pub fn leaves(&self, table: &Table) -> Vec<usize> {
+        self.sample.nesting.parts(table, &|_| true)
+    }
+
     /// What seems to name one event, however often it is delivered.
     pub fn own_id(&self) -> Option<&[usize]> {
         self.own_id.as_ref().map(|it| &*it.columns)
@@ -149,11 +169,6 @@ fn ranked(count: usize, limit: usize, score: &dyn Fn(usize) -> Option<f64>) -> V
 #[inline(never)]
 fn is_among(columns: &[usize], column: usize) -> bool {
     columns.contains(&column)
-}
-
-#[inline(never)]
-fn names_of(table: &Table, columns: &[usize]) -> Vec<String> {
-    columns.iter().map(|&column| table.fields[column].name.clone()).collect()
 }
 
 fn fit_for(sample: &Sample, fit: fn(&SampledColumn) -> f64) -> Vec<usize> {
@@ -186,19 +201,22 @@ pub async fn advise(table: &Table, exact: bool) -> KeyAdvice {
         if !safe.iter().all(|column| columns.binary_search(column).is_ok()) {
             let ids = ids_among(table, columns, &rows).await;
             if duplicates(&ids) > duplicate_rows {
-                let varying = differing_columns(table, &rows, &ids, &copies).await;
+                let varying = differing_columns(table, guess.leaves(table), &rows, &ids, &copies).await;
                 let latest = orderings.iter().find(|column| is_among(&varying, **column)).map(name);
                 let columns = names_of(table, &varying);
                 differing = Some(Differing { rows: duplicates(&ids) - duplicate_rows, columns, latest });
                 duplicate_rows = duplicates(&ids);
             }
         }
+        let latest = differing.as_ref().and_then(|it| it.latest.clone());
+        let keep_latest = latest.map(|it| best_row(any_row(key_names(table, columns)), vec![largest_first(it)]));
         keys.push(KeyCandidate {
             columns: key_names(table, columns),
             duplicate_rows,
             duplicate_rate: share(duplicate_rows, rows.len()),
-            per_delivery: matches!(columns[..], [column] if guess.role(column) == Role::DeliveryId),
+            per_delivery: guess.names_a_delivery(columns),
             differing,
+            keep_latest,
         });
     }
     let mut lists = [Vec::new(), Vec::new()];
@@ -211,15 +229,22 @@ pub async fn advise(table: &Table, exact: bool) -> KeyAdvice {
     }
     let [order_by, event_time] = lists;
     let is_carrier = |column| guess.role(column).is_per_delivery() && guess.role(column) != Role::Added;
-    let carriers =
-        such_that(table.fields.len(), &|it| guess.own_id.is_some() && is_carrier(it) && !is_among(&safe, it));
+    let mut carriers = guess.parts(table);
+    carriers.retain(|&it| guess.own_id.is_some() && is_carrier(it) && !is_among(&safe, it));
     let delivery_columns = names_of(table, &carriers);
-    KeyAdvice { counted_rows: rows.len(), keys, delivery_columns, order_by, event_time }
+    let first_settings = FirstSettings::new(table, &guess, any_row(keys[0].columns.clone()), keys[0].columns.clone());
+    KeyAdvice { counted_rows: rows.len(), keys, delivery_columns, order_by, event_time, first_settings }
 }
 
-/// The columns in which a row that is no copy differs from its key's first. The ids are by position in `rows`.
-async fn differing_columns(table: &Table, rows: &[u32], keys: &KeyIds, copies: &KeyIds) -> Vec<usize> {
-    let mut alike = table.own_columns();
+/// Of `columns`, those in which a row that is no copy differs from its key's first. The ids are by position in `rows`.
+async fn differing_columns(
+    table: &Table,
+    mut columns: Vec<usize>,
+    rows: &[u32],
+    keys: &KeyIds,
+    copies: &KeyIds,
+) -> Vec<usize> {
+    let mut alike = columns.clone();
     let mut slices = Slices::new("Comparing repeats", keys.repeats.len()).costing(alike.len());
     while let Some(slice) = slices.next().await {
         let versions = keys.repeats[slice].iter().filter(|&&at| copies.first_rows[copies.of_row(at as usize)] == at);
@@ -227,10 +252,6 @@ async fn differing_columns(table: &Table, rows: &[u32], keys: &KeyIds, copies: &
         let pairs = Vec::from_iter(versions.map(pair));
         alike.retain(|&column| differing_pairs(&*table.fields[column].cells, &pairs).is_empty());
     }
-    outside(table, &alike)
-}
-
-/// The table's own columns that are not among the ascending `columns`.
-fn outside(table: &Table, columns: &[usize]) -> Vec<usize> {
-    such_that(table.fields.len(), &|column| table.fields[column].is_own() && columns.binary_search(&column).is_err())
+    columns.retain(|column| alike.binary_search(column).is_err());
+    columns
 }

@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
+use super::nesting::Nesting;
 use super::roles::{self, Role};
 use super::shape::Shape;
 use super::such_that;
 use crate::report::check::{ids_among, share};
+use crate::table::column::Nulls;
+use crate::table::keys::KeyIds;
 use crate::table::name::Name;
-use crate::table::{NO_ROW, Table};
+use crate::table::{NO_ROW, Origin, Table};
 use crate::work::pause;
 
 const ROWS: usize = 4096;
@@ -18,11 +21,15 @@ const RUN: usize = 4;
 
 pub struct Sample {
     pub rows: Rc<Vec<u32>>,
+    /// A parent's members stand for it, so its own values are not read.
     pub columns: Vec<SampledColumn>,
+    pub nesting: Nesting,
 }
 
 pub struct SampledColumn {
     pub name: Name,
+    /// How far to the right it stands in its record.
+    pub place: usize,
     pub shape: Shape,
     pub role: Role,
     pub values: usize,
@@ -36,23 +43,32 @@ impl Sample {
     pub async fn of(table: &Table) -> Self {
         let width = table.fields.len().min(COLUMNS);
         let rows = Rc::new(pick_rows(table.rows, ROWS.min(CELLS / width.max(1))));
-        let mut columns = Vec::new();
+        let (nesting, mut columns) = (Nesting::of(table), Vec::new());
         for (column, field) in table.fields[..width].iter().enumerate() {
-            let keys = ids_among(table, &[column], &rows).await;
-            let name = Name::new(&field.name);
+            let keys = match nesting.has_members(column) {
+                true => KeyIds::of(&[Rc::new(Nulls)], rows.len()).await,
+                false => ids_among(table, &[column], &rows).await,
+            };
+            let (name, place) = (nesting.name(table, column), nesting.place(table, column));
             let nulls = share(keys.with_null().next().map_or(0, |key| keys.sizes[key] as usize), rows.len());
             let shape = if nulls > 0.5 { Shape::Unusable } else { Shape::of(field, &name, &keys, &rows) };
-            let (role, values) = (if !field.is_own() { Role::Added } else { Role::Other }, keys.count());
-            columns.push(SampledColumn { name, shape, role, values, repeats: 0.0, nulls, ids: keys.ids });
+            let (role, values) =
+                (if field.origin == Origin::FileName { Role::Added } else { Role::Other }, keys.count());
+            columns.push(SampledColumn { name, place, shape, role, values, repeats: 0.0, nulls, ids: keys.ids });
             pause("Looking for keys", column, width).await;
         }
-        let mut sample = Self { rows, columns };
-        let different = sample.distinct(&sample.with_role(|role| role != Role::Added)).len();
+        let mut sample = Self { rows, columns, nesting };
+        let different = sample.different_rows();
         for it in sample.columns.iter_mut().filter(|it| it.role != Role::Added) {
             it.repeats = share(different.saturating_sub(it.values), different);
             it.role = roles::judge(&it.name, it.shape, it.repeats);
         }
         sample
+    }
+
+    /// How many of the sampled rows are no exact copy of another.
+    pub fn different_rows(&self) -> usize {
+        self.distinct(&self.with_role(|role| role != Role::Added)).len()
     }
 
     /// The sampled rows that repeat no earlier one in `columns`, as far as those were sampled.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::FindingKind::{LackedKeyColumns, RoundedIds};
 use super::{Case, Finding, Severity};
+use crate::report::check::advice::is_rounded;
 use crate::report::check::advice::roles::{Role, names_an_id};
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, cell, names};
@@ -11,7 +12,6 @@ use crate::report::check::{best, ids_among};
 use crate::table::block::with_texts;
 use crate::table::column::ColumnType;
 use crate::table::name::Name;
-use crate::values::number::leading_digits;
 use crate::words::{counted, row_number};
 use crate::work::Slices;
 
@@ -62,16 +62,6 @@ fn lacked(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
     );
     let rows = evidence.rows(move |row| spans.iter().any(|span| span.contains(&row)));
     Some(Finding::new(LackedKeyColumns, severity, n, rows).saying(title, text))
-}
-
-/// `1.23457E+17`, as a spreadsheet shows a number of twelve digits or more, and saves it.
-fn is_rounded(text: &str) -> bool {
-    let Some((digits, power)) = text.trim().split_once("E+").or_else(|| text.trim().split_once("e+")) else {
-        return false;
-    };
-    let (whole, rest) = leading_digits(digits);
-    let (fraction, rest) = leading_digits(rest.strip_prefix(['.', ',']).unwrap_or(rest));
-    whole.len() == 1 && rest.is_empty() && power.parse().is_ok_and(|power: usize| power > fraction.len().max(10))
 }
 
 async fn rounded(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {

@@ -4,14 +4,13 @@ use super::FindingKind::UnexpectedRate;
 use super::{Case, Finding, Severity};
 use crate::plan::recipe::Period;
 use crate::report::check::evidence::Evidence;
-use crate::report::check::phrases::{agreeing, percent};
+use crate::report::check::phrases::agreeing;
 use crate::report::check::rates::{PeriodRate, Rate, measure};
-use crate::words::{count, counted, limit_percent, percent_beside};
+use crate::words::{count, counted, limit_percent};
 
 pub async fn finding(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
     let expected = case.run.recipe.expected_rate.as_ref()?;
-    let limits = [expected.min, expected.max];
-    let range = format!("the expected {}", limits.map(limit_percent).join(" to "));
+    let range = format!("the expected {}", [expected.min, expected.max].map(limit_percent).join(" to "));
     let warning = |n, rows| Finding::new(UnexpectedRate, Severity::Warning, n, rows);
     let report = match measure(case.run, None, evidence).await {
         Ok(report) => report,
@@ -22,9 +21,7 @@ pub async fn finding(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding
     };
     let removed = |rate: &Rate| rate.rows_in - rate.rows_out;
     let share = |rate: &Rate| {
-        let (n, rows) = (removed(rate), rate.rows_in);
-        let share = percent_beside(rate.rate, limits).unwrap_or_else(|| percent(n, rows));
-        format!("{} of {} removed ({share})", count(n), counted(rows, "row"))
+        format!("{} of {} removed ({})", count(removed(rate)), counted(rate.rows_in, "row"), rate.percent)
     };
     let Some((per, rows)) = expected.per.as_ref().zip(report.outside_rows) else {
         report.overall.outside?;

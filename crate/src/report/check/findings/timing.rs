@@ -11,7 +11,7 @@ use crate::plan::strategies;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, cell, percent, values};
 use crate::values::MISSING;
-use crate::values::interval::{self, DAY, HOUR, MINUTE, SECOND};
+use crate::values::interval::{self, round_above};
 use crate::values::number::leading_digits;
 use crate::words::{counted, row_number};
 use crate::work::Slices;
@@ -60,15 +60,8 @@ impl Disorder {
 
     /// A delay with which no row is late and no key expires before its last copy, however batches are cut.
     pub fn safe_delay(&self) -> String {
-        round_above(self.lateness.0.max(self.replay_gap))
+        interval::spell(round_above(self.lateness.0.max(self.replay_gap)))
     }
-}
-
-/// The next interval that a person would write.
-fn round_above(micros: i64) -> String {
-    let units = [(SECOND, &[1, 2, 5, 10, 30][..]), (MINUTE, &[1, 2, 5, 10, 15, 30]), (HOUR, &[1, 2, 3, 6, 12])];
-    let mut round = units.into_iter().flat_map(|(unit, counts)| counts.iter().map(move |count| count * unit));
-    interval::spell(round.find(|&round| round > micros).unwrap_or((micros / DAY + 1) * DAY))
 }
 
 pub async fn findings(case: &Case<'_>, evidence: &mut Evidence) -> Vec<Finding> {
@@ -130,7 +123,7 @@ fn lost(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
     let text = format!("No row of theirs came out, and Spark raises no error. {}", worst_row(case, disorder)?);
     let title = format!("{} behind the watermark", agreeing(n, "record", "is lost", "are lost"));
     let finding = Finding::new(LostKeys, Severity::Problem, n, evidence.keys(keys, move |key| lost[key]));
-    Some(finding.saying(title, text).fixed_by(with_delay(case, round_above(disorder.lateness.0))))
+    Some(finding.saying(title, text).fixed_by(with_delay(case, interval::spell(round_above(disorder.lateness.0)))))
 }
 
 fn out_of_order(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
@@ -140,7 +133,7 @@ fn out_of_order(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
     let text = format!(
         "{} In a stream, a watermark delay of {} would drop none of them; a shorter one may.",
         worst_row(case, disorder)?,
-        round_above(disorder.lateness.0),
+        interval::spell(round_above(disorder.lateness.0)),
     );
     let arrive = if n == 1 { "arrives" } else { "arrive" };
     let title = format!("{} ({}) {arrive} out of order", counted(n, "row"), percent(n, case.table.rows));
