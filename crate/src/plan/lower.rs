@@ -6,6 +6,7 @@ use super::computed::Derived;
 use super::recipe::{BatchCut, Direction, NullKeys, NullPlacement, OrderTerm, Recipe, StreamOptions};
 use super::{Batches, Plan, ReadColumn, SortBy, SortKey, Source, Step};
 use crate::error::{RecipeError, Result};
+use crate::read::paths::reach;
 use crate::table::Table;
 use crate::table::keys::KeySpec;
 use crate::values::{ValueOptions, interval};
@@ -22,10 +23,14 @@ pub struct Bound<'a> {
 
 impl Plan {
     /// `recipe` is `resolved`.
-    pub async fn lower(recipe: &Recipe, table: &Rc<Table>, processed: Option<Rc<Table>>) -> Result<Self> {
+    pub async fn lower(recipe: &Recipe, table: &Rc<Table>, mut processed: Option<Rc<Table>>) -> Result<Self> {
         let mut derived = Derived::new(table, recipe.computed.as_ref(), recipe.filter.as_deref()).await?;
         let delete = derived.delete_step(recipe.delete_when.as_deref()).await?;
         let Derived { table, mut steps, .. } = derived;
+        let table = reach(&table, &recipe.column_names()).await?;
+        if let Some(ids) = &mut processed {
+            *ids = reach(ids, recipe.processed_keys.as_ref().unwrap_or(&recipe.keys)).await?;
+        }
 
         let stream = recipe.stream.as_ref().map(|options| source(&table, options)).transpose()?;
         let delay = recipe.stream.as_ref().and_then(|options| options.delay.as_deref());
