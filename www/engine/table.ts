@@ -144,6 +144,14 @@ export class Table {
     return new Table(...(await Handle.create(make, [this.handle], options)));
   }
 
+  /** This table with computed columns, for audits, joins, advice and grids. Recipes with the same ones reuse them. */
+  async derive(settings: Types.Derivation, options?: CallOptions): Promise<Table> {
+    const fixed = structuredClone(settings);
+    const make: Make<Types.TableInfo> = (connection, id, options) =>
+      connection.call("derive", [id, this.handle.id, fixed], options);
+    return new Table(...(await Handle.create(make, [this.handle], options)));
+  }
+
   /** The notes and bad rows that were left out, as they were written. */
   async setAsideRows(): Promise<Blob> {
     return new Blob(await this.handle.call("setAside", []), { type: "text/plain;charset=utf-8" });

@@ -4,6 +4,7 @@ export interface Calls {
   close(id: number): null;
   open(table: number, options: ReadOptions): TableInfo;
   edit(edited: number, table: number, changes: Array<Change>): TableInfo;
+  derive(derived: number, table: number, settings: Derivation): TableInfo;
   setAside(table: number): FileParts;
   guessColumns(table: number): Array<ColumnGuess>;
   audit(table: number, options: AuditOptions, limit: number | null): AuditReport;
@@ -266,6 +267,11 @@ export type DelayOutcome = { delay: string, delayMs: number, idle: Harm, busy: H
  */
 export type DelayRange = { delays: Array<string>, longestMs: number, };
 
+/**
+ * What a derived table is made by. Here the filter drops nothing: it excuses a computed column's failures.
+ */
+export type Derivation = { computed?: Computed, where?: string, };
+
 export type Diagnosis = { arrival: ArrivalOrder,
 /**
  * Null if an idle and a busy stream give every row the same verdict.
@@ -386,7 +392,7 @@ messageId?: string,
 stream?: StreamOptions, };
 
 /**
- * All are stored columns, since a fault rewrites cells.
+ * None is a computed column, since a fault rewrites cells.
  */
 export type FaultColumns = { key: string, messageId?: string, eventTime?: string, };
 

@@ -133,6 +133,8 @@ calls! {
 
     "open" => open(table: Id, options: ReadOptions) -> TableInfo;
     "edit" => edit(edited: Id, table: Id, changes: Vec<Change>) -> TableInfo;
+    #[cfg(feature = "full")]
+    "derive" => derive(derived: Id, table: Id, settings: crate::plan::computed::Derivation) -> TableInfo;
     "setAside" => set_aside(table: Id) -> FileParts;
     "guessColumns" => guess_columns(table: Id) -> Vec<ColumnGuess>;
     "audit" => audit(table: Id, options: AuditOptions, limit: Option<usize>) -> AuditReport;

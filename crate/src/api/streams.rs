@@ -87,7 +87,7 @@ impl Session {
     }
 
     pub(super) async fn safe_delay(&self, table: Id, recipe: Recipe) -> Result<SafeDelay> {
-        safe_delay(&Job::new(Plan::lower(&recipe.resolved()?, &self.get(table)?, None).await?).await?).await
+        safe_delay(&Job::new(Plan::lower(recipe, &self.get(table)?, None).await?.0).await?).await
     }
 
     pub(super) async fn delay_range(&self, result: Id) -> Result<DelayRange> {

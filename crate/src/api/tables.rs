@@ -69,6 +69,16 @@ impl Session {
         Ok(self.put_stored(id, edit::apply(self.get(table)?, &changes).await?).await)
     }
 
+    #[cfg(feature = "full")]
+    pub(super) async fn derive(
+        &self,
+        id: Id,
+        table: Id,
+        settings: crate::plan::computed::Derivation,
+    ) -> Result<TableInfo> {
+        Ok(self.put_table(id, crate::plan::derive::derive(&self.get(table)?, &settings).await?))
+    }
+
     pub(super) async fn set_aside(&self, table: Id) -> Result<FileParts> {
         Ok(FileParts(
             self.get::<Table>(table)?.reports.iter().map(|report| report.set_aside_text.clone().into_bytes()).collect(),

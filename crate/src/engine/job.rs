@@ -138,7 +138,8 @@ impl Job {
         let Some(condition) = &self.delete else { return Ok(None) };
         let needed = Vec::from_iter((0..output.rows).map(|row| survivors.is_some_and(|it| it.fates[row].is_kept())));
         let passing = self.filter.as_ref().map(|(_, passes)| output.within(passes.clone()));
-        condition.holds(passing.as_ref().unwrap_or(output), Some(&needed)).await.map(Some)
+        let deletes = condition.holds(passing.as_ref().unwrap_or(output), Some(&needed)).await;
+        deletes.map(Some).map_err(|error| error.in_setting("deleteWhen"))
     }
 
     pub fn is_anti_join(&self) -> bool {

@@ -62,9 +62,8 @@ pub struct Summary {
 
 impl Run {
     pub async fn new(table: Rc<Table>, processed: Option<Rc<Table>>, recipe: Recipe) -> Result<Self> {
-        let recipe = recipe.resolved()?;
-        let job = Job::new(Plan::lower(&recipe, &table, processed).await?).await?;
-        let mut run = Self::of(recipe, job).await?;
+        let (plan, recipe) = Plan::lower(recipe, &table, processed).await?;
+        let mut run = Self::of(recipe, Job::new(plan).await?).await?;
         for (ranking, term) in run.job.ranking.alternatives()? {
             if let Some(&pair) = run.upsets(ranking).await?.first() {
                 return Err(run.job.ranking.question(term, &run.job.table, pair));

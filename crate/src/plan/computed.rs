@@ -1,14 +1,21 @@
-//! A recipe's expressions. They are evaluated as they are bound, since what follows is typed by their columns.
-
-use std::rc::Rc;
+//! The settings that hold expressions. Only the full build can bind them.
 
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use ts_rs::TS;
 
-use super::Step;
-use crate::error::{Error, Result};
-use crate::table::Table;
+#[cfg(feature = "full")]
+pub use crate::expr::Expr;
+
+/// What a derived table is made by. Here the filter drops nothing: it excuses a computed column's failures.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct Derivation {
+    pub computed: Option<Computed>,
+    #[serde(rename = "where")]
+    pub filter: Option<String>,
+}
 
 /// Columns by name, in the order written. Each is a Spark SQL expression that may use the others.
 #[derive(Debug, Clone, Default, PartialEq, TS)]
@@ -16,13 +23,13 @@ use crate::table::Table;
 pub struct Computed(pub Vec<(String, String)>);
 
 impl Serialize for Computed {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, text)| (name, text)))
     }
 }
 
 impl<'de> Deserialize<'de> for Computed {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(Self::default())
     }
 }
@@ -34,7 +41,7 @@ impl<'de> Visitor<'de> for Computed {
         f.write_str("an object of names and expressions")
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
         while let Some(entry) = map.next_entry()? {
             self.0.push(entry);
         }
@@ -42,9 +49,12 @@ impl<'de> Visitor<'de> for Computed {
     }
 }
 
+/// The lean build can't make one, so the code for steps that hold one falls away.
+#[cfg(not(feature = "full"))]
 #[derive(Clone)]
 pub enum Expr {}
 
+#[cfg(not(feature = "full"))]
 impl Expr {
     pub fn text(&self) -> &str {
         match *self {}
@@ -54,25 +64,7 @@ impl Expr {
         match *self {}
     }
 
-    pub async fn holds(&self, _: &Table, _: Option<&[bool]>) -> Result<Vec<bool>> {
+    pub async fn holds(&self, _: &crate::table::Table, _: Option<&[bool]>) -> crate::error::Result<Vec<bool>> {
         match *self {}
-    }
-}
-
-pub struct Derived {
-    pub table: Rc<Table>,
-    pub steps: Vec<Step>,
-}
-
-impl Derived {
-    pub async fn new(table: &Rc<Table>, computed: Option<&Computed>, filter: Option<&str>) -> Result<Self> {
-        match (computed, filter) {
-            (None, None) => Ok(Self { table: table.clone(), steps: Vec::new() }),
-            _ => Err(Error::needs_full_engine()),
-        }
-    }
-
-    pub async fn delete_step(&mut self, condition: Option<&str>) -> Result<Option<Step>> {
-        condition.map_or(Ok(None), |_| Err(Error::needs_full_engine()))
     }
 }

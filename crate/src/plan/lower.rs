@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::computed::Derived;
+#[cfg(feature = "full")]
+use super::derive::{Derived, bind_expressions};
 use super::recipe::{BatchCut, Direction, NullKeys, NullPlacement, OrderTerm, Recipe, StreamOptions};
 use super::{Batches, Plan, ReadColumn, SortBy, SortKey, Source, Step};
 use crate::error::{RecipeError, Result};
@@ -22,11 +23,18 @@ pub struct Bound<'a> {
 }
 
 impl Plan {
-    /// `recipe` is `resolved`.
-    pub async fn lower(recipe: &Recipe, table: &Rc<Table>, mut processed: Option<Rc<Table>>) -> Result<Self> {
-        let mut derived = Derived::new(table, recipe.computed.as_ref(), recipe.filter.as_deref()).await?;
-        let delete = derived.delete_step(recipe.delete_when.as_deref()).await?;
-        let Derived { table, mut steps, .. } = derived;
+    /// Also gives the recipe as it was taken: with its defaults spelled out.
+    pub async fn lower(recipe: Recipe, table: &Rc<Table>, processed: Option<Rc<Table>>) -> Result<(Self, Recipe)> {
+        let recipe = recipe.resolved()?;
+        // A recipe that computes nothing may name the columns of a derived table.
+        #[cfg(feature = "full")]
+        let recipe =
+            Recipe { computed: recipe.computed.or_else(|| Derived::of(table)?.settings.computed.clone()), ..recipe };
+        Ok((Self::of(&recipe, table, processed).await?, recipe))
+    }
+
+    async fn of(recipe: &Recipe, table: &Rc<Table>, mut processed: Option<Rc<Table>>) -> Result<Self> {
+        let (table, mut steps, delete) = bind_expressions(table, recipe).await?;
         let table = reach(&table, &recipe.column_names()).await?;
         if let Some(ids) = &mut processed {
             *ids = reach(ids, recipe.processed_keys.as_ref().unwrap_or(&recipe.keys)).await?;
@@ -58,6 +66,14 @@ impl Plan {
         steps.extend((recipe.strategy.lower)(Bound { recipe, table: &table, processed, key, order })?);
         steps.extend(delete);
         Ok(Self { table, stream, steps, business_key })
+    }
+}
+
+#[cfg(not(feature = "full"))]
+async fn bind_expressions(table: &Rc<Table>, recipe: &Recipe) -> Result<(Rc<Table>, Vec<Step>, Option<Step>)> {
+    match (&recipe.computed, &recipe.filter, &recipe.delete_when) {
+        (None, None, None) => Ok((table.clone(), Vec::new(), None)),
+        _ => Err(crate::error::Error::needs_full_engine()),
     }
 }
 

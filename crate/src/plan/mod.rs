@@ -4,6 +4,8 @@
 //! `Step`, so a new kind fails to compile until each user of it is written.
 
 pub mod computed;
+#[cfg(feature = "full")]
+pub mod derive;
 mod lower;
 pub mod recipe;
 pub mod strategies;

@@ -273,7 +273,7 @@ impl Recipe {
     }
 
     /// The columns that its settings name, outside expressions.
-    pub fn column_names(&self) -> Vec<String> {
+    pub(super) fn column_names(&self) -> Vec<String> {
         let mut names = [&self.keys[..], self.business_key.as_deref().unwrap_or_default()].concat();
         for term in self.order_by.iter().flatten() {
             names.extend(term.column.iter().chain(term.completeness.iter().flatten()).cloned());
