@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { DedupError } from "../engine/error.js";
-import type { Code, CodeForm, ExportRows, Language, Result, StreamSource } from "../engine/index.js";
+import type { CodeForm, ExportRows, Language, Result, StreamSource } from "../engine/index.js";
 import { download, inlineError, link, select, type Option } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
@@ -23,21 +23,34 @@ const FORMS: Option<CodeForm>[] = [
   ["snippet", "Snippet"],
   ["job", "Whole job"],
 ];
+/** These are SQL, and only deduplicate. */
+const SQL_FORMS: Option<CodeForm>[] = [
+  ["dbt", "dbt model"],
+  ["merge", "MERGE"],
+];
 const SOURCES: Option<StreamSource>[] = [
   ["file", "From files"],
   ["kafka", "From Kafka"],
 ];
+const NOTES: Partial<Record<CodeForm, TemplateResult>> = {
+  snippet: html`The snippet takes <code>df</code> as read here, with CSV columns as text. The whole job does the reading
+    too.`,
+  dbt: html`<code>QUALIFY</code> needs Databricks or a recent Spark: 4.3 has it, and 3.5 doesn't.`,
+  merge: html`It takes <code>df</code> as read here, with CSV and JSON columns as text.`,
+};
+
+const isSqlForm = (form?: CodeForm): boolean => SQL_FORMS.some(([known]) => known === form);
 
 @customElement("dp-export-code")
 export class ExportCode extends Part {
   @property({ attribute: false }) result!: Result;
   @property({ attribute: false }) keyless = 0;
-  @state() private copied?: Code;
+  @state() private copied?: string;
 
   readonly #code = new Loader(this, {
     inputs: () => {
-      const { language = "pyspark", form = "rateAlert", source = "file" } = this.#choices;
-      const [table, lacksRange] = [this.store.shown?.table, this.#lacksRange];
+      const { form = "rateAlert", source = "file" } = this.#choices;
+      const [table, language, lacksRange] = [this.store.shown?.table, this.#language, this.#lacksRange];
       return table && !lacksRange
         ? [table, this.result, this.scene.audit, this.#task, language, form, source]
         : undefined;
@@ -61,8 +74,15 @@ export class ExportCode extends Part {
     const { task = "deduplicate", language = "pyspark", form = "snippet", source = "file" } = this.scene.export ?? {};
     const { stream, expectedRate } = this.result.recipe;
     if (task === "rateAlert") return expectedRate?.per === "batch" ? { source } : {};
-    if (task !== "deduplicate" || !stream) return { language, form };
+    if (task !== "deduplicate") return { language, form: isSqlForm(form) ? "snippet" : form };
+    if (isSqlForm(form)) return { form };
+    if (!stream) return { language, form };
     return form === "job" ? { form, source } : { form };
+  }
+
+  get #language(): Language {
+    const { language = "pyspark", form } = this.#choices;
+    return isSqlForm(form) ? "sql" : language;
   }
 
   get #lacksRange(): boolean {
@@ -76,57 +96,83 @@ export class ExportCode extends Part {
       ...([0, 1] as const).map((at): Option<Task> => [at, `Audit by ${columnList(this.scene.audit.identities[at])}`]),
       ["rateAlert", "Rate alert"],
     ];
-    const { value: code, current, error, isLoading } = this.#code;
+    const forms = this.#task === "deduplicate" ? [...FORMS, ...SQL_FORMS] : FORMS;
+    const { value: code, current, error } = this.#code;
     return html`<section class="card stack">
       <h2>Code</h2>
       ${this.#task === "deduplicate" ? briefCaution(this.result, this.keyless, "code") : nothing}
       <div class="row spread">
         <div class="row">
           ${select("Task", tasks, this.#task, (task) => this.#set({ task }))}
+          ${form ? select("Form", forms, form, (form) => this.#set({ form })) : nothing}
           ${language ? select("Language", LANGUAGES, language, (language) => this.#set({ language })) : nothing}
-          ${form ? select("Form", FORMS, form, (form) => this.#set({ form })) : nothing}
           ${source ? select("Source", SOURCES, source, (source) => this.#set({ source })) : nothing}
         </div>
-        <div class="row">
-          <button ?disabled=${!current} @click=${() => current && this.#copy(current)}>
-            <span aria-live="polite">${code && this.copied === code ? "Copied" : "Copy"}</span>
-          </button>
-          <button ?disabled=${!current} @click=${() => current && download(this.#fileName, new Blob([current.text]))}>
-            Download ${this.#fileName}
-          </button>
-        </div>
+        ${this.#buttons(this.#fileName, current?.text)}
       </div>
-      ${this.#lacksRange ? this.#askForRange() : nothing}
-      ${error ? inlineError(this.store, error, () => this.#code.retry()) : nothing}
+      ${this.#lacksRange ? this.#askForRange() : nothing} ${error ? this.#whyNot(error) : nothing}
       ${
         code
           ? html`${this.#exportNotice("your file", code.readsExport, "input")}
-              ${this.#exportNotice("the processed ids", code.readsProcessedExport, "processed")}
-              <pre
-                class="listing scrolls"
-                tabindex="0"
-                role="region"
-                aria-label="Code"
-                aria-busy=${isLoading}
-              ><code>${highlighted(code.text, language ?? "pyspark")}</code></pre>
-              ${form === "snippet" ? html`<p class="note">The snippet takes <code>df</code> as read here, with CSV columns as text. The whole job does the reading too.</p>` : nothing}`
+            ${this.#exportNotice("the processed ids", code.readsProcessedExport, "processed")}
+            ${this.#listing("Code", code.text)}
+            ${form && NOTES[form] ? html`<p class="note">${NOTES[form]}</p>` : nothing}
+            ${code.test ? this.#test(code.test) : nothing}`
           : nothing
       }
     </section>`;
   }
 
+  #buttons(fileName: string, text?: string): TemplateResult {
+    return html`<div class="row">
+      <button ?disabled=${!text} @click=${() => text && this.#copy(text)}>
+        <span aria-live="polite">${text && this.copied === text ? "Copied" : "Copy"}</span>
+      </button>
+      <button ?disabled=${!text} @click=${() => text && download(fileName, new Blob([text]))}>
+        Download ${fileName}
+      </button>
+    </div>`;
+  }
+
+  #listing(label: string, text: string): TemplateResult {
+    return html`<pre
+      class="listing scrolls"
+      tabindex="0"
+      role="region"
+      aria-label=${label}
+      aria-busy=${this.#code.isLoading}
+    ><code>${highlighted(text, this.#language)}</code></pre>`;
+  }
+
+  #test(text: string): TemplateResult {
+    return html`<div class="row spread">
+        <h3>Uniqueness test</h3>
+        ${this.#buttons("deduplicated_is_unique.sql", this.#code.current?.test ?? undefined)}
+      </div>
+      ${this.#listing("Uniqueness test", text)}`;
+  }
+
+  /** A form that doesn't apply to this job is no failure, and trying again won't change it. */
+  #whyNot(error: DedupError): TemplateResult {
+    return error.code === "invalid-argument" || error.code === "unsupported-format"
+      ? html`<p class="warning" role="status">${error.message}</p>`
+      : inlineError(this.store, error, () => this.#code.retry());
+  }
+
   get #fileName(): string {
     const { language, form } = this.#choices;
+    if (form === "dbt") return "deduplicated.sql";
+    if (form === "merge") return "merge.sql";
     if (language === "sql") return "job.sql";
     if (form === "snippet") return "snippet.py";
     if (typeof this.#task === "number") return "audit.py";
     return this.#task === "rateAlert" && this.result.recipe.expectedRate?.per !== "batch" ? "rate_alert.py" : "job.py";
   }
 
-  async #copy(code: Code): Promise<void> {
+  async #copy(text: string): Promise<void> {
     try {
-      await navigator.clipboard.writeText(code.text);
-      this.copied = code;
+      await navigator.clipboard.writeText(text);
+      this.copied = text;
     } catch {
       this.store.fail(
         new DedupError("unavailable", "The browser doesn't let this page copy. Select the code, or download it."),
