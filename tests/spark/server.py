@@ -18,7 +18,9 @@ import pyarrow.dataset
 import pyarrow.parquet
 from pyspark.sql import SparkSession
 
+import mixed
 import typed
+import warehouse
 
 
 @functools.cache
@@ -103,6 +105,17 @@ def snippet(code, language, frames, output):
     names["df"].write.parquet(output)
 
 
+def dbt(input, files):
+    session().read.csv(input, header=True).createOrReplaceTempView("df")
+    ended = warehouse.dbt_build({"models/input.sql": "{{ config(materialized='ephemeral') }} SELECT * FROM df", **files})
+    return {"ended": ended, "rows": [row.asDict() for row in shared_session().table("deduplicated").collect()]}
+
+
+def merge(script, columns, paths):
+    spark, schema = session(), ", ".join(f"{name} string" for name in columns)
+    return warehouse.merge_in_duckdb(spark, script, [spark.read.json(path, schema) for path in paths])
+
+
 def executors():
     """The count of tasks that each executor has finished."""
     context = session().sparkContext._jsc.sc()
@@ -122,6 +135,7 @@ def arrow_rows(path):
 
 
 CALLS = [job, follow, sql, snippet, executors, rows, arrow_rows, typed.write_typed, typed.differences, typed.csv_rows]
+CALLS += [dbt, merge, mixed.write_mixed, mixed.number_rows]
 
 with os.fdopen(3, "w") as replies:
     for line in sys.stdin:
