@@ -5,8 +5,9 @@ use std::rc::Rc;
 use super::expr::Expr;
 use super::{path, values};
 use crate::error::{CodeError, Result};
+use crate::expr::{self, Leaf};
 use crate::plan::ReadColumn;
-use crate::plan::computed;
+use crate::plan::derive::Derived;
 use crate::table::column::ColumnType;
 use crate::table::keys::{KeyMatch, KeySpec};
 use crate::table::{Field, Origin, Table};
@@ -18,20 +19,21 @@ pub struct Columns<'a> {
     table: &'a Rc<Table>,
     /// Set for one side of a join.
     frame: Option<&'static str>,
+    inlines: bool,
 }
 
 impl<'a> Columns<'a> {
     pub fn new(table: &'a Rc<Table>) -> Self {
-        Self { table, frame: None }
+        Self { table, frame: None, inlines: false }
     }
 
     pub fn of_frame(self, frame: &'static str) -> Self {
         Self { frame: Some(frame), ..self }
     }
 
-    /// For a step that sees every row.
-    pub fn unscoped(self) -> Self {
-        Self { table: self.table.unscoped(), ..self }
+    /// For a frame that lacks the computed columns: each is spelled as its expression.
+    pub fn inlining(self) -> Self {
+        Self { inlines: true, ..self }
     }
 
     pub fn field(&self, column: usize) -> &'a Field {
@@ -48,6 +50,10 @@ impl<'a> Columns<'a> {
     }
 
     pub async fn cell(&self, column: usize) -> Result<Expr> {
+        let computed = Derived::of(self.table).into_iter().flat_map(|derived| &derived.columns);
+        if let Some((_, expression)) = computed.filter(|_| self.inlines).find(|(own, _)| *own == column) {
+            return Ok(Expr::of_sql(format!("({})", Box::pin(self.expression(expression)).await?.sql)));
+        }
         Ok(match self.field(column).origin {
             Origin::File | Origin::FileName | Origin::Computed => Expr::nested(self.frame, &[&self.field(column).name]),
             Origin::Path { column: root, .. } => path::cell(self.table, self.frame, root, column).await,
@@ -81,8 +87,22 @@ impl<'a> Columns<'a> {
         Ok(parts)
     }
 
-    pub async fn expression(&self, expression: &computed::Expr) -> Result<Expr> {
-        Ok(Expr::of_sql(expression.text().into()))
+    pub async fn expression(&self, expression: &expr::Expr) -> Result<Expr> {
+        // Spelling a leaf reads its column, which takes time, so the first pass only lists them.
+        let mut leaves = Vec::new();
+        expression.sql(&mut |leaf| {
+            leaves.push(leaf);
+            String::new()
+        });
+        let mut spelled = Vec::new();
+        for leaf in leaves {
+            spelled.push(match leaf {
+                Leaf::Column(column) => self.cell(column).await?,
+                Leaf::Read { column, purpose, options } => self.read(ReadColumn { column, options }, purpose).await?,
+            });
+        }
+        let mut spelled = spelled.into_iter();
+        Ok(Expr::of_sql(expression.sql(&mut |_| spelled.next().expect("both passes meet the same leaves").sql)))
     }
 }
 

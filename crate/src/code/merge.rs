@@ -27,7 +27,7 @@ pub async fn statements(terms: &Terms<'_>) -> Result<Code> {
                 (key, order) = (terms.columns.key(spec).await?, terms.order(by).await?);
             }
             Step::Delete { condition } => {
-                is_delete = Some(terms.columns.expression(condition).await?.sql);
+                is_delete = Some(terms.expression(condition).await?.sql);
                 continue;
             }
             Step::Rank { function: WindowFunction::Rank, .. } => return Err(CodeError::MergeOfTies.into()),

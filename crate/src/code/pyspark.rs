@@ -104,9 +104,9 @@ impl<'a> Script<'a> {
     async fn add(&mut self, step: &Step) -> Result<()> {
         let terms = self.terms;
         match step {
-            Step::Filter { condition, .. } => self.keep(&terms.columns.unscoped().expression(condition).await?.sql),
+            Step::Filter { condition, .. } => self.keep(&terms.filter(condition).await?.sql),
             Step::Compute { column, expression } => {
-                let value = terms.columns.expression(expression).await?;
+                let value = terms.expression(expression).await?;
                 self.add_column(terms.plan.table.fields[*column].name.clone(), value);
             }
             Step::PassNullKeys { key } => {
@@ -167,8 +167,8 @@ impl<'a> Script<'a> {
             }
             Step::Delete { condition } => {
                 self.rejoin();
-                self.barrier(terms.needs_barrier(true, &condition.columns()));
-                self.keep(&format!("({}) IS NOT TRUE", terms.columns.expression(condition).await?.sql));
+                self.barrier(terms.needs_barrier(condition.can_fail(), &condition.columns()));
+                self.keep(&format!("({}) IS NOT TRUE", terms.expression(condition).await?.sql));
             }
         }
         Ok(())

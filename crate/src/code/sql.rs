@@ -72,15 +72,14 @@ impl<'a> Steps<'a> {
         let terms = self.terms;
         match step {
             Step::Filter { condition, .. } => {
-                let condition = terms.columns.unscoped().expression(condition).await?.sql;
+                let condition = terms.filter(condition).await?.sql;
                 self.query.conditions.push(condition);
             }
             Step::Compute { column, expression } => {
                 if expression.columns().iter().any(|&column| terms.columns.is_computed(column)) {
                     self.settle();
                 }
-                let (value, name) =
-                    (terms.columns.expression(expression).await?, &terms.plan.table.fields[*column].name);
+                let (value, name) = (terms.expression(expression).await?, &terms.plan.table.fields[*column].name);
                 self.query.add_column(format!("{} AS {}", value.sql, backticked(name)));
                 (self.stage, self.has_computed) = ("computed", true);
             }
@@ -136,9 +135,9 @@ impl<'a> Steps<'a> {
             }
             Step::Delete { condition } => {
                 self.rejoin();
-                self.barrier(terms.needs_barrier(true, &condition.columns()));
+                self.barrier(terms.needs_barrier(condition.can_fail(), &condition.columns()));
                 self.settle();
-                let condition = terms.columns.expression(condition).await?.sql;
+                let condition = terms.expression(condition).await?.sql;
                 self.query.conditions.push(format!("({condition}) IS NOT TRUE"));
             }
         }

@@ -1,11 +1,14 @@
 //! What the steps of a run's plan name, as Spark expressions, and what else both languages ask of a plan.
 
+use std::rc::Rc;
+
 use super::columns::{Columns, check_comparable};
 use super::expr::Expr;
 use super::source::{Mode, Source};
 use crate::engine::batch::ranking::{Criterion, Term};
 use crate::engine::run::Run;
 use crate::error::Result;
+use crate::expr;
 use crate::plan::{Plan, SortBy, SortKey, Step};
 use crate::table::keys::KeySpec;
 use crate::table::{Field, Table};
@@ -18,8 +21,10 @@ pub const BARRIER_REASON: &str = "Always true. Without it Spark may run the next
 pub struct Terms<'a> {
     pub run: &'a Run,
     pub plan: &'a Plan,
-    /// On a frame that has the computed columns.
+    /// For the steps that deduplicate. A value is spelled for the cells that reach its step, and no others.
     pub columns: Columns<'a>,
+    /// The table within the filter.
+    passing: Rc<Table>,
 }
 
 /// A sort key, with its value spelled.
@@ -43,7 +48,19 @@ impl Order {
 
 impl<'a> Terms<'a> {
     pub fn new(run: &'a Run) -> Self {
-        Self { run, plan: &run.job.plan, columns: Columns::new(&run.job.table) }
+        let (plan, filter) = (&run.job.plan, run.job.filter.as_ref());
+        let passing = filter.map_or_else(|| plan.table.clone(), |(_, passes)| plan.table.within(passes.clone()).into());
+        Self { run, plan, columns: Columns::new(&run.job.table), passing }
+    }
+
+    /// The condition of `Filter`, which sees every row.
+    pub async fn filter(&self, condition: &expr::Expr) -> Result<Expr> {
+        Columns::new(&self.plan.table).expression(condition).await
+    }
+
+    /// That of a later step.
+    pub async fn expression(&self, expression: &expr::Expr) -> Result<Expr> {
+        Columns::new(&self.passing).expression(expression).await
     }
 
     pub async fn order(&self, keys: &[SortKey]) -> Result<Vec<Order>> {
@@ -66,7 +83,7 @@ impl<'a> Terms<'a> {
 
     /// Whether the key has no null part.
     pub async fn has_key(&self, key: &KeySpec) -> Result<Expr> {
-        let parts = self.columns.key(&KeySpec { matching: Default::default(), ..key.clone() }).await?;
+        let parts = Columns::new(&self.passing).key(&KeySpec { matching: Default::default(), ..key.clone() }).await?;
         Ok(Expr::joined("&", &Vec::from_iter(parts.iter().map(Expr::is_not_null))))
     }
 
@@ -75,7 +92,7 @@ impl<'a> Terms<'a> {
     pub fn needs_barrier(&self, may_fail: bool, columns: &[usize]) -> bool {
         let steps = &self.plan.steps;
         let is_computed = |&column: &usize| self.columns.is_computed(column);
-        let fails = |step: &Step| matches!(step, Step::Compute { .. });
+        let fails = |step: &Step| matches!(step, Step::Compute { expression, .. } if expression.can_fail());
         steps.iter().any(|step| matches!(step, Step::Filter { .. } | Step::AntiJoin { .. }))
             && (may_fail || columns.iter().any(is_computed) && steps.iter().any(fails))
     }
