@@ -5,9 +5,10 @@ use std::pin::Pin;
 use std::rc::Rc;
 
 use js_sys::{Array, Uint8Array, Uint32Array};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::api::{Id, Reply, Session};
+use crate::api::{Argument, Id, Reply, Session};
 use crate::error::{Error, Failure, Result};
 use crate::work::{self, Polled};
 
@@ -21,11 +22,29 @@ pub fn last_panic() -> Option<String> {
     LAST_PANIC.take()
 }
 
-/// Errors are thrown as JSON text.
+impl Reply for JsValue {
+    fn plain(value: &impl Serialize) -> Self {
+        value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).ok().expect("a reply is plain data")
+    }
+
+    fn rows(rows: Vec<u32>) -> Self {
+        Uint32Array::from(&rows[..]).into()
+    }
+
+    fn file(parts: Vec<Vec<u8>>) -> Self {
+        parts.into_iter().map(|part| Uint8Array::from(&part[..])).collect::<Array>().into()
+    }
+}
+
+/// Errors are thrown as plain objects, unlike a trap.
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
-        serde_json::to_string(&Failure::from(&error)).expect("an error is plain data").into()
+        Self::plain(&Failure::from(&error))
     }
+}
+
+fn argument(value: JsValue) -> Argument {
+    serde_wasm_bindgen::from_value(value).unwrap_or_default()
 }
 
 #[wasm_bindgen]
@@ -39,8 +58,8 @@ impl Engine {
     }
 
     #[wasm_bindgen(js_name = beginFile)]
-    pub fn begin_file(&self, table: Id, name: String, size: f64, head: &[u8], options: &str) -> Result<()> {
-        self.0.begin_file(table, name, size as u64, head, options)
+    pub fn begin_file(&self, table: Id, name: String, size: f64, head: &[u8], options: JsValue) -> Result<()> {
+        self.0.begin_file(table, name, size as u64, head, &argument(options))
     }
 
     /// Copies straight into the file's own buffer.
@@ -49,29 +68,24 @@ impl Engine {
         self.0.extend_file(table, |file| file.extend(chunk.length() as usize, |room| chunk.copy_to_uninit(room)));
     }
 
-    pub fn start(&self, name: String, args: String) -> Call {
-        let session = self.0.clone();
+    pub fn start(&self, name: String, args: &Array) -> Call {
+        let (session, args) = (self.0.clone(), Vec::from_iter(args.iter().map(argument)));
         Call(Box::pin(async move { session.call(&name, &args).await }))
     }
 }
 
 /// Freeing a call before its end cancels it.
 #[wasm_bindgen]
-pub struct Call(Pin<Box<dyn Future<Output = Result<Reply>>>>);
+pub struct Call(Pin<Box<dyn Future<Output = Result<JsValue>>>>);
 
 #[wasm_bindgen]
 impl Call {
-    /// Runs one slice. Returns the reply or, until there is one, whether the call is waiting for another.
-    #[wasm_bindgen(unchecked_return_type = "string | Uint32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>[] | boolean")]
+    /// Runs one slice. Returns the reply in an array or, until there is one, whether the call is waiting for another.
+    #[wasm_bindgen(unchecked_return_type = "[unknown] | boolean")]
     pub fn step(&mut self) -> Result<JsValue> {
-        let reply = match work::step(self.0.as_mut()) {
-            Polled::Done(reply) => reply?,
-            step => return Ok(matches!(step, Polled::Waiting).into()),
-        };
-        Ok(match reply {
-            Reply::Json(json) => json.into(),
-            Reply::Rows(rows) => Uint32Array::from(&rows[..]).into(),
-            Reply::File(parts) => parts.into_iter().map(|part| Uint8Array::from(&part[..])).collect::<Array>().into(),
+        Ok(match work::step(self.0.as_mut()) {
+            Polled::Done(reply) => Array::of1(&reply?).into(),
+            step => matches!(step, Polled::Waiting).into(),
         })
     }
 

@@ -1,12 +1,13 @@
 // One worker, and the requests that wait on it. None is left waiting when the worker fails.
+import { plainCopy } from "./arguments.js";
 import { cancelled, DedupError, fromEngine } from "./error.js";
-import type { Build, CallName, CallOptions, FromWorker, Reply, Request } from "./messages.js";
+import type { Build, CallName, CallOptions, FromWorker, Request } from "./messages.js";
 import { compile, startThread, type Thread } from "./platform.js";
-import type { Calls, Failure } from "./types.generated.js";
+import type { Calls } from "./types.generated.js";
 
 interface Pending extends CallOptions {
   request: Request;
-  resolve(reply: Reply): void;
+  resolve(reply: unknown): void;
   reject(error: DedupError): void;
 }
 
@@ -68,11 +69,10 @@ export class Connection {
     args: Parameters<Calls[N]>,
     options?: CallOptions,
   ): Promise<ReturnType<Calls[N]>> {
-    const reply = await this.send({ kind: "call", name, args: JSON.stringify(args) }, options);
-    return (typeof reply === "string" ? JSON.parse(reply) : reply) as ReturnType<Calls[N]>;
+    return (await this.send({ kind: "call", name, args: plainCopy(args) }, options)) as ReturnType<Calls[N]>;
   }
 
-  send(request: Request, { signal, onProgress }: CallOptions = {}): Promise<Reply> {
+  send(request: Request, { signal, onProgress }: CallOptions = {}): Promise<unknown> {
     if (this.#failure || signal?.aborted) return Promise.reject(this.#failure ?? cancelled());
     const id = this.#nextId++;
     const cancel = (): void => {
@@ -84,7 +84,7 @@ export class Connection {
       thread.hold(this.#pending.size > 0);
       thread.post({ ...request, id }, request.kind === "extendFile" ? [request.chunk.buffer] : []);
     });
-    return new Promise<Reply>((resolve, reject) => {
+    return new Promise<unknown>((resolve, reject) => {
       this.#pending.set(id, { request, onProgress, resolve, reject });
     }).finally(() => signal?.removeEventListener("abort", cancel));
   }
@@ -118,7 +118,7 @@ export class Connection {
     }
     this.memory = message.memory;
     if (message.kind === "reply") return pending?.resolve(message.reply);
-    pending?.reject(fromEngine(JSON.parse(message.json) as Failure));
+    pending?.reject(fromEngine(message.failure));
   }
 }
 

@@ -1,3 +1,4 @@
+import { checked } from "./arguments.js";
 import type { Handle } from "./handle.js";
 import type { CallOptions } from "./messages.js";
 import type { GridRow } from "./types.generated.js";
@@ -13,11 +14,8 @@ export class Grid {
   ) {}
 
   /** `columns` counts in the table's `allColumns`, once those in `first` are moved to the front. */
-  window(
-    rows: Span,
-    columns: Span,
-    { first = [], ...options }: CallOptions & { first?: number[] } = {},
-  ): Promise<GridRow[]> {
+  async window(rows: Span, columns: Span, given?: CallOptions & { first?: number[] }): Promise<GridRow[]> {
+    const { first = [], ...options } = checked(given);
     return this.handle.call("gridWindow", [rows, columns, first], options);
   }
 

@@ -1,6 +1,7 @@
 // Tables, results and grids live in the shared worker, but each remembers how it was made. So the worker can be
 // replaced at any time (after a crash, to load the full build, to give memory back), and what is still open is made
 // again there when it is next used.
+import { checked } from "./arguments.js";
 import { Connection, moduleOf, replaced } from "./connection.js";
 import { cancelled, DedupError, hasCode } from "./error.js";
 import type { Build, CallName, CallOptions } from "./messages.js";
@@ -75,7 +76,8 @@ export class Handle {
     for (const input of inputs) input.#users++;
   }
 
-  static async create<T>(make: Make<T>, inputs: Handle[], options: CallOptions = {}, bytes = 0): Promise<[Handle, T]> {
+  static async create<T>(make: Make<T>, inputs: Handle[], given?: CallOptions, bytes = 0): Promise<[Handle, T]> {
+    const options = checked(given);
     for (const input of inputs) input.#checkOpen();
     const handle = new Handle(make, inputs, bytes);
     try {
@@ -96,9 +98,10 @@ export class Handle {
   async call<N extends CallName>(
     name: N,
     rest: Parameters<Calls[N]> extends [number, ...infer Rest] ? Rest : never,
-    options: CallOptions = {},
+    given?: CallOptions,
     others: Handle[] = [],
   ): Promise<ReturnType<Calls[N]>> {
+    const options = checked(given);
     return withConnection(async (connection) => {
       for (const handle of [this, ...others]) {
         handle.#checkOpen();

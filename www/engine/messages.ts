@@ -1,5 +1,5 @@
 // What passes between the client and the worker.
-import type { Calls } from "./types.generated.js";
+import type { Calls, Failure, ReadOptions } from "./types.generated.js";
 
 /** The lean build reads UTF-8 CSV. The full one reads everything, and loads only when a file needs it. */
 export type Build = "lean" | "full";
@@ -19,8 +19,8 @@ export interface CallOptions {
 }
 
 export type Request =
-  | { kind: "call"; name: CallName; args: string }
-  | { kind: "beginFile"; table: number; name: string; size: number; head: Uint8Array; options: string }
+  | { kind: "call"; name: CallName; args: unknown[] }
+  | { kind: "beginFile"; table: number; name: string; size: number; head: Uint8Array; options: ReadOptions }
   | { kind: "extendFile"; table: number; chunk: Uint8Array<ArrayBuffer> }
   | { kind: "readBlob"; table: number; blob: Blob };
 
@@ -29,11 +29,8 @@ export type ToWorker =
   | { kind: "cancel"; id: number }
   | (Request & { id: number });
 
-/** JSON text, a list of rows, or a file's bytes in pieces. */
-export type Reply = string | Uint32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>[];
-
 export type FromWorker =
-  | { kind: "reply"; id: number; reply: Reply; memory: number }
-  | { kind: "failure"; id: number; json: string; memory: number }
+  | { kind: "reply"; id: number; reply: unknown; memory: number }
+  | { kind: "failure"; id: number; failure: Failure; memory: number }
   | { kind: "progress"; id: number; progress: Progress }
   | { kind: "crash"; id: number; panic: string | undefined; cause: string };

@@ -1,3 +1,4 @@
+import { checked, instance, plainCopy } from "./arguments.js";
 import type { Handle, Make } from "./handle.js";
 import type { CallOptions } from "./messages.js";
 import { Report } from "./report.js";
@@ -50,7 +51,7 @@ export class Result {
 
   /** The share of rows removed, against `expected` or else the recipe's `expectedRate`. */
   async rates(expected?: Types.ExpectedRate, options?: CallOptions): Promise<Report & Types.RateReport> {
-    const fixed = structuredClone(expected ?? null);
+    const fixed = plainCopy(expected ?? null);
     const make: Make<Types.RateReport> = (connection, id, options) =>
       connection.call("rates", [id, this.handle.id, fixed], options);
     return Report.create(make, [this.handle], options);
@@ -71,16 +72,13 @@ export class Result {
   }
 
   /** The stream at a step. With a `leader`, the step is that result's, and this one keeps pace with it. */
-  snapshot(
+  async snapshot(
     step: Types.Step,
-    { leader, listed = 50, ...options }: CallOptions & { leader?: Result; listed?: number } = {},
+    given?: CallOptions & { leader?: Result; listed?: number },
   ): Promise<Types.Snapshot> {
-    return this.handle.call(
-      "snapshot",
-      [step, leader?.handle.id ?? null, listed],
-      options,
-      leader ? [leader.handle] : [],
-    );
+    const { leader, listed = 50, ...options } = checked(given);
+    const handle = leader == null ? null : instance("leader", leader, Result, "a result of run()").handle;
+    return this.handle.call("snapshot", [step, handle?.id ?? null, listed], options, handle ? [handle] : []);
   }
 
   /** When a row arrives, and its key's stays in state. */
@@ -104,7 +102,8 @@ export class Result {
   }
 
   /** The smallest delay at which this data loses and leaks nothing, or the reason that there is none. */
-  adviseDelay({ resolution, ...options }: CallOptions & { resolution?: string } = {}): Promise<Types.DelayAdvice> {
+  async adviseDelay(given?: CallOptions & { resolution?: string }): Promise<Types.DelayAdvice> {
+    const { resolution, ...options } = checked(given);
     return this.handle.call("adviseDelay", [resolution ?? null], options);
   }
 
@@ -124,7 +123,8 @@ export class Result {
   }
 
   /** Rows in file order, by default the kept ones; or the policy; or the recipe. */
-  async export({ signal, onProgress, ...file }: Types.ExportOptions & CallOptions): Promise<Blob> {
+  async export(given: Types.ExportOptions & CallOptions): Promise<Blob> {
+    const { signal, onProgress, ...file } = checked(given);
     const parts = await this.handle.call("export", [file], { signal, onProgress });
     return new Blob(await asBlobs(parts), { type: MEDIA_TYPES[file.format] });
   }
@@ -140,10 +140,8 @@ export class Result {
   }
 
   /** The code, and whether it reads our CSV export because Spark can't read the original file. */
-  codeReport(
-    language: Types.Language,
-    { signal, onProgress, ...code }: Types.CodeOptions & CallOptions = {},
-  ): Promise<Types.Code> {
+  async codeReport(language: Types.Language, given?: Types.CodeOptions & CallOptions): Promise<Types.Code> {
+    const { signal, onProgress, ...code } = checked(given);
     return this.handle.call("code", [language, code], { signal, onProgress });
   }
 

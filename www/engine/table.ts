@@ -1,4 +1,4 @@
-import { DedupError } from "./error.js";
+import { checked, instance, plainCopy } from "./arguments.js";
 import { Grid } from "./grid.js";
 import { Handle, lull, type Make } from "./handle.js";
 import type { CallOptions } from "./messages.js";
@@ -23,7 +23,9 @@ export interface ColumnInfo {
 const SMALL_BYTES = 8 << 20;
 
 /** Opens a file, or several as one table. The format is known from the content. */
-export async function open(input: Input | Input[], { signal, onProgress, ...read }: OpenOptions = {}): Promise<Table> {
+export async function open(input: Input | Input[], given?: OpenOptions): Promise<Table> {
+  const { signal, onProgress, ...rest } = checked(given);
+  const read = plainCopy(rest);
   const uploads = Array.isArray(input)
     ? input.map((file, index) => new Upload(file, `file ${index + 1}`))
     : [new Upload(input, "")];
@@ -39,6 +41,8 @@ export async function open(input: Input | Input[], { signal, onProgress, ...read
   else void lull().then(() => table.handle.isClosed || keep());
   return table;
 }
+
+const checkTable = (name: string, table: Table): Table => instance(name, table, Table, "a table from open()");
 
 export class Table {
   readonly rowCount: number;
@@ -64,11 +68,11 @@ export class Table {
     handle.bytes = Math.max(handle.bytes, info.rowCount * this.columns.length * 2);
   }
 
-  async run(recipe: Types.Recipe, { processed, ...options }: RunOptions = {}): Promise<Result> {
-    if (processed && !(processed instanceof Table))
-      throw new DedupError("invalid-argument", "processed must be a table from open().");
+  async run(recipe: Types.Recipe, given?: RunOptions): Promise<Result> {
+    const { processed, ...options } = checked(given);
+    if (processed != null) checkTable("processed", processed);
     // A copy, because the run may be made again after the caller has changed theirs.
-    const fixed = JSON.parse(JSON.stringify(recipe ?? null)) as Types.Recipe;
+    const fixed = plainCopy(recipe);
     const make: Make<Types.RunInfo> = (connection, id, options) =>
       connection.call("run", [id, this.handle.id, processed?.handle.id ?? null, fixed], options);
     return new Result(
@@ -82,28 +86,27 @@ export class Table {
   }
 
   /** The audit with its totals, and with a `limit`, only that many groups: those with the most replays. */
-  auditReport(
-    audit: Types.AuditOptions,
-    { limit, ...options }: CallOptions & { limit?: number } = {},
-  ): Promise<Types.AuditReport> {
+  async auditReport(audit: Types.AuditOptions, given?: CallOptions & { limit?: number }): Promise<Types.AuditReport> {
+    const { limit, ...options } = checked(given);
     return this.handle.call("audit", [audit, limit ?? null], options);
   }
 
   /** Likely keys, ordering and event-time columns. With `sample`, it answers at once, and counts only some rows. */
-  advise({ sample = false, ...options }: CallOptions & { sample?: boolean } = {}): Promise<Types.KeyAdvice> {
+  async advise(given?: CallOptions & { sample?: boolean }): Promise<Types.KeyAdvice> {
+    const { sample = false, ...options } = checked(given);
     return this.handle.call("advise", [!sample], options);
   }
 
   /** The columns that this table and `right` likely join on, going by the values that match. */
   async adviseJoin(right: Table, options?: CallOptions): Promise<Types.JoinAdvice> {
-    if (!(right instanceof Table)) throw new DedupError("invalid-argument", "right must be a table from open().");
+    checkTable("right", right);
     return this.handle.call("adviseJoin", [right.handle.id], options, [right.handle]);
   }
 
   /** What joining this table with `right` would produce, without building it. */
   async checkJoin(right: Table, join: Types.JoinOptions, options?: CallOptions): Promise<Report & Types.JoinReport> {
-    if (!(right instanceof Table)) throw new DedupError("invalid-argument", "right must be a table from open().");
-    const fixed = structuredClone(join);
+    checkTable("right", right);
+    const fixed = plainCopy(join);
     const make: Make<Types.JoinReport> = (connection, id, options) =>
       connection.call("checkJoin", [id, this.handle.id, right.handle.id, fixed], options);
     return Report.create(make, [this.handle, right.handle], options);
@@ -119,18 +122,20 @@ export class Table {
   }
 
   /** The code, and whether it reads our CSV export because Spark can't read the original file. */
-  auditCodeReport(
+  async auditCodeReport(
     audit: Types.AuditOptions,
     language: Types.Language,
-    { signal, onProgress, ...code }: Types.CodeOptions & CallOptions = {},
+    given?: Types.CodeOptions & CallOptions,
   ): Promise<Types.Code> {
+    const { signal, onProgress, ...code } = checked(given);
     return this.handle.call("auditCode", [audit, language, code], { signal, onProgress });
   }
 
   /** The rows, with the verdicts of `results`, to read one window at a time. */
   async grid(results: Result[] = [], grid: Partial<Types.GridOptions> = {}, options?: CallOptions): Promise<Grid> {
-    const settings: Types.GridOptions = { filter: "all", order: "file", search: "", ...grid };
-    const handles = results.map((result) => result.handle);
+    const settings: Types.GridOptions = { filter: "all", order: "file", search: "", ...plainCopy(grid) };
+    const listed = instance("results", results, Array, "an array");
+    const handles = listed.map((result) => instance("Each result", result, Result, "a result of run()").handle);
     const make: Make<number> = (connection, id, options) =>
       connection.call("grid", [id, this.handle.id, handles.map((handle) => handle.id), settings], options);
     return new Grid(...(await Handle.create(make, [this.handle, ...handles], options)));
@@ -138,7 +143,7 @@ export class Table {
 
   /** A new table, with edits made or faults injected. It stays open for as long as this one does. */
   async edit(changes: Types.Change[], options?: CallOptions): Promise<Table> {
-    const fixed = structuredClone(changes);
+    const fixed = plainCopy(changes);
     const make: Make<Types.TableInfo> = (connection, id, options) =>
       connection.call("edit", [id, this.handle.id, fixed], options);
     return new Table(...(await Handle.create(make, [this.handle], options)));
@@ -146,7 +151,7 @@ export class Table {
 
   /** This table with computed columns, for audits, joins, advice and grids. Recipes with the same ones reuse them. */
   async derive(settings: Types.Derivation, options?: CallOptions): Promise<Table> {
-    const fixed = structuredClone(settings);
+    const fixed = plainCopy(settings);
     const make: Make<Types.TableInfo> = (connection, id, options) =>
       connection.call("derive", [id, this.handle.id, fixed], options);
     return new Table(...(await Handle.create(make, [this.handle], options)));

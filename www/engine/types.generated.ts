@@ -686,6 +686,10 @@ line?: number,
  */
 row?: number, column?: string,
 /**
+ * The name of an argument that is not of its type.
+ */
+argument?: string,
+/**
  * The path of a member of the recipe or the options, such as `stream.delay` or `computed.id`.
  */
 setting?: string,

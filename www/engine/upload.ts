@@ -35,10 +35,10 @@ export class Upload {
     if (this.#data instanceof Blob) this.#data = copies.get(this.#data) ?? this.#data;
     const { name, size } = this;
     const head = await this.#read(0, HEAD_BYTES);
-    await connection.send({ kind: "beginFile", table, name, size, head, options: JSON.stringify(read) }, options);
+    await connection.send({ kind: "beginFile", table, name, size, head, options: read }, options);
     if (!(this.#data instanceof Blob && workerReadsBlobs())) return this.#sendChunks(connection, table, options);
     const sent = await connection.send({ kind: "readBlob", table, blob: this.#data }, options);
-    if (Number(sent) !== size) throw this.#unreadable();
+    if (sent !== size) throw this.#unreadable();
   }
 
   /** Has the browser copy a file, so that its table can be made again whatever happens on the disk. */
@@ -54,7 +54,7 @@ export class Upload {
     for (let start = 0; start < size; start += CHUNK_BYTES) {
       const chunk = await this.#read(start, CHUNK_BYTES);
       const sending = connection.send({ kind: "extendFile", table, chunk }, options).then((returned) => {
-        this.#sent[start / CHUNK_BYTES] ??= returned[0] as Chunk;
+        this.#sent[start / CHUNK_BYTES] ??= returned as Chunk;
       });
       // Awaited below, unless an earlier chunk fails first.
       sending.catch(() => {});

@@ -1,7 +1,8 @@
 // Runs calls a slice at a time, so that cancels and row windows get their turn during long work.
 import * as full from "../../build/wasm/full/full.js";
 import * as lean from "../../build/wasm/lean/lean.js";
-import type { Build, FromWorker, Progress, Reply, Request, ToWorker } from "./messages.js";
+import type { Build, FromWorker, Progress, Request, ToWorker } from "./messages.js";
+import type { Failure } from "./types.generated.js";
 
 declare const setImmediate: ((run: () => void) => void) | undefined;
 
@@ -36,6 +37,9 @@ function post(message: FromWorker, transfer: Transferable[] = []): void {
   port.postMessage(message, transfer);
 }
 
+/** The engine's own errors. Anything else that it throws leaves it in an unknown state. */
+const isFailure = (error: unknown): error is Failure => error instanceof Object && "choices" in error;
+
 async function answer(request: Request & { id: number }): Promise<void> {
   const { id } = request;
   let started: Runtime | undefined;
@@ -43,29 +47,26 @@ async function answer(request: Request & { id: number }): Promise<void> {
   try {
     started = await runtime;
     const reply = await perform(started.engine, request);
-    const buffers = typeof reply === "string" ? [] : [reply].flat().map((part) => part.buffer);
+    const buffers = [reply].flat().flatMap((part) => (ArrayBuffer.isView(part) ? [part.buffer] : []));
     post({ kind: "reply", id, reply, memory: started.memory.buffer.byteLength }, buffers);
   } catch (error) {
-    // The engine throws its own errors as JSON text. Anything else leaves it in an unknown state.
-    if (typeof error === "string")
-      post({ kind: "failure", id, json: error, memory: started?.memory.buffer.byteLength ?? 0 });
+    if (isFailure(error)) post({ kind: "failure", id, failure: error, memory: started?.memory.buffer.byteLength ?? 0 });
     else post({ kind: "crash", id, panic: started?.lastPanic(), cause: String(error) });
   } finally {
     running.delete(id);
   }
 }
 
-async function perform(engine: lean.Engine, request: Request & { id: number }): Promise<Reply> {
+async function perform(engine: lean.Engine, request: Request & { id: number }): Promise<unknown> {
   switch (request.kind) {
     case "beginFile":
-      engine.beginFile(request.table, request.name, request.size, request.head, request.options);
-      return "null";
+      return engine.beginFile(request.table, request.name, request.size, request.head, request.options);
     case "extendFile":
       engine.extendFile(request.table, request.chunk);
       // Back to the client, which keeps it to reopen the table after a crash.
-      return [request.chunk];
+      return request.chunk;
     case "readBlob":
-      return JSON.stringify(await readBlob(engine, request));
+      return readBlob(engine, request);
     case "call":
       return runInSlices(engine.start(request.name, request.args), request.id);
   }
@@ -106,18 +107,18 @@ async function readBlob(
   return bytes;
 }
 
-async function runInSlices(call: lean.Call, id: number): Promise<Reply> {
+async function runInSlices(call: lean.Call, id: number): Promise<unknown> {
   const pace = pacer(id, () => ({ stage: call.stage(), fraction: call.fraction() }));
-  let step: Reply | boolean = false;
+  let step: [reply: unknown] | boolean = false;
   try {
     while (running.has(id) && typeof (step = call.step()) === "boolean") await pace(step);
   } catch (error) {
     // After a trap the call is still borrowed, and freeing it would hide the cause.
-    if (typeof error === "string") call.free();
+    if (isFailure(error)) call.free();
     throw error;
   }
   call.free();
-  return typeof step === "boolean" ? "null" : step;
+  return typeof step === "boolean" ? null : step[0];
 }
 
 const waiting: (() => void)[] = [];

@@ -1,5 +1,6 @@
-//! The calls that a client can make, as JSON in and JSON out. `calls!` lists each once, for Rust and TypeScript.
+//! The calls that a client can make, in plain data. `calls!` lists each once, for Rust and TypeScript.
 
+mod argument;
 mod checks;
 #[cfg(feature = "full")]
 mod exports;
@@ -11,8 +12,6 @@ mod tables;
 use std::pin::Pin;
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
 use ts_rs::TS;
 
 #[cfg(feature = "full")]
@@ -38,16 +37,18 @@ use crate::report::stream::step::{Snapshot, Step};
 use crate::report::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
 #[cfg(feature = "full")]
 use crate::write::{ExportOptions, ExportRows};
+pub use argument::Argument;
 use results::RunInfo;
 pub use session::{Id, Session};
 use streams::RowPlace;
 use tables::{ColumnGuess, TableInfo};
 
-pub enum Reply {
-    Json(String),
-    Rows(Vec<u32>),
+/// A reply, in the host's own form.
+pub trait Reply {
+    fn plain(value: &impl Serialize) -> Self;
+    fn rows(rows: Vec<u32>) -> Self;
     /// A file's bytes, in pieces.
-    File(Vec<Vec<u8>>),
+    fn file(parts: Vec<Vec<u8>>) -> Self;
 }
 
 #[derive(TS)]
@@ -59,24 +60,24 @@ pub struct RowList(pub Vec<u32>);
 pub struct FileParts(pub Vec<Vec<u8>>);
 
 trait IntoReply {
-    fn into_reply(self) -> Reply;
+    fn into_reply<R: Reply>(self) -> R;
 }
 
 impl<T: Serialize> IntoReply for T {
-    fn into_reply(self) -> Reply {
-        Reply::Json(serde_json::to_string(&self).expect("replies are plain data"))
+    fn into_reply<R: Reply>(self) -> R {
+        R::plain(&self)
     }
 }
 
 impl IntoReply for RowList {
-    fn into_reply(self) -> Reply {
-        Reply::Rows(self.0)
+    fn into_reply<R: Reply>(self) -> R {
+        R::rows(self.0)
     }
 }
 
 impl IntoReply for FileParts {
-    fn into_reply(self) -> Reply {
-        Reply::File(self.0)
+    fn into_reply<R: Reply>(self) -> R {
+        R::file(self.0)
     }
 }
 
@@ -86,26 +87,15 @@ fn boxed<'a, T>(call: impl Future<Output = T> + 'a) -> Pin<Box<dyn Future<Output
     Box::pin(call)
 }
 
-/// From a parsed value, because reading each type straight from text takes more code.
-fn argument<T: DeserializeOwned>(name: &'static str, json: Option<&Value>) -> Result<T> {
-    serde_path_to_error::deserialize(json.unwrap_or(&Value::Null)).map_err(|error| bad_argument(name, &error))
-}
-
-fn bad_argument(name: &'static str, error: &serde_path_to_error::Error<serde_json::Error>) -> Error {
-    let bad = Error::new(CallError::BadArgument { name, problem: error.inner().to_string() });
-    if error.path().iter().len() == 0 { bad } else { bad.in_setting(&error.path().to_string()) }
-}
-
 macro_rules! calls {
     ($($(#[$only:meta])? $name:literal => $method:ident($($argument:ident: $type:ty),*) -> $reply:ty;)*) => {
         impl Session {
-            /// `arguments` is a JSON array.
-            pub async fn call(&self, name: &str, arguments: &str) -> Result<Reply> {
-                let arguments: Value = serde_json::from_str(arguments).unwrap_or_default();
-                let mut arguments = arguments.as_array().into_iter().flatten();
+            pub async fn call<R: Reply>(&self, name: &str, arguments: &[Argument]) -> Result<R> {
+                let mut arguments = arguments.iter();
+                let mut next = || arguments.next().unwrap_or(&Argument::Null);
                 match name {
                     $($(#[$only])? $name => {
-                        $(let $argument: $type = argument(stringify!($argument), arguments.next())?;)*
+                        $(let $argument: $type = next().read(stringify!($argument))?;)*
                         let reply: $reply = boxed(self.$method($($argument),*)).await?;
                         Ok(reply.into_reply())
                     })*

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
+use super::Argument;
 use crate::error::{CallError, Result};
 use crate::read::{self, File};
 
@@ -40,15 +41,11 @@ impl Session {
     }
 
     /// Makes room for a file of `size` bytes that starts with `head`. `open` reports any fault in the `options`.
-    pub fn begin_file(&self, table: Id, name: String, size: u64, head: &[u8], options: &str) -> Result<()> {
+    pub fn begin_file(&self, table: Id, name: String, size: u64, head: &[u8], options: &Argument) -> Result<()> {
         let mut uploads = self.uploads.borrow_mut();
         let files = uploads.entry(table).or_default();
         read::admit(files.iter().map(|file| file.bytes().len() as u64).sum::<u64>() + size, head)?;
-        files.push(File::arriving(
-            name,
-            size as usize,
-            super::argument("options", serde_json::from_str(options).ok().as_ref()).ok(),
-        )?);
+        files.push(File::arriving(name, size as usize, options.read("options").ok())?);
         Ok(())
     }
 

@@ -1,3 +1,5 @@
+use std::rc::Rc;
+
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -5,7 +7,7 @@ use super::{Id, RowList, Session};
 use crate::engine::job::Job;
 use crate::engine::run::Run;
 use crate::engine::stream::timeline::Batch;
-use crate::error::Result;
+use crate::error::{CallError, Result};
 use crate::plan::Plan;
 use crate::plan::recipe::Recipe;
 use crate::report::stream::diagnosis::Diagnosis;
@@ -59,6 +61,9 @@ impl Session {
         let run = self.get::<Run>(result)?;
         if let Some(leader) = leader {
             let leader = self.get::<Run>(leader)?;
+            if !Rc::ptr_eq(leader.job.table.stored(), run.job.table.stored()) {
+                return Err(CallError::LeaderOfAnotherTable.into());
+            }
             step = run.timeline()?.follow(leader.timeline()?, leader.timeline()?.clamp(step)?);
         }
         run.snapshot(step, listed)

@@ -1,6 +1,6 @@
 //! A call that can't be answered as it was made.
 
-use super::ErrorCode::{self, InvalidArgument, InvalidRecipe};
+use super::ErrorCode::{self, InvalidArgument};
 use super::{Error, Wording};
 use crate::words::{count, counted};
 
@@ -9,11 +9,6 @@ pub enum CallError {
     NeedsFullEngine,
     Closed,
     UnknownCall(String),
-    /// `problem` is the deserializer's account. The position has the member at fault.
-    BadArgument {
-        name: &'static str,
-        problem: String,
-    },
     NoSuchRow {
         row: usize,
         rows: usize,
@@ -33,6 +28,7 @@ pub enum CallError {
     FirstColumns(usize),
     ForeignResult,
     NotAStream,
+    LeaderOfAnotherTable,
     NoWatermark,
     ResolutionTooFine,
     NoRowToEdit(usize),
@@ -48,16 +44,11 @@ pub enum CallError {
 }
 
 impl CallError {
-    pub(super) fn wording(&self, error: &Error) -> Wording {
+    pub(super) fn wording(&self, _: &Error) -> Wording {
         InvalidArgument.says(match self {
             Self::NeedsFullEngine => return ErrorCode::NeedsFullEngine.says("This needs the full engine."),
             Self::Closed => return ErrorCode::Closed.says("This table or result is closed."),
             Self::UnknownCall(name) => format!("There is no call {name}."),
-            Self::BadArgument { name, problem } => {
-                let code = if *name == "recipe" { InvalidRecipe } else { InvalidArgument };
-                let place = error.position().setting.as_ref().map(|path| format!(" at {path}")).unwrap_or_default();
-                return code.says(format!("Invalid {name}{place}: {problem}."));
-            }
             Self::NoSuchRow { row, rows } => {
                 format!("There is no row {row}: the table has {}, counted from 0.", counted(*rows, "row"))
             }
@@ -70,6 +61,7 @@ impl CallError {
             Self::FirstColumns(all) => format!("The columns in first must be below {all}, and each there once."),
             Self::ForeignResult => "A grid takes only results of its own table.".into(),
             Self::NotAStream => "This result is of a batch job. Add a stream to the recipe.".into(),
+            Self::LeaderOfAnotherTable => "The leader must be a result of the same table.".into(),
             Self::NoWatermark => "This stream has no watermark, so no delay changes it.".into(),
             Self::ResolutionTooFine => "The resolution must be at least 1 millisecond.".into(),
             Self::NoRowToEdit(row) => format!("An edit names row {}, which this data doesn't have.", *row as u64 + 1),

@@ -123,7 +123,7 @@ impl ColumnError {
                         "The column {column} doesn't show whether the {choice}, as with {}, and that changes the answer.",
                         example.shown(),
                     ))
-                    .advising(format!("Set its format to {} or {}.", first.name(), second.name()))
+                    .advising(format!("Set its format to \"{first}\" or \"{second}\"."))
             }
             Self::NoArrivalTime { row } => UnreadableValues
                 .says(format!("Row {} has no {column}, so its place in the stream is unknown.", row_number(*row))),

@@ -11,6 +11,7 @@
 //! assert_eq!(error.to_string(), "b.csv: The file is empty: it has no header and no rows.");
 //! ```
 
+mod argument;
 mod call;
 #[cfg(feature = "full")]
 mod code;
@@ -30,6 +31,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::options::{ReadOptions, ValueOptions};
+pub use argument::*;
 pub use call::*;
 #[cfg(feature = "full")]
 pub use code::*;
@@ -71,6 +73,7 @@ macro_rules! families {
 }
 
 families! {
+    Argument(ArgumentError),
     Call(CallError),
     #[cfg(feature = "full")]
     Code(CodeError),

@@ -20,6 +20,8 @@ pub struct Position {
     /// Of the table, from 0.
     pub row: Option<usize>,
     pub column: Option<String>,
+    /// The name of an argument that is not of its type.
+    pub argument: Option<&'static str>,
     /// The path of a member of the recipe or the options, such as `stream.delay` or `computed.id`.
     pub setting: Option<String>,
     /// The start and end of a part of an expression, in UTF-16 code units from 0.
@@ -76,6 +78,24 @@ impl Error {
     pub fn in_setting(mut self, path: &str) -> Self {
         self.0.position.setting = Some(path.into());
         self
+    }
+
+    pub fn in_argument(mut self, name: &'static str) -> Self {
+        self.0.position.argument = Some(name);
+        self
+    }
+
+    /// Puts a step before the path of the setting.
+    #[inline(never)]
+    pub fn under_member(self, name: &str) -> Self {
+        let rest = self.position().setting.as_deref().unwrap_or_default();
+        let path = [name, rest].join(if rest.is_empty() || rest.starts_with('[') { "" } else { "." });
+        self.in_setting(&path)
+    }
+
+    #[inline(never)]
+    pub fn under_item(self, index: usize) -> Self {
+        self.under_member(&format!("[{index}]"))
     }
 
     pub fn in_span(mut self, span: [usize; 2]) -> Self {

@@ -78,11 +78,6 @@ impl ValueFormat {
         }
     }
 
-    /// As a recipe spells it.
-    pub(crate) fn name(self) -> String {
-        serde_json::to_string(&self).expect("a format is plain data")
-    }
-
     pub(crate) fn label(self) -> String {
         String::from(match self {
             DecimalPoint => "Decimal point (1,234.5)",
@@ -106,13 +101,20 @@ impl ValueFormat {
     }
 }
 
+/// As a recipe names it.
+impl std::fmt::Display for ValueFormat {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        if let Pattern(pattern) = self { f.write_str(pattern) } else { Self::serialize(self, f) }
+    }
+}
+
 impl Serialize for ValueFormat {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         Self::serialize(self, serializer)
     }
 }
 
-/// The derived code is made once, for names. Made for each deserializer, it added 9 KB to the lean build.
+/// By hand, for the sake of the message about a pattern.
 impl<'de> Deserialize<'de> for ValueFormat {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(FormatVisitor)
@@ -129,7 +131,7 @@ impl<'de> Visitor<'de> for FormatVisitor {
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<ValueFormat, E> {
-        ValueFormat::deserialize(name.into_deserializer()).map_err(|error: de::value::Error| E::custom(error))
+        ValueFormat::deserialize(name.into_deserializer())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<ValueFormat, A::Error> {

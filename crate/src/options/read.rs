@@ -1,9 +1,7 @@
 //! What the user may say about a file, in place of what would be guessed.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
-use serde_with::skip_serializing_none;
+use serde_with::{As, Map, Same, skip_serializing_none};
 use ts_rs::TS;
 
 #[skip_serializing_none]
@@ -35,7 +33,8 @@ pub struct ReadOptions {
     pub records: Option<String>,
     /// Options for single files, by name. They win over those above.
     #[ts(optional, type = "Record<string, ReadOptions>")]
-    pub files: Option<BTreeMap<String, ReadOptions>>,
+    #[serde(default, with = "As::<Option<Map<Same, Same>>>")]
+    pub files: Option<Vec<(String, ReadOptions)>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
@@ -50,8 +49,17 @@ impl ReadOptions {
         Self { files: None, ..self.own_of(name).or(self) }
     }
 
-    pub(crate) fn own_of(&self, name: &str) -> Self {
-        self.files.as_ref().and_then(|files| files.get(name)).cloned().unwrap_or_default()
+    fn own_of(&self, name: &str) -> Self {
+        self.files.iter().flatten().find(|(file, _)| file == name).map(|(_, own)| own.clone()).unwrap_or_default()
+    }
+
+    /// Lays `change` over the options of the file `name`.
+    pub(crate) fn change_file(&mut self, name: &str, change: Self) {
+        let files = self.files.get_or_insert_default();
+        match files.iter_mut().find(|(file, _)| file == name) {
+            Some((_, own)) => *own = change.or(own),
+            None => files.push((name.into(), change)),
+        }
     }
 
     /// These options, and `others` where these say nothing.

@@ -60,7 +60,7 @@ pub fn about_file(mut error: Error, name: &str, several: bool, unread: &[File], 
         if several || given.files.is_some() {
             *options = given.clone();
             for &name in &names {
-                options.files.get_or_insert_default().insert(name.into(), change.clone().or(&given.own_of(name)));
+                options.change_file(name, change.clone());
             }
         } else {
             *options = change.or(given);

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use csv::ByteRecord;
+use csv_core::QuoteStyle;
+
 use super::sheet::Sheet;
 use crate::table::block::with_texts;
 use crate::table::search::holds_any;
@@ -12,9 +15,8 @@ const PART_BYTES: usize = 1 << 20;
 
 pub async fn write(sheet: &Sheet, for_spreadsheet: bool) -> Vec<Vec<u8>> {
     // Without a BOM, Excel reads a file in the system's code page.
-    let mut part = Vec::from(if for_spreadsheet { "\u{feff}" } else { "" });
-    write_row(&mut part, sheet.fields.iter().map(|field| Some(Cow::from(&field.name))), for_spreadsheet);
-    let mut parts = Vec::new();
+    let mut file = CsvFile::new(if for_spreadsheet { "\u{feff}" } else { "" });
+    file.write_row(sheet.fields.iter().map(|field| Some(Cow::from(&field.name))), for_spreadsheet);
     let write = |indices: &[u32]| {
         let rows = gather(&sheet.rows, indices);
         let borrowed = Vec::from_iter(sheet.fields.iter().map(|field| field.cells.borrow_texts(&rows)));
@@ -23,47 +25,82 @@ pub async fn write(sheet: &Sheet, for_spreadsheet: bool) -> Vec<Vec<u8>> {
                 Some(texts) => texts[place].map(Cow::Borrowed),
                 None => field.cells.text(row as usize),
             });
-            write_row(&mut part, cells, for_spreadsheet);
-            if part.len() >= PART_BYTES {
-                parts.push(std::mem::replace(&mut part, Vec::with_capacity(PART_BYTES + PART_BYTES / 16)));
-            }
+            file.write_row(cells, for_spreadsheet);
         }
     };
     Slices::new("Writing rows", sheet.rows.len()).costing(sheet.fields.len()).for_each_block(write).await;
-    parts.push(part);
-    parts
+    file.into_parts()
 }
 
-fn write_row<'a>(out: &mut Vec<u8>, cells: impl Iterator<Item = Option<Cow<'a, str>>>, for_spreadsheet: bool) {
-    let (start, mut all_null) = (out.len(), true);
-    for (column, cell) in cells.enumerate() {
-        if column > 0 {
-            out.push(b',');
-        }
-        let Some(text) = cell else { continue };
-        all_null = false;
-        write_cell(out, &if for_spreadsheet { defused(&text) } else { Cow::from(&*text) });
-    }
-    // A line of only separators is no row.
-    if all_null {
-        out.splice(start..start, *b"\"\"");
-    }
-    out.push(b'\n');
+/// A `csv::Writer` has one rule for quotes, and none of its rules tells a null from an empty string. So it writes the
+/// fields as they come, and a second writer puts the quotes on those that need them.
+struct CsvFile {
+    writer: csv::Writer<Parts>,
+    quoter: csv_core::Writer,
+    record: ByteRecord,
+    quoted: Vec<u8>,
 }
 
-/// Quotes also go around whatever could mislead a reader that guesses the dialect.
-fn write_cell(out: &mut Vec<u8>, text: &str) {
-    if !text.is_empty() && !text.starts_with([' ', '\u{feff}']) && !holds_any(text.as_bytes(), *b",\"\n\r;\t|") {
-        return out.extend_from_slice(text.as_bytes());
-    }
-    out.push(b'"');
-    for byte in text.bytes() {
-        if byte == b'"' {
-            out.push(byte);
+impl CsvFile {
+    fn new(start: &str) -> Self {
+        let mut dialect = csv::WriterBuilder::new();
+        dialect.quote_style(csv::QuoteStyle::Never).buffer_capacity(PART_BYTES);
+        Self {
+            writer: dialect.from_writer(Parts(vec![start.into()])),
+            quoter: csv_core::WriterBuilder::new().quote_style(QuoteStyle::Always).build(),
+            record: ByteRecord::new(),
+            quoted: Vec::new(),
         }
-        out.push(byte);
     }
-    out.push(b'"');
+
+    fn write_row<'a>(&mut self, cells: impl Iterator<Item = Option<Cow<'a, str>>>, for_spreadsheet: bool) {
+        self.record.clear();
+        for cell in cells {
+            match cell {
+                Some(text) if for_spreadsheet => self.push_text(&defused(&text)),
+                Some(text) => self.push_text(&text),
+                None => self.record.push_field(b""),
+            }
+        }
+        // A line of only separators is no row.
+        if self.record.as_slice().is_empty() {
+            let nulls = self.record.len();
+            self.record.clear();
+            self.push_text("");
+            self.record.extend(std::iter::repeat_n("", nulls.saturating_sub(1)));
+        }
+        self.writer.write_byte_record(&self.record).expect("rows are of one length, and go to memory");
+    }
+
+    /// Quotes also go around whatever could mislead a reader that guesses the dialect.
+    fn push_text(&mut self, text: &str) {
+        if !text.is_empty() && !text.starts_with([' ', '\u{feff}']) && !holds_any(text.as_bytes(), *b",\"\n\r;\t|") {
+            return self.record.push_field(text.as_bytes());
+        }
+        self.quoted.resize(2 * text.len() + 2, 0);
+        let (_, _, written) = self.quoter.field(text.as_bytes(), &mut self.quoted);
+        let (_, closing) = self.quoter.finish(&mut self.quoted[written..]);
+        self.record.push_field(&self.quoted[..written + closing]);
+    }
+
+    fn into_parts(self) -> Vec<Vec<u8>> {
+        self.writer.into_inner().expect("rows go to memory").0
+    }
+}
+
+/// Takes each full buffer as a part, so that no part is ever moved to grow.
+#[derive(Debug)]
+struct Parts(Vec<Vec<u8>>);
+
+impl std::io::Write for Parts {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.push(bytes.into());
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
 }
 
 /// An apostrophe before each formula. Where the list separator is `;`, Excel starts a new cell after one.
@@ -135,8 +172,9 @@ mod tests {
 
         #[test]
         fn another_reader_gets_the_cells_back(row in prop::collection::vec(prop::option::of("[a ,;\"\r\n\\\\é]{0,4}"), 1..5)) {
-            let mut out = Vec::new();
-            write_row(&mut out, row.iter().map(|cell| cell.as_deref().map(Cow::from)), false);
+            let mut file = CsvFile::new("");
+            file.write_row(row.iter().map(|cell| cell.as_deref().map(Cow::from)), false);
+            let out = file.into_parts().concat();
             let read = ::csv::ReaderBuilder::new().has_headers(false).from_reader(&out[..]).into_records().next();
             prop_assert_eq!(read.unwrap().unwrap(), Vec::from_iter(row.into_iter().map(Option::unwrap_or_default)));
         }
