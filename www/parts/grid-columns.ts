@@ -2,35 +2,48 @@
 import type { Span } from "../engine/index.js";
 import { columnNamed } from "../scene/settings.js";
 import type { Data } from "../scene/sources.js";
+import { columnTree, flattened, type ColumnNode } from "./column-tree.js";
 
 export const CHAR = 8.5;
 
 /** A column's index is its number in the table, and its place is its number in the grid. */
 export class GridColumns {
-  /** The columns that were moved to the front. */
+  /** The columns that don't stand where the table has them, as a grid's window takes them. */
   readonly first: number[];
-  /** By place: the column's index. */
-  readonly order: number[];
+  /** By place. */
+  readonly order: ColumnNode[];
+  readonly hasPaths: boolean;
   /** By place: the column's left edge. Then the total width. */
   readonly #edges: number[];
   #hidesDates = false;
 
-  /** The `deciding` columns come first if one of them would lie outside the `room`, in pixels. */
+  /**
+   * A column's members stand in its place, unless it is `folded`. The `deciding` columns come first if one of them
+   * would lie outside the `room`, in pixels.
+   */
   constructor(
     private readonly data: Data,
     isNarrow: boolean,
     deciding: string[],
     room: number,
+    folded: string[],
   ) {
-    const names = data.table.allColumns.map(({ name }) => name);
-    const find = (name: string): number => names.indexOf(columnNamed(data.table, name));
-    const wanted = new Set(deciding.map(find).filter((index) => index >= 0));
-    this.#hidesDates = isNarrow || (this.#edgesOf([...wanted]).at(-1) as number) > room;
-    const inFileOrder = this.#edgesOf([...names.keys()]);
-    const isInView = (index: number): boolean => (inFileOrder[index + 1] as number) <= room;
-    const isAtFront = (index: number): boolean => index < wanted.size;
-    this.first = [isInView, isAtFront].some((test) => [...wanted].every(test)) ? [] : [...wanted];
-    this.order = [...new Set([...this.first, ...names.keys()])];
+    const tree = columnTree(data.table);
+    const all = flattened(tree);
+    const unfolded = (node: ColumnNode): ColumnNode[] =>
+      node.members.length === 0 || folded.includes(node.name) ? [node] : node.members.flatMap(unfolded);
+    const usual = tree.flatMap(unfolded);
+    const named = deciding.map((name) => columnNamed(data.table, name));
+    const wanted = [...new Set(named.flatMap((name) => all.find((node) => node.name === name) ?? []))];
+    this.#hidesDates = isNarrow || (this.#edgesOf(wanted).at(-1) as number) > room;
+    const usualEdges = this.#edgesOf(usual);
+    const isInView = (place: number): boolean => (usualEdges[place + 1] as number) <= room;
+    const isAtFront = (place: number): boolean => place < wanted.length;
+    const places = wanted.map((node) => usual.indexOf(node));
+    const stay = !places.includes(-1) && [isInView, isAtFront].some((test) => places.every(test));
+    this.order = [...new Set([...(stay ? [] : wanted), ...usual])];
+    this.first = (all.length > data.table.columns.length ? this.order : stay ? [] : wanted).map(({ index }) => index);
+    this.hasPaths = all.length > tree.length;
     this.#edges = this.#edgesOf(this.order);
   }
 
@@ -44,18 +57,28 @@ export class GridColumns {
     return [Math.max(0, after(left)), Math.min(this.order.length, after(right) + 1)];
   }
 
+  /** The place after the last of the neighbours that have the same parent. */
+  endOfGroup(place: number): number {
+    const { parent } = this.order[place] as ColumnNode;
+    const end = this.order.findIndex((node, at) => at > place && node.parent !== parent);
+    return end < 0 ? this.order.length : end;
+  }
+
   /** Where room is short, a date that all of a column's cells share would push their times out of view. */
   hiddenChars(index: number): number {
     return this.#hidesDates && this.data.guesses[index]?.isOneDay ? "2024-03-01 ".length : 0;
   }
 
-  #edgesOf(order: number[]): number[] {
+  #edgesOf(order: ColumnNode[]): number[] {
     let edge = 0;
-    return [0, ...order.map((index) => (edge += this.#widthOf(index)))];
+    const isAlone = (at: number): boolean => [at - 1, at + 1].every((next) => order[next]?.parent !== order[at]?.parent);
+    return [0, ...order.map((node, at) => (edge += this.#widthOf(node, isAlone(at))))];
   }
 
-  #widthOf(index: number): number {
-    const heading = (this.data.table.allColumns[index]?.name.length ?? 0) * 0.95;
+  /** A member with no sibling beside it needs room for its parent's name too. */
+  #widthOf({ index, label, origin, parent, members }: ColumnNode, isAlone: boolean): number {
+    const marks = origin === "computed" || members.length > 0 ? 2 : 0;
+    const heading = Math.max(label.length + marks, isAlone ? (parent?.name.length ?? 0) + 1 : 0) * 0.95;
     const cells = (this.data.guesses[index]?.width ?? 0) - this.hiddenChars(index);
     return Math.ceil(Math.min(Math.max(heading, cells, 4), 40) * CHAR) + 16;
   }

@@ -4,6 +4,7 @@ import { customElement, property, query, state } from "lit/decorators.js";
 import type { Grid, GridRow, Span } from "../engine/index.js";
 import { decidingColumns, keysOf } from "../scene/settings.js";
 import type { Data } from "../scene/sources.js";
+import { titleOf, type ColumnNode } from "./column-tree.js";
 import { badge } from "./controls.js";
 import { CHAR, GridColumns } from "./grid-columns.js";
 import css from "./grid.css?inline";
@@ -13,6 +14,8 @@ import { Width } from "./width.js";
 import { count, letter } from "./words.js";
 
 const ROW = 32;
+/** The line above the headings that names the parents of paths. */
+const PARENTS = 24;
 /** Browsers cap an element's height, Firefox at 17 million pixels. Past this, a pixel stands for more. */
 const TALLEST = 8_000_000;
 /** Windows are fetched in blocks, so that most scrolling needs no call. */
@@ -60,6 +63,8 @@ export class GridView extends Part {
 
   @state() private first = 0;
   @state() private left = 0;
+  /** The columns that are shown whole, not as their members. */
+  @state() private folded: string[] = [];
   @query(".grid") private scroller!: HTMLElement;
 
   #columns!: GridColumns;
@@ -81,7 +86,7 @@ export class GridView extends Part {
       grid,
       top,
       columns: order.slice(left, right),
-      rows: await grid.window([top, bottom], [left, right], { first, ...options }),
+      rows: await grid.window([Math.min(top, grid.rowCount), bottom], [left, right], { first, ...options }),
     }),
     quiet: true,
   });
@@ -126,7 +131,7 @@ export class GridView extends Part {
   }
 
   override willUpdate(changed: Map<PropertyKey, unknown>): void {
-    const layout = [this.#isNarrow, this.keys ?? decidingColumns(this.scene), this.#room] as const;
+    const layout = [this.#isNarrow, this.keys ?? decidingColumns(this.scene), this.#room, this.folded] as const;
     if (changed.has("data") || JSON.stringify(layout) !== this.#laidOutFor) {
       this.#laidOutFor = JSON.stringify(layout);
       this.#columns = new GridColumns(this.data, ...layout);
@@ -223,7 +228,7 @@ export class GridView extends Part {
     const cells = (
       role: string,
       number: unknown,
-      cell: (column: number) => unknown,
+      cell: (column: ColumnNode, place: number) => unknown,
       last: (column: Pinned) => unknown,
     ): TemplateResult => html`
       <div
@@ -234,15 +239,18 @@ export class GridView extends Part {
       >
         ${number}
       </div>
-      ${places.map((place) => html`<div role=${role} aria-colindex=${place + 2} .style=${`width:${edge(place + 1) - edge(place)}px`}>${cell(order[place] as number)}</div>`)}
+      ${places.map((place) => html`<div role=${role} aria-colindex=${place + 2} .style=${`width:${edge(place + 1) - edge(place)}px`}>${cell(order[place] as ColumnNode, place)}</div>`)}
       <div class="gap" role="none"></div>
       <div class="pinned" role="none">
         ${pinned.map((column, at) => html`<div role=${role} aria-colindex=${all + at + 2} .style=${`width:${column.width}px`}>${last(column)}</div>`)}
       </div>
     `;
-    const heading = (column: number): TemplateResult => {
-      const { name } = this.data.table.allColumns[column] ?? { name: "" };
-      return html`<span title=${name} class=${keys.includes(name) ? "key" : ""}>${name}</span>`;
+    const heading = (column: ColumnNode, place: number): TemplateResult => {
+      const { name, label, origin, parent, members } = column;
+      const startsGroup = parent && (place === from || order[place - 1]?.parent !== parent);
+      const width = startsGroup && edge(this.#columns.endOfGroup(place)) - edge(place);
+      const title = html`<span title=${titleOf(column)} data-origin=${origin} class=${keys.includes(name) ? "key" : ""}>${label}</span>`;
+      return html`${startsGroup ? html`<div class="parent" .style=${`width:${width}px`}>${this.#folder(parent, parent.name)}</div>` : nothing}${members.length > 0 && this.folded.includes(name) ? this.#folder(column, title) : title}`;
     };
     const line = (index: number): TemplateResult => {
       const row = this.#row(index);
@@ -263,12 +271,12 @@ export class GridView extends Part {
         ${cells(
           "gridcell",
           row ? count(row.row + 1) : "…",
-          (column) => row && cellOf(row, loaded.indexOf(column), this.#columns.hiddenChars(column)),
+          (column) => row && cellOf(row, loaded.indexOf(column), this.#columns.hiddenChars(column.index)),
           (column) => row && column.cell(row),
         )}
       </div>`;
     };
-    const height = (this.#visible + 1) * ROW;
+    const height = (this.#visible + 1) * ROW + (this.#columns.hasPaths ? PARENTS : 0);
     const scrollbar =
       totalWidth > this.#width.value ? (this.scroller?.offsetHeight ?? 0) - (this.scroller?.clientHeight ?? 0) : 0;
     return html`<div
@@ -280,20 +288,28 @@ export class GridView extends Part {
       aria-colcount=${all + pinned.length + 1}
       aria-busy=${this.#window.isLoading}
       aria-activedescendant=${this.#selected === undefined ? nothing : this.#rowId(this.#selected)}
-      .style=${this.#scrollRange > 0 ? `height:${height + scrollbar}px` : ""}
+      .style=${`--number:${numberWidth}px;${this.#scrollRange > 0 ? `height:${height + scrollbar}px` : ""}`}
       @scroll=${this.#onScroll}
       @wheel=${{ handleEvent: (event: WheelEvent) => this.#onWheel(event), passive: false }}
       @keydown=${this.#onKey}
     >
       <div role="none" .style=${`height:${height + this.#scrollRange}px;min-width:${totalWidth}px`}>
         <div class="grid-rows" role="rowgroup">
-          <div class="grid-row head" role="row" aria-rowindex="1">
+          <div class="grid-row head ${this.#columns.hasPaths ? "with-parents" : ""}" role="row" aria-rowindex="1">
             ${cells("columnheader", "Row", heading, ({ title }) => html`<span title=${title}>${title}</span>`)}
           </div>
           ${this.#indices.map(line)}
         </div>
       </div>
     </div>`;
+  }
+
+  /** Switches between a column's members and its whole cells, which show what no member does, such as bad JSON. */
+  #folder({ name }: ColumnNode, text: unknown): TemplateResult {
+    const isFolded = this.folded.includes(name);
+    const toggle = (): unknown => (this.folded = isFolded ? this.folded.filter((other) => other !== name) : [...this.folded, name]);
+    const title = isFolded ? `Show the fields of ${name}` : `Show ${name} as one column`;
+    return html`<button class="folder" title=${title} aria-expanded=${!isFolded} @click=${toggle}>${text}</button>`;
   }
 
   readonly #id = `grid-${Math.random().toString(36).slice(2)}`;

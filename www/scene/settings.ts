@@ -6,8 +6,8 @@ import { carriesOrder } from "./strategies.js";
 
 type Change = Partial<Scene>;
 
-/** A recipe may name a column in another case, or with outer spaces. */
-export const looseName = (name: string): string => name.trim().toLowerCase();
+/** A recipe may name a column in another case, or with outer spaces or backticks. */
+export const looseName = (name: string): string => name.replaceAll("`", "").trim().toLowerCase();
 
 /** The table's own spelling of a name that a recipe may give in another case. */
 export function columnNamed(table: Table, name: string): string {

@@ -22,6 +22,8 @@ export function namesIn(scene: Scene, shown?: Shown): string[] {
   const own = sourcesIn(scene).filter(({ missing }) => missing);
   const tables = [shown?.table, shown?.processed, shown?.joined?.table];
   const columns = new Set(tables.flatMap((table) => table?.allColumns.map(({ name }) => looseName(name)) ?? []));
+  // A path may be one that only late rows have, which the table doesn't list.
+  const isColumn = (name: string): boolean => [...columns].some((column) => `${name}.`.startsWith(`${column}.`));
   const { recipes, businessKey, audit, check } = scene;
   const settings = [recipes, businessKey, audit, check?.join, own.map(({ changes, read }) => [changes, read])];
   return [
@@ -29,7 +31,7 @@ export function namesIn(scene: Scene, shown?: Shown): string[] {
       ...own.map(({ name }) => name),
       ...recipes.flatMap((recipe) => [...columnsNamed(recipe), ...(recipe.processedKeys ?? [])]),
       ...textsIn(settings)
-        .filter(([field, text]) => text && (QUOTING.includes(field) || columns.has(looseName(text))))
+        .filter(([field, text]) => text && (QUOTING.includes(field) || isColumn(looseName(text))))
         .map(([, text]) => text),
     ]),
   ];

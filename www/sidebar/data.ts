@@ -84,11 +84,12 @@ function lineNumbers({ count: all, first }: Lines): string {
   return `${all === 1 ? "line" : "lines"} ${listed(all > named.length ? [...named, `${count(all - named.length)} more`] : named)}`;
 }
 
-function skipped({ csv, blank, setAside }: ReadReport): (string | false)[] {
+function skipped({ csv, blank, tombstones, setAside }: ReadReport): (string | false)[] {
   const { skipLines = 0, shortRows = 0 } = csv ?? {};
   return [
     skipLines > 0 && `Skipped ${skipLines === 1 ? "line 1" : `lines 1–${count(skipLines)}`}, above the table.`,
     blank.count > 0 && `Skipped empty ${lineNumbers(blank)}.`,
+    tombstones.count > 0 && `Each tombstone is a row of nulls, as in Spark: ${lineNumbers(tombstones)}.`,
     shortRows > 0 && `Padded ${counted(shortRows, "short row")} with nulls.`,
     setAside.count > 0 &&
       `Set aside ${lineNumbers(setAside)}${csv?.notes === setAside.count ? ", as a header, a comment, a total or a footer" : ""}.`,
