@@ -63,8 +63,9 @@ export async function choose(page, name, option, scope = page) {
 /** Leaves exactly these chips pressed. */
 export async function setKeys(page, names) {
   const chips = page.getByRole("group", { name: "Key columns" });
-  for (const name of await chips.getByRole("button", { pressed: true }).allInnerTexts())
-    await press(page, name.trim(), chips);
+  const pressed = chips.getByRole("button", { pressed: true });
+  for (const name of await pressed.evaluateAll((all) => all.map((chip) => chip.ariaLabel)))
+    await press(page, name, chips);
   for (const name of names) await press(page, name, chips);
 }
 

@@ -860,7 +860,7 @@ export type RecipeChange = { strategy?: Strategy, keys?: Array<string>, business
  */
 export type Relation = "1:1" | "1:n" | "n:1" | "n:m";
 
-export type RowFilter = "all" | "repeated" | "disagree" | "kept" | "dropped" | "arbitrary" | "problems";
+export type RowFilter = "all" | "repeated" | "disagree" | "kept" | "dropped" | "filtered" | "deleted" | "arbitrary" | "problems";
 
 export type RowList = Uint32Array;
 

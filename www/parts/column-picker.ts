@@ -56,7 +56,13 @@ export class ColumnPicker extends LitElement {
       const [leaves, groups]: [TemplateResult[], TemplateResult[]] = [[], []];
       for (const node of nodes) {
         const [inner, chip] = [chips(node.members), this.#chip(node.name, node)];
-        if (inner.length > 0) groups.push(html`<div class="nested">${chip}<div class="members">${inner}</div></div>`);
+        if (inner.length > 0)
+          groups.push(
+            html`<div class="nested">
+              ${chip}
+              <div class="members">${inner}</div>
+            </div>`,
+          );
         else if (shown.has(node.name)) leaves.push(chip);
       }
       return [...leaves, ...groups];
@@ -70,7 +76,17 @@ export class ColumnPicker extends LitElement {
 
   #chip(name: string, node?: ColumnNode): TemplateResult {
     const isOn = this.chosen.includes(name);
-    const toggle = (): void => this.change(isOn ? this.chosen.filter((other) => other !== name) : [...this.chosen, name]);
-    return html`<button class="chip" data-origin=${node?.origin ?? nothing} title=${node ? titleOf(node) : name} aria-label=${name} aria-pressed=${isOn} @click=${toggle}>${node?.label ?? name}</button>`;
+    const toggle = (): void =>
+      this.change(isOn ? this.chosen.filter((other) => other !== name) : [...this.chosen, name]);
+    return html`<button
+      class="chip"
+      data-origin=${node?.origin ?? nothing}
+      title=${node ? titleOf(node) : name}
+      aria-label=${name}
+      aria-pressed=${isOn}
+      @click=${toggle}
+    >
+      ${node?.label ?? name}
+    </button>`;
   }
 }

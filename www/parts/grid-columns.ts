@@ -71,7 +71,8 @@ export class GridColumns {
 
   #edgesOf(order: ColumnNode[]): number[] {
     let edge = 0;
-    const isAlone = (at: number): boolean => [at - 1, at + 1].every((next) => order[next]?.parent !== order[at]?.parent);
+    const isAlone = (at: number): boolean =>
+      [at - 1, at + 1].every((next) => order[next]?.parent !== order[at]?.parent);
     return [0, ...order.map((node, at) => (edge += this.#widthOf(node, isAlone(at))))];
   }
 

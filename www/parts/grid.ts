@@ -249,7 +249,9 @@ export class GridView extends Part {
       const { name, label, origin, parent, members } = column;
       const startsGroup = parent && (place === from || order[place - 1]?.parent !== parent);
       const width = startsGroup && edge(this.#columns.endOfGroup(place)) - edge(place);
-      const title = html`<span title=${titleOf(column)} data-origin=${origin} class=${keys.includes(name) ? "key" : ""}>${label}</span>`;
+      const title = html`<span title=${titleOf(column)} data-origin=${origin} class=${keys.includes(name) ? "key" : ""}
+        >${label}</span
+      >`;
       return html`${startsGroup ? html`<div class="parent" .style=${`width:${width}px`}>${this.#folder(parent, parent.name)}</div>` : nothing}${members.length > 0 && this.folded.includes(name) ? this.#folder(column, title) : title}`;
     };
     const line = (index: number): TemplateResult => {
@@ -307,7 +309,8 @@ export class GridView extends Part {
   /** Switches between a column's members and its whole cells, which show what no member does, such as bad JSON. */
   #folder({ name }: ColumnNode, text: unknown): TemplateResult {
     const isFolded = this.folded.includes(name);
-    const toggle = (): unknown => (this.folded = isFolded ? this.folded.filter((other) => other !== name) : [...this.folded, name]);
+    const toggle = (): unknown =>
+      (this.folded = isFolded ? this.folded.filter((other) => other !== name) : [...this.folded, name]);
     const title = isFolded ? `Show the fields of ${name}` : `Show ${name} as one column`;
     return html`<button class="folder" title=${title} aria-expanded=${!isFolded} @click=${toggle}>${text}</button>`;
   }

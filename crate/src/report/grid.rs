@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::engine::run::Run;
-use crate::engine::verdicts::{ARBITRARY, LEAKED, LOST};
+use crate::engine::verdicts::{ARBITRARY, Fate, LEAKED, LOST};
 use crate::error::{CallError, Result};
 use crate::report::explain::Badge;
 use crate::table::block::with_texts;
@@ -30,6 +30,8 @@ pub enum RowFilter {
     Disagree,
     Kept,
     Dropped,
+    Filtered,
+    Deleted,
     Arbitrary,
     /// Lost or leaked.
     Problems,
@@ -162,8 +164,10 @@ impl Grid {
             RowFilter::Disagree => (1..self.runs.len()).contains(&kept.count()),
             RowFilter::Kept => kept.count() > 0,
             RowFilter::Dropped => kept.count() < self.runs.len(),
+            RowFilter::Filtered => verdicts.any(|verdicts| verdicts.fates[row] == Fate::Filtered),
+            RowFilter::Deleted => verdicts.any(|verdicts| verdicts.fates[row] == Fate::Deleted),
             RowFilter::Arbitrary => verdicts.any(|verdicts| {
-                let is_rival = verdicts.fates[row] == crate::engine::verdicts::Fate::Tied;
+                let is_rival = verdicts.fates[row] == Fate::Tied;
                 verdicts.has(if is_rival { verdicts.related[row] as usize } else { row }, ARBITRARY)
             }),
             RowFilter::Problems => verdicts.any(|verdicts| verdicts.has(row, LOST | LEAKED)),

@@ -110,7 +110,8 @@ impl<'a> Reader<'a> {
                 .map(Some)
                 .map_err(|error| self.damaged(document, &error));
         }
-        let first_line = document.split(['\r', '\n']).next().unwrap_or_default();
+        // A tombstone is on one line however the objects are laid out.
+        let first_line = document.split(['\r', '\n']).find(|line| !["null", ""].contains(line)).unwrap_or_default();
         match parts::sequence(first_line) {
             Ok(values) => Ok((first_line.len() == document.len()).then_some(values)),
             Err(error) if error.is_eof() => match parts::sequence(document) {

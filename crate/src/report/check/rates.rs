@@ -13,6 +13,7 @@ use crate::engine::stream::timeline::Timeline;
 use crate::engine::verdicts::Fate;
 use crate::error::Result;
 use crate::plan::recipe::{ExpectedRate, Period};
+use crate::read::paths::reach;
 use crate::table::Table;
 use crate::table::column::ColumnRef;
 use crate::table::keys::KeyIds;
@@ -170,13 +171,15 @@ fn filtered_table(run: &Run) -> Rc<Table> {
 }
 
 /// Columns that are equal within a period.
-async fn period_columns(run: &Run, table: &Table, per: &Period, expected: &ExpectedRate) -> Result<Vec<ColumnRef>> {
+async fn period_columns(run: &Run, table: &Rc<Table>, per: &Period, expected: &ExpectedRate) -> Result<Vec<ColumnRef>> {
     let numbers = match per {
         Period::Group(names) => {
+            let table = reach(table, names).await?;
             return Ok(table.find_all(names)?.into_iter().map(|column| table.fields[column].cells.clone()).collect());
         }
         Period::Batch => batch_by_row(run.timeline()?, table.rows).await.into_iter().map(i64::from).collect(),
         Period::Day(name) => {
+            let table = reach(table, std::slice::from_ref(name)).await?;
             let column = table.find(name)?;
             let times =
                 table.values(column, Purpose::Time, run.job.plan.day_options(column, expected)).await?.instants()?;
