@@ -17,7 +17,7 @@ use crate::values::number::leading_digits;
 use crate::values::time;
 
 const MALFORMED: Problem = Problem::Fails("has a malformed value. With try_cast it would be null");
-const OTHER_YEARS: Problem = Problem::Unsupported("lies outside the years 0 to 9999");
+pub const OTHER_YEARS: Problem = Problem::Unsupported("lies outside the years 0 to 9999");
 /// The days of the years 0 to 9999.
 const DAYS: std::ops::Range<i128> = -719_528..2_932_897;
 

@@ -3,17 +3,18 @@
 use std::borrow::Cow;
 
 use bumpalo::Bump;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
+
 
 use super::datum::{Datum, Outcome, Row};
 use super::mistake::Problem;
 use super::types::Type;
 use super::{cast, spell};
+use crate::read::json::cell::unquoted;
+use crate::read::json::scan::{children, is_literal};
 
 /// Deeper values are refused, so that a file can't exhaust the stack.
 const MAX_DEPTH: usize = 64;
-const MISFIT: Problem = Problem::Fails("does not fit the schema");
+pub const MISFIT: Problem = Problem::Fails("does not fit the schema");
 
 /// One level of a value. What lies inside stays text until it is wanted.
 pub enum Json<'a> {
@@ -23,58 +24,42 @@ pub enum Json<'a> {
     Text(Cow<'a, str>),
     Array(Vec<&'a str>),
     /// In the order written, and with any repeated names.
-    Object(Vec<(String, &'a str)>),
-}
-
-struct Members<'a>(Vec<(String, &'a str)>);
-
-impl<'a> Deserialize<'a> for Members<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
-    }
-}
-
-impl<'a> Visitor<'a> for Members<'a> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((name, value)) = map.next_entry::<String, &RawValue>()? {
-            self.0.push((name, value.get()));
-        }
-        Ok(self)
-    }
+    Object(Vec<(Cow<'a, str>, &'a str)>),
 }
 
 impl<'a> Json<'a> {
     /// The first value in a cell, or `None` where Spark finds none either.
     pub fn first_in(text: &'a str) -> Result<Option<&'a str>, Problem> {
-        let Some(Err(error)) = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>().next() else {
-            let first = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(text));
-            return Ok(first.ok().map(RawValue::get));
-        };
-        let is_lax = text.contains(|c: char| c == '\'' || c.is_ascii_control()) || text.contains("NaN");
-        match is_lax && !error.is_eof() && text.trim_start().starts_with(['{', '[']) {
-            true => Err(Problem::Unsupported("has JSON with single quotes, NaN or raw control characters")),
-            false => Ok(None),
+        let text = text.trim_ascii();
+        if !text.starts_with(['{', '[']) {
+            let is_string = text.starts_with('"') && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
+            return Ok((is_string || is_literal(text) || text == "null").then_some(text));
+        }
+        match children(text, &mut |_, _| {}) {
+            Some(rest) => Ok(Some(&text[..text.len() - rest.len()])),
+            None if text.ends_with(['}', ']']) && text.contains(|c: char| c == '\'' || c.is_ascii_control()) => {
+                Err(Problem::Unsupported("has JSON with single quotes or raw control characters"))
+            }
+            None => Ok(None),
         }
     }
 
     /// `raw` is valid JSON.
-    pub fn parse(raw: &'a str) -> Result<Self, Problem> {
-        let parsed = match raw.as_bytes() {
-            b"null" => Ok(Self::Null),
-            [b'{', ..] => serde_json::from_str(raw).map(|Members(members)| Self::Object(members)),
-            [b'[', ..] => serde_json::from_str(raw)
-                .map(|items: Vec<&RawValue>| Self::Array(items.iter().map(|it| it.get()).collect())),
-            [b'"', ..] if raw.contains('\\') => serde_json::from_str(raw).map(|text: String| Self::Text(text.into())),
-            [b'"', .., b'"'] => Ok(Self::Text(raw[1..raw.len() - 1].into())),
-            _ => Ok(Self::Word(raw)),
-        };
-        parsed.map_err(|_| Problem::Unsupported("has JSON with half a surrogate pair"))
+    pub fn parse(raw: &'a str) -> Self {
+        let (mut items, mut members) = (Vec::new(), Vec::new());
+        match raw.as_bytes() {
+            b"null" => Self::Null,
+            [b'"', ..] => Self::Text(unquoted(raw)),
+            [b'[', ..] => {
+                children(raw, &mut |_, item| items.push(item));
+                Self::Array(items)
+            }
+            [b'{', ..] => {
+                children(raw, &mut |name, value| members.push((unquoted(name), value)));
+                Self::Object(members)
+            }
+            _ => Self::Word(raw),
+        }
     }
 }
 
@@ -85,7 +70,7 @@ pub fn quoted(text: &str) -> String {
 /// As Spark writes a value that it has parsed: without spaces, and with each fraction as a double.
 pub fn rewritten(raw: &str, depth: usize) -> Result<String, Problem> {
     let inner = |raw| rewritten(raw, depth + 1);
-    Ok(match Json::parse(raw)? {
+    Ok(match Json::parse(raw) {
         _ if depth > MAX_DEPTH => return Err(Problem::Unsupported("has JSON of more than 64 levels")),
         Json::Word(word) if word.contains(['.', 'e', 'E']) && word.parse::<f64>().is_ok() => {
             spell::plain(cast::of_text(word, &Type::Double)?, &Type::Double).into()
@@ -105,7 +90,7 @@ pub fn rewritten(raw: &str, depth: usize) -> Result<String, Problem> {
 pub fn read<'a>(raw: &'a str, data_type: &Type, arena: &'a Bump) -> Outcome<'a> {
     let row = Row { values: &[], arena };
     let list = |items: &mut dyn Iterator<Item = Outcome<'a>>| row.new_list(&items.collect::<Result<Vec<_>, _>>()?);
-    match (Json::parse(raw)?, data_type) {
+    match (Json::parse(raw), data_type) {
         (Json::Null, _) => Ok(Datum::Null),
         (_, Type::Opaque) => Ok(Datum::Text(raw)),
         (Json::Text(text), Type::String) => row.new_text(&text),
@@ -145,14 +130,14 @@ pub fn read_cell<'a>(raw: &'a str, data_type: &Type, arena: &'a Bump) -> Option<
     let list = |items: &mut dyn Iterator<Item = Option<Datum<'a>>>| {
         Some(Datum::List(arena.alloc_slice_copy(&items.collect::<Option<Vec<_>>>()?)))
     };
-    let parts = |found: Vec<(String, &'a str)>, types: &mut dyn Iterator<Item = &Type>| {
+    let parts = |found: Vec<(Cow<str>, &'a str)>, types: &mut dyn Iterator<Item = &Type>| {
         list(&mut found.into_iter().zip(types).map(|((_, raw), part)| read_cell(raw, part, arena)))
     };
-    match (Json::parse(raw).ok()?, data_type) {
+    match (Json::parse(raw), data_type) {
         (Json::Array(items), Type::Array(item)) => list(&mut items.into_iter().map(|raw| read_cell(raw, item, arena))),
         (Json::Object(found), Type::Struct(members)) => parts(found, &mut members.iter().map(|(_, member)| member)),
         (Json::Array(entries), Type::Map(types)) => list(&mut entries.into_iter().map(|raw| match Json::parse(raw) {
-            Ok(Json::Object(found)) => parts(found, &mut types.iter()),
+            Json::Object(found) => parts(found, &mut types.iter()),
             _ => None,
         })),
         _ => read(raw, data_type, arena).ok(),

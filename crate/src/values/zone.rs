@@ -27,15 +27,23 @@ pub fn is_beyond_this_build(text: &str) -> bool {
     cfg!(not(feature = "full")) && text.contains(':') && text.as_bytes().windows(2).any(is_in_region)
 }
 
+/// Spark knows a region by its exact spelling only.
+#[cfg(feature = "full")]
+pub fn region(name: &str) -> Option<jiff::tz::TimeZone> {
+    jiff::tz::TimeZone::get(name).ok().filter(|zone| zone.iana_name() == Some(name))
+}
+
+#[cfg(feature = "full")]
+pub fn instant(local_micros: i64, name: &str) -> Option<i64> {
+    instant_in(local_micros, &region(name)?)
+}
+
 /// As in Spark, a time that the clocks skipped moves forward, and one that came twice is the first.
 #[cfg(feature = "full")]
-pub fn instant(local_micros: i64, region: &str) -> Option<i64> {
-    use jiff::tz::{Offset, TimeZone};
-    // Spark knows a region by its exact spelling only.
-    let zone = TimeZone::get(region).ok().filter(|zone| zone.iana_name() == Some(region))?;
+pub fn instant_in(local_micros: i64, zone: &jiff::tz::TimeZone) -> Option<i64> {
     // The crate's instants end a day before the year 9999 does, where "valid to" columns lie.
     let within = local_micros.min(jiff::Timestamp::MAX.as_microsecond() - 2 * super::interval::DAY);
-    let local = Offset::UTC.to_datetime(jiff::Timestamp::from_microsecond(within).ok()?);
+    let local = jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::from_microsecond(within).ok()?);
     Some(zone.to_timestamp(local).ok()?.as_microsecond() + (local_micros - within))
 }
 

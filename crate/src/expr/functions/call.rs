@@ -33,6 +33,11 @@ impl Call {
         self.arguments[place].data_type.clone()
     }
 
+    /// Whether a failure gives null.
+    pub fn is_try(&self) -> bool {
+        self.name.starts_with("try_")
+    }
+
     pub fn misfit(&self, place: usize, wanted: impl std::fmt::Display) -> Mistake {
         Flaw::Argument {
             function: self.name,
@@ -54,6 +59,13 @@ impl Call {
         }
         self.arguments[place] = cast::implicit(self.arguments[place].clone(), parameter);
         Ok(self)
+    }
+
+    pub fn take_bytes(self, place: usize) -> Checked<Self> {
+        match self.type_of(place) {
+            Type::Null | Type::String | Type::Binary => self.take(place, &Type::Binary),
+            _ => Err(self.misfit(place, "cast to STRING or BINARY")),
+        }
     }
 
     /// Casts every argument. The last parameter stands for any after it.

@@ -198,8 +198,11 @@ fn extreme(call: Call, better: Ordering) -> Bound {
         return Err(call.mix([&Type::String, &call.type_of(other)]));
     }
     let (call, common) = ordered(call)?;
-    call.seeing(Sees::Nulls).gives(common, move |row| {
-        let present = row.values.iter().copied().filter(|value| !value.is_null());
-        Ok(present.reduce(|best, value| if value.compare(best) == better { value } else { best }).unwrap_or(Null))
-    })
+    call.seeing(Sees::Nulls).gives(common, move |row| Ok(best(row.values, better)))
+}
+
+/// Of the values that are not null.
+pub fn best<'a>(values: &[Datum<'a>], better: Ordering) -> Datum<'a> {
+    let present = values.iter().copied().filter(|value| !value.is_null());
+    present.reduce(|best, value| if value.compare(best) == better { value } else { best }).unwrap_or(Null)
 }

@@ -1,7 +1,19 @@
 //! The table of operators and functions, with a file to a family.
 
+mod arithmetic;
+mod arrays;
+mod calendar;
 mod call;
+mod dates;
+mod hashes;
+mod java_regex;
+mod json;
 mod logic;
+mod math;
+mod patterns;
+mod text;
+mod time_text;
+
 
 use std::rc::Rc;
 
@@ -9,13 +21,14 @@ use super::mistake::{Checked, Flaw};
 use super::tree::Node;
 
 use call::Call;
+pub(super) use hashes::unhex;
 
 pub struct Family {
     pub name: &'static str,
     pub functions: &'static [Function],
 }
 
-pub const FAMILIES: &[Family] = &[Family { name: "Conditions and nulls", functions: logic::FUNCTIONS }];
+pub const FAMILIES: &[Family] = &[Family { name: "Conditions and nulls", functions: logic::FUNCTIONS },Family { name: "Arithmetic", functions: arithmetic::FUNCTIONS },Family { name: "Signs and rounding", functions: math::FUNCTIONS },Family { name: "Text", functions: text::FUNCTIONS },Family { name: "Patterns", functions: patterns::FUNCTIONS },Family { name: "Dates and times", functions: dates::FUNCTIONS },Family { name: "Times as text", functions: time_text::FUNCTIONS },Family { name: "Hashes and encodings", functions: hashes::FUNCTIONS },Family { name: "Arrays, structs and maps", functions: arrays::FUNCTIONS },Family { name: "JSON", functions: json::FUNCTIONS }];
 
 type Bind = fn(Call) -> Checked<Rc<Node>>;
 
@@ -101,7 +114,4 @@ pub(super) fn find(name: &str, arguments: usize) -> Checked<&'static Function> {
     }
 }
 
-pub(super) fn unhex(text: &str) -> Option<Vec<u8>> {
-    let digits = text.chars().map(|c| c.to_digit(16)).collect::<Option<Vec<u32>>>()?;
-    Some(digits.rchunks(2).rev().map(|pair| pair.iter().fold(0, |byte, digit| byte * 16 + digit) as u8).collect())
-}
+

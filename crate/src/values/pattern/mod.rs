@@ -43,6 +43,12 @@ impl Part {
 impl Pattern {
     /// The error ends a sentence about the pattern.
     pub fn new(text: &str) -> Result<Self, &'static str> {
+        let pattern = Self { parts: Self::parts_of(text)? };
+        pattern.check().map(|()| pattern)
+    }
+
+    /// With any letters, whether or not they can be read.
+    pub fn parts_of(text: &str) -> Result<Vec<Part>, &'static str> {
         let (mut parts, mut is_quoted, mut depth, mut previous) = (Vec::new(), false, 0, ' ');
         for c in text.chars() {
             match (c, parts.last_mut()) {
@@ -63,8 +69,7 @@ impl Pattern {
         if is_quoted || depth > 0 {
             return Err("leaves a quote or a [ open");
         }
-        let pattern = Self { parts };
-        pattern.check().map(|()| pattern)
+        Ok(parts)
     }
 
     fn check(&self) -> Result<(), &'static str> {

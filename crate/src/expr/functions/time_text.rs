@@ -1,0 +1,161 @@
+//! Times to and from text, by Spark's patterns.
+
+use std::fmt::Write;
+
+use chrono::{Datelike, NaiveDateTime, Timelike};
+
+use super::Function;
+use super::calendar::civil;
+use super::call::{Bound, Call, or_null};
+use super::text::TEXT;
+use crate::expr::cast;
+use crate::expr::datum::{Datum, Row};
+use crate::expr::mistake::{Checked, Flaw, Mistake, Problem};
+use crate::expr::tree::Node;
+use crate::expr::types::Type::{self, Bigint, Date, Timestamp};
+use crate::values::interval::SECOND;
+use crate::values::pattern::{Part, Pattern};
+use crate::values::time::MONTHS;
+use crate::words::quoted;
+
+const DEFAULT_PATTERN: &str = "yyyy-MM-dd HH:mm:ss";
+const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
+pub const FUNCTIONS: &[Function] = &[
+    Function::new("to_timestamp(text[, pattern])", "Read as a cast does, or by a pattern such as 'dd/MM/yyyy HH:mm'.", |call| {
+        read(call, Timestamp)
+    }),
+    Function::new("try_to_timestamp(text[, pattern])", "As to_timestamp, or null.", |call| read(call, Timestamp)),
+    Function::new("to_date(text[, pattern])", "The date of a time or of a text.", |call| read(call, Date)),
+    Function::new("unix_timestamp(time[, pattern])", "Its seconds since 1970. Text is read by the pattern.", |call| {
+        read(with_pattern(call), Bigint)
+    })
+    .also(&["to_unix_timestamp"]),
+    Function::new("date_format(time, pattern)", "Written by a pattern such as 'yyyy-MM'.", |call| {
+        write(call.takes(&[Timestamp, TEXT])?, 1)
+    }),
+    Function::new("from_unixtime(seconds[, pattern])", "The time that many seconds after 1970, as text.", |call| {
+        write(with_pattern(call).takes(&[Bigint, TEXT])?, SECOND)
+    }),
+];
+
+fn with_pattern(mut call: Call) -> Call {
+    call.arguments.resize_with(2, || Node::text(DEFAULT_PATTERN));
+    call
+}
+
+fn bad_pattern(text: &str, problem: &str) -> Mistake {
+    Flaw::BadPattern { kind: "time pattern", text: text.into(), problem: problem.into() }.into()
+}
+
+fn read(call: Call, to: Type) -> Bound {
+    let (own, is_try) = (call.type_of(0), call.is_try());
+    if call.arguments.len() == 1 || own.is_time() {
+        let value = call.arguments[0].clone();
+        return match to {
+            Bigint => super::named("unix_seconds").apply(vec![value]),
+            Date if !own.is_time() => cast::explicit(call.take(0, &TEXT)?.arguments.remove(0), &to, false),
+            _ => cast::explicit(value, &to, is_try),
+        };
+    }
+    let call = call.takes(&[TEXT])?;
+    let pattern = call.prepared(1, reader)?;
+    call.tries(to.clone(), move |row| {
+        let micros = read_strictly(&*pattern.get(row)?, row).ok_or(Problem::Fails(
+            "doesn't fit its pattern. With try_to_timestamp it would be null",
+        ));
+        let outcome = micros.and_then(|micros| match to {
+            Bigint => Ok(Datum::Int(micros / SECOND)),
+            _ => cast::cast(cast::timestamp(micros.into())?, &Timestamp, &to, row.arena),
+        });
+        or_null(outcome, is_try)
+    })
+}
+
+fn reader(text: &str) -> Checked<Pattern> {
+    let unsupported = |problem| Mistake::unsupported(format!("The time pattern {}, which {problem},", quoted(text)));
+    let pattern = Pattern::new(text).map_err(unsupported)?;
+    let mut pairs = pattern.parts.windows(2);
+    match () {
+        () if b"EQw".iter().any(|&letter| pattern.has(letter)) => {
+            Err(bad_pattern(text, "has a weekday, a quarter or a week, which Spark doesn't read"))
+        }
+        () if pairs.any(|pair| matches!(pair[0], Part::Field(_, 1)) && pair.iter().all(|it| it.digits().is_some())) => {
+            Err(unsupported("has a number of any width before another"))
+        }
+        () => Ok(pattern),
+    }
+}
+
+/// `Pattern` also takes runs of spaces, and words that are not English or not of the pattern's length.
+fn read_strictly(pattern: &Pattern, row: Row) -> Option<i64> {
+    let (text, mut is_strict) = (row[0].text(), true);
+    let has = |count| pattern.parts.contains(&Part::Field(b'M', count));
+    let micros = pattern.read_showing(text, &mut |letter, word| {
+        let is_among = |words: &[&str]| words.iter().any(|own| own.eq_ignore_ascii_case(word));
+        is_strict &= match letter {
+            b'M' if has(3) => is_among(&MONTHS.map(|month| &month[..3])),
+            b'M' if has(4) => is_among(&MONTHS),
+            b'a' => is_among(&["am", "pm"]),
+            _ => true,
+        };
+    });
+    let idle_spaces = |text: &str| text.as_bytes().windows(2).filter(|pair| pair == b"  ").count();
+    let has_other_space = text.contains(|c: char| c.is_whitespace() && !row[1].text().contains(c));
+    micros.filter(|_| is_strict && !has_other_space && idle_spaces(text) == idle_spaces(row[1].text()))
+}
+
+/// The first argument counts in `unit`.
+fn write(call: Call, unit: i64) -> Bound {
+    let parts = call.prepared(1, |text| {
+        let parts = Pattern::parts_of(text).map_err(|problem| bad_pattern(text, problem))?;
+        match parts.iter().find(|&&part| write_part(&mut String::new(), part, civil(0)).is_none()) {
+            Some(&Part::Field(letter, count)) => {
+                let letters = char::from(letter).to_string().repeat(count);
+                Err(Mistake::unsupported(format!("{} in a time pattern", quoted(&letters))))
+            }
+            _ => Ok(parts),
+        }
+    })?;
+    call.tries(TEXT, move |row| {
+        let at = civil(cast::timestamp(i128::from(row[0].int()) * i128::from(unit))?.int());
+        let mut text = String::new();
+        parts.get(row)?.iter().try_for_each(|&part| write_part(&mut text, part, at).filter(|()| at.year() > 0))
+            .ok_or(Problem::Unsupported("lies before the year 1"))?;
+        row.new_text(&text)
+    })
+}
+
+fn write_part(out: &mut String, part: Part, at: NaiveDateTime) -> Option<()> {
+    let Part::Field(letter, count) = part else {
+        out.extend(if let Part::Literal(c) = part { Some(c) } else { None });
+        return Some(());
+    };
+    let mut name = |word: &str| {
+        write!(out, "{}{}", word[..1].to_uppercase(), &word[1..if count < 4 { 3 } else { word.len() }]).ok()
+    };
+    let number = match (letter, count) {
+        (b'M', 3 | 4) => return name(MONTHS[at.month0() as usize]),
+        (b'E', ..=4) => return name(WEEKDAYS[at.weekday().num_days_from_monday() as usize]),
+        (b'a', 1) => return out.write_str(if at.hour() < 12 { "AM" } else { "PM" }).ok(),
+        (b'X', ..=5) => return out.write_str("Z").ok(),
+        (b'x', ..=3) => return out.write_str(["+00", "+0000", "+00:00"][count - 1]).ok(),
+        (b'Z', ..=3) => return out.write_str("+0000").ok(),
+        (b'z', ..=3) | (b'V', 2) => return out.write_str("UTC").ok(),
+        (b'y', 2) => at.year() as u32 % 100,
+        (b'y', ..=6) => at.year() as u32,
+        (b'Q', ..=2) => at.month0() / 3 + 1,
+        (b'M', ..=2) => at.month(),
+        (b'd', ..=2) => at.day(),
+        (b'D', ..=3) => at.ordinal(),
+        (b'H', ..=2) => at.hour(),
+        (b'k', ..=2) => (at.hour() + 23) % 24 + 1,
+        (b'h', ..=2) => at.hour12().1,
+        (b'K', ..=2) => at.hour() % 12,
+        (b'm', ..=2) => at.minute(),
+        (b's', ..=2) => at.second(),
+        (b'S', ..=9) => at.nanosecond() / 10u32.pow(9 - count as u32),
+        _ => return None,
+    };
+    write!(out, "{number:0count$}").ok()
+}
