@@ -157,6 +157,19 @@ export class Table {
     return new Table(...(await Handle.create(make, [this.handle], options)));
   }
 
+  /** A Spark SQL expression's type and first values. It fails if the expression would fail in any row. */
+  preview(
+    expression: string,
+    { signal, onProgress, ...preview }: Types.PreviewOptions & CallOptions = {},
+  ): Promise<Types.Preview> {
+    return this.handle.call("preview", [expression, preview], { signal, onProgress });
+  }
+
+  /** The functions that expressions can call. */
+  functions(options?: CallOptions): Promise<Types.FunctionInfo[]> {
+    return this.handle.call("functions", [], options);
+  }
+
   /** The notes and bad rows that were left out, as they were written. */
   async setAsideRows(): Promise<Blob> {
     return new Blob(await this.handle.call("setAside", []), { type: "text/plain;charset=utf-8" });

@@ -5,6 +5,8 @@ export interface Calls {
   open(table: number, options: ReadOptions): TableInfo;
   edit(edited: number, table: number, changes: Array<Change>): TableInfo;
   derive(derived: number, table: number, settings: Derivation): TableInfo;
+  preview(table: number, expression: string, options: PreviewOptions): Preview;
+  functions(table: number): Array<FunctionInfo>;
   setAside(table: number): FileParts;
   guessColumns(table: number): Array<ColumnGuess>;
   audit(table: number, options: AuditOptions, limit: number | null): AuditReport;
@@ -457,6 +459,8 @@ group?: string, faults: FaultColumns, };
 
 export type Fix = { label: string, change: RecipeChange, };
 
+export type FunctionInfo = { name: string, signature: string, meaning: string, family: string, };
+
 export type GridOptions = { filter: RowFilter, order: RowOrder,
 /**
  * Keeps the rows with a cell that holds this text, in any letter case.
@@ -697,6 +701,40 @@ setting?: string,
  * The start and end of a part of an expression, in UTF-16 code units from 0.
  */
 span?: [number, number], };
+
+export type Preview = {
+/**
+ * As Spark SQL spells it, such as `DECIMAL(10,2)`.
+ */
+type: string,
+/**
+ * The columns that it reads.
+ */
+columns: Array<string>, rows: Array<PreviewRow>,
+/**
+ * For a condition: of the rows that `where` lets pass, those in which it is true.
+ */
+passingRows?: number, };
+
+export type PreviewOptions = {
+/**
+ * The computed columns that the expression may use.
+ */
+computed?: Computed,
+/**
+ * A row that this drops can't fail the preview. To preview a filter, give it here too.
+ */
+where?: string,
+/**
+ * Whether it must be true or false, as in `where` and `deleteWhen`.
+ */
+condition?: boolean, };
+
+export type PreviewRow = { row: number,
+/**
+ * One for each of `columns`.
+ */
+cells: Array<string | null>, value: string | null, };
 
 export type Profile = {
 /**

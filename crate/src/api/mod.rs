@@ -4,6 +4,8 @@ mod argument;
 mod checks;
 #[cfg(feature = "full")]
 mod exports;
+#[cfg(feature = "full")]
+mod expressions;
 mod results;
 mod session;
 mod streams;
@@ -125,6 +127,10 @@ calls! {
     "edit" => edit(edited: Id, table: Id, changes: Vec<Change>) -> TableInfo;
     #[cfg(feature = "full")]
     "derive" => derive(derived: Id, table: Id, settings: crate::plan::computed::Derivation) -> TableInfo;
+    #[cfg(feature = "full")]
+    "preview" => preview(table: Id, expression: String, options: expressions::PreviewOptions) -> expressions::Preview;
+    #[cfg(feature = "full")]
+    "functions" => functions(table: Id) -> Vec<expressions::FunctionInfo>;
     "setAside" => set_aside(table: Id) -> FileParts;
     "guessColumns" => guess_columns(table: Id) -> Vec<ColumnGuess>;
     "audit" => audit(table: Id, options: AuditOptions, limit: Option<usize>) -> AuditReport;

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use bumpalo::Bump;
 
-
 use super::datum::{Datum, Outcome, Row};
 use super::mistake::Problem;
 use super::types::Type;

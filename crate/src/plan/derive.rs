@@ -25,6 +25,11 @@ pub struct Derived {
 }
 
 impl Derived {
+    /// By row: whether the filter lets it pass, if there is one.
+    pub fn passes(&self) -> Option<&Rc<Vec<bool>>> {
+        self.filter.as_ref().map(|(_, passes)| passes)
+    }
+
     pub fn of(table: &Table) -> Option<&Self> {
         table.cache::<OnceCell<Self>>().get().or_else(|| Self::of(table.base.as_ref()?))
     }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use arrow_buffer::i256;
 
 use super::Function;
-use super::call::{Bound, Call, or_null};
 use super::calendar::add_months;
+use super::call::{Bound, Call, or_null};
 use crate::expr::cast;
 use crate::expr::datum::{Datum, Outcome};
 use crate::expr::decimal::{self, MAX_DIGITS, Rounding};
@@ -177,9 +177,8 @@ fn on_times(mut call: Call, operation: Operation) -> Bound {
         (Add | Subtract, Date, Interval(unit, _)) if unit.counts_months() => call.tries(Date, move |row| {
             cast::date(add_months(row[0].int() * DAY, sign * i128::from(row[1].int()))? / i128::from(DAY))
         }),
-        (Add | Subtract, Timestamp, Interval(unit, _)) if unit.counts_months() => {
-            call.tries(Timestamp, move |row| cast::timestamp(add_months(row[0].int(), sign * i128::from(row[1].int()))?))
-        }
+        (Add | Subtract, Timestamp, Interval(unit, _)) if unit.counts_months() => call
+            .tries(Timestamp, move |row| cast::timestamp(add_months(row[0].int(), sign * i128::from(row[1].int()))?)),
         (Add | Subtract, first @ (Date | Timestamp | Type::String), Interval(unit, _)) if !unit.counts_months() => {
             let time = call.take(0, &Timestamp)?.tries(Timestamp, move |row| cast::timestamp(moved(row.values, 1)))?;
             Ok(if first == Type::String { cast::implicit(time, &first) } else { time })
@@ -194,14 +193,13 @@ fn on_times(mut call: Call, operation: Operation) -> Bound {
             let (call, common) = call.unify_all()?;
             call.tries(common, move |row| cast::whole(moved(row.values, 1), &Type::Bigint))
         }
-        (Multiply | Divide, Interval(unit, _), factor) if factor.is_whole() => {
-            call.tries(if unit.counts_months() { Interval(Unit::Year, Unit::Month) } else { span }, move |row| {
-                match row[1].int() {
-                    0 if operation == Divide => Err(BY_ZERO),
-                    factor => whole(operation.exact(row[0].int().into(), factor.into()), &Type::Bigint),
-                }
-            })
-        }
+        (Multiply | Divide, Interval(unit, _), factor) if factor.is_whole() => call.tries(
+            if unit.counts_months() { Interval(Unit::Year, Unit::Month) } else { span },
+            move |row| match row[1].int() {
+                0 if operation == Divide => Err(BY_ZERO),
+                factor => whole(operation.exact(row[0].int().into(), factor.into()), &Type::Bigint),
+            },
+        ),
         (_, a, b) => Err(Mistake::unsupported(format!("{a} {} {b}", call.name))),
     }
 }

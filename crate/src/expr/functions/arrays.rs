@@ -14,7 +14,8 @@ use crate::expr::tree::{Node, Sees};
 use crate::expr::types::Type::{self, Boolean, Int};
 use crate::work::sorted_by;
 
-const NO_ITEM: Problem = Problem::Fails("asks for an item that is not there. With get or try_element_at it would be null");
+const NO_ITEM: Problem =
+    Problem::Fails("asks for an item that is not there. With get or try_element_at it would be null");
 
 pub const FUNCTIONS: &[Function] = &[
     Function::operator("[]", "a[b]", "An array's item, from 0, or a member. Also written a.b.", subscript).on(Nested),
@@ -23,8 +24,12 @@ pub const FUNCTIONS: &[Function] = &[
         call.take(1, &Int)?.gives(item, |row| or_null(at_index(row), true))
     })
     .on(Nested),
-    Function::new("element_at(array, place)", "An item, from 1, or from the end if negative. Or a map's value.", element_at)
-        .on(Nested),
+    Function::new(
+        "element_at(array, place)",
+        "An item, from 1, or from the end if negative. Or a map's value.",
+        element_at,
+    )
+    .on(Nested),
     Function::new("try_element_at(array, place)", "As element_at, or null past the end.", element_at).on(Nested),
     Function::new("size(array)", "How many items or entries it has.", |call| match call.type_of(0) {
         Type::Array(_) | Type::Map(_) => call.gives(Int, |row| Ok(count(row[0].list().len()))),
@@ -36,29 +41,42 @@ pub const FUNCTIONS: &[Function] = &[
         let (call, item) = call.unify_all()?;
         call.seeing(Sees::Nulls).gives(Type::array_of(item), |row| row.new_list(row.values))
     }),
-    Function::new("struct(value, …)", "A struct of these, which orders by the first, then by the next.", |mut call| {
-        let named = |(place, node): (usize, &Rc<Node>)| [Node::text(&format!("col{}", place + 1)), node.clone()];
-        call.arguments = call.arguments.iter().enumerate().flat_map(named).collect();
-        super::named("named_struct").apply(call.arguments)
-    }),
+    Function::new(
+        "struct(value, …)",
+        "A struct of these, which orders by the first, then by the next.",
+        |mut call| {
+            let named = |(place, node): (usize, &Rc<Node>)| [Node::text(&format!("col{}", place + 1)), node.clone()];
+            call.arguments = call.arguments.iter().enumerate().flat_map(named).collect();
+            super::named("named_struct").apply(call.arguments)
+        },
+    ),
     Function::new("named_struct(name, value, …)", "A struct with these members.", named_struct),
-    Function::new("array_contains(array, value)", "Whether it has the value. If not, a null item gives null.", |mut call| {
-        let (item, value) = (item_type(&call)?, call.type_of(1));
-        let common = item.wider(&value).filter(|common| common.is_ordered() && (item == TEXT) == (value == TEXT));
-        let common = common.ok_or_else(|| call.mix([&item, &value]))?;
-        call.arguments[0] = cast::implicit(call.arguments[0].clone(), &Type::array_of(common.clone()));
-        call.take(1, &common)?.gives(Boolean, |row| {
-            let has = |wanted: Datum| row[0].list().iter().any(|item| item.compare(wanted).is_eq());
-            Ok(if has(row[1]) || !has(Null) { Bool(has(row[1])) } else { Null })
-        })
-    })
+    Function::new(
+        "array_contains(array, value)",
+        "Whether it has the value. If not, a null item gives null.",
+        |mut call| {
+            let (item, value) = (item_type(&call)?, call.type_of(1));
+            let common = item.wider(&value).filter(|common| common.is_ordered() && (item == TEXT) == (value == TEXT));
+            let common = common.ok_or_else(|| call.mix([&item, &value]))?;
+            call.arguments[0] = cast::implicit(call.arguments[0].clone(), &Type::array_of(common.clone()));
+            call.take(1, &common)?.gives(Boolean, |row| {
+                let has = |wanted: Datum| row[0].list().iter().any(|item| item.compare(wanted).is_eq());
+                Ok(if has(row[1]) || !has(Null) { Bool(has(row[1])) } else { Null })
+            })
+        },
+    )
     .on(Nested),
-    Function::new("array_join(array, separator[, null])", "Its texts end to end. Nulls are skipped or replaced.", |call| {
-        call.takes(&[Type::array_of(TEXT), TEXT])?.gives(TEXT, |row| {
-            let items = row[0].list().iter().filter_map(|item| if item.is_null() { row.values.get(2) } else { Some(item) });
-            row.joined(between(items.map(|item| item.text()), row[1].text()))
-        })
-    })
+    Function::new(
+        "array_join(array, separator[, null])",
+        "Its texts end to end. Nulls are skipped or replaced.",
+        |call| {
+            call.takes(&[Type::array_of(TEXT), TEXT])?.gives(TEXT, |row| {
+                let items =
+                    row[0].list().iter().filter_map(|item| if item.is_null() { row.values.get(2) } else { Some(item) });
+                row.joined(between(items.map(|item| item.text()), row[1].text()))
+            })
+        },
+    )
     .on(Nested),
     Function::new("array_distinct(array)", "The first of each of its values.", |call| {
         rearranged(call, |items, _| {
@@ -81,7 +99,8 @@ pub const FUNCTIONS: &[Function] = &[
     })
     .on(Nested),
     Function::new("array_min(array)", "Its least item.", |call| extreme(call, std::cmp::Ordering::Less)).on(Nested),
-    Function::new("array_max(array)", "Its greatest item.", |call| extreme(call, std::cmp::Ordering::Greater)).on(Nested),
+    Function::new("array_max(array)", "Its greatest item.", |call| extreme(call, std::cmp::Ordering::Greater))
+        .on(Nested),
     Function::new("slice(array, start, length)", "Some items, from 1, or from the end if start is negative.", |call| {
         let array = Type::array_of(item_type(&call)?);
         call.take(1, &Int)?.take(2, &Int)?.tries(array, |row| {
@@ -128,7 +147,8 @@ fn subscript(call: Call) -> Bound {
             (Type::Struct(members), Type::String) => {
                 let (place, own) = member(&call, members)?;
                 call.gives(Type::array_of(own), move |row| {
-                    let values = row[0].list().iter().map(|item| if item.is_null() { Null } else { item.list()[place] });
+                    let values =
+                        row[0].list().iter().map(|item| if item.is_null() { Null } else { item.list()[place] });
                     row.new_list(&Vec::from_iter(values))
                 })
             }
@@ -175,8 +195,9 @@ fn named_struct(call: Call) -> Bound {
         _ => Err(call.misfit(place, TEXT)),
     };
     let members = (0..call.arguments.len()).step_by(2).map(member).collect::<Checked<_>>()?;
-    call.seeing(Sees::Nulls)
-        .gives(Type::Struct(members), |row| row.new_list(&Vec::from_iter(row.values.iter().skip(1).step_by(2).copied())))
+    call.seeing(Sees::Nulls).gives(Type::Struct(members), |row| {
+        row.new_list(&Vec::from_iter(row.values.iter().skip(1).step_by(2).copied()))
+    })
 }
 
 fn ordered_item(call: &Call) -> Checked<Type> {

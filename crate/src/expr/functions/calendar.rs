@@ -13,7 +13,8 @@ pub fn civil(micros: i64) -> NaiveDateTime {
 /// A day that the month lacks becomes its last.
 pub fn add_months(micros: i64, months: i128) -> Result<i128, Problem> {
     let count = Months::new(months.unsigned_abs().try_into().map_err(|_| OTHER_YEARS)?);
-    let moved = if months < 0 { civil(micros).checked_sub_months(count) } else { civil(micros).checked_add_months(count) };
+    let moved =
+        if months < 0 { civil(micros).checked_sub_months(count) } else { civil(micros).checked_add_months(count) };
     Ok(moved.ok_or(OTHER_YEARS)?.and_utc().timestamp_micros().into())
 }
 

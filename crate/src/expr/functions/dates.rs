@@ -33,15 +33,24 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("second(time)", "Its whole second.", |call| part(call, Timestamp, |at| at.second())),
     Function::new("date_part(field, time)", "A field such as 'YEAR'. Also written extract(YEAR FROM time).", date_part)
         .also(&["datepart"]),
-    Function::new("date_trunc(unit, time)", "The start of its 'YEAR', 'MONTH', 'WEEK', 'DAY', 'HOUR' and so on.", |call| {
-        let call = call.takes(&[TEXT, Timestamp])?;
-        let period = call.prepared(0, |name| Ok(Period::named(name)))?;
-        call.gives(Timestamp, move |row| period.get(row)?.map_or(Ok(Datum::Null), |it| timestamp(it.start(row[1].int())?)))
-    }),
+    Function::new(
+        "date_trunc(unit, time)",
+        "The start of its 'YEAR', 'MONTH', 'WEEK', 'DAY', 'HOUR' and so on.",
+        |call| {
+            let call = call.takes(&[TEXT, Timestamp])?;
+            let period = call.prepared(0, |name| Ok(Period::named(name)))?;
+            call.gives(Timestamp, move |row| {
+                period.get(row)?.map_or(Ok(Datum::Null), |it| timestamp(it.start(row[1].int())?))
+            })
+        },
+    ),
     Function::new("trunc(date, unit)", "The first day of its 'YEAR', 'QUARTER', 'MONTH' or 'WEEK'.", |call| {
         let call = call.takes(&[Date, TEXT])?;
-        let period = call.prepared(1, |name| Ok(Period::named(name).filter(|it| !matches!(it, Period::Micros(..=DAY)))))?;
-        call.gives(Date, move |row| period.get(row)?.map_or(Ok(Datum::Null), |it| day_of(it.start(row[0].int() * DAY)?)))
+        let period =
+            call.prepared(1, |name| Ok(Period::named(name).filter(|it| !matches!(it, Period::Micros(..=DAY)))))?;
+        call.gives(Date, move |row| {
+            period.get(row)?.map_or(Ok(Datum::Null), |it| day_of(it.start(row[0].int() * DAY)?))
+        })
     }),
     Function::new("date_add(date, days)", "That many days later.", |call| add_days(call, 1)).also(&["dateadd"]),
     Function::new("date_sub(date, days)", "That many days earlier.", |call| add_days(call, -1)),
@@ -59,7 +68,8 @@ pub const FUNCTIONS: &[Function] = &[
     })
     .also(&["date_diff"]),
     Function::new("months_between(end, start)", "The months from start to end, with 31 days to a fraction.", |call| {
-        call.takes(&[Timestamp])?.gives(Type::Double, |row| Ok(Datum::Float(months_between(row[0].int(), row[1].int()))))
+        call.takes(&[Timestamp])?
+            .gives(Type::Double, |row| Ok(Datum::Float(months_between(row[0].int(), row[1].int()))))
     }),
     Function::new("timestampadd(UNIT, amount, time)", "That many of a unit such as HOUR later.", |call| {
         let (call, period) = with_unit(call)?;
@@ -81,13 +91,17 @@ pub const FUNCTIONS: &[Function] = &[
             day_of(NaiveDateTime::from(day.ok_or(Problem::Fails("is no date"))?).and_utc().timestamp_micros().into())
         })
     }),
-    Function::new("timestamp_seconds(number)", "The time that many seconds after 1970.", |call| match call.type_of(0) {
-        Type::Decimal(_, 7..) => Err(Mistake::unsupported("timestamp_seconds of a decimal with more than six places")),
-        own if own.is_number() => call.tries(Timestamp, move |row| match row[0] {
-            Datum::Float(number) if !number.is_finite() => Ok(Datum::Null),
-            number => cast::cast(number, &own, &Timestamp, row.arena),
-        }),
-        _ => super::named("timestamp_seconds").apply(call.takes(&[Type::Double])?.arguments),
+    Function::new("timestamp_seconds(number)", "The time that many seconds after 1970.", |call| {
+        match call.type_of(0) {
+            Type::Decimal(_, 7..) => {
+                Err(Mistake::unsupported("timestamp_seconds of a decimal with more than six places"))
+            }
+            own if own.is_number() => call.tries(Timestamp, move |row| match row[0] {
+                Datum::Float(number) if !number.is_finite() => Ok(Datum::Null),
+                number => cast::cast(number, &own, &Timestamp, row.arena),
+            }),
+            _ => super::named("timestamp_seconds").apply(call.takes(&[Type::Double])?.arguments),
+        }
     }),
     Function::new("timestamp_millis(number)", "The time that many milliseconds after 1970.", |call| {
         of_epoch(call, MILLISECOND)
@@ -125,7 +139,9 @@ fn date_part(call: Call) -> Bound {
     let mut call = call.take(0, &TEXT)?;
     let field = call.constant_text(0)?.to_lowercase();
     let name = match &*field {
-        _ if matches!(call.type_of(1), Type::Interval(..)) => return Err(Mistake::unsupported("A field of an interval")),
+        _ if matches!(call.type_of(1), Type::Interval(..)) => {
+            return Err(Mistake::unsupported("A field of an interval"));
+        }
         "year" | "y" | "years" | "yr" | "yrs" => "year",
         "quarter" | "qtr" => "quarter",
         "month" | "mon" | "mons" | "months" => "month",
@@ -186,12 +202,15 @@ fn in_zone(call: Call, convert: fn(i64, &TimeZone) -> Option<i64>) -> Bound {
     let call = call.takes(&[Timestamp, TEXT])?;
     let zone = call.prepared(1, |name| {
         let fixed = || {
-            let behind = casts::timestamp(&format!("1970-01-01 00:00:00{name}")).filter(|_| name.starts_with(['+', '-', 'U', 'G', 'Z']))?;
+            let behind = casts::timestamp(&format!("1970-01-01 00:00:00{name}"))
+                .filter(|_| name.starts_with(['+', '-', 'U', 'G', 'Z']))?;
             Some(TimeZone::fixed(jiff::tz::Offset::from_seconds((-behind / SECOND) as i32).ok()?))
         };
         // Java gives some three-letter names, such as EST, other rules than the zone database does.
         let region = || zone::region(name).filter(|_| name.len() > 3 || name == "CET");
         fixed().or_else(region).ok_or_else(|| Mistake::unsupported(format!("The zone {}", quoted(name))))
     })?;
-    call.tries(Timestamp, move |row| timestamp(convert(row[0].int(), &*zone.get(row)?).ok_or(cast::OTHER_YEARS)?.into()))
+    call.tries(Timestamp, move |row| {
+        timestamp(convert(row[0].int(), &*zone.get(row)?).ok_or(cast::OTHER_YEARS)?.into())
+    })
 }

@@ -350,7 +350,7 @@ impl<'a> Rewriter<'a> {
             Item::Char(first) => first,
         };
         let mut ahead = self.rest.clone();
-        let (Some('-'), Some(next @ (..'[' | '\\' | '^'..))) = (ahead.next(), ahead.next()) else {
+        let (Some('-'), Some(next)) = (ahead.next(), ahead.next().filter(|&next| !"[]".contains(next))) else {
             return Ok(self.range(first, first));
         };
         self.rest = ahead;

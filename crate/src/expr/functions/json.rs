@@ -16,7 +16,11 @@ pub const FUNCTIONS: &[Function] = &[
         let path = call.prepared(1, steps)?;
         call.gives(TEXT, move |row| path.get(row)?.as_deref().map_or(Ok(Null), |path| get(row, path)))
     }),
-    Function::new("from_json(json, schema)", "Parsed with a schema such as 'id BIGINT, tags ARRAY<STRING>'.", from_json),
+    Function::new(
+        "from_json(json, schema)",
+        "Parsed with a schema such as 'id BIGINT, tags ARRAY<STRING>'.",
+        from_json,
+    ),
     Function::new("json_array_length(json)", "How many items a JSON array has, or null.", |call| {
         call.takes(&[TEXT])?.gives(Type::Int, |row| match Json::first_in(row[0].text())?.map(Json::parse) {
             Some(Json::Array(items)) => Ok(count(items.len())),
@@ -69,9 +73,10 @@ fn follow<'a>(raw: &'a str, path: &[Step]) -> Option<&'a str> {
     let Some((step, rest)) = path.split_first() else { return Some(raw) };
     match (Json::parse(raw), step) {
         (Json::Array(items), Step::Item(index)) => follow(items.get(*index)?, rest),
-        (Json::Object(members), Step::Member(name)) => {
-            members.into_iter().filter(|(own, raw)| own == name && *raw != "null").find_map(|(_, raw)| follow(raw, rest))
-        }
+        (Json::Object(members), Step::Member(name)) => members
+            .into_iter()
+            .filter(|(own, raw)| own == name && *raw != "null")
+            .find_map(|(_, raw)| follow(raw, rest)),
         _ => None,
     }
 }

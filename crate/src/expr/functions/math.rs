@@ -36,7 +36,8 @@ pub const FUNCTIONS: &[Function] = &[
         call.takes(&[Double])?.gives(Double, |row| {
             let (base, exponent) = (row[0].float(), row[1].float());
             let is_whole = base.fract() == 0.0 && exponent.fract() == 0.0 && exponent >= 0.0;
-            let exact = (base as i64).checked_pow(exponent as u32).filter(|it| is_whole && it.unsigned_abs() <= 1 << 53);
+            let exact =
+                (base as i64).checked_pow(exponent as u32).filter(|it| is_whole && it.unsigned_abs() <= 1 << 53);
             let power = if exponent == 2.0 { Some(base * base) } else { exact.map(|power| power as f64) };
             power.map(Float).ok_or(Problem::Unsupported("has a last digit that depends on the JVM"))
         })

@@ -14,7 +14,6 @@ mod patterns;
 mod text;
 mod time_text;
 
-
 use std::rc::Rc;
 
 use super::mistake::{Checked, Flaw};
@@ -28,7 +27,18 @@ pub struct Family {
     pub functions: &'static [Function],
 }
 
-pub const FAMILIES: &[Family] = &[Family { name: "Conditions and nulls", functions: logic::FUNCTIONS },Family { name: "Arithmetic", functions: arithmetic::FUNCTIONS },Family { name: "Signs and rounding", functions: math::FUNCTIONS },Family { name: "Text", functions: text::FUNCTIONS },Family { name: "Patterns", functions: patterns::FUNCTIONS },Family { name: "Dates and times", functions: dates::FUNCTIONS },Family { name: "Times as text", functions: time_text::FUNCTIONS },Family { name: "Hashes and encodings", functions: hashes::FUNCTIONS },Family { name: "Arrays, structs and maps", functions: arrays::FUNCTIONS },Family { name: "JSON", functions: json::FUNCTIONS }];
+pub const FAMILIES: &[Family] = &[
+    Family { name: "Conditions and nulls", functions: logic::FUNCTIONS },
+    Family { name: "Arithmetic", functions: arithmetic::FUNCTIONS },
+    Family { name: "Signs and rounding", functions: math::FUNCTIONS },
+    Family { name: "Text", functions: text::FUNCTIONS },
+    Family { name: "Patterns", functions: patterns::FUNCTIONS },
+    Family { name: "Dates and times", functions: dates::FUNCTIONS },
+    Family { name: "Times as text", functions: time_text::FUNCTIONS },
+    Family { name: "Hashes and encodings", functions: hashes::FUNCTIONS },
+    Family { name: "Arrays, structs and maps", functions: arrays::FUNCTIONS },
+    Family { name: "JSON", functions: json::FUNCTIONS },
+];
 
 type Bind = fn(Call) -> Checked<Rc<Node>>;
 
@@ -77,7 +87,7 @@ impl Function {
         self.operator.is_some()
     }
 
-    fn names(&self) -> impl Iterator<Item = &'static str> {
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
         [self.name()].into_iter().chain(self.aliases.iter().copied())
     }
 
@@ -113,5 +123,3 @@ pub(super) fn find(name: &str, arguments: usize) -> Checked<&'static Function> {
         false => Err(Flaw::ArgumentCount { signature: function.signature, given: arguments }.into()),
     }
 }
-
-

@@ -68,10 +68,12 @@ fn like_regex(pattern: &str, escape: char) -> Checked<Regex> {
     let literal = |c: char| format!(r"\x{{{:x}}}", u32::from(c));
     while let Some(c) = rest.next() {
         regex += &match c {
-            _ if c == escape => literal(rest.next().filter(|&next| next == escape || "%_".contains(next)).ok_or_else(|| {
-                let problem = "may escape only %, _ and the escape character".into();
-                Flaw::BadPattern { kind: "LIKE pattern", text: pattern.into(), problem }
-            })?),
+            _ if c == escape => {
+                literal(rest.next().filter(|&next| next == escape || "%_".contains(next)).ok_or_else(|| {
+                    let problem = "may escape only %, _ and the escape character".into();
+                    Flaw::BadPattern { kind: "LIKE pattern", text: pattern.into(), problem }
+                })?)
+            }
             '%' => ".*".into(),
             '_' => ".".into(),
             _ => literal(c),
@@ -90,7 +92,9 @@ fn extract<'a>(regex: &Regex, row: Row<'_, 'a>, group: i64, most: usize) -> Resu
     let mut texts = Vec::new();
     regex.each_match(row[0].text(), group != 0, &mut |found| {
         let group = usize::try_from(group).ok().filter(|&group| group <= regex.groups());
-        texts.push(found.group(group.ok_or(Problem::Fails("asks for a group that is not there. The whole match is 0"))?));
+        texts.push(
+            found.group(group.ok_or(Problem::Fails("asks for a group that is not there. The whole match is 0"))?),
+        );
         Ok(texts.len() < most)
     })?;
     Ok(texts)

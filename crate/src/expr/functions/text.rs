@@ -37,7 +37,11 @@ pub const FUNCTIONS: &[Function] = &[
         call.take_bytes(0)?.gives(Int, |row| Ok(count(row[0].bytes().len())))
     }),
     Function::new("concat([value, …])", "Texts or arrays end to end, or null if any is null. Also written ||.", concat),
-    Function::new("concat_ws(separator[, value, …])", "Those that are not null, with the separator between.", concat_ws),
+    Function::new(
+        "concat_ws(separator[, value, …])",
+        "Those that are not null, with the separator between.",
+        concat_ws,
+    ),
     Function::new("substring(text, start[, length])", "A part of it. A negative start counts from the end.", |call| {
         only_text(call, &[TEXT, Int])?
             .gives(TEXT, |row| Ok(substring(row[0].text(), row[1].int(), row.int_or(2, i32::MAX.into()))))
@@ -63,15 +67,19 @@ pub const FUNCTIONS: &[Function] = &[
             search => row.joined(between(row[0].text().split(search), row.text_or(2, ""))),
         })
     }),
-    Function::new("translate(text, from, to)", "Each character of from replaced by its peer in to, or removed.", |call| {
-        call.takes(&[TEXT])?.gives(TEXT, |row| {
-            let peer = |c| match row[1].text().chars().position(|from| from == c) {
-                Some(place) => row[2].text().chars().nth(place).filter(|&peer| peer != '\0'),
-                None => Some(c),
-            };
-            row.new_text(&String::from_iter(row[0].text().chars().filter_map(peer)))
-        })
-    }),
+    Function::new(
+        "translate(text, from, to)",
+        "Each character of from replaced by its peer in to, or removed.",
+        |call| {
+            call.takes(&[TEXT])?.gives(TEXT, |row| {
+                let peer = |c| match row[1].text().chars().position(|from| from == c) {
+                    Some(place) => row[2].text().chars().nth(place).filter(|&peer| peer != '\0'),
+                    None => Some(c),
+                };
+                row.new_text(&String::from_iter(row[0].text().chars().filter_map(peer)))
+            })
+        },
+    ),
     Function::new("lpad(text, length[, pad])", "Filled on the left, or cut, to that length.", |call| pad(call, true)),
     Function::new("rpad(text, length[, pad])", "Filled on the right, or cut, to that length.", |call| pad(call, false)),
     Function::new("repeat(text, times)", "The text that many times.", |call| {
@@ -82,7 +90,9 @@ pub const FUNCTIONS: &[Function] = &[
         })
     }),
     Function::new("reverse(value)", "A text or an array backwards.", |call| match call.type_of(0) {
-        array @ Type::Array(_) => call.gives(array, |row| row.new_list(&Vec::from_iter(row[0].list().iter().rev().copied()))),
+        array @ Type::Array(_) => {
+            call.gives(array, |row| row.new_list(&Vec::from_iter(row[0].list().iter().rev().copied())))
+        }
         _ => only_text(call, &[TEXT])?.gives(TEXT, |row| row.new_text(&String::from_iter(row[0].text().chars().rev()))),
     }),
     Function::new("instr(text, search)", "Where it first occurs, or 0.", |call| {
@@ -97,7 +107,9 @@ pub const FUNCTIONS: &[Function] = &[
     })
     .also(&["position"]),
     Function::new("contains(text, search)", "Whether it occurs.", |call| test(call, |text, it| text.contains(it))),
-    Function::new("startswith(text, start)", "Whether it starts so.", |call| test(call, |text, it| text.starts_with(it))),
+    Function::new("startswith(text, start)", "Whether it starts so.", |call| {
+        test(call, |text, it| text.starts_with(it))
+    }),
     Function::new("endswith(text, end)", "Whether it ends so.", |call| test(call, |text, it| text.ends_with(it))),
     Function::new("ascii(text)", "The code point of its first character, or 0.", |call| {
         call.takes(&[TEXT])?.gives(Int, |row| Ok(count(row[0].text().chars().next().map_or(0, |c| c as usize))))
@@ -184,7 +196,8 @@ fn trim(call: Call, ends: &'static str) -> Bound {
 }
 
 fn concat(call: Call) -> Bound {
-    let all = |test: fn(&Type) -> bool| !call.arguments.is_empty() && call.arguments.iter().all(|it| test(&it.data_type));
+    let all =
+        |test: fn(&Type) -> bool| !call.arguments.is_empty() && call.arguments.iter().all(|it| test(&it.data_type));
     if all(|it| matches!(it, Type::Array(_))) {
         let (call, common) = call.unify_all()?;
         call.gives(common, |row| row.new_list(&Vec::from_iter(row.values.iter().flat_map(|it| it.list()).copied())))
@@ -202,7 +215,8 @@ fn concat_ws(mut call: Call) -> Bound {
     }
     call.seeing(Sees::Nulls).gives(TEXT, |row| {
         let Text(separator) = row[0] else { return Ok(Null) };
-        let values = row.values[1..].iter().flat_map(|it| if let List(items) = it { items } else { std::slice::from_ref(it) });
+        let values =
+            row.values[1..].iter().flat_map(|it| if let List(items) = it { items } else { std::slice::from_ref(it) });
         row.joined(between(values.filter(|value| !value.is_null()).map(|value| value.text()), separator))
     })
 }
@@ -231,7 +245,8 @@ fn substring_index<'a>(row: Row<'_, 'a>) -> Outcome<'a> {
 }
 
 fn split_part<'a>(row: Row<'_, 'a>) -> Outcome<'a> {
-    let parts = if row[1].text().is_empty() { vec![row[0].text()] } else { row[0].text().split(row[1].text()).collect() };
+    let parts =
+        if row[1].text().is_empty() { vec![row[0].text()] } else { row[0].text().split(row[1].text()).collect() };
     Ok(Text(super::arrays::nth(&parts, row[2].int())?.unwrap_or("")))
 }
 
@@ -240,7 +255,8 @@ fn pad(call: Call, on_left: bool) -> Bound {
         let (text, length) = (row[0].text(), row[1].int());
         let missing = (length - text.chars().count() as i64).max(0) as usize;
         check_size(missing)?;
-        let (text, fill) = (&text[..offset(text, length)], String::from_iter(row.text_or(2, " ").chars().cycle().take(missing)));
+        let (text, fill) =
+            (&text[..offset(text, length)], String::from_iter(row.text_or(2, " ").chars().cycle().take(missing)));
         row.joined(if on_left { [&*fill, text] } else { [text, &fill] })
     })
 }
@@ -259,7 +275,9 @@ fn soundex<'a>(row: Row<'_, 'a>) -> Outcome<'a> {
     const SOUNDS: &[u8; 26] = b"01230127022455012623017202";
     let sound = |byte: u8| SOUNDS.get(usize::from(byte.to_ascii_uppercase().wrapping_sub(b'A'))).copied();
     let mut bytes = row[0].text().bytes();
-    let Some((first, mut last)) = bytes.next().and_then(|first| Some((first, sound(first)?))) else { return Ok(row[0]) };
+    let Some((first, mut last)) = bytes.next().and_then(|first| Some((first, sound(first)?))) else {
+        return Ok(row[0]);
+    };
     let mut code = vec![first.to_ascii_uppercase()];
     for own in bytes.map(|byte| sound(byte).unwrap_or(b'0')).filter(|&own| own != b'7') {
         code.extend((own != b'0' && own != last).then_some(own));

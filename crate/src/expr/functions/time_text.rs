@@ -22,9 +22,11 @@ const DEFAULT_PATTERN: &str = "yyyy-MM-dd HH:mm:ss";
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("to_timestamp(text[, pattern])", "Read as a cast does, or by a pattern such as 'dd/MM/yyyy HH:mm'.", |call| {
-        read(call, Timestamp)
-    }),
+    Function::new(
+        "to_timestamp(text[, pattern])",
+        "Read as a cast does, or by a pattern such as 'dd/MM/yyyy HH:mm'.",
+        |call| read(call, Timestamp),
+    ),
     Function::new("try_to_timestamp(text[, pattern])", "As to_timestamp, or null.", |call| read(call, Timestamp)),
     Function::new("to_date(text[, pattern])", "The date of a time or of a text.", |call| read(call, Date)),
     Function::new("unix_timestamp(time[, pattern])", "Its seconds since 1970. Text is read by the pattern.", |call| {
@@ -61,9 +63,8 @@ fn read(call: Call, to: Type) -> Bound {
     let call = call.takes(&[TEXT])?;
     let pattern = call.prepared(1, reader)?;
     call.tries(to.clone(), move |row| {
-        let micros = read_strictly(&*pattern.get(row)?, row).ok_or(Problem::Fails(
-            "doesn't fit its pattern. With try_to_timestamp it would be null",
-        ));
+        let micros = read_strictly(&*pattern.get(row)?, row)
+            .ok_or(Problem::Fails("doesn't fit its pattern. With try_to_timestamp it would be null"));
         let outcome = micros.and_then(|micros| match to {
             Bigint => Ok(Datum::Int(micros / SECOND)),
             _ => cast::cast(cast::timestamp(micros.into())?, &Timestamp, &to, row.arena),
@@ -120,7 +121,10 @@ fn write(call: Call, unit: i64) -> Bound {
     call.tries(TEXT, move |row| {
         let at = civil(cast::timestamp(i128::from(row[0].int()) * i128::from(unit))?.int());
         let mut text = String::new();
-        parts.get(row)?.iter().try_for_each(|&part| write_part(&mut text, part, at).filter(|()| at.year() > 0))
+        parts
+            .get(row)?
+            .iter()
+            .try_for_each(|&part| write_part(&mut text, part, at).filter(|()| at.year() > 0))
             .ok_or(Problem::Unsupported("lies before the year 1"))?;
         row.new_text(&text)
     })
