@@ -29,6 +29,20 @@ pub fn counted(n: usize, noun: &str) -> String {
     format!("{} {noun}{}", count(n), if n == 1 { "" } else { "s" })
 }
 
+/// `1.8%`, with up to one or two `decimals`. Only nothing is 0%, and only everything is 100%.
+#[cfg(feature = "full")]
+pub fn percent(share: f64, decimals: usize) -> String {
+    let (percent, nearly_all) = (share * 100.0, [99.9, 99.99][decimals - 1]);
+    match () {
+        () if share > 0.0 && percent < 0.01 => "under 0.01%".into(),
+        () if share < 1.0 && percent > nearly_all => format!("over {nearly_all}%"),
+        () => {
+            let digits = format!("{percent:.*}", if percent < 0.1 { 2 } else { decimals });
+            format!("{}%", digits.trim_end_matches('0').trim_end_matches('.'))
+        }
+    }
+}
+
 /// A limit that the user set, as a percentage with all its digits.
 #[cfg(feature = "full")]
 pub fn limit_percent(share: f64) -> String {
@@ -65,6 +79,14 @@ pub fn listed(items: impl IntoIterator<Item = String>, total: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[cfg(feature = "full")]
+    fn percentages_never_round_to_none_or_all() {
+        let expected = ["0%", "under 0.01%", "0.05%", "1.8%", "50%", "over 99.9%", "100%"];
+        assert_eq!([0.0, 0.000_085, 0.0005, 0.018_01, 0.5, 0.9999, 1.0].map(|share| percent(share, 1)), expected);
+        assert_eq!([1.0 / 3.0, 0.999_999].map(|share| percent(share, 2)), ["33.33%", "over 99.99%"]);
+    }
 
     #[test]
     fn counts_group_their_thousands() {

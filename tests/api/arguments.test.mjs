@@ -124,7 +124,7 @@ for (const [kind, methods] of Object.entries(CALLS)) {
     const all = kind === "module" ? ["open"] : Object.getOwnPropertyNames(target.constructor.prototype);
     assert.deepEqual(
       Object.keys(methods).sort(),
-      all.filter((name) => !["constructor", "close"].includes(name)).sort(),
+      all.filter((name) => !["constructor", "close", "column"].includes(name)).sort(),
     );
     const faults = [];
     for (const [method, lists] of Object.entries(methods)) {
@@ -168,6 +168,18 @@ test("a bad argument is named, with the member at fault and what was expected", 
 test("undefined members are left out, and a proxy is as good as its object", async () => {
   const recipe = new Proxy({ ...latest, stream: undefined, unknown: undefined }, {});
   assert.deepEqual((await table.run(recipe)).recipe, own.batchResult.recipe);
+});
+
+test("the client finds a column by the engine's rule", async () => {
+  const table = await open(new Blob(['{"id": 1, "ID": 2, "Città": 3, "a b": {"c.d": 4}}']));
+  for (const name of ["id", "ID", "Id", " CITTÀ ", "`città`", "a b.c.d", "`A B`.`c.d`", "a", ""]) {
+    const ordered = table.run({ strategy: "window", keys: [], orderBy: [{ column: name }] });
+    const read = await ordered.then(
+      ({ summary }) => summary.readings[0].column,
+      (error) => assert.equal(error.code, "unknown-column"),
+    );
+    assert.equal(table.column(name)?.name, read, name);
+  }
 });
 
 test("computed columns keep their order", async () => {

@@ -2,6 +2,7 @@ import { checked, instance, plainCopy } from "./arguments.js";
 import { Grid } from "./grid.js";
 import { Handle, lull, type Make } from "./handle.js";
 import type { CallOptions } from "./messages.js";
+import { finder } from "./names.js";
 import { Report } from "./report.js";
 import { Result } from "./result.js";
 import type * as Types from "./types.generated.js";
@@ -52,6 +53,9 @@ export class Table {
   readonly allColumns: Types.AnyColumnInfo[];
   /** How each file was read, and which of its lines were skipped. */
   readonly files: Types.ReadReport[];
+  /** @internal */
+  readonly isBareList: boolean;
+  #find?: (name: string) => Types.AnyColumnInfo | undefined;
 
   /** @internal */
   constructor(
@@ -64,8 +68,14 @@ export class Table {
       .filter(({ origin }) => origin === "file" || origin === "fileName")
       .map(({ name, type, origin }) => ({ name, type, ...(origin === "fileName" && { added: true }) }));
     this.files = info.files;
+    this.isBareList = info.isBareList;
     // A compressed file's size says little about the memory that it takes.
     handle.bytes = Math.max(handle.bytes, info.rowCount * this.columns.length * 2);
+  }
+
+  /** The one of `allColumns` that a recipe would mean by this name. */
+  column(name: string): Types.AnyColumnInfo | undefined {
+    return (this.#find ??= finder(this.allColumns))(String(name));
   }
 
   async run(recipe: Types.Recipe, given?: RunOptions): Promise<Result> {

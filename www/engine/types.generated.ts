@@ -1060,6 +1060,10 @@ processedIds?: number, matchedIds?: number,
  */
 batches?: number, peakStateRows?: number,
 /**
+ * Streams with a watermark: its delay, as it was read.
+ */
+delayMs?: number,
+/**
  * How the ordering and time columns were read.
  */
 readings: Array<Reading>, };
@@ -1070,7 +1074,7 @@ export type TableInfo = { rowCount: number,
 /**
  * The stored columns, then paths and computed columns.
  */
-allColumns: Array<AnyColumnInfo>, files: Array<ReadReport>, };
+allColumns: Array<AnyColumnInfo>, files: Array<ReadReport>, isBareList: boolean, };
 
 export type Totals = { emittedRows: number, lostKeys: number, leakedRows: number, filteredRows: number, deletedRows: number, };
 

@@ -12,8 +12,7 @@ import { safestKey, suggestAudit, suggestOrder, withFirstSettings } from "./sugg
 type Renamed = Map<string, string>;
 
 export function hasColumns(table: Table, names: string[]): boolean {
-  const known = new Set(table.allColumns.map(({ name }) => looseName(name)));
-  return names.every((name) => known.has(looseName(name)));
+  return names.every((name) => table.column(name));
 }
 
 export const ownNames = ({ columns }: Table): string[] => columns.filter(({ added }) => !added).map(({ name }) => name);

@@ -1,19 +1,16 @@
 // Changes of settings, as functions from a Scene to the parts of it that change.
 import type { ExpectedRate, OrderTerm, Recipe, StreamOptions, Table, ValueOptions } from "../engine/index.js";
+import { looseName } from "../engine/names.js";
 import { isTimeFormat } from "../parts/words.js";
 import { activeRecipes, isStream, isStreamJob, isSuggested, marking, type Scene, type ViewName } from "./scene.js";
 import { carriesOrder } from "./strategies.js";
 
 type Change = Partial<Scene>;
 
-/** A recipe may name a column in another case, or with outer spaces or backticks. */
-export const looseName = (name: string): string => name.replaceAll("`", "").trim().toLowerCase();
+export { looseName };
 
 /** The table's own spelling of a name that a recipe may give in another case. */
-export function columnNamed(table: Table, name: string): string {
-  const names = table.allColumns.map((column) => column.name);
-  return names.includes(name) ? name : (names.find((own) => looseName(own) === looseName(name)) ?? name);
-}
+export const columnNamed = (table: Table, name: string): string => table.column(name)?.name ?? name;
 
 export function withView(scene: Scene, view: ViewName): Change {
   const streams = isStreamJob(scene);

@@ -6,7 +6,7 @@ import { link, numberField, select, selectField } from "../parts/controls.js";
 import { Part } from "../parts/part.js";
 import { counted, listed } from "../parts/words.js";
 import { isEditable, withChanges } from "../scene/changes.js";
-import { keysOf, looseName, streamOf } from "../scene/settings.js";
+import { keysOf, streamOf } from "../scene/settings.js";
 
 const FAULTS: Record<FaultKind, [name: string, effect: string]> = {
   retries: ["Producer retries", "One row in ten is sent again soon after."],
@@ -34,8 +34,7 @@ export class Faults extends Part {
     const messageId = this.messageId === undefined ? (advised.messageId ?? null) : this.messageId;
     const inject = (): void => {
       // A fault rewrites cells, and a computed column has none of its own.
-      const stored = (name?: string): boolean =>
-        table.allColumns.some((it) => it.origin !== "computed" && looseName(it.name) === looseName(name ?? ""));
+      const stored = (name?: string): boolean => (table.column(name ?? "")?.origin ?? "computed") !== "computed";
       const own = streamOf(scene);
       const cut = own?.batches.column ?? own?.batches.arrivalTime;
       const stream = {

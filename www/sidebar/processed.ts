@@ -9,9 +9,6 @@ import { columnNamed, withKeys, withRecipe } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";
 import { howItWasRead } from "./data.js";
 
-const isBareList = (table: Table): boolean =>
-  ownNames(table).length === 1 && table.files.some(({ csv }) => csv?.header === false);
-
 export function processedFields(store: Store, { table, processed }: Shown, recipe: Recipe): TemplateResult {
   const { scene } = store;
   const choose = (): void => chooseFiles((files) => store.update({ processed: sourceOf(files) }));
@@ -38,7 +35,7 @@ function pairing(store: Store, table: Table, ids: Table, recipe: Recipe): unknow
       ${hasColumns(table, names) ? link(`Make ${listed(names)} the key`, useKey) : "Choose the key's columns above."}
     </p>`;
   }
-  const byPosition = isBareList(ids) || (isBareList(table) && names.length === 1);
+  const byPosition = ids.isBareList || (table.isBareList && names.length === 1);
   const theirs = (partnersIn(ids, table, recipe) ?? (byPosition ? names : ours)).map((name) => columnNamed(ids, name));
   const pair = (key: string, at: number): TemplateResult => {
     const chosen = names.find((name) => name === theirs[at]) ?? "";

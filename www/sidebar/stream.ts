@@ -12,7 +12,7 @@ import {
   valueOf,
   type Option,
 } from "../parts/controls.js";
-import { differences } from "../parts/words.js";
+import { counted, differences } from "../parts/words.js";
 import { activeRecipes, isSuggested, LAST_STEP, marking } from "../scene/scene.js";
 import { columnNamed, recipeFrom, streamOf, withEventTime, withoutRecipe, withStream } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";
@@ -23,13 +23,13 @@ import { strategyFields } from "./strategy-form.js";
 const OPERATORS = offers("stream");
 const MOST_OPERATORS = 4;
 
-const steps = (unit: string, amounts: number[]): string[] =>
-  amounts.map((amount) => `${amount} ${unit}${amount === 1 ? "" : "s"}`);
+const steps = (unit: string, ms: number, amounts: number[]): { text: string; ms: number }[] =>
+  amounts.map((amount) => ({ text: counted(amount, unit), ms: amount * ms }));
 const DELAYS = [
-  ...steps("second", [0, 1, 2, 5, 10, 30]),
-  ...steps("minute", [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 45]),
-  ...steps("hour", [1, 2, 3, 6, 12]),
-  ...steps("day", [1, 2, 7]),
+  ...steps("second", 1000, [0, 1, 2, 5, 10, 30]),
+  ...steps("minute", 60_000, [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 45]),
+  ...steps("hour", 3_600_000, [1, 2, 3, 6, 12]),
+  ...steps("day", 86_400_000, [1, 2, 7]),
 ];
 
 export function streamSections(store: Store, shown: Shown): unknown {
@@ -81,8 +81,8 @@ function watermark(store: Store, shown: Shown, { eventTime, delay, format }: Str
       aria-label="Delay, in steps"
       aria-valuetext=${delay}
       max=${DELAYS.length - 1}
-      .value=${String(nearestStep(delay))}
-      @input=${(event: Event) => set({ delay: DELAYS[Number(valueOf(event))] })}
+      .value=${String(nearestStep(delay, shown))}
+      @input=${(event: Event) => set({ delay: DELAYS[Number(valueOf(event))]?.text })}
     />`;
   const columns: Option<string | undefined>[] = [[undefined, "None"], ...columnOptions(shown.table)];
   return html`<section>
@@ -96,18 +96,11 @@ function watermark(store: Store, shown: Shown, { eventTime, delay, format }: Str
   </section>`;
 }
 
-/** Only places the slider's thumb; the engine reads the delay itself. */
-function nearestStep(delay: string): number {
-  const units: Record<string, number> = { second: 1, minute: 60, hour: 3600, day: 86_400, week: 604_800 };
-  const seconds = (text: string): number =>
-    [...text.matchAll(/([\d.]+) +(\w+?)s?\b/g)].reduce(
-      (sum, [, amount, unit = ""]) => sum + Number(amount) * (units[unit] ?? 0),
-      0,
-    );
-  return Math.max(
-    0,
-    DELAYS.findLastIndex((step) => seconds(step) <= seconds(delay.toLowerCase())),
-  );
+/** Where the slider's thumb goes. A delay that is none of its steps is as long as the engine has read it. */
+function nearestStep(delay: string, { outcomes }: Shown): number {
+  const read = outcomes.find(({ result }) => result?.recipe.stream?.delay === delay)?.result?.summary.delayMs ?? 0;
+  const step = DELAYS.findIndex(({ text }) => text === delay);
+  return step >= 0 ? step : DELAYS.findLastIndex(({ ms }) => ms <= read);
 }
 
 function microBatches(

@@ -20,6 +20,7 @@ pub struct TableInfo {
     /// The stored columns, then paths and computed columns.
     all_columns: Vec<AnyColumnInfo>,
     files: Vec<ReadReport>,
+    is_bare_list: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -53,7 +54,12 @@ impl Session {
         };
         let all_columns = table.fields.iter().map(info).collect();
         self.put_shared(id, table.clone());
-        TableInfo { row_count: table.rows, all_columns, files: table.reports.clone() }
+        TableInfo {
+            row_count: table.rows,
+            all_columns,
+            files: table.reports.clone(),
+            is_bare_list: table.is_bare_list(),
+        }
     }
 
     /// An open table, with the paths among `names`.

@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use super::draft::{Draft, Record};
 use crate::engine::stream::arrival::Arrival;
-use crate::error::{ErrorCode, Result};
+use crate::error::{CallError, FaultNeed, Result};
 use crate::plan::Batches;
 use crate::plan::recipe::StreamOptions;
 use crate::read::limits::check_shape;
@@ -84,9 +84,8 @@ struct Injection {
 }
 
 pub async fn inject(mut table: Rc<Table>, fault: &Fault) -> Result<Draft> {
-    let lacking = |what: &str| ErrorCode::InvalidArgument.because(format!("This fault needs {what}."));
-    let rows = Some(table.rows).filter(|&rows| rows > 0).ok_or_else(|| lacking("at least one row"))?;
-    let key = || fault.key.as_deref().ok_or_else(|| lacking("a key column"));
+    let rows = Some(table.rows).filter(|&rows| rows > 0).ok_or(CallError::FaultLacks(FaultNeed::Rows))?;
+    let key = || fault.key.as_deref().ok_or(CallError::FaultLacks(FaultNeed::Key));
     let added = match fault.fault {
         FaultKind::BrokerReplay if fault.message_id.is_none() => Some(Field::text(DELIVERY_ID, Rc::new(DeliveryIds))),
         FaultKind::SchemaChange => {
@@ -142,13 +141,13 @@ pub async fn inject(mut table: Rc<Table>, fault: &Fault) -> Result<Draft> {
         FaultKind::FastClock => {
             let stream =
                 fault.stream.as_ref().and_then(|stream| Some((stream.event_time.as_ref()?, stream.value_options())));
-            let (name, options) = stream.ok_or_else(|| lacking("an event time column"))?;
+            let (name, options) = stream.ok_or(CallError::FaultLacks(FaultNeed::EventTime))?;
             let column = table.find(name)?;
             let read = table.values(column, Purpose::Time, options).await?;
             let (times, start) = (read.instants()?, injection.random.within(rows / 4..rows / 2));
             let timed =
                 injection.draft.order[start..].iter().copied().find(|&record| times[record as usize] != MISSING);
-            let record = timed.ok_or_else(|| lacking("rows with an event time"))?;
+            let record = timed.ok_or(CallError::FaultLacks(FaultNeed::TimedRows))?;
             injection.draft.set_time(record, column, times[record as usize] + DAY, read.reading.format);
         }
     }

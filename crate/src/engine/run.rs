@@ -56,6 +56,8 @@ pub struct Summary {
     /// Streams: the count of batches, empty ones too, and the most rows that state held after one.
     pub batches: Option<usize>,
     pub peak_state_rows: Option<usize>,
+    /// Streams with a watermark: its delay, as it was read.
+    pub delay_ms: Option<i64>,
     /// How the ordering and time columns were read.
     pub readings: Vec<Reading>,
 }
@@ -135,6 +137,7 @@ impl Run {
             matched_ids: job.processed.as_ref().map(|processed| processed.matched_ids),
             batches: timeline.as_ref().map(|timeline| timeline.figures.len()),
             peak_state_rows: timeline.as_ref().map(Timeline::peak_state_rows),
+            delay_ms: timeline.as_ref().and_then(|timeline| Some(timeline.stream.delay()? / 1000)),
             readings: job.ranking.readings().chain(time_readings).collect(),
         }
     }

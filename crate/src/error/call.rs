@@ -32,6 +32,7 @@ pub enum CallError {
     NoWatermark,
     ResolutionTooFine,
     NoRowToEdit(usize),
+    FaultLacks(FaultNeed),
     BadDelimiter,
     #[cfg(feature = "full")]
     RowsOfAnotherReport,
@@ -41,6 +42,14 @@ pub enum CallError {
     NoProcessedTable,
     #[cfg(feature = "full")]
     NotAnAntiJoin,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum FaultNeed {
+    Rows,
+    Key,
+    EventTime,
+    TimedRows,
 }
 
 impl CallError {
@@ -65,6 +74,10 @@ impl CallError {
             Self::NoWatermark => "This stream has no watermark, so no delay changes it.".into(),
             Self::ResolutionTooFine => "The resolution must be at least 1 millisecond.".into(),
             Self::NoRowToEdit(row) => format!("An edit names row {}, which this data doesn't have.", *row as u64 + 1),
+            Self::FaultLacks(FaultNeed::Rows) => "This fault needs at least one row.".into(),
+            Self::FaultLacks(FaultNeed::Key) => "This fault needs a key column.".into(),
+            Self::FaultLacks(FaultNeed::EventTime) => "This fault needs an event time column.".into(),
+            Self::FaultLacks(FaultNeed::TimedRows) => "This fault needs rows with an event time.".into(),
             Self::BadDelimiter => "The delimiter must be one ASCII character, and not a quote or a line end.".into(),
             #[cfg(feature = "full")]
             Self::NoProcessedTable => "This result has no table of processed ids.".into(),

@@ -1,5 +1,7 @@
 //! Lines of text: their numbers, and those that are comments.
 
+use std::ops::Range;
+
 /// As UTF-16 without a BOM does. Fixed-width exports pad cells with zeros, but not the header.
 pub fn starts_with_zeros(bytes: &[u8]) -> bool {
     let first_line =
@@ -27,8 +29,33 @@ pub fn below_comments(mut text: &str) -> &str {
 
 /// Each line and where it starts, without its LF, CRLF or CR.
 pub fn lines(text: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> {
-    let placed = text.split(['\r', '\n']).map(move |line| (offset_in(text, line), line));
-    placed.filter(|&(start, _)| !is_second_half_of_crlf(text, start))
+    Lines { text, rest: Some(0..text.len()) }
+}
+
+struct Lines<'a> {
+    text: &'a str,
+    rest: Option<Range<usize>>,
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = (usize, &'a str);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let Range { start, end } = self.rest.take()?;
+        let line_end = memchr::memchr2(b'\n', b'\r', &self.text.as_bytes()[start..end]).map(|at| start + at);
+        self.rest = line_end.map(|at| at + 1 + usize::from(is_second_half_of_crlf(self.text, at + 1))..end);
+        Some((start, &self.text[start..line_end.unwrap_or(end)]))
+    }
+}
+
+impl DoubleEndedIterator for Lines<'_> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        let Range { start, end } = self.rest.take()?;
+        let above = memchr::memrchr2(b'\n', b'\r', &self.text.as_bytes()[start..end]).map(|at| start + at);
+        self.rest = above.map(|at| start..at - usize::from(is_second_half_of_crlf(self.text, at)));
+        let line_start = above.map_or(start, |at| at + 1);
+        Some((line_start, &self.text[line_start..end]))
+    }
 }
 
 pub fn offset_in(text: &str, part: &str) -> usize {
@@ -58,4 +85,21 @@ impl LineCounter {
 
 pub fn is_second_half_of_crlf(text: &str, position: usize) -> bool {
     position > 0 && text.as_bytes().get(position - 1..=position) == Some(b"\r\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn lines_end_in_lf_crlf_or_cr_from_either_side(text in "[aé\r\n]{0,12}") {
+            let plain = text.replace("\r\n", "\n").replace('\r', "\n");
+            let lines = Vec::from_iter(super::lines(&text));
+            prop_assert!(lines.iter().map(|(start, line)| &text[*start..][..line.len()]).eq(plain.split('\n')));
+            prop_assert!(super::lines(&text).rev().eq(lines.into_iter().rev()));
+        }
+    }
 }

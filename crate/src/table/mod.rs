@@ -8,6 +8,7 @@ pub(crate) mod cache;
 pub mod column;
 pub(crate) mod index;
 pub mod keys;
+mod lookup;
 pub mod name;
 pub mod report;
 #[cfg(feature = "full")]
@@ -19,6 +20,8 @@ use crate::error::{Cell, ColumnError, Error, Result};
 use block::differing_pairs;
 use cache::ByType;
 use column::{ColumnRef, ColumnType, Masked};
+use lookup::NameIndex;
+pub use lookup::{loose_name, loose_path};
 use report::{FileFormat, ReadReport};
 
 /// "No row" in a list of rows. Lists hold `u32`s, to halve their memory in native builds.
@@ -146,14 +149,25 @@ impl Table {
         self.caches.get()
     }
 
+    /// One column without a header, which so has no name to be matched by.
+    pub fn is_bare_list(&self) -> bool {
+        let lacks_header = |file: &ReadReport| file.csv.as_ref().is_some_and(|csv| !csv.header);
+        self.own_columns().len() == 1 && self.reports.iter().any(lacks_header)
+    }
+
     /// Spark infers types and nested values from JSON, where any other text stays text.
     pub fn is_from_json(&self) -> bool {
         self.reports.iter().any(|file| matches!(file.format, FileFormat::Json | FileFormat::JsonLines))
     }
 
     /// The column with exactly this name or, failing that, the only one that differs in case, outer spaces or backticks.
+    pub fn column_named(&self, name: &str) -> Option<usize> {
+        self.cache::<std::cell::OnceCell<NameIndex>>().get_or_init(|| NameIndex::of(&self.fields)).find(name)
+    }
+
+    /// As `column_named`, with an error that lists the names that may be meant.
     pub fn find(&self, name: &str) -> Result<usize> {
-        if let Some(column) = self.fields.iter().position(|field| field.name == name) {
+        if let Some(column) = self.column_named(name) {
             return Ok(column);
         }
         let wanted = loose_path(name);
@@ -161,7 +175,6 @@ impl Table {
         let near: Vec<usize> = all.filter(|&column| loose_path(&self.fields[column].name) == wanted).collect();
         let names = |columns: &[usize]| columns.iter().map(|&column| self.fields[column].name.clone()).collect();
         let kind = match near[..] {
-            [column] => return Ok(column),
             [] => ColumnError::Unknown(names(&self.beside(&wanted))),
             _ => ColumnError::AmbiguousName(names(&near)),
         };
@@ -218,15 +231,6 @@ impl Table {
         }
         unequal
     }
-}
-
-/// Backticks are optional, as in Spark.
-pub fn loose_path(name: &str) -> String {
-    loose_name(&name.replace('`', ""))
-}
-
-pub fn loose_name(name: &str) -> String {
-    name.trim().to_lowercase()
 }
 
 /// `wanted`, with as many underscores after it as set it apart from the table's columns, even ignoring case.

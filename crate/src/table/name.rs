@@ -10,20 +10,31 @@ pub const PARTY: &str = "user customer client account device session product sto
 pub struct Name {
     /// Its ASCII letters only.
     words: String,
+    in_any_script: String,
     lower_case: String,
 }
 
 impl Name {
     pub fn new(name: &str) -> Self {
-        let (mut words, mut previous) = (String::new(), ' ');
+        let (mut spaced, mut previous) = (String::new(), ' ');
         for c in name.chars().take(100) {
             if c.is_ascii_uppercase() && previous.is_ascii_lowercase() {
-                words.push(' ');
+                spaced.push(' ');
             }
-            words.push(if c.is_ascii_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
+            spaced.push(if c.is_ascii() && !c.is_ascii_alphabetic() { ' ' } else { c });
             previous = c;
         }
-        Self { words, lower_case: name.chars().take(100).collect::<String>().to_lowercase() }
+        Self {
+            words: spaced.chars().map(|c| if c.is_ascii() { c.to_ascii_lowercase() } else { ' ' }).collect(),
+            in_any_script: spaced.to_lowercase(),
+            lower_case: name.chars().take(100).collect::<String>().to_lowercase(),
+        }
+    }
+
+    /// Whether a word in any script is one of `list` or holds one of `stems`, and holds none of `false_friends`.
+    pub fn suggests(&self, list: &str, stems: &str, false_friends: &str) -> bool {
+        let fits = |word: &str| (is_in(list, word) || holds_any(word, stems)) && !holds_any(word, false_friends);
+        self.in_any_script.split_ascii_whitespace().any(fits)
     }
 
     #[inline(never)]
@@ -32,9 +43,8 @@ impl Name {
     }
 
     /// Whether one of `stems` is anywhere in it, for languages that join or inflect their words.
-    #[inline(never)]
     pub fn mentions(&self, stems: &str) -> bool {
-        stems.split_ascii_whitespace().any(|stem| self.lower_case.contains(stem))
+        holds_any(&self.lower_case, stems)
     }
 
     pub fn is(&self, list: &str) -> bool {
@@ -67,6 +77,11 @@ impl Name {
             || self.words.starts_with("id ")
             || last.ends_with("id") && (self.has(RECORD) || self.has(PARTY))
     }
+}
+
+#[inline(never)]
+fn holds_any(text: &str, stems: &str) -> bool {
+    stems.split_ascii_whitespace().any(|stem| text.contains(stem))
 }
 
 #[inline(never)]

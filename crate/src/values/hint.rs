@@ -1,5 +1,7 @@
 //! Whether a column's name suggests a version, a date or a time. A hint can only add a question.
 
+use crate::table::name::Name;
+
 /// Whole words, then stems that a word may hold anywhere.
 pub struct Hint(&'static str, &'static str);
 
@@ -19,19 +21,6 @@ const FALSE_FRIENDS: &str = "conver diver inver rever univer anniver adver candi
 
 impl Hint {
     pub fn fits(&self, name: &str) -> bool {
-        let (mut words, mut previous) = (String::new(), ' ');
-        for c in name.chars().take(100) {
-            if c.is_ascii_uppercase() && previous.is_ascii_lowercase() {
-                words.push(' ');
-            }
-            words.push(if c.is_ascii() && !c.is_ascii_alphabetic() { ' ' } else { c });
-            previous = c;
-        }
-        let words = words.to_lowercase();
-        let holds_any = |word: &str, stems: &str| {
-            stems.split(' ').any(|stem| word.as_bytes().windows(stem.len()).any(|part| part == stem.as_bytes()))
-        };
-        let fits = |word: &str| self.0.split(' ').any(|listed| listed == word) || holds_any(word, self.1);
-        words.split(' ').any(|word| fits(word) && !holds_any(word, FALSE_FRIENDS))
+        Name::new(name).suggests(self.0, self.1, FALSE_FRIENDS)
     }
 }

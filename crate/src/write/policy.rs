@@ -7,7 +7,7 @@ use crate::engine::stream::operator::Expiry;
 use crate::plan::Step;
 use crate::plan::recipe::{Keep, Period, WindowFunction};
 use crate::values::{ValueType, interval};
-use crate::words::{count, counted, limit_percent, listed, percent_beside};
+use crate::words::{count, counted, limit_percent, listed, percent, percent_beside};
 
 pub fn write(run: &Run) -> String {
     let json = recipe_json(run);
@@ -155,15 +155,6 @@ fn lateness(run: &Run) -> String {
     format!("{late} A key is remembered until {memory}. After that, a row with the key can get through again.")
 }
 
-fn percent(share: f64) -> String {
-    let text = format!("{:.2}", share * 100.0);
-    match text.trim_end_matches('0').trim_end_matches('.') {
-        "0" if share > 0.0 => "under 0.01%".into(),
-        "100" if share < 1.0 => "over 99.99%".into(),
-        text => format!("{text}%"),
-    }
-}
-
 fn rates(run: &Run) -> String {
     let summary = run.summary();
     let share = |rows: usize| rows as f64 / summary.rows.max(1) as f64;
@@ -190,7 +181,7 @@ fn rates(run: &Run) -> String {
     for (label, rows) in always.into_iter().chain(if_any.into_iter().filter(|(_, rows)| *rows > 0)) {
         let range = run.recipe.expected_rate.as_ref().filter(|_| label == "Removed");
         let exact = range.and_then(|range| percent_beside(share(rows), [range.min, range.max]));
-        text += &format!("| {label} | {} | {} |\n", count(rows), exact.unwrap_or_else(|| percent(share(rows))));
+        text += &format!("| {label} | {} | {} |\n", count(rows), exact.unwrap_or_else(|| percent(share(rows), 2)));
     }
     text += &format!("\nKeys of which no row came out: {}.", count(summary.lost_keys));
     if let Some(expected) = &run.recipe.expected_rate {

@@ -27,8 +27,7 @@ const RELATIONS: Record<Relation, string> = {
   "n:m": "Keys repeat on both sides, so rows multiply.",
 };
 
-const find = (table: Table, name: string): string | undefined =>
-  table.allColumns.find((column) => looseName(column.name) === looseName(name))?.name;
+const find = (table: Table, name: string): string | undefined => table.column(name)?.name;
 
 const pairsOf = ({ keys, rightKeys }: On): string[] => keys.map((key, at) => `${key} = ${rightKeys[at]}`);
 const isSame = (a: On, b: On): boolean => looseName(pairsOf(a).sort().join()) === looseName(pairsOf(b).sort().join());

@@ -70,7 +70,7 @@ fn lower(bound: Bound) -> Result<Vec<Step>> {
 fn paired(Bound { recipe, table, key, .. }: &Bound, ids: Rc<Table>) -> Result<ProcessedIds> {
     let own_names = || key.columns.iter().map(|&column| table.fields[column].name.clone()).collect();
     // A bare list of ids has no name to match, on whichever side it is.
-    let by_position = is_bare_list(&ids) || is_bare_list(table) && ids.own_columns().len() == 1;
+    let by_position = ids.is_bare_list() || table.is_bare_list() && ids.own_columns().len() == 1;
     let default_names = || if by_position { Vec::new() } else { own_names() };
     let names: Vec<String> = recipe.processed_keys.clone().unwrap_or_else(default_names);
     let columns =
@@ -80,8 +80,4 @@ fn paired(Bound { recipe, table, key, .. }: &Bound, ids: Rc<Table>) -> Result<Pr
         return Err(RecipeError::UnpairedProcessedKeys { keys, processed }.at("processedKeys"));
     }
     Ok(ProcessedIds { table: ids, columns })
-}
-
-fn is_bare_list(table: &Table) -> bool {
-    table.own_columns().len() == 1 && table.reports.iter().any(|file| file.csv.as_ref().is_some_and(|csv| !csv.header))
 }

@@ -24,7 +24,7 @@ pub async fn count_rows<'a>(
     // The counts of rows that the tail could have, least first.
     let mut ends = Vec::from_iter(most.saturating_sub(MAX_FOOTER_LINES).max(1)..most);
     ends.retain(|&at| may_be_footer(&tail[at..most], &tail[..at], width));
-    ends.dedup_by(|later, _| !tail[*later].is_apart);
+    ends.dedup_by(|later, _| !tail[*later].follows_gap);
     ends.truncate(3);
     for end in [Some(most), ends.first().copied()].into_iter().flatten().filter(|&end| end > 1) {
         match totals::judge(&tail[end - 1], &tail[..end - 1], offset + end - 1, lines).await {
@@ -62,7 +62,7 @@ fn may_be_footer(lines: &[Line], rows: &[Line], width: usize) -> bool {
     };
     let is_sparse =
         |line: &Line| line.is_lone() || line.cells.len() < width || line.is_spaced() && !rows[0].is_spaced();
-    match lines[0].is_apart {
+    match lines[0].follows_gap {
         true => lines.iter().all(|line| is_sparse(line) || is_odd(line)) && lines.iter().any(is_odd),
         false => width > 1 && lines.iter().all(is_sparse) && is_odd(&lines[0]),
     }

@@ -43,7 +43,7 @@ pub struct Line<'a> {
     pub text: &'a str,
     pub cells: Vec<Cow<'a, str>>,
     /// Whether a blank line or a rule lies above it.
-    pub is_apart: bool,
+    pub follows_gap: bool,
 }
 
 impl Line<'_> {

@@ -36,8 +36,9 @@ impl<'a> LeadingLines<'a> {
         let lowest = above_rows.find(|&at| self.may_head(top, at)).unwrap_or(top);
         let Some(highest) = (0..lowest).find(|&at| self.may_belong(at, lowest)) else { return [lowest; 2] };
         // If that line is a row, its header may be above it.
-        let joins =
-            |&at: &usize| !self.lines[at + 1].is_apart && self.lines[at].cells.len() >= self.lines[highest].cells.len();
+        let joins = |&at: &usize| {
+            !self.lines[at + 1].follows_gap && self.lines[at].cells.len() >= self.lines[highest].cells.len()
+        };
         [(0..highest).rev().take_while(joins).last().unwrap_or(highest), lowest]
     }
 
@@ -80,7 +81,7 @@ impl<'a> LeadingLines<'a> {
                 || above.is_spaced() && !line.is_spaced() && (above.cells.len() != self.width || heading.stands_out())
                 || above.cell(0).starts_with('#') && above.used_width() != self.width
         };
-        let is_set_apart = line.is_apart && !rows.first().is_some_and(|next| next.is_apart);
+        let is_set_apart = line.follows_gap && !rows.first().is_some_and(|next| next.follows_gap);
         let ends_details = at > top + 1
             && heading.stands_out()
             && !self.heading(at - 1).stands_out()
@@ -109,7 +110,7 @@ impl<'a> LeadingLines<'a> {
             return 0;
         }
         let is_phrase = first.contains(' ') || !above[0].is_lone();
-        count(&[is_phrase, heading.line.is_apart, heading.names_an_id(), heading.heads_values()])
+        count(&[is_phrase, heading.line.follows_gap, heading.names_an_id(), heading.heads_values()])
     }
 
     /// Whether a line above `start` could be a row of that table, or its header.
@@ -127,16 +128,16 @@ impl<'a> LeadingLines<'a> {
         if has_same_name || heads_rows || is_table(line, between) || between.len() > MAX_TITLES {
             return true;
         }
-        let is_apart = self.lines[at + 1..=start].iter().any(|line| line.is_apart);
+        let follows_gap = self.lines[at + 1..=start].iter().any(|line| line.follows_gap);
         if line.is_lone() {
             // One name may head values that hold a separator, such as `Lee, Ann` or `1,5`.
             let is_title = is_evident || (line.words() > 1 || line.cells.len() > 2) && !heading.line.is_spaced();
-            return !is_apart && (!is_title || !heading.reads_as_names() || line.has_values() && is_row(line));
+            return !follows_gap && (!is_title || !heading.reads_as_names() || line.has_values() && is_row(line));
         }
         let is_as_wide = line.used_width() == self.width;
         let is_prose = line.is_spaced() && !heading.line.is_spaced() || line.cell(0).starts_with('#');
         let fits = is_row(line) || at == 0 && between.is_empty() && !line.has_values();
-        match (is_prose, is_apart) {
+        match (is_prose, follows_gap) {
             (true, true) => false,
             (true, false) => is_as_wide || !is_evident,
             (false, true) => fits && (is_as_wide || !is_evident),
@@ -147,7 +148,7 @@ impl<'a> LeadingLines<'a> {
 
 /// Whether lines are a table of their own. Export details are a few labels, each with one value.
 fn is_table(first: &Line, rows: &[Line]) -> bool {
-    let rows = &rows[..rows.iter().take_while(|row| !row.is_lone() && !row.is_apart).count()];
+    let rows = &rows[..rows.iter().take_while(|row| !row.is_lone() && !row.follows_gap).count()];
     let heading = Heading { line: first, rows };
     let are_details = rows.iter().all(|row| row.used_width() == 2 && Kind::of(row.cell(0)) == Kind::Words);
     !first.is_lone()

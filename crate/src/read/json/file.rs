@@ -7,7 +7,7 @@ use super::objects::{Located, Names};
 use super::{parts, wrapper};
 use crate::error::{Error, FormatError, Result, RowProblem};
 use crate::read::question::bad_row;
-use crate::read::text::{LineCounter, below_comments, is_comment, line_at, offset_in, without_bom};
+use crate::read::text::{LineCounter, below_comments, is_comment, line_at, lines, offset_in, without_bom};
 use crate::read::{FileFormat, ReadOptions, ReadReport, limits, unique_names};
 use crate::table::{Field, Table};
 use crate::work::pause;
@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
         let by_lines = !document.starts_with('[') && !document.contains(['\n', '\r']) || values.is_none();
         let records: Box<dyn Iterator<Item = &'a str>> = match values.filter(|_| !by_lines) {
             Some(values) => Box::new(values.into_iter()),
-            None => Box::new(body.lines().flat_map(|line| line.split('\r'))),
+            None => Box::new(lines(body).take_while(|&(start, _)| start < body.len()).map(|(_, line)| line)),
         };
         for record in records {
             let position = offset_in(self.text, record);
@@ -111,7 +111,8 @@ impl<'a> Reader<'a> {
                 .map_err(|error| self.damaged(document, &error));
         }
         // A tombstone is on one line however the objects are laid out.
-        let first_line = document.split(['\r', '\n']).find(|line| !["null", ""].contains(line)).unwrap_or_default();
+        let first_line =
+            lines(document).map(|(_, line)| line).find(|line| !["null", ""].contains(line)).unwrap_or_default();
         match parts::sequence(first_line) {
             Ok(values) => Ok((first_line.len() == document.len()).then_some(values)),
             Err(error) if error.is_eof() => match parts::sequence(document) {

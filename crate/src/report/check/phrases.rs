@@ -5,17 +5,7 @@ use crate::table::Table;
 use crate::words::{counted, listed, quoted, row_number};
 
 pub fn percent(part: usize, whole: usize) -> String {
-    as_percent(share(part, whole))
-}
-
-/// `1.8%`. Only nothing is 0%, and only everything is 100%.
-pub fn as_percent(share: f64) -> String {
-    match share * 100.0 {
-        percent if share > 0.0 && percent < 0.01 => "under 0.01%".into(),
-        percent if share < 1.0 && percent > 99.9 => "over 99.9%".into(),
-        percent if share > 0.0 && percent < 0.1 => format!("{percent:.2}%"),
-        percent => format!("{percent:.1}%").replace(".0%", "%"),
-    }
+    crate::words::percent(share(part, whole), 1)
 }
 
 /// `1 row repeats`, `2 rows repeat`.
@@ -56,15 +46,5 @@ pub fn contrast(table: &Table, shared: &[usize], suspects: &[usize], [a, b]: [us
         (Some(column), _) => format!("{rows} share {key} but differ in {}.", both(column)),
         (None, Some(column)) => format!("{rows} have one key, with two spellings of {}.", both(column)),
         (None, None) => format!("{rows} share {key}."),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn percentages_never_round_to_none_or_all() {
-        let shares = [(0, 0), (1, 100_000), (2, 23_412), (96, 5331), (1, 2), (9999, 10_000), (3, 3)];
-        let expected = ["0%", "under 0.01%", "under 0.01%", "1.8%", "50%", "over 99.9%", "100%"];
-        assert_eq!(shares.map(|(part, whole)| super::percent(part, whole)), expected);
     }
 }

@@ -6,7 +6,6 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::evidence::{Evidence, RowSet};
-use super::phrases::as_percent;
 use super::share;
 use crate::engine::run::Run;
 use crate::engine::stream::timeline::Timeline;
@@ -20,7 +19,7 @@ use crate::table::keys::KeyIds;
 use crate::values::interval::DAY;
 use crate::values::labels::by_label;
 use crate::values::{MISSING, Purpose, Values, time};
-use crate::words::{percent_beside, shortened};
+use crate::words::{percent, percent_beside, shortened};
 use crate::work::{Slices, count_where};
 
 /// Past this many periods, those outside the range are listed before the others.
@@ -91,7 +90,7 @@ impl Rate {
 }
 
 fn spelled(rate: f64, expected: Option<&ExpectedRate>) -> String {
-    expected.and_then(|expected| percent_beside(rate, [expected.min, expected.max])).unwrap_or_else(|| as_percent(rate))
+    expected.and_then(|expected| percent_beside(rate, [expected.min, expected.max])).unwrap_or_else(|| percent(rate, 1))
 }
 
 /// `expected` stands in for the recipe's.

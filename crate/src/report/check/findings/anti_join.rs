@@ -11,7 +11,6 @@ use crate::plan::strategies;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, cell, contrast, values};
 use crate::table::keys::{KeyIds, KeySpec};
-use crate::table::loose_name;
 use crate::values::casts::CommonType;
 use crate::values::matching::match_keys;
 use crate::words::{counted, row_number};
@@ -63,12 +62,10 @@ fn null_keys(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
 
 /// Pairs of columns, outside the key, that both tables have and that say something about the record.
 fn shared_columns(case: &Case, processed: &Processed) -> Vec<(usize, usize)> {
-    let theirs: hashbrown::HashMap<String, usize> =
-        processed.table.fields.iter().enumerate().map(|(column, field)| (loose_name(&field.name), column)).collect();
     let key: hashbrown::HashSet<_> = case.run.job.key_spec.columns.iter().collect();
     let content =
         (0..case.table.fields.len()).filter(|it| !key.contains(it) && !case.guess.role(*it).is_per_delivery());
-    content.filter_map(|column| Some((column, *theirs.get(&loose_name(case.name(column)))?))).collect()
+    content.filter_map(|column| Some((column, processed.table.column_named(case.name(column))?))).collect()
 }
 
 /// Dropped rows that differ from what was processed or, where only its ids are known, from their key's first row.
