@@ -6,11 +6,12 @@ use std::rc::Rc;
 
 use dedup_engine::engine::run::Run;
 use dedup_engine::engine::verdicts::Verdict;
+use dedup_engine::read::ReadOptions;
 use dedup_engine::table::Table;
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Value, json};
-use support::{open, run, seeded};
+use support::{open, open_with, run, seeded};
 
 /// A key, a rank, and two more cells.
 type Row = [Option<u8>; 4];
@@ -20,7 +21,8 @@ fn spelled(cell: Option<u8>) -> String {
 }
 
 fn table(rows: &[Row]) -> Rc<Table> {
-    open(format!("k,n,a,b\n{}", String::from_iter(rows.iter().map(|row| row.map(spelled).join(",") + "\n")))).unwrap()
+    let lines = String::from_iter(rows.iter().map(|row| row.map(spelled).join(",") + "\n"));
+    open_with(format!("k,n,a,b\n{lines}"), &ReadOptions { footer_lines: Some(0), ..Default::default() }).unwrap()
 }
 
 fn rows() -> impl Strategy<Value = Vec<Row>> {
