@@ -179,6 +179,20 @@ fn computed_columns_may_come_in_any_order() {
 }
 
 #[test]
+fn a_question_about_a_condition_has_a_place_for_its_answer() {
+    let table = open("id,day\nA,01/02/2024\nB,02/01/2024\n").unwrap();
+    let kept = |settings| {
+        let recipe = json!({ "strategy": "window", "keys": ["id"], "orderBy": [{ "column": "id" }], "where": "day > date '2024-01-15'" });
+        run(&table, None, with(recipe, settings))
+            .map(|run| run.verdicts.kept_rows())
+            .map_err(|error| error.choices().len())
+    };
+    assert_eq!(kept(json!({})), Err(2));
+    assert_eq!(kept(json!({ "readAs": { "day": { "format": "dayFirst" } } })), Ok(vec![0]));
+    assert_eq!(kept(json!({ "orderBy": [{ "column": "day", "format": "monthFirst" }] })), Ok(vec![1]));
+}
+
+#[test]
 fn an_error_names_its_setting() {
     let stream = json!({ "batches": { "rows": 2 } });
     for (settings, start, part) in [

@@ -149,6 +149,11 @@ export type BatchCut = { column?: string, rows?: number, arrivalTime?: string, e
 format?: ValueFormat, };
 
 /**
+ * A JSON object, in the order written.
+ */
+export type ByName<T> = Record<string, T>;
+
+/**
  * Rows count from 0, in the table as the changes before have left it.
  */
 export type Change = { "kind": "set", row: number, column: string, value: string | null, } | { "kind": "setTime", row: number, column: string, time: number, format?: ValueFormat, } | { "kind": "add", row?: number, } | { "kind": "delete", row: number, } | { "kind": "move", row: number, to: number, carry: Array<string>, } | { "kind": "fault" } & Fault;
@@ -220,11 +225,6 @@ isOneDay: boolean, };
 export type ColumnType = "text" | "integer" | "decimal" | "float" | "boolean" | "timestamp" | "date" | "binary" | "nested" | "other";
 
 /**
- * Columns by name, in the order written. Each is a Spark SQL expression that may use the others.
- */
-export type Computed = Record<string, string>;
-
-/**
  * The choices made in reading a CSV file. Each has an option of the same name.
  */
 export type CsvReport = { delimiter: string, header: boolean, skipLines: number, footerLines: number, spaceAfterDelimiter: boolean, backslashEscapes: boolean,
@@ -272,7 +272,7 @@ export type DelayRange = { delays: Array<string>, longestMs: number, };
 /**
  * What a derived table is made by. Here the filter drops nothing: it excuses a computed column's failures.
  */
-export type Derivation = { computed?: Computed, where?: string, };
+export type Derivation = { computed?: ByName<string>, where?: string, readAs?: ByName<ValueOptions>, };
 
 export type Diagnosis = { arrival: ArrivalOrder,
 /**
@@ -720,11 +720,11 @@ export type PreviewOptions = {
 /**
  * The computed columns that the expression may use.
  */
-computed?: Computed,
+computed?: ByName<string>,
 /**
  * A row that this drops can't fail the preview. To preview a filter, give it here too.
  */
-where?: string,
+where?: string, readAs?: ByName<ValueOptions>,
 /**
  * Whether it must be true or false, as in `where` and `deleteWhen`.
  */
@@ -870,11 +870,15 @@ export type Reading = { column: string, type: ValueType,
  */
 format: ValueFormat | null, };
 
-export type Recipe = { version?: number, strategy: Strategy, computed?: Computed,
+export type Recipe = { version?: number, strategy: Strategy, computed?: ByName<string>,
 /**
  * In Spark SQL. It comes first, and a row for which it is not true is filtered.
  */
 where?: string,
+/**
+ * How expressions read the text columns that they compare with numbers or times. By default, as `orderBy` does.
+ */
+readAs?: ByName<ValueOptions>,
 /**
  * Empty means every column.
  */

@@ -7,16 +7,17 @@ use ts_rs::TS;
 use super::{Id, Session};
 use crate::error::Result;
 use crate::expr::{self, functions};
-use crate::plan::computed::{Computed, Derivation};
+use crate::plan::computed::{ByName, Computed, Derivation};
 use crate::plan::derive::{Derived, derive};
 use crate::read::paths::reach;
 use crate::table::Field;
+use crate::values::ValueOptions;
 use crate::words::shortened;
 
 const SHOWN_ROWS: usize = 8;
 
 #[derive(Deserialize, TS)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct PreviewOptions {
     /// The computed columns that the expression may use.
@@ -24,6 +25,7 @@ pub struct PreviewOptions {
     /// A row that this drops can't fail the preview. To preview a filter, give it here too.
     #[serde(rename = "where")]
     filter: Option<String>,
+    read_as: Option<ByName<ValueOptions>>,
     /// Whether it must be true or false, as in `where` and `deleteWhen`.
     condition: Option<bool>,
 }
@@ -63,11 +65,11 @@ impl Session {
     /// Evaluates every row, so that an expression which previews also runs.
     pub(super) async fn preview(&self, table: Id, text: String, options: PreviewOptions) -> Result<Preview> {
         let (parsed, is_condition) = (expr::parse(&text)?, options.condition == Some(true));
-        let settings = Derivation { computed: options.computed, filter: options.filter };
+        let settings = Derivation { computed: options.computed, filter: options.filter, read_as: options.read_as };
         let table = reach(&derive(&self.get(table)?, &settings).await?, &parsed.names()).await?;
         let passes = Derived::of(&table).and_then(Derived::passes);
         let passing = passes.map_or_else(|| table.clone(), |passes| table.within(passes.clone()).into());
-        let (expression, needed) = (parsed.bind(&passing, &[]).await?, passes.map(|passes| &passes[..]));
+        let (expression, needed) = (settings.bind(&parsed, &passing, &[]).await?, passes.map(|passes| &passes[..]));
         let passing_rows = match is_condition {
             true => {
                 let holds = expression.holds(&passing, needed).await?;

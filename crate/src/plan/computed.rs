@@ -6,39 +6,44 @@ use ts_rs::TS;
 
 #[cfg(feature = "full")]
 pub use crate::expr::Expr;
+use crate::values::ValueOptions;
 
 /// What a derived table is made by. Here the filter drops nothing: it excuses a computed column's failures.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Derivation {
     pub computed: Option<Computed>,
     #[serde(rename = "where")]
     pub filter: Option<String>,
+    pub read_as: Option<ByName<ValueOptions>>,
 }
 
-/// Columns by name, in the order written. Each is a Spark SQL expression that may use the others.
+/// Columns by name. Each is a Spark SQL expression that may use the others.
+pub type Computed = ByName<String>;
+
+/// A JSON object, in the order written.
 #[derive(Debug, Clone, Default, PartialEq, TS)]
-#[ts(type = "Record<string, string>")]
-pub struct Computed(pub Vec<(String, String)>);
+#[ts(type = "Record<string, T>", bound = "T: TS")]
+pub struct ByName<T>(pub Vec<(String, T)>);
 
-impl Serialize for Computed {
+impl<T: Serialize> Serialize for ByName<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, text)| (name, text)))
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
 }
 
-impl<'de> Deserialize<'de> for Computed {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for ByName<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self::default())
+        deserializer.deserialize_map(Self(Vec::new()))
     }
 }
 
-impl<'de> Visitor<'de> for Computed {
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ByName<T> {
     type Value = Self;
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("an object of names and expressions")
+        f.write_str("an object with a member for each column")
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {

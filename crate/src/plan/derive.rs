@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::Step;
-use super::computed::{Computed, Derivation};
+use super::computed::{ByName, Computed, Derivation};
 use super::recipe::Recipe;
 use crate::error::{Error, RecipeError, Result};
-use crate::expr::{self, Expr, Parsed};
+use crate::expr::{self, Expr, Parsed, TextRule};
 use crate::read::paths::reach;
 use crate::table::{Table, loose_name};
 
@@ -32,6 +32,30 @@ impl Derived {
 
     pub fn of(table: &Table) -> Option<&Self> {
         table.cache::<OnceCell<Self>>().get().or_else(|| Self::of(table.base.as_ref()?))
+    }
+}
+
+impl Derivation {
+    fn of(recipe: &Recipe) -> Self {
+        let ordered =
+            recipe.order_by.iter().flatten().filter_map(|term| Some((term.column.clone()?, term.value_options())));
+        let timed =
+            recipe.stream.iter().filter_map(|stream| Some((stream.event_time.clone()?, stream.value_options())));
+        let mut read_as = recipe.read_as.clone().unwrap_or_default().0;
+        for (column, options) in ordered.chain(timed).filter(|(_, options)| options.format.is_some()) {
+            if read_as.iter().all(|(known, _)| *known != column) {
+                read_as.push((column, options));
+            }
+        }
+        let read_as = (!read_as.is_empty()).then_some(ByName(read_as));
+        Self { computed: recipe.computed.clone(), filter: recipe.filter.clone(), read_as }
+    }
+
+    /// A column in `read_as` that the table lacks is one that this expression doesn't read.
+    pub async fn bind(&self, parsed: &Parsed, table: &Rc<Table>, inlined: &[(String, Expr)]) -> Result<Expr> {
+        let named = self.read_as.iter().flat_map(|read_as| &read_as.0);
+        let chosen = Vec::from_iter(named.filter_map(|(name, options)| Some((table.find(name).ok()?, *options))));
+        parsed.bind_by(table, inlined, TextRule::AsOrdering(&chosen)).await
     }
 }
 
@@ -61,7 +85,7 @@ pub async fn derive(table: &Rc<Table>, settings: &Derivation) -> Result<Rc<Table
         Some(known) => known.source.clone(),
         None => table.clone(),
     };
-    if *settings == Derivation::default() {
+    if settings.computed.is_none() && settings.filter.is_none() {
         return Ok(source);
     }
     let formulas = formulas(settings.computed.as_ref(), &source)?;
@@ -72,8 +96,8 @@ pub async fn derive(table: &Rc<Table>, settings: &Derivation) -> Result<Rc<Table
 
     let mut filter = None;
     if let Some(condition) = &condition {
-        let inlined = inline(&formulas, condition, &table).await?;
-        let condition = condition.bind(&table, &inlined).await.map_err(in_filter)?;
+        let inlined = inline(settings, &formulas, condition, &table).await?;
+        let condition = settings.bind(condition, &table, &inlined).await.map_err(in_filter)?;
         let passes = condition.holds(&table, None).await.map_err(in_filter)?;
         filter = Some((condition, Rc::new(passes)));
     }
@@ -82,7 +106,7 @@ pub async fn derive(table: &Rc<Table>, settings: &Derivation) -> Result<Rc<Table
     for Formula { name, parsed } in &formulas {
         let passing = passes.map_or_else(|| table.clone(), |passes| table.within(passes.clone()).into());
         let in_formula = |error: Error| error.in_setting(&setting_of(name));
-        let expression = parsed.bind(&passing, &[]).await.map_err(in_formula)?;
+        let expression = settings.bind(parsed, &passing, &[]).await.map_err(in_formula)?;
         let field = expression.evaluate(&passing, name, passes.map(|it| &it[..])).await.map_err(in_formula)?;
         columns.push((table.fields.len(), expression));
         table = table.with_fields([field]).into();
@@ -97,7 +121,7 @@ pub(super) async fn bind_expressions(
     table: &Rc<Table>,
     recipe: &Recipe,
 ) -> Result<(Rc<Table>, Vec<Step>, Option<Step>)> {
-    let settings = Derivation { computed: recipe.computed.clone(), filter: recipe.filter.clone() };
+    let settings = Derivation::of(recipe);
     let (mut table, mut steps) = (derive(table, &settings).await?, Vec::new());
     let mut passing = None;
     if let Some(Derived { filter, columns, .. }) = Derived::of(&table) {
@@ -110,7 +134,7 @@ pub(super) async fn bind_expressions(
     let parsed = expr::parse(text).map_err(in_setting)?;
     table = reach(&table, &parsed.names()).await?;
     let passing = passing.map_or_else(|| table.clone(), |passes| table.within(passes).into());
-    let condition = parsed.bind(&passing, &[]).await.map_err(in_setting)?;
+    let condition = settings.bind(&parsed, &passing, &[]).await.map_err(in_setting)?;
     condition.check_condition().map_err(in_setting)?;
     Ok((table, steps, Some(Step::Delete { condition })))
 }
@@ -146,7 +170,12 @@ fn formulas<'a>(computed: Option<&'a Computed>, table: &Table) -> Result<Vec<For
 }
 
 /// The formulas that a filter uses, to be written into it as Spark does: `a <> 'n/a' AND n > 5` then guards `n`.
-async fn inline(formulas: &[Formula<'_>], condition: &Parsed, table: &Rc<Table>) -> Result<Vec<(String, Expr)>> {
+async fn inline(
+    settings: &Derivation,
+    formulas: &[Formula<'_>],
+    condition: &Parsed,
+    table: &Rc<Table>,
+) -> Result<Vec<(String, Expr)>> {
     let mut used: Vec<&Formula> = Vec::new();
     for formula in formulas.iter().rev() {
         if formula.is_named_in(condition) || used.iter().any(|user| formula.is_named_in(&user.parsed)) {
@@ -155,7 +184,8 @@ async fn inline(formulas: &[Formula<'_>], condition: &Parsed, table: &Rc<Table>)
     }
     let mut inlined = Vec::new();
     for Formula { name, parsed } in used.into_iter().rev() {
-        let expression = parsed.bind(table, &inlined).await.map_err(|error| error.in_setting(&setting_of(name)))?;
+        let expression =
+            settings.bind(parsed, table, &inlined).await.map_err(|error| error.in_setting(&setting_of(name)))?;
         inlined.push((name.to_string(), expression));
     }
     Ok(inlined)

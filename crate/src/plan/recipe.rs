@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
-use super::computed::Computed;
+use super::computed::{ByName, Computed};
 use super::strategies::Strategy;
 use super::strategies::form::{Need, Support};
 use crate::error::{RecipeError, Result};
@@ -24,6 +24,8 @@ pub struct Recipe {
     /// In Spark SQL. It comes first, and a row for which it is not true is filtered.
     #[serde(rename = "where")]
     pub filter: Option<String>,
+    /// How expressions read the text columns that they compare with numbers or times. By default, as `orderBy` does.
+    pub read_as: Option<ByName<ValueOptions>>,
     /// Empty means every column.
     pub keys: Vec<String>,
     /// What "the same record" means, where that differs from `keys`.
@@ -193,6 +195,7 @@ impl Recipe {
             strategy,
             computed: None,
             filter: None,
+            read_as: None,
             keys,
             business_key: None,
             matching: None,
