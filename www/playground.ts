@@ -17,7 +17,9 @@ import theme from "./styles/theme.css?inline";
 import { views } from "./views/registry.js";
 
 const isTyping = (event: Event): boolean =>
-  (event.composedPath()[0] as Element).matches("textarea, input:not([type=checkbox], [type=range])");
+  (event.composedPath()[0] as Element).matches(
+    "textarea, [contenteditable], [contenteditable] *, input:not([type=checkbox], [type=range])",
+  );
 
 @customElement("dp-playground")
 export class Playground extends Part {

@@ -30,7 +30,7 @@ export function onThemeChange(listener: () => void, signal: AbortSignal): void {
 export function keepKeys(root: ShadowRoot, signal: AbortSignal): void {
   const keep = (event: Event): void => {
     const { key, ctrlKey, metaKey, defaultPrevented } = event as KeyboardEvent;
-    const inField = (event.composedPath()[0] as Element).matches("input, textarea, select");
+    const inField = (event.composedPath()[0] as Element).matches("input, textarea, select, [contenteditable]");
     const isForHost = key === "Escape" || key === "Tab" || ((ctrlKey || metaKey) && !inField && !defaultPrevented);
     if (!isForHost) event.stopPropagation();
   };

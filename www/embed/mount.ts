@@ -6,7 +6,17 @@ import { isLessonId } from "../scene/schema.js";
 import { asDedupError, Store, type Shown } from "../scene/store.js";
 import { openWith } from "../share/handover.js";
 import { fragmentOf } from "../share/link.js";
-import { asIn, builtIn, bytesIn, isPrivate, nameless, onlyShown, withhold, type Consent } from "../share/pack.js";
+import {
+  andValuesIn,
+  asIn,
+  builtIn,
+  bytesIn,
+  isPrivate,
+  nameless,
+  onlyShown,
+  withhold,
+  type Consent,
+} from "../share/pack.js";
 import { defaultControls, parseControls, type Control } from "./controls.js";
 import { colourScheme, keepKeys, onThemeChange } from "./host.js";
 import { position, sceneFor } from "./scene.js";
@@ -142,7 +152,7 @@ export class Mount {
   #linked(scene: Scene): Scene {
     if (isPrivate(scene, this.#published)) return nameless(scene);
     const published = withhold(scene, this.#published);
-    return bytesIn(published) > LINKED_BYTES ? withhold(scene, builtIn) : published;
+    return bytesIn(published) > LINKED_BYTES ? withhold(published, andValuesIn(published, builtIn)) : published;
   }
 
   async #updateLink(): Promise<void> {

@@ -6,6 +6,7 @@ import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { count } from "../parts/words.js";
 import { link } from "../parts/controls.js";
+import { expressionsIn } from "../scene/expressions.js";
 import { activeRecipes, type Scene } from "../scene/scene.js";
 import { builtInLessons, loadLesson } from "./files.js";
 import { openLesson, sceneAt } from "./lesson.js";
@@ -26,7 +27,10 @@ function strays(scene: Scene, step: Scene): boolean {
   const asStated = actual.map((recipe, at) =>
     Object.keys(stated[at] ?? {}).map((field) => recipe[field as keyof Recipe]),
   );
-  const rest = ({ businessKey, data }: Scene): unknown[] => [businessKey, data.changes, data.read];
+  const rest = ({ businessKey, data, recipes: [first] }: Scene): unknown[] => [
+    [businessKey, data.changes, data.read],
+    [expressionsIn(first), first?.nullKeys === "keep"],
+  ];
   return (
     stated.length > 0 &&
     JSON.stringify([asStated, rest(scene)]) !== JSON.stringify([stated.map(Object.values), rest(step)])

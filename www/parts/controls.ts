@@ -106,8 +106,8 @@ export const SHAPES: Record<Mark | "arbitrary", string> = {
   duplicate: CIRCLE,
   processed: `${CIRCLE}M-3.5 3.5l7-7`,
   late: "M-4.5-4.5l9 9m0-9l-9 9",
-  filtered: "⊘",
-  deleted: "⌫",
+  filtered: "M-5.5-4.5h11l-5.5 9.5z",
+  deleted: "M-5-5h10v10h-10zM-2.5 0h5",
   lost: "M-6-6h12v12h-12zM-4-2.6L-1.4 0L-4 2.6L-2.6 4L0 1.4L2.6 4L4 2.6L1.4 0L4-2.6L2.6-4L0-1.4L-2.6-4z",
   leaked: "M0-6l6.5 11.5h-13z",
   arbitrary: "M0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z",
@@ -131,12 +131,18 @@ export function inlineError(store: Store, error: DedupError, retry?: () => void)
     store.update(withValueOptions(store.scene, choices[0]?.column ?? "", { format }));
   const isUnpaired =
     error.position.setting === "processedKeys" && store.shown?.outcomes.some((outcome) => outcome.error === error);
+  const isExpression = /^(computed\.|where$|deleteWhen$)/.test(error.position.setting ?? "");
+  const edit = ({ target }: { target: Element }): void =>
+    [...(target.getRootNode() as ParentNode).querySelectorAll<HTMLElement>("[data-setting]")]
+      .find(({ dataset }) => dataset.setting === error.position.setting)
+      ?.click();
   return html`<div class="error" role="alert">
     <p>${message}</p>
     <div class="row">
       ${choices.map(({ label, column, options }) => html`<button @click=${() => store.update(withValueOptions(store.scene, column, options))}>${label}</button>`)}
       ${error.code === "unavailable" && store.scene.data.files ? html`<button @click=${() => chooseFiles((files) => receiveFiles(store, files))}>Open the file again</button>` : nothing}
       ${isUnpaired ? html`<button data-control="settings" @click=${goToPairing}>Pair the columns</button>` : nothing}
+      ${isExpression ? html`<button data-control="settings" @click=${edit}>Edit the expression</button>` : nothing}
       ${retry && choices.length === 0 ? html`<button @click=${retry}>Try again</button>` : nothing}
     </div>
     ${error.takesPattern && choices.length > 0 ? html`<div class="row">${patternField("", retype)}</div>` : nothing}

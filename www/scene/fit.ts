@@ -2,6 +2,7 @@
 import type { ExpectedRate, OrderTerm, Recipe, Table } from "../engine/index.js";
 import { listed } from "../parts/words.js";
 import { followingChoice } from "./choices.js";
+import { withExpressions } from "./expressions.js";
 import { isStream, isSuggested, marking, type Scene, type Settings } from "./scene.js";
 import { looseName, sharedBy, withRecipes } from "./settings.js";
 import type { Data } from "./sources.js";
@@ -61,12 +62,28 @@ class Finder {
   }
 }
 
-export function fitToData(scene: Scene, data: Data, renamed: Renamed): Scene {
-  // What an earlier file had no columns for comes back with a file that has them.
+/** What an earlier file had no columns for comes back with a file that has them. */
+export function chosenSettings(scene: Scene): Settings {
   const { recipes, audit, businessKey, keyIsGuessed, suggested } = { ...scene, ...scene.unfitted?.settings };
-  const chosen: Settings = { recipes, audit, businessKey, keyIsGuessed, suggested };
+  return { recipes, audit, businessKey, keyIsGuessed, suggested };
+}
+
+/** The chosen settings, without the expressions that are `lacking` a column. */
+export function withFittingExpressions(scene: Scene, lacking: Set<string>): Scene {
+  const chosen = chosenSettings(scene);
+  const fitting = (recipe: Recipe): Recipe => withExpressions(recipe, (text) => (lacking.has(text) ? undefined : text));
+  return { ...scene, ...chosen, recipes: chosen.recipes.map(fitting) };
+}
+
+export function fitToData(scene: Scene, data: Data, renamed: Renamed, lacking: Set<string>): Scene {
+  const chosen = chosenSettings(scene);
+  const next = withFittingExpressions(scene, lacking);
+  const { recipes, audit, businessKey, keyIsGuessed } = next;
   const find = new Finder(data.table, renamed);
-  const next: Scene = { ...scene, ...chosen };
+  // The expressions that came with our guess of a key are no loss to the user.
+  const guessed = keyIsGuessed
+    ? chosen.recipes.flatMap(({ keys, computed }) => keys.flatMap((key) => computed?.[key] ?? []))
+    : [];
 
   const fitShared = (recipe: Recipe): Recipe => {
     const keys = keyIsGuessed
@@ -77,8 +94,12 @@ export function fitToData(scene: Scene, data: Data, renamed: Renamed): Scene {
     // The whole row's pairs go by position, which holds only within one file.
     const keepsPairs =
       used.length > 0 ? keys || used.join() === recipe.keys.join() : recipe.keys.length === 0 && renamed.size > 0;
+    const { computed, nullKeys } = data.advice.firstSettings.anyRow;
     return {
       ...recipe,
+      ...(!keys && guessed.length > 0 && { nullKeys: undefined }),
+      ...(!keys && nullKeys && { nullKeys }),
+      ...(!keys && computed && { computed: { ...recipe.computed, ...computed } }),
       keys: used,
       processedKeys: keepsPairs ? recipe.processedKeys : undefined,
       businessKey: fitBusinessKey(recipe.businessKey, find),
@@ -101,7 +122,12 @@ export function fitToData(scene: Scene, data: Data, renamed: Renamed): Scene {
 
   if ((next.selectedRow ?? 0) >= data.table.rowCount) next.selectedRow = undefined;
 
-  const lost = find.notes(scene.data.name);
+  const { name } = scene.data;
+  const setAside = [...lacking].filter((text) => !guessed.includes(text));
+  const lost = [
+    ...setAside.map((text) => `${name} lacks a column for “${text}”, so that is set aside.`),
+    ...find.notes(name),
+  ];
   // Notes that came with settings were about an earlier fit.
   const notes = [...(scene.unfitted?.settings ? [] : (scene.unfitted?.notes ?? [])), ...lost];
   next.unfitted = notes.length > 0 ? { notes, settings: lost.length > 0 ? chosen : undefined } : undefined;
@@ -159,7 +185,7 @@ function fitStream(recipe: Recipe, { advice }: Data, find: Finder, isOurDelay: b
     return { ...recipe, stream: { ...stream, eventTime, delay: isOurDelay ? undefined : stream.delay } };
   const { batches, idleBatches } = stream;
   if (other !== undefined) return { ...recipe, stream: { batches, idleBatches, eventTime: other } };
-  return { strategy: "dropDuplicates", ...sharedBy(recipe), stream: { batches } };
+  return { strategy: advice.firstSettings.withoutWatermark.strategy, ...sharedBy(recipe), stream: { batches } };
 }
 
 function fitAudit(audit: Scene["audit"], find: Finder): Scene["audit"] | undefined {

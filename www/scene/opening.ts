@@ -4,6 +4,7 @@ import { builtIn } from "../share/pack.js";
 import { WANTED } from "../share/sources.js";
 import { followingChoice } from "./choices.js";
 import { example } from "./example.js";
+import { lackingColumns } from "./expressions.js";
 import { hasColumns } from "./fit.js";
 import {
   LAST_STEP,
@@ -44,7 +45,7 @@ export async function openFiles(store: Store, files: File[], claim: () => boolea
     if (!recipe && claim()) return;
     const dataFiles = files.filter((_, at) => !recipe || jsons[at] !== recipe);
     const scene = dataFiles.length > 0 ? withData(from ?? store.scene, sourceOf(dataFiles)) : store.scene;
-    if (recipe) openRecipe(store, scene, recipe);
+    if (recipe) await track(openRecipe(store, scene, recipe));
     else store.show(scene, { fit: true });
   } catch (error) {
     store.fail(error);
@@ -111,10 +112,11 @@ function leavingSample(scene: Scene): Scene {
 }
 
 /** A recipe for other columns than those that are open waits for its data. */
-function openRecipe(store: Store, scene: Scene, recipe: unknown): void {
+async function openRecipe(store: Store, scene: Scene, recipe: unknown): Promise<void> {
   schema.check(schema.recipe, recipe, "recipe");
   const isNewData = scene.data !== store.scene.data;
-  const fits = !isNewData && store.shown && hasColumns(store.shown.table, columnsNamed(recipe));
+  const table = isNewData ? undefined : store.shown?.data.stored;
+  const fits = table && hasColumns(table, columnsNamed(recipe)) && (await lackingColumns(table, [recipe])).size === 0;
   const base = fits
     ? scene
     : {

@@ -52,6 +52,9 @@ const whole = <T>(fields: Fields<NoInfer<T>>): Schema<T> => partOf(fields);
 
 export const recipe = partOf<Recipe>({
   strategy: text as Schema<Recipe["strategy"]>,
+  computed: v.optional(v.pipe(anyObject, v.record(text, text))),
+  where: maybeText,
+  deleteWhen: maybeText,
   keys: names,
   businessKey: v.optional(names),
   processedKeys: v.optional(names),

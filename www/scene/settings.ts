@@ -41,14 +41,22 @@ export function withKeys(scene: Scene, keys: string[]): Change {
     const partners = keys.map((key) => processedKeys?.[old.findIndex((own) => looseName(own) === looseName(key))]);
     return partners.some(Boolean) ? keys.map((key, at) => partners[at] ?? key) : undefined;
   };
-  return { ...withRecipes(scene, (recipe) => ({ keys, processedKeys: paired(recipe) })), keyIsGuessed: undefined };
+  // The key may name a column that only some of the recipes compute.
+  const { computed } = leadingRecipe(scene) ?? {};
+  const change = (recipe: Recipe): Partial<Recipe> => ({
+    keys,
+    processedKeys: paired(recipe),
+    ...(computed && { computed: { ...computed, ...recipe.computed } }),
+  });
+  return { ...withRecipes(scene, change), keyIsGuessed: undefined };
 }
 
-export type SharedSettings = Pick<Recipe, "keys" | "match" | "businessKey" | "expectedRate">;
-
 /** What the page sets for all strategies and operators at once, and so what a new one starts with. */
-export function sharedBy({ keys, match, businessKey, expectedRate }: Recipe): SharedSettings {
-  return { keys, match, businessKey, expectedRate };
+const SHARED = ["computed", "where", "keys", "nullKeys", "match", "businessKey", "deleteWhen", "expectedRate"] as const;
+export type SharedSettings = Pick<Recipe, (typeof SHARED)[number]>;
+
+export function sharedBy(recipe: Recipe): SharedSettings {
+  return Object.fromEntries(SHARED.map((setting) => [setting, recipe[setting]])) as SharedSettings;
 }
 
 export function orderOf(scene: Scene): OrderTerm[] {
@@ -147,13 +155,7 @@ export function withOnlyRecipe(scene: Scene, recipe: Recipe): Change {
 
 /** What sets the recipes apart from others with the same shared settings and ways of reading values, as text. */
 export function ownSettings(recipes: Recipe[]): string {
-  const unshared = {
-    keys: [],
-    match: undefined,
-    businessKey: undefined,
-    expectedRate: undefined,
-    processedKeys: undefined,
-  };
+  const unshared = { ...Object.fromEntries(SHARED.map((setting) => [setting, undefined])), processedKeys: undefined };
   return JSON.stringify(withoutValueOptions(recipes).map((recipe) => ({ ...recipe, ...unshared })));
 }
 
@@ -176,8 +178,18 @@ function periodColumns({ per }: Partial<ExpectedRate> = {}): string[] {
   return typeof per !== "object" ? [] : "day" in per ? [per.day] : per.group;
 }
 
-export function columnsNamed({ keys, businessKey, orderBy = [], stream, expectedRate }: Recipe): string[] {
+/** Those that its settings want of a file, which doesn't have to hold the computed ones. */
+export function columnsNamed({
+  computed = {},
+  keys,
+  businessKey,
+  orderBy = [],
+  stream,
+  expectedRate,
+}: Recipe): string[] {
+  const isComputed = (name: string): boolean => Object.keys(computed).some((own) => looseName(own) === looseName(name));
   const ordering = orderBy.flatMap((term) => term.column ?? term.completeness);
   const times = [stream?.eventTime, stream?.batches.column, stream?.batches.arrivalTime];
-  return [keys, businessKey, ordering, times, periodColumns(expectedRate)].flat().filter((name) => name !== undefined);
+  const names = [keys, businessKey, ordering, times, periodColumns(expectedRate)].flat();
+  return names.filter((name) => name !== undefined).filter((name) => !isComputed(name));
 }

@@ -13,7 +13,9 @@ import type { Source } from "./scene.js";
 /** An open table, with a first impression of its columns. */
 export interface Data {
   table: Table;
-  /** The table as it was read, before any changes. */
+  /** The table without its computed columns. */
+  stored: Table;
+  /** The table as it was read, before any changes or computed columns. */
   original: Table;
   guesses: ColumnGuess[];
   /** From a sample of the rows. */
@@ -33,9 +35,9 @@ export async function openSource(source: Source, pool: Pool, lease: Lease): Prom
   );
 }
 
-async function withGuesses(table: Table, original = table): Promise<Data> {
+export async function withGuesses(table: Table, original = table, stored = table): Promise<Data> {
   const [guesses, advice] = await Promise.all([table.guessColumns(), table.advise({ sample: true })]);
-  return { table, original, guesses, advice, close: () => table.close() };
+  return { table, stored, original, guesses, advice, close: () => table.close() };
 }
 
 async function inputOf({ name, files, text, url }: Source, { signal }: CallOptions): Promise<Input | Input[]> {

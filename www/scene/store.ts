@@ -2,9 +2,11 @@
 import { hasCode } from "../engine/error.js";
 import { DedupError, type Progress, type Recipe, type Result, type Table } from "../engine/index.js";
 import { afterChoice, afterEdits } from "./choices.js";
-import { fitPairing, fitToData, partnersIn, renaming } from "./fit.js";
+import { derive, lackingColumns } from "./expressions.js";
+import { chosenSettings, fitPairing, fitToData, partnersIn, renaming, withFittingExpressions } from "./fit.js";
 import { Lease, Pool } from "./pool.js";
 import { activeRecipes, contentOf, partsChanged, withoutUnused, type Scene, type SourceName } from "./scene.js";
+import { leadingRecipe, sharedBy } from "./settings.js";
 import { openSource, type Data } from "./sources.js";
 import { readsProcessed } from "./strategies.js";
 import { lacksDelay, withDelay, withFirstSettings } from "./suggest.js";
@@ -160,13 +162,8 @@ export class Store extends EventTarget {
     try {
       // A link asks only for the files that it shows.
       this.scene = withoutUnused(this.scene, (source) => contentOf(source) === undefined);
-      const data = await openSource(this.scene.data, this.#pool, lease);
+      const data = await this.#openData(fit, lease);
       if (lease.isOver) return;
-      const renamed = this.#renamed("data", this.shown?.table, data.table);
-      this.scene = fit
-        ? fitToData(this.scene, data, renamed)
-        : withFirstSettings(afterEdits(this.scene, data.advice), data);
-      this.#running.fit = false;
       const { scene } = this;
       source = "processed";
       const processed = scene.processed && (await openSource(scene.processed, this.#pool, lease)).table;
@@ -198,6 +195,21 @@ export class Store extends EventTarget {
     }
   }
 
+  /** Opens the data, gives the Scene the settings that it needs for it, and adds their computed columns. */
+  async #openData(fit: boolean, lease: Lease): Promise<Data> {
+    const stored = await openSource(this.scene.data, this.#pool, lease);
+    const derived = (scene: Scene): Promise<Data> => derive(stored, leadingRecipe(scene), this.#pool, lease);
+    const lacking = fit ? await lackingColumns(stored.table, chosenSettings(this.scene).recipes) : undefined;
+    const data = await derived(lacking ? withFittingExpressions(this.scene, lacking) : this.scene);
+    if (lease.isOver) return data;
+    this.scene = lacking
+      ? fitToData(this.scene, data, this.#renamed("data", this.shown?.table, data.table), lacking)
+      : withFirstSettings(afterEdits(this.scene, data.advice), data);
+    if (this.#running) this.#running.fit = false;
+    // A suggested key may bring a column of its own.
+    return derived(this.scene);
+  }
+
   /** The new names of a table's columns, if it is the same file, read another way. */
   #renamed(source: SourceName, before: Table | undefined, after: Table): Map<string, string> {
     const [was, is] = [this.#good?.scene[source], this.scene[source]];
@@ -208,9 +220,10 @@ export class Store extends EventTarget {
 
   /** Gives a stream that waits for one a delay that loses nothing, or says why its times can't be read. */
   async #findDelay({ table, advice }: Data, lease: Lease): Promise<DedupError | undefined> {
-    const { keys, match, stream } = activeRecipes(this.scene).find((recipe) => lacksDelay(this.scene, recipe)) ?? {};
-    if (!keys || !stream) return undefined;
-    const probe: Recipe = { strategy: "dropDuplicates", keys, match, stream: { ...stream, delay: "0 seconds" } };
+    const recipe = activeRecipes(this.scene).find((recipe) => lacksDelay(this.scene, recipe));
+    if (!recipe?.stream) return undefined;
+    const { strategy } = advice.firstSettings.withoutWatermark;
+    const probe: Recipe = { strategy, ...sharedBy(recipe), stream: { ...recipe.stream, delay: "0 seconds" } };
     try {
       const found = await this.#pool.get(lease, [table, "delay", JSON.stringify(probe)], async (options) => ({
         ...(await table.safeDelay(probe, options)),

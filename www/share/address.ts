@@ -9,6 +9,7 @@ import { sceneFromOpener } from "./handover.js";
 import { fragmentOf, sceneIn } from "./link.js";
 import { asIn, builtIn, hasEditsWithout, isPrivate, onlyShown, withhold, type Consent } from "./pack.js";
 import { hasUnsavedPaste, load, save } from "./reload.js";
+import { valuesIn } from "./values.js";
 
 /** Safari allows 100 changes of address in 10 seconds. */
 const PAUSE_MS = 120;
@@ -17,7 +18,7 @@ interface Entry {
   scene: Scene;
   /** Rows that came in the address may stay in it. No others go in. */
   linked: Consent;
-  /** Set once a user's table was part of it, since names may outlast their table. */
+  /** Set once a user's table or value was part of it, since names may outlast their table. */
   isPrivate?: boolean;
 }
 
@@ -101,7 +102,8 @@ class Address {
     if (this.#isWriting || this.#isReading || isSame || isStale || problem?.attempt || !shown) return;
     this.#isWriting = true;
     const isSameData = contentOf(scene.data) === contentOf(before.scene.data);
-    const entry = { ...before, scene, isPrivate: (isSameData && before.isPrivate) || isPrivate(scene, this.#consent) };
+    const isOwn = isPrivate(scene, this.#consent) || ![...valuesIn(scene)].every(this.#consent);
+    const entry = { ...before, scene, isPrivate: (isSameData && before.isPrivate) || isOwn };
     const place = await this.#placeOf(entry, this.#consent)
       .catch(() => this.#placeOf(entry, builtIn))
       .catch(() => ({ url: bare(), saved: undefined }));

@@ -15,9 +15,19 @@ import { withDefaults } from "./defaults.js";
 import { lessonFields } from "./lessons.js";
 import { fragmentOf } from "./link.js";
 import { namesIn } from "./names.js";
-import { builtIn, everything, isPrivate, onlyShown, packWithFiles, withhold } from "./pack.js";
+import {
+  andValuesIn,
+  builtIn,
+  everything,
+  isPrivate,
+  onlyShown,
+  packWithFiles,
+  withhold,
+  type Consent,
+} from "./pack.js";
 import { elementSnippet, iframeSnippet, type Look } from "./snippet.js";
 import { sourcesIn } from "./sources.js";
+import { valuesIn } from "./values.js";
 
 /** Past this, chat and mail programs start to cut links short. */
 const LONG_LINK = 4000;
@@ -36,6 +46,7 @@ abstract class Sharing extends Part {
 
   /** Off each time that the dialog opens. */
   @state() protected withRows = false;
+  @state() protected withValues = false;
   @state() private copied?: string;
   @query("textarea") private output!: HTMLTextAreaElement;
 
@@ -44,16 +55,27 @@ abstract class Sharing extends Part {
     return forSharing(this.scene);
   }
 
+  /** Whether it has data besides the values in its expressions, which have a box of their own. */
   protected get needsConsent(): boolean {
     const { offered } = this;
-    return withhold(offered, builtIn) !== offered;
+    return withhold(offered, andValuesIn(offered, builtIn)) !== offered;
+  }
+
+  protected get consented(): Consent {
+    return this.withRows ? everything : this.withValues ? andValuesIn(this.offered, builtIn) : builtIn;
+  }
+
+  /** The values in its expressions that are the user's own. */
+  protected get ownValues(): string[] {
+    return [...valuesIn(this.offered)].filter((value) => !builtIn(value));
+  }
+
+  protected get lacksValues(): boolean {
+    return !this.ownValues.every(this.consented);
   }
 
   protected get shared(): Scene {
-    return withhold(
-      lessonFields(this.scene) ? this.scene : forSharing(withDefaults(this.store)),
-      this.withRows ? everything : builtIn,
-    );
+    return withhold(lessonFields(this.scene) ? this.scene : forSharing(withDefaults(this.store)), this.consented);
   }
 
   /** The names of the user's own tables. */
@@ -79,6 +101,13 @@ abstract class Sharing extends Part {
     return checkbox(label, this.withRows, (on) => (this.withRows = on));
   }
 
+  protected valueConsent(): unknown {
+    if (this.withRows || this.ownValues.length === 0) return nothing;
+    const label = html`Include the values in my expressions: <code>${this.ownValues.join(", ")}</code>`;
+    return html`${checkbox(label, this.withValues, (on) => (this.withValues = on))}
+    ${this.lacksValues ? html`<p class="warning">Without them, the reader has to type each one before there is a result.</p>` : nothing}`;
+  }
+
   protected copyable(label: string, { current, error }: { current?: string; error?: Error }): TemplateResult {
     if (error) return html`<div class="error" role="alert">${error.message}</div>`;
     const copy = async (): Promise<void> => {
@@ -100,21 +129,21 @@ abstract class Sharing extends Part {
 @customElement("dp-share")
 export class Share extends Sharing {
   readonly #link = new Loader(this, {
-    inputs: () => [this.scene, this.withRows],
+    inputs: () => [this.scene, this.withRows, this.withValues],
     load: async () => site + (await fragmentOf(this.shared)),
     quiet: true,
   });
 
   override render(): TemplateResult {
     const { length } = this.#link.current ?? "";
-    const isWhole = this.withRows || !this.needsConsent;
+    const isWhole = this.withRows || !(this.needsConsent || this.lacksValues);
     const asks = this.ownTables.length > 0 ? " It asks its reader for the file." : "";
     return html`<div class="stack">
       <p>
         ${isWhole ? "The link opens what you see now." : `The link holds your settings, but none of your rows or edits.${asks}`}
         Nothing is uploaded.
       </p>
-      ${this.names("link")} ${this.consent("link")} ${this.copyable("Link", this.#link)}
+      ${this.names("link")} ${this.valueConsent()} ${this.consent("link")} ${this.copyable("Link", this.#link)}
       ${length > LONG_LINK ? html`<p class="warning">It has ${count(length)} characters. Some chat and mail programs cut such a link short.</p>` : nothing}
     </div>`;
   }
@@ -133,6 +162,7 @@ export class Embed extends Sharing {
     inputs: () => [
       this.scene,
       this.withRows,
+      this.withValues,
       this.form,
       this.theme,
       this.chosen,
@@ -146,12 +176,13 @@ export class Embed extends Sharing {
   });
 
   readonly #preview = new Loader(this, {
-    inputs: () => [this.scene, this.withRows, this.form],
+    inputs: () => [this.scene, this.withRows, this.withValues, this.form],
     load: async () => {
       await import(/* @vite-ignore */ `${site}embed.js`);
       // The element will fetch the files that are left out, so they show here.
       const tables = new Set(sourcesIn(this.scene).map(contentOf));
-      const withTables = withhold(this.offered, (piece) => this.withRows || builtIn(piece) || tables.has(piece));
+      const { consented } = this;
+      const withTables = withhold(this.offered, (piece) => consented(piece) || tables.has(piece));
       return packWithFiles(this.form === "element" ? withTables : this.shared);
     },
     quiet: true,
@@ -190,7 +221,8 @@ export class Embed extends Sharing {
           <h2>Beside the figure, show</h2>
           ${ALL_CONTROLS.map((control) => this.#toggle(control))}
         </div>
-        ${this.names("snippet")} ${this.consent("snippet")} ${this.#advice()} ${this.copyable("Snippet", this.#snippet)}
+        ${this.names("snippet")} ${this.valueConsent()} ${this.consent("snippet")} ${this.#advice()}
+        ${this.copyable("Snippet", this.#snippet)}
         ${isLocal ? html`<p class="warning">It loads from this computer, which your readers can't reach. Host the playground, and copy the snippet from there.</p>` : nothing}
       </div>
       <section aria-label="Preview">

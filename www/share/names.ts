@@ -1,4 +1,5 @@
 // The names from a user's files that a link or a snippet would carry.
+import { expressionsIn } from "../scene/expressions.js";
 import { isRecord } from "../scene/schema.js";
 import type { Scene } from "../scene/scene.js";
 import { columnsNamed, looseName } from "../scene/settings.js";
@@ -17,7 +18,7 @@ function textsIn(value: unknown, field = ""): [field: string, text: string][] {
 /** Fields that quote a file without naming a column: a path into its JSON, or the words in its times. */
 const QUOTING = ["files", "records", "pattern"];
 
-/** Of files first, then of columns. */
+/** Of files first, then of columns, and the expressions that name them. */
 export function namesIn(scene: Scene, shown?: Shown): string[] {
   const own = sourcesIn(scene).filter(({ missing }) => missing);
   const tables = [shown?.table, shown?.processed, shown?.joined?.table];
@@ -30,6 +31,10 @@ export function namesIn(scene: Scene, shown?: Shown): string[] {
     ...new Set([
       ...own.map(({ name }) => name),
       ...recipes.flatMap((recipe) => [...columnsNamed(recipe), ...(recipe.processedKeys ?? [])]),
+      ...recipes.flatMap((recipe) => [
+        ...Object.keys(recipe.computed ?? {}),
+        ...expressionsIn(recipe).map(([, text]) => text),
+      ]),
       ...textsIn(settings)
         .filter(([field, text]) => text && (QUOTING.includes(field) || isColumn(looseName(text))))
         .map(([, text]) => text),

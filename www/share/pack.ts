@@ -8,13 +8,14 @@ import * as schema from "../scene/schema.js";
 import { fetchOk } from "../scene/sources.js";
 import { mapSources, sourcesIn, WANTED, type PackedSource } from "./sources.js";
 import { fromBase64, LARGEST_JSON, toBase64, tooLarge } from "./token.js";
+import { valuesIn, withoutValues } from "./values.js";
 
 const MOST_RECIPES = 26;
 const WITHOUT_VALUES: Change["kind"][] = ["add", "delete", "move"];
 
 export type Packed = Partial<Scene> & { data: PackedSource };
 
-/** Whether a piece of data may go in: a table's content, an edit, a lesson, or a setting that quotes a cell. */
+/** Whether a piece of data may go in: a table's content, an edit, a lesson, or a value in a setting. */
 export type Consent = (piece: unknown) => boolean;
 
 export const everything: Consent = () => true;
@@ -31,6 +32,12 @@ export function asIn(scene: Scene): Consent {
   return (piece) => pieces.has(piece);
 }
 
+/** The same consent, and also for the values in this Scene's expressions. */
+export function andValuesIn(scene: Scene, consent: Consent): Consent {
+  const values: Set<unknown> = valuesIn(scene);
+  return (piece) => values.has(piece) || consent(piece);
+}
+
 const builtInPieces = piecesOf(example);
 
 /** The data that comes with the playground: the example's, and that of the built-in lessons seen so far. */
@@ -44,9 +51,9 @@ function noteBuiltIn(lesson: Lesson): void {
 /** The Scene without the data that lacks consent. */
 export function withhold(scene: Scene, consent: Consent): Scene {
   const { rows, check, lesson } = scene;
-  let rest = scene;
   if (lesson?.id) noteBuiltIn(lesson);
-  else if (lesson && !consent(lesson.steps)) rest = { ...rest, lesson: undefined };
+  let rest = withoutValues(scene, consent);
+  if (lesson && !lesson.id && !consent(lesson.steps)) rest = { ...rest, lesson: undefined };
   if (rows.search !== "" && !consent(rows.search)) rest = { ...rest, rows: { ...rows, search: "" } };
   // A period is named by the values of its cells.
   if (check?.section === "rate" && check.open !== undefined && !consent(check.open))

@@ -1,7 +1,7 @@
 // What Reload brings back of a Scene that may not be in the address. It stays in this tab, and goes with it.
 import type { Scene, Source } from "../scene/scene.js";
 import { restore } from "./lessons.js";
-import { asIn, pack, withhold, type Consent } from "./pack.js";
+import { andValuesIn, asIn, pack, withhold, type Consent } from "./pack.js";
 import { mapSources, PASTED, sourcesIn, type PackedSource } from "./sources.js";
 
 const PREFIX = "dedup-playground:pasted:";
@@ -22,7 +22,7 @@ export function hasUnsavedPaste(scene: Scene): boolean {
     .some((file) => file && keys.has(file) && !keys.get(file));
 }
 
-/** For a history entry's state: the settings, and the data that has `consent` or was pasted. */
+/** For a history entry's state: the settings with their values, and the data that has `consent` or was pasted. */
 export async function save(scene: Scene, consent: Consent): Promise<unknown> {
   const pasted = sourcesIn(scene).flatMap((source) => pastedIn(source) ?? []);
   for (const file of pasted) if (!keys.has(file)) keys.set(file, await store(file, pasted));
@@ -31,7 +31,7 @@ export async function save(scene: Scene, consent: Consent): Promise<unknown> {
     const storedAs = file && keys.get(file);
     return storedAs ? { ...source, files: undefined, missing: true, storedAs } : source;
   });
-  return pack(withhold(marked, consent));
+  return pack(withhold(marked, andValuesIn(scene, consent)));
 }
 
 /** `linked` is the consent that `save` had. */

@@ -2,7 +2,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { chooseFiles } from "../parts/controls.js";
 import { listed } from "../parts/words.js";
-import { type Scene } from "../scene/scene.js";
+import { expressionsIn } from "../scene/expressions.js";
+import type { Scene } from "../scene/scene.js";
 import { columnsNamed } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
 import { readsProcessed } from "../scene/strategies.js";
@@ -46,9 +47,13 @@ function columnsNeeded(scene: Scene, source: PackedSource): string[] {
 function whatWillDo(scene: Scene, source: PackedSource, isOneOfMany: boolean): string {
   const names = [...new Set(columnsNeeded(scene, source))].map((name) => `"${name}"`);
   const subject = isOneOfMany ? `For ${source.name}, any file` : "Any file";
-  return names.length > 0
-    ? `${subject} with the ${names.length > 1 ? "columns" : "column"} ${listed(names)} will do. `
-    : "";
+  const expressions = source === scene.data ? scene.recipes.flatMap((recipe) => expressionsIn(recipe)) : [];
+  const texts = [...new Set(expressions.map(([, text]) => text))];
+  const needs = [
+    ...(names.length > 0 ? [`the ${names.length > 1 ? "columns" : "column"} ${listed(names)}`] : []),
+    ...(texts.length > 0 ? [`the columns for ${listed(texts)}`] : []),
+  ];
+  return needs.length > 0 ? `${subject} with ${listed(needs)} will do. ` : "";
 }
 
 function whichIsWhich(store: Store): unknown {

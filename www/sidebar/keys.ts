@@ -1,13 +1,16 @@
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { KeyMatch, Table } from "../engine/index.js";
+import { withNormalisedKey } from "../expressions/changes.js";
+import { FORMS } from "../scene/normal-forms.js";
 import { columnPicker } from "../parts/column-picker.js";
-import { checkbox } from "../parts/controls.js";
+import { checkbox, select } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
 import { count, counted, listed } from "../parts/words.js";
 import { activeRecipes } from "../scene/scene.js";
-import { columnNamed, keysOf, withKeys, withRecipes } from "../scene/settings.js";
+import { columnNamed, keysOf, leadingRecipe, withKeys, withRecipes } from "../scene/settings.js";
+import type { Shown, Store } from "../scene/store.js";
 
 const NAMED = 3;
 
@@ -23,6 +26,21 @@ function lackedKeys(table: Table, keys: string[]): unknown {
   return html`<p class="warning">
     ${some(files.map(({ name }) => name))} ${files.length === 1 ? "lacks" : "each lack one or more of"}
     ${some([...columns])}, so ${files.length === 1 ? "its" : "their"} rows are null in that part of the key.
+  </p>`;
+}
+
+/** A menu that puts a key column's normal form in its place. */
+function normaliser(store: Store, shown: Shown, keys: string[]): unknown {
+  const { table, data } = shown;
+  const options = keys.flatMap((key) => {
+    const at = table.allColumns.findIndex(({ name }) => name === columnNamed(table, key));
+    if (at < 0 || table.allColumns[at]?.origin === "computed") return [];
+    const forms = FORMS.filter(({ isForTimes = false }) => isForTimes === (data.guesses[at]?.mostly === "time"));
+    return forms.map((form) => [{ key, form }, `${key}: ${form.label}`] as const);
+  });
+  if (options.length === 0) return nothing;
+  return html`<p class="note menu">
+    ${select("Normalise the key", [[undefined, "Normalise the key…"], ...options], undefined, (chosen) => chosen && store.show(withNormalisedKey(store.scene, shown, chosen.key, chosen.form)))}
   </p>`;
 }
 
@@ -48,6 +66,9 @@ export class Keys extends Part {
     const [keys, summary, match] = [keysOf(scene), results[0]?.summary, activeRecipes(scene)[0]?.match ?? {}];
     const setMatch = (change: KeyMatch): void =>
       store.update(withRecipes(scene, () => ({ match: { ...match, ...change } })));
+    const keepsNulls = leadingRecipe(scene)?.nullKeys === "keep";
+    const setKeepsNulls = (on: boolean): void =>
+      store.update(withRecipes(scene, () => ({ nullKeys: on ? "keep" : undefined })));
     const judgeBy = (businessKey: string[]): void =>
       store.update({ businessKey: businessKey.length > 0 ? businessKey : undefined });
     const { keys: alike, example } = this.#lookalikes.current ?? { keys: 0 };
@@ -57,7 +78,7 @@ export class Keys extends Part {
       <p class="note" aria-busy=${store.isStale}>
         ${keys.length === 0 ? `None chosen, so all ${table.columns.some(({ added }) => added) ? "the files' " : ""}columns count. ` : ""}${summary && `${counted(summary.keys, "key")}, ${count(summary.repeatedKeys)} of them repeated`}
       </p>
-      ${lackedKeys(store.shown.data.original, keys)}
+      ${normaliser(store, store.shown, keys)} ${lackedKeys(store.shown.data.original, keys)}
       ${
         example
           ? html`<p class="warning">
@@ -66,11 +87,12 @@ export class Keys extends Part {
             </p>`
           : nothing
       }
-      <details ?open=${Boolean(scene.businessKey ?? (match.trim || match.ignoreCase))}>
+      <details ?open=${Boolean(scene.businessKey ?? (match.trim || match.ignoreCase || keepsNulls))}>
         <summary>Matching and judging</summary>
         <div class="fields">
           ${checkbox("Trim spaces", match.trim ?? false, (trim) => setMatch({ trim }))}
           ${checkbox("Ignore letter case", match.ignoreCase ?? false, (ignoreCase) => setMatch({ ignoreCase }))}
+          ${checkbox("Keep every row with a null in its key", keepsNulls, setKeepsNulls)}
           <p class="note">Count lost and leaked records by a business key, if that differs from the key above:</p>
           ${columnPicker("Business key", table, scene.businessKey ?? [], judgeBy)}
         </div>

@@ -4,6 +4,7 @@ import { Part } from "../parts/part.js";
 import { activeRecipes } from "../scene/scene.js";
 import { usesOrder } from "../scene/strategies.js";
 import { dataSection } from "./data.js";
+import "./expressions.js";
 import "./keys.js";
 import { orderingSection } from "./ordering.js";
 import { strategiesSection } from "./strategies.js";
@@ -18,7 +19,8 @@ export class Sidebar extends Part {
     const settings = html`<dp-keys .store=${store}></dp-keys> ${ranks ? orderingSection(store, store.shown) : nothing}
       ${scene.streaming ? streamSections(store, store.shown) : strategiesSection(store, store.shown)}`;
     return html`<aside aria-label="Settings">
-      ${dataSection(store, store.shown)} ${scene.view === "audit" ? nothing : settings}
+      ${dataSection(store, store.shown)}
+      <dp-expressions .store=${store}></dp-expressions> ${scene.view === "audit" ? nothing : settings}
     </aside>`;
   }
 }

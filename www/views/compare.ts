@@ -1,7 +1,7 @@
 // Batch strategies side by side, with a verdict from each for every row.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
-import type { Result, RowFilter } from "../engine/index.js";
+import type { Result, RowFilter, Table } from "../engine/index.js";
 import { checkbox, inlineError, link, marked, select, valueOf, type Option } from "../parts/controls.js";
 import { verdictColumns } from "../parts/grid.js";
 import { strategyHeading } from "../parts/heading.js";
@@ -10,7 +10,6 @@ import { Part } from "../parts/part.js";
 import "../parts/why.js";
 import { count, counted, titlesOf } from "../parts/words.js";
 import type { Scene } from "../scene/scene.js";
-import type { Data } from "../scene/sources.js";
 import type { Outcome } from "../scene/store.js";
 import { addOrderTerm } from "../sidebar/ordering.js";
 
@@ -20,6 +19,8 @@ const SHAPE_NAMES = [
   ["duplicate", "dropped"],
   ["leaked", "kept again"],
   ["processed", "processed"],
+  ["filtered", "filtered"],
+  ["deleted", "deleted"],
 ] as const;
 
 const MAIN_FILTERS: Option<RowFilter>[] = [
@@ -32,10 +33,16 @@ const MORE_FILTERS: Option<RowFilter>[] = [
   ["dropped", "Dropped by any"],
   ["arbitrary", "Arbitrary"],
   ["problems", "Kept again or lost"],
+  ["filtered", "Filtered out"],
+  ["deleted", "Deleted"],
 ];
 
+/** Verdicts that only some recipes can give are offered only where a row has them. */
+const isAbsent = (verdict: string, results: Result[]): boolean =>
+  (verdict === "filtered" || verdict === "deleted") && results.every(({ summary }) => summary[verdict] === 0);
+
 /** The question stays once it is answered, so that the other answers are still one click away. */
-const asked = new WeakSet<Data>();
+const asked = new WeakSet<Table>();
 
 @customElement("dp-compare")
 export class Compare extends Part {
@@ -52,7 +59,7 @@ export class Compare extends Part {
 
   readonly #question = new Loader(this, {
     inputs: () => {
-      const data = this.store.shown?.data;
+      const data = this.store.shown?.data.stored;
       if (data && this.scene.keyIsGuessed && !this.store.isStale) asked.add(data);
       // An embed that hides the settings offers no choice of key.
       return data && asked.has(data) && this.closest('[data-shows~="settings"]') ? [] : undefined;
@@ -86,7 +93,7 @@ export class Compare extends Part {
   }
 
   #remarks({ recipe, summary }: Result): unknown[] {
-    const { arbitraryRows, leakedRows, lostKeys, matchedIds, processedIds, rows, kept } = summary;
+    const { arbitraryRows, leakedRows, lostKeys, matchedIds, processedIds, rows, kept, filtered, deleted } = summary;
     const show = (filter: RowFilter, label: string): TemplateResult =>
       link(label, () => this.#setRows({ filter: filter === this.scene.rows.filter ? "all" : filter }));
     const isRanked = Boolean(recipe.orderBy?.length);
@@ -109,8 +116,12 @@ export class Compare extends Part {
         ),
       lostKeys > 0 && show("problems", `${counted(lostKeys, "record")} lost`),
     ].filter(Boolean);
-    const none = this.scene.keyIsGuessed ? "Nothing removed" : "No duplicates";
-    return remarks.length > 0 ? remarks : [kept === rows ? none : "The same result on every run"];
+    const none = this.scene.keyIsGuessed && kept === rows ? "Nothing removed" : "No duplicates";
+    return [
+      ...(filtered > 0 ? [show("filtered", `${count(filtered)} filtered out`)] : []),
+      ...(deleted > 0 ? [show("deleted", `${count(deleted)} deleted`)] : []),
+      ...(remarks.length > 0 ? remarks : [kept + filtered + deleted === rows ? none : "The same result on every run"]),
+    ];
   }
 
   #setRows(change: Partial<Scene["rows"]>): void {
@@ -119,11 +130,14 @@ export class Compare extends Part {
 
   #toolbar(): TemplateResult {
     const { filter, grouped, search } = this.scene.rows;
-    const other = MORE_FILTERS.some(([value]) => value === filter) ? filter : "all";
+    const more = MORE_FILTERS.filter(
+      ([value]) => value === filter || !isAbsent(value, this.store.shown?.results ?? []),
+    );
+    const other = more.some(([value]) => value === filter) ? filter : "all";
     return html`<div class="row spread toolbar" data-control="filters">
       <div class="row" role="group" aria-label="Filter">
         ${MAIN_FILTERS.map(([value, label]) => html`<button aria-pressed=${value === filter} @click=${() => this.#setRows({ filter: value })}>${label}</button>`)}
-        ${select<RowFilter>("More filters", [["all", "More…"], ...MORE_FILTERS], other, (filter) => this.#setRows({ filter }))}
+        ${select<RowFilter>("More filters", [["all", "More…"], ...more], other, (filter) => this.#setRows({ filter }))}
       </div>
       <div class="row">
         ${checkbox("Group by key", grouped, (grouped) => this.#setRows({ grouped }))}
@@ -144,9 +158,10 @@ export class Compare extends Part {
     if (!value) return nothing;
     const { grid, data, pinned, grouped } = value;
     const all = data.table.rowCount;
+    const shapes = SHAPE_NAMES.filter(([mark]) => !isAbsent(mark, this.store.shown?.results ?? []));
     return html`<div aria-busy=${isLoading} data-figure>
       <dp-grid .store=${this.store} .grid=${grid} .data=${data} .pinned=${pinned} .grouped=${grouped}></dp-grid>
-      <p class="row note shapes">${SHAPE_NAMES.map(([mark, name]) => marked(mark, name))}</p>
+      <p class="row note shapes">${shapes.map(([mark, name]) => marked(mark, name))}</p>
       <p class="note" role="status">
         ${all === 0 ? "The file has a header but no rows." : grid.rowCount === all ? nothing : `${count(grid.rowCount)} of ${counted(all, "row")} match.`}
       </p>

@@ -9,6 +9,7 @@ import { Part } from "../../parts/part.js";
 import { Width } from "../../parts/width.js";
 import { count } from "../../parts/words.js";
 import { isEditable, withChanges } from "../../scene/changes.js";
+import { looseName } from "../../scene/settings.js";
 import * as layers from "./layers.js";
 import { Scales, TOP, within } from "./scales.js";
 import { roundLength, timeText } from "./time.js";
@@ -22,6 +23,12 @@ const LEGEND: [Mark, string][] = [
   ["late", "late copy"],
   ["lost", "data lost"],
   ["leaked", "duplicate got through"],
+];
+/** In the legend only where they are in the picture. */
+const RARE_MARKS: [Mark, string][] = [
+  ["processed", "already processed"],
+  ["filtered", "filtered out"],
+  ["deleted", "deleted"],
 ];
 const DRAG_START = 5;
 const ZOOM = 4;
@@ -120,10 +127,12 @@ export class StreamPicture extends Part {
       (a, b) => Math.abs(a.lane - lane) - Math.abs(b.lane - lane),
     );
     const to = Math.floor(nearest.lane) === Math.floor(mark.lane) ? mark.row : nearest.row;
-    const carry = [batches?.column, batches?.arrivalTime].filter((name) => name !== undefined);
+    // A path or a computed column has no cell of its own to edit.
+    const isStored = (name?: string): name is string =>
+      this.store.shown?.table.columns.some((column) => looseName(column.name) === looseName(name ?? "")) ?? false;
+    const carry = [batches?.column, batches?.arrivalTime].filter(isStored);
     const changes: Change[] = [];
-    if (time !== undefined && column !== undefined)
-      changes.push({ kind: "setTime", row: mark.row, column, time, format });
+    if (time !== undefined && isStored(column)) changes.push({ kind: "setTime", row: mark.row, column, time, format });
     if (to !== mark.row) changes.push({ kind: "move", row: mark.row, to, carry });
     if (changes.length > 0) this.store.update({ ...withChanges(this.scene, ...changes), selectedRow: to });
   }
@@ -161,7 +170,7 @@ export class StreamPicture extends Part {
       <p class="row legend">
         ${density ? html`<span><i class="swatch"></i> all rows, stronger where dense</span>` : nothing}
         ${LEGEND.slice(density ? 3 : 0).map(([mark, label]) => marked(mark, label))}
-        ${marks.some(({ mark }) => mark === "processed") ? marked("processed", "already processed") : nothing}
+        ${RARE_MARKS.map(([rare, label]) => (marks.some(({ mark }) => mark === rare) ? marked(rare, label) : nothing))}
         ${has("lateCutoff") ? html`<span><i class="line"></i> late cut-off</span>` : nothing}
         ${has("watermark") ? html`<span><i class="line dashed"></i> evicts up to here</span>` : nothing}
       </p>`;

@@ -31,6 +31,7 @@ export class State extends Part {
 
   override render(): TemplateResult {
     const { soFar, removedRows, step, stateRows } = this.snapshot;
+    const { summary } = this.result;
     const total = (look: string, value: number, label: string): TemplateResult =>
       html`<div>
         <dt class="note">${label}</dt>
@@ -41,6 +42,8 @@ export class State extends Part {
         <h2>So far</h2>
         <dl class="totals">
           ${total("kept", soFar.emittedRows, "emitted")} ${total("duplicate", removedRows, "removed")}
+          ${summary.filtered > 0 ? total("filtered", soFar.filteredRows, "filtered") : nothing}
+          ${summary.deleted > 0 ? total("deleted", soFar.deletedRows, "deleted") : nothing}
           ${total("lost", soFar.lostKeys, "lost")} ${total("leaked", soFar.leakedRows, "through")}
         </dl>
       </div>

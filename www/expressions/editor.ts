@@ -1,0 +1,207 @@
+// Writes one computed column or condition. The Scene changes only once the engine has run it on every row.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import { live } from "lit/directives/live.js";
+import type { CallOptions, DedupError, Derivation, Preview } from "../engine/index.js";
+import { columnOptions } from "../parts/column-picker.js";
+import { select, valueOf } from "../parts/controls.js";
+import { Loader } from "../parts/loader.js";
+import { Part, sheet } from "../parts/part.js";
+import { count, counted } from "../parts/words.js";
+import { withoutFaulty } from "../scene/expressions.js";
+import { hasColumns } from "../scene/fit.js";
+import { columnNamed, keysOf, leadingRecipe, looseName, withRecipes } from "../scene/settings.js";
+import type { Shown } from "../scene/store.js";
+import { computedOf, withComputed, withRenamed } from "./changes.js";
+import { complete, completionsFor } from "./completion.js";
+import css from "./editor.css?inline";
+import { ExpressionField } from "./field.js";
+import { FORMS, type Form } from "../scene/normal-forms.js";
+import { freeName, spelling } from "./names.js";
+import { previewTable } from "./preview.js";
+import { KINDS, settingOf, type Subject } from "./subject.js";
+
+const PAUSE_MS = 150;
+
+@customElement("dp-expression-editor")
+export class ExpressionEditor extends Part {
+  static override css = sheet(css);
+
+  @property({ attribute: false }) subject!: Subject;
+  @state() private text = "";
+  /** As typed. Until then a new column has a name of ours. */
+  @state() private name?: string;
+  @state() private suggestedName = "computed";
+  /** The column that the one-click forms are of. */
+  @state() private source?: string;
+  /** Whether to save as soon as the preview shows that it is good. */
+  @state() private isSubmitted = false;
+  #field?: ExpressionField;
+  #marked?: DedupError;
+
+  readonly #functions = new Loader(this, {
+    inputs: () => [],
+    load: (_, options) => this.#shown.table.functions(options),
+    quiet: true,
+  });
+
+  readonly #preview = new Loader(this, {
+    inputs: () => (this.text.trim() ? [this.text, this.#shown.data.stored] : undefined),
+    load: async ([text], options) => {
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      return this.#try(text, options);
+    },
+    quiet: true,
+  });
+
+  get #shown(): Shown {
+    return this.store.shown as Shown;
+  }
+
+  get #name(): string {
+    return this.name?.trim() || (this.subject.name ?? freeName(this.#shown.table, this.suggestedName));
+  }
+
+  get #nameFault(): string | undefined {
+    const [name, { table }] = [this.#name, this.#shown];
+    if (this.subject.kind !== "computed") return undefined;
+    const others = [
+      ...table.allColumns.flatMap(({ name, origin }) => (origin === "computed" ? [] : name)),
+      ...Object.keys(computedOf(this.scene)).filter((other) => other !== this.subject.name),
+    ];
+    const isTaken = others.some((other) => looseName(other) === looseName(name));
+    return isTaken ? `There is already a column called ${name}.` : undefined;
+  }
+
+  /** Runs it among the recipe's other expressions, but for those that have faults of their own. */
+  #try(text: string, options: CallOptions): Promise<Preview> {
+    const { kind, name } = this.subject;
+    const { stored } = this.#shown.data;
+    const { computed, where } = leadingRecipe(this.scene) ?? {};
+    const settings = {
+      computed: name === undefined ? computed : { ...computed, [name]: text },
+      where: kind === "where" ? text : where,
+    };
+    // A column whose name a new file has taken must still get as far as being renamed.
+    const needed = name !== undefined && hasColumns(stored, [name]) ? undefined : settingOf(this.subject);
+    const preview = (settings: Derivation): Promise<Preview> =>
+      stored.preview(text, { ...settings, condition: kind !== "computed", ...options });
+    return withoutFaulty(settings, preview, needed);
+  }
+
+  override connectedCallback(): void {
+    const { kind, name } = this.subject;
+    this.text = (kind === "computed" ? name && computedOf(this.scene)[name] : leadingRecipe(this.scene)?.[kind]) ?? "";
+    this.name = name;
+    super.connectedCallback();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#field?.destroy();
+  }
+
+  override firstUpdated(): void {
+    const { kind, name } = this.subject;
+    const columns = this.#shown.table.allColumns.filter((column) => column.name !== name);
+    this.#field = new ExpressionField(this.querySelector(".expression-field") as Element, {
+      text: this.text,
+      example: KINDS[kind].example,
+      attributes: { "aria-labelledby": "expression-label", "aria-describedby": "expression-status" },
+      complete: (context) => complete(context, completionsFor(columns, this.#functions.value ?? [])),
+      change: (text) => Object.assign(this, { text, isSubmitted: false }),
+      submit: () => (this.isSubmitted = true),
+    });
+    this.#field.focus();
+  }
+
+  override updated(): void {
+    const { current, error, isLoading } = this.#preview;
+    const fault = isLoading ? undefined : error;
+    if (fault !== this.#marked) this.#field?.showFault((this.#marked = fault) !== undefined, fault?.position.span);
+    if (!this.isSubmitted || isLoading) return;
+    this.isSubmitted = false;
+    if (current && !this.#nameFault) this.#save();
+  }
+
+  #save(): void {
+    const { store, scene, subject } = this;
+    const [name, text] = [this.#name, this.text.trim()];
+    if (subject.kind === "computed") {
+      const isRenamed = subject.name !== undefined && subject.name !== name;
+      const written = withComputed(scene, subject.name ?? name, text);
+      store.show(isRenamed ? withRenamed(written, this.#shown, subject.name as string, name) : written);
+    } else store.update(withRecipes(scene, () => ({ [subject.kind]: text })));
+    this.#close();
+  }
+
+  #close(): void {
+    this.closest("dialog")?.close();
+  }
+
+  override render(): TemplateResult {
+    const { kind, name } = this.subject;
+    const { value, error, isLoading } = this.#preview;
+    const isBad = !this.text.trim() || this.#nameFault !== undefined || (error !== undefined && !isLoading);
+    return html`<div class="stack">
+      <p class="note">${KINDS[kind].about}</p>
+      <div class="fields">
+        <span class="note" id="expression-label">${KINDS[kind].lead}</span>
+        <div class="expression-field"></div>
+        <p class="note ${error ? "lost" : ""}" id="expression-status" role="status">${this.#status()}</p>
+      </div>
+      ${kind === "computed" ? [name === undefined ? this.#forms() : nothing, this.#nameField()] : nothing}
+      <div class="preview" aria-busy=${isLoading}>
+        ${value ? previewTable(value, kind === "computed" ? this.#name : "Holds?") : nothing}
+      </div>
+      <div class="row">
+        <button class="primary" ?disabled=${isBad} @click=${() => (this.isSubmitted = true)}>Save</button>
+        <button @click=${this.#close}>Cancel</button>
+      </div>
+    </div>`;
+  }
+
+  #status(): string {
+    const { value, error } = this.#preview;
+    if (error) return error.summary;
+    if (!value) return "Spark SQL. Type a column or a function, or press Ctrl+Space for the list.";
+    const { type, passingRows } = value;
+    if (passingRows === undefined) return `Its type is ${type}.`;
+    if (this.subject.kind === "deleteWhen") return `True for ${counted(passingRows, "row")}, survivors or not.`;
+    return `True for ${count(passingRows)} of ${counted(this.#shown.table.rowCount, "row")}.`;
+  }
+
+  #forms(): TemplateResult {
+    const { table } = this.#shown;
+    const source = this.source ?? columnNamed(table, keysOf(this.scene)[0] ?? table.allColumns[0]?.name ?? "");
+    const write = (form: Form): void => {
+      this.suggestedName = `${source}_${form.suffix}`;
+      this.#field?.replace(form.write(spelling(table, source)));
+    };
+    return html`<div class="row" role="group" aria-label="The usual ones">
+      <span class="note">Or take</span>
+      ${select("Column to start from", columnOptions(table), source, (source) => (this.source = source))}
+      ${FORMS.map((form) => html`<button @click=${() => write(form)}>${form.label}</button>`)}
+    </div>`;
+  }
+
+  #nameField(): TemplateResult {
+    const fault = this.#nameFault;
+    return html`<div class="fields">
+      <label class="row">
+        <span class="note">Name</span>
+        <input
+          class="column-name"
+          spellcheck="false"
+          autocapitalize="off"
+          aria-invalid=${fault !== undefined}
+          placeholder=${this.#name}
+          .value=${live(this.name ?? "")}
+          @input=${(event: Event) => (this.name = valueOf(event))}
+          @keydown=${({ key }: KeyboardEvent) => key === "Enter" && (this.isSubmitted = true)}
+        />
+      </label>
+      ${fault ? html`<p class="note lost" role="alert">${fault}</p>` : nothing}
+    </div>`;
+  }
+}
