@@ -56,3 +56,32 @@ test("so it does in each batch, after a restart too, and a rate is not rounded o
   assert.deepEqual(await runOn(BATCHES.slice(0, 2)), ["0 removed 0.00%", "1 removed 50.00%"]);
   assert.deepEqual(await runOn(BATCHES.slice(2)), ["2 removed 66.6667%"]);
 });
+
+const ORDERS = [
+  ["a", "eu", "01", "paid"],
+  ["a", "eu", "01", "paid"],
+  ["b", "eu", "01", "test"],
+  [null, "us", "02", "paid"],
+  [null, "us", "02", "paid"],
+  ["c", "us", "02", "gone"],
+].map(([id, region, day, state]) => JSON.stringify({ id, state, meta: { region, at: `2024-03-${day}T23:30:00Z` } }));
+const selective = { keys: ["id"], where: "state <> 'test'", deleteWhen: "state = 'gone'", nullKeys: "keep" };
+
+for (const per of [{ day: "meta.at" }, { group: ["meta.region"] }, { group: ["area"] }]) {
+  test(`the alert by ${JSON.stringify(per)} counts the rows that pass the filter`, async () => {
+    const input = saved(ORDERS.join("\n"));
+    const more = { computed: { area: "upper(meta.region)" }, expectedRate: { min: 0.9, max: 1, per } };
+    const { result } = await play({ input, recipe: { strategy: "dropDuplicates", ...selective, ...more } });
+    await assertSamePeriods(result, [input, freshPath()]);
+  });
+}
+
+test("so does the alert by batch, and it counts a row with a null key once", async () => {
+  const more = { stream: { batches: { rows: 3 } }, expectedRate: { min: 0.9, max: 1, per: "batch" } };
+  const recipe = { strategy: "dropDuplicates", ...selective, ...more };
+  const { result } = await play({ input: saved(ORDERS.join("\n")), recipe });
+  const { path, deliver } = inbox();
+  for (const start of [0, 3]) deliver(ORDERS.slice(start, start + 3).join("\n"));
+  const { printed } = await server("job", { path: await alertOf(result), args: [path, freshPath()] });
+  assert.deepEqual(printed.match(/(?<=^Batch )\d+ removed [\d.]+%/gm), ["0 removed 50.00%", "1 removed 33.33%"]);
+});

@@ -3,7 +3,19 @@ import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { open } from "dedup-playground";
-import { allowingTies, assertSameRows, cellsOf, freshPath, numbered, numbersOf, play, runBatch, runJob, saved, startServer } from "./harness.mjs";
+import {
+  allowingTies,
+  assertSameRows,
+  cellsOf,
+  freshPath,
+  numbered,
+  numbersOf,
+  play,
+  runBatch,
+  runJob,
+  saved,
+  startServer,
+} from "./harness.mjs";
 import { orders, RECIPES } from "./strategies.mjs";
 
 const server = startServer();
@@ -23,9 +35,20 @@ async function sameCells(given, { languages = LANGUAGES, readsExport = [] } = {}
   for (const language of languages) {
     assert.equal((await result.codeReport(language)).readsExport !== null, readsExport.includes(language), language);
     const written = sorted(await runBatch(server, result, given, language));
-    assert.deepEqual(written.filter((row) => !cells.includes(row)), [], language);
-    const rows = await allowingTies(result, written.map((row) => cells.indexOf(row)));
-    assert.deepEqual(rows.map((row) => cells[row]).sort(), [...(await result.keptRows())].map((row) => cells[row]).sort(), language);
+    assert.deepEqual(
+      written.filter((row) => !cells.includes(row)),
+      [],
+      language,
+    );
+    const rows = await allowingTies(
+      result,
+      written.map((row) => cells.indexOf(row)),
+    );
+    assert.deepEqual(
+      rows.map((row) => cells[row]).sort(),
+      [...(await result.keptRows())].map((row) => cells[row]).sort(),
+      language,
+    );
   }
   return result;
 }
@@ -111,7 +134,10 @@ describe("numbers and times", () => {
   test("a value that tomorrow's file garbles fails the job", async () => {
     const { result } = await play({ input: saved("id,v\na,1\n"), recipe: byValue() });
     await assert.rejects(runBatch(server, result, { input: saved("id,v\na,1\na,oops\n") }), /CAST_INVALID_INPUT/);
-    await assert.rejects(runBatch(server, result, { input: saved('id,v\n"a\nb",1\n') }), /FAILED_READ_FILE/);
+    await assert.rejects(
+      runBatch(server, result, { input: saved('id,v\n"a\nb",1\n') }),
+      /FAILED_READ_FILE|MALFORMED_RECORD/,
+    );
   });
 });
 
@@ -119,6 +145,9 @@ describe("dialects", () => {
   const FILES = {
     "semicolons, a BOM and CRLF": ['\ufeffid;v;w\r\na;1;"x;y"\r\na;2;"q""r"\r\nb;1;c:\\\r\n'],
     "line breaks in cells": ['id,v,w\na,1,x\na,2,"two\nlines"\n'],
+    "Excel's line break in a header cell": ['"order\nno",v,id\r\n1,1,a\r\n"2\r\n3",2,a\r\n4,3,a'],
+    "a carriage return in a header cell": ['"order\r\nno",v,id\n1,1,a\n2,2,a\n'],
+    "carriage returns as line ends": ['"order\nno",v,id\r1,1,a\r2,2,a\r'],
     "mixed line ends": ["id,v\r\na,1\na,2\r\nb,1\n\n"],
     "blank lines and short rows": ["id,v,w\na,1,x\n\n,,\n ,\t\na,2\n#b,1,y\n"],
     "a quoted null row among blank lines": ['id,v\na,1\n,\n"",\n'],
@@ -132,7 +161,12 @@ describe("dialects", () => {
     ],
     "UTF-16": [Buffer.from("\ufeffid\tv\r\né\t1\r\né\t2\r\n", "utf16le")],
     gzip: [gzipSync("id,v\na,1\na,2\n"), { ending: ".csv.gz" }],
-    "JSON Lines": ['{"id":7,"v":1.50,"w":{"x": 1}}\n\n{"id":"7","v":10,"w":[1]}\n{"id":"","v":1}\n{"v":1e1}\n'],
+    "JSON Lines": ['{"id":7,"v":15,"w":{"x":1}}\n\n{"id":"7","v":10,"w":[1]}\n{"id":"","v":1}\n{"v":1}\n'],
+    "JSON numbers as they were written": [
+      '{"id":1.10,"v":1e1,"w":{"x":[-0.50,"2.0\\""]}}\n\n{"id":1.1,"v":1}\n{"id":"1.1","v":2.50}\n',
+    ],
+    "the same in an array": ['\ufeff[\n {"id":1.10,"v":1},\n {"id":1.1,"v":2.0}\n]'],
+    "JSON Lines with a tombstone": ['{"id":"a","v":1}\nnull\n{"id":"a","v":2}\n'],
     "a JSON array": ['[\n {"id":"a","v":1},\n {"id":"a","v":2}\n]'],
     "indented JSON": ['{\n "id":"a",\n "v":1\n}\n{\n "id":"a",\n "v":2\n}', { readsExport: LANGUAGES }],
     titles: ["Orders export\nMarch\n\nid,v,w\na,1,x\n,,\na,2,y\n", { readsExport: ["sql"] }],

@@ -27,7 +27,8 @@ for (const [name, recipe] of Object.entries(RECIPES)) {
   test(name, async () => {
     const given = caseOf(recipe);
     const { result } = await play(given);
-    for (const language of ["pyspark", "sql"]) await assertSameRows(result, await runBatch(server, result, given, language));
+    for (const language of ["pyspark", "sql"])
+      await assertSameRows(result, await runBatch(server, result, given, language));
   });
 }
 

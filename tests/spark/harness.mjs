@@ -32,8 +32,7 @@ const QUICK = {
   "spark.ui.showConsoleProgress": "false",
   "spark.sql.shuffle.partitions": "2",
   // The default starts a process for each rename.
-  "spark.sql.streaming.checkpointFileManagerClass":
-    "org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager",
+  "spark.sql.streaming.checkpointFileManagerClass": `org.apache.spark.sql.execution.streaming.${isSpark3 ? "" : "checkpointing."}FileSystemBasedCheckpointFileManager`,
 };
 
 let paths = 0;
@@ -135,6 +134,18 @@ export async function assertSameRows(result, rows, message) {
   assert.deepEqual(await allowingTies(result, numbersOf(rows)), [...(await result.keptRows())], message);
 }
 
+/** Spark must emit the playground's rows in each batch, under the same batch ids. */
+export async function assertSameBatches(server, result, output) {
+  const rows = await server("rows", { path: output });
+  const ids = (await result.batches()).map(({ id }) => id);
+  const expected = await Promise.all(ids.map(async (id) => [...(await result.emittedRows(id))]));
+  assert.deepEqual(
+    ids.map((id) => numbersOf(rows.filter((row) => row.batch_id === id))),
+    expected,
+  );
+  assert.equal(rows.length, expected.flat().length);
+}
+
 /** Every cell of a table of text, as objects. */
 export async function cellsOf(table) {
   const rows = await (await table.grid()).window([0, table.rowCount], [0, table.columns.length]);
@@ -150,6 +161,7 @@ export function inbox() {
     const file = join(path, `${files++}`);
     writeFileSync(file, content);
     utimesSync(file, 1e9 + files, 1e9 + files);
+    return file;
   };
   return { path, deliver };
 }

@@ -19,6 +19,7 @@ import pyarrow.parquet
 from pyspark.sql import SparkSession
 
 import mixed
+import topics
 import typed
 import warehouse
 
@@ -65,6 +66,12 @@ def run_job(path, args):
     finally:
         sys.argv = argv
     return {"status": status, "printed": printed.getvalue()}
+
+
+def kafka_job(path, args, records):
+    """Runs a job with a stand-in for a topic that has these records."""
+    with topics.standing_in(session(), records) as subscriptions:
+        return {**run_job(path, args), "subscriptions": subscriptions}
 
 
 def follow(path, args, batches):
@@ -135,7 +142,7 @@ def arrow_rows(path):
 
 
 CALLS = [job, follow, sql, snippet, executors, rows, arrow_rows, typed.write_typed, typed.differences, typed.csv_rows]
-CALLS += [dbt, merge, mixed.write_mixed, mixed.number_rows]
+CALLS += [kafka_job, dbt, merge, mixed.write_mixed, mixed.number_rows]
 
 with os.fdopen(3, "w") as replies:
     for line in sys.stdin:
@@ -144,5 +151,6 @@ with os.fdopen(3, "w") as replies:
             call = {call.__name__: call for call in CALLS}[request.pop("call")]
             reply = {"value": call(**request)}
         except Exception as error:
-            reply = {"error": f"{type(error).__name__}: {error}"[:3000]}
+            lines = (line for line in str(error).splitlines() if not line.startswith("\tat "))
+            reply = {"error": f"{type(error).__name__}: " + "\n".join(lines)[:3000]}
         print(json.dumps(reply, default=str), file=replies, flush=True)

@@ -1,7 +1,19 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readFileSync, utimesSync } from "node:fs";
 import { test } from "node:test";
-import { freshPath, inbox, numbered, numbersOf, play, runJob, saved, startServer } from "./harness.mjs";
+import {
+  assertSameBatches,
+  freshPath,
+  inbox,
+  numbered,
+  play,
+  python,
+  runJob,
+  saved,
+  savedExport,
+  startServer,
+} from "./harness.mjs";
 
 const server = startServer();
 
@@ -39,19 +51,7 @@ function eventFiles({ header = "batch,id,at", spell = iso } = {}) {
   const text = numbered([header, ...EVENTS.map(([batch, id, clock]) => [batch, id, clock && spell(clock)].join())]);
   const [names, ...lines] = text.trimEnd().split("\n");
   const batches = [0, 1, 2, 3].map((batch) => lines.filter((line) => line.startsWith(`${batch},`)));
-  return { input: saved(text), batches, files: batches.map((rows) => [names, ...rows].join("\n")) };
-}
-
-/** Spark must emit the playground's rows in each batch, under the same batch ids. */
-async function sameBatches(result, output) {
-  const rows = await server("rows", { path: output });
-  const ids = (await result.batches()).map(({ id }) => id);
-  const expected = await Promise.all(ids.map(async (id) => [...(await result.emittedRows(id))]));
-  assert.deepEqual(
-    ids.map((id) => numbersOf(rows.filter((row) => row.batch_id === id))),
-    expected,
-  );
-  assert.equal(rows.length, expected.flat().length);
+  return { input: saved(text), files: batches.map((rows) => [names, ...rows].join("\n")) };
 }
 
 async function check(recipe, { processed, ...spelling } = {}) {
@@ -65,7 +65,7 @@ async function check(recipe, { processed, ...spelling } = {}) {
     if (recipe.stream.idleBatches) await run();
   }
   if (!recipe.stream.idleBatches) await run();
-  await sameBatches(result, output);
+  await assertSameBatches(server, result, output);
 }
 
 const within = "dropDuplicatesWithinWatermark";
@@ -103,7 +103,7 @@ test("a job that follows its folder is an idle stream", async () => {
     args: [path, output, "--follow"],
     batches,
   });
-  await sameBatches(result, output);
+  await assertSameBatches(server, result, output);
 });
 
 test("typed rows come through mapGroupsWithState unchanged", async () => {
@@ -118,21 +118,37 @@ test("typed rows come through mapGroupsWithState unchanged", async () => {
   assert.deepEqual(written.sort((a, b) => a.n - b.n).map(comparable), read.map(comparable));
 });
 
-test("the Kafka job, with files of messages in place of the broker", async () => {
-  const { input, batches } = eventFiles();
-  const { result } = await play({ input, recipe: recipeOf(within) });
-  const code = await result.code("pyspark", { source: "kafka" });
-  const offline = code.replace(
-    'spark.readStream.load(format="kafka", **options)',
-    'spark.readStream.option("maxFilesPerTrigger", 1).text(args.input)',
-  );
-  assert.doesNotMatch(offline, /format="kafka"/);
-  const [{ path, deliver }, output] = [inbox(), freshPath()];
-  const message = ([batch, id, at, n]) => JSON.stringify({ batch, id: id || null, at: at || null, n });
-  for (const lines of batches) deliver(lines.map((line) => message(line.split(","))).join("\n"));
-  await runJob(server, offline, path, output);
-  await sameBatches(result, output);
+test("a file that is a month older than those before it is read", async () => {
+  const { input, files } = eventFiles();
+  const { result } = await play({ input, recipe: recipeOf("dropDuplicates", {}, { delay: undefined }) });
+  const [code, { path, deliver }, output] = [await result.code("pyspark"), inbox(), freshPath()];
+  files.slice(0, 3).forEach(deliver);
+  await runJob(server, code, path, output);
+  const old = 1e9 - 30 * 86400;
+  utimesSync(deliver(files[3]), old, old);
+  await runJob(server, code, path, output);
+  await assertSameBatches(server, result, output);
 });
+
+for (const [name, recipe, processed] of [
+  ["an idle stream", recipeOf(within, {}, { idleBatches: true })],
+  [
+    "a busy one, by arrival time",
+    recipeOf(within, {}, { batches: { arrivalTime: "n", format: "epochSeconds", every: "6 seconds" } }),
+  ],
+  ["an anti-join", recipeOf("antiJoin"), saved("id;note\ne;x\n")],
+]) {
+  test(`the exported batch files replay ${name}`, async () => {
+    const input = saved(readFileSync(eventFiles().input, "utf8").replaceAll(",", ";"));
+    const { result } = await play({ input, recipe, processed });
+    const [folder, output] = [freshPath(), freshPath()];
+    // Python's unpacking drops the files' times.
+    execFileSync(python, ["-m", "zipfile", "--extract", await savedExport(result, { format: "batchFiles" }), folder]);
+    const more = processed ? ["--processed", `${folder}/processed.csv`] : [];
+    await runJob(server, readFileSync(`${folder}/job.py`), `${folder}/input`, output, ...more);
+    await assertSameBatches(server, result, output);
+  });
+}
 
 for (const strategy of [within, "antiJoin"]) {
   test(`the rate alert names the batches of ${strategy} that are out of range`, async () => {

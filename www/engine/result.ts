@@ -11,6 +11,7 @@ const MEDIA_TYPES: Record<Types.ExportFormat, string> = {
   arrow: "application/vnd.apache.arrow.file",
   policy: "text/markdown;charset=utf-8",
   recipe: "application/json",
+  batchFiles: "application/zip",
 };
 
 /** What one recipe did with one table. Rows and batches count from 0. */

@@ -345,7 +345,7 @@ filled?: Array<FilledCell>, verdict: Verdict, mark: Mark, label: string,
  */
 arbitrary: boolean, };
 
-export type ExportFormat = "csv" | "spreadsheetCsv" | "arrow" | "policy" | "recipe";
+export type ExportFormat = "csv" | "spreadsheetCsv" | "arrow" | "policy" | "recipe" | "batchFiles";
 
 export type ExportOptions = { format: ExportFormat, rows?: ExportRows, };
 

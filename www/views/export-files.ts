@@ -9,6 +9,7 @@ const ENDINGS: Record<ExportFormat, string> = {
   arrow: ".arrow",
   policy: "policy.md",
   recipe: "recipe.json",
+  batchFiles: "batches.zip",
 };
 
 /** Downloads an export, named after the data, with progress and Cancel. */

@@ -25,6 +25,6 @@ impl Session {
         language: Language,
         options: CodeOptions,
     ) -> Result<Code> {
-        code::audit_code(&*self.table_with(table, &audit.names()).await?, &audit, language, options).await
+        code::audit_code(&self.table_with(table, &audit.names()).await?, &audit, language, options).await
     }
 }

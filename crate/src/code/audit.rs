@@ -1,12 +1,15 @@
 //! The replay audit in Spark.
 
-use super::columns::check_keys;
+use std::rc::Rc;
+
+use super::columns::{Columns, check_keys};
 use super::expr::{Expr, sql_list};
-use super::source::{Mode, Source};
+use super::session::Session;
+use super::source::{Inputs, Mode};
 use super::template::{fill, returning, wrapped};
-use super::{Code, CodeForm, CodeOptions, Language, StreamSource, misuse, python_job, sql_job};
+use super::{Code, CodeForm, CodeOptions, Language, StreamSource, python_job, sql_job};
 use crate::engine::batch::audit::AuditOptions;
-use crate::error::Result;
+use crate::error::{JobError, Result};
 use crate::table::Table;
 use crate::table::keys::KeySpec;
 use crate::table::unused_name;
@@ -14,13 +17,19 @@ use crate::table::unused_name;
 const JOB: &str = include_str!("templates/audit.py");
 const QUERY: &str = include_str!("templates/audit.sql");
 
-pub async fn audit_code(table: &Table, audit: &AuditOptions, language: Language, options: CodeOptions) -> Result<Code> {
+pub async fn audit_code(
+    table: &Rc<Table>,
+    audit: &AuditOptions,
+    language: Language,
+    options: CodeOptions,
+) -> Result<Code> {
     if !matches!(options.form, CodeForm::Job | CodeForm::Snippet) || options.source == StreamSource::Kafka {
-        return Err(misuse("The audit comes as a batch job or a snippet."));
+        return Err(JobError::AuditForm.into());
     }
     let (by, keys) = (table.find_all(&audit.by)?, table.find_keys(&audit.keys)?);
     check_keys(table, &KeySpec::exact([&by[..], &keys].concat())).await?;
-    let [by, keys] = [by, keys].map(|list| Vec::from_iter(list.iter().map(|&at| Expr::column(&table.fields[at].name))));
+    let (columns, session) = (Columns::new(table).inlining(), Session::of_tables(vec![table.clone()]));
+    let (shown, by, keys) = (columns.named_cells(&by).await?, columns.cells(&by).await?, columns.cells(&keys).await?);
     let all_present = |columns: &[Expr]| Expr::joined("&", &Vec::from_iter(columns.iter().map(Expr::is_not_null)));
     let keyed = all_present(&keys);
     let [deliveries, unique, replays, unkeyed] =
@@ -29,7 +38,7 @@ pub async fn audit_code(table: &Table, audit: &AuditOptions, language: Language,
     if language == Language::Sql {
         let (groups, grouping) = match by.is_empty() {
             true => Default::default(),
-            false => (sql_list(&by) + ",", format!("\nWHERE {}\nGROUP BY {}", all_present(&by).sql, sql_list(&by))),
+            false => (sql_list(&shown) + ",", format!("\nWHERE {}\nGROUP BY {}", all_present(&by).sql, sql_list(&by))),
         };
         let query = fill(
             QUERY,
@@ -45,8 +54,8 @@ pub async fn audit_code(table: &Table, audit: &AuditOptions, language: Language,
             ],
         );
         return match options.form {
-            CodeForm::Snippet => sql_job::snippet(&query, [table]),
-            _ => sql_job::job("audit", &query, (Source::of(table, Mode::Sql, &[]).await?, table), None),
+            CodeForm::Snippet => sql_job::snippet(&query, &session),
+            _ => sql_job::job("audit", &query, &Inputs::of_table(table, Mode::Sql).await?),
         };
     }
 
@@ -63,14 +72,17 @@ pub async fn audit_code(table: &Table, audit: &AuditOptions, language: Language,
         format!("(F.count_if(keyed) - unique).alias(\"{replays}\")"),
         format!("F.count_if(~keyed).alias(\"{unkeyed}\")"),
     ];
-    lines.push(wrapped("groups = df.groupBy(", by.iter().map(Expr::argument), ")"));
+    lines.push(wrapped("groups = df.groupBy(", shown.iter().map(Expr::argument), ")"));
     lines.push(wrapped("df = groups.agg(", counts, ")"));
     if options.form == CodeForm::Snippet {
-        return Ok(python_job::snippet(&lines.join("\n"), [table]));
+        return Ok(python_job::snippet(&lines.join("\n"), &session));
     }
-    let input = Source::of(table, Mode::Batch, &[]).await?;
-    let (notices, read) = (input.notice("INPUT"), input.batch_function("read", table));
-    let text =
-        python_job::program(JOB, [table], &[("notices", &notices), ("read", &read), ("body", &returning(&lines))]);
-    Ok(Code::job(text, &input, None))
+    let inputs = Inputs::of_table(table, Mode::Batch).await?;
+    let (notices, read) = (inputs.input.notice("INPUT"), inputs.input.batch_function("read"));
+    let text = python_job::program(
+        JOB,
+        &inputs.session,
+        &[("notices", &notices), ("read", &read), ("body", &returning(&lines))],
+    );
+    Ok(Code::job(text, &inputs))
 }

@@ -68,6 +68,15 @@ impl<'a> Columns<'a> {
         Ok(cells)
     }
 
+    /// For a result that shows the columns, in which an expression needs a name.
+    pub async fn named_cells(&self, columns: &[usize]) -> Result<Vec<Expr>> {
+        let named = |(cell, &column): (Expr, &usize)| match cell.column.as_ref() == Some(&self.field(column).name) {
+            true => cell,
+            false => cell.aliased(&self.field(column).name),
+        };
+        Ok(self.cells(columns).await?.into_iter().zip(columns).map(named).collect())
+    }
+
     /// As numbers, times or text.
     pub async fn read(&self, ReadColumn { column, options }: ReadColumn, purpose: Purpose) -> Result<Expr> {
         values::read(self.table, column, self.cell(column).await?, purpose, options).await

@@ -1,7 +1,7 @@
 //! A plan's steps as a dbt model, with the test that its key is unique.
 
 use super::expr::{python_string, sql_list};
-use super::reader::{session_settings, sql_setting};
+use super::session::Session;
 use super::sql::{Ranks, Steps};
 use super::template::fill;
 use super::terms::Terms;
@@ -15,23 +15,23 @@ const TEST: &str = include_str!("templates/dbt_test.sql");
 
 pub async fn model(terms: &Terms<'_>) -> Result<Code> {
     let query = Steps::all(terms, Ranks::Qualify).await?;
-    let test = uniqueness_test(terms).await?;
-    let inputs = [("df", "input"), ("processed", "processed")].into_iter().take(terms.tables().count());
+    let session = &terms.session().await.for_job();
+    let test = uniqueness_test(terms, session).await?;
+    let inputs = [("df", "input"), ("processed", "processed")].into_iter().take(1 + usize::from(terms.has_processed()));
     let inputs =
         Vec::from_iter(inputs.map(|(name, model)| (name.into(), format!("SELECT * FROM {}", reference(model)))));
-    let settings = session_settings(terms.tables());
-    let hooks = settings.iter().map(|setting| python_string(sql_setting(setting).trim_end_matches(';')) + ",");
+    let hooks = Vec::from_iter(session.sql().lines().map(|line| python_string(line.trim_end_matches(';')) + ","));
     let no_test = "-- There is no uniqueness test, since this strategy can keep several rows of a key.";
     let values = [
-        ("hooks", &*Vec::from_iter(hooks).join("\n")),
+        ("hooks", &*hooks.join("\n")),
         ("no_test", if test.is_some() { "" } else { no_test }),
-        ("query", &as_jinja(terms, &query.text(&inputs))?),
+        ("query", &as_jinja(session, &query.text(&inputs))?),
     ];
     Ok(Code { test, ..Code::snippet(fill(MODEL, &values) + "\n") })
 }
 
 /// Finds the keys that the model's table has twice, unless the plan allows that.
-async fn uniqueness_test(terms: &Terms<'_>) -> Result<Option<String>> {
+async fn uniqueness_test(terms: &Terms<'_>, session: &Session) -> Result<Option<String>> {
     let (mut steps, mut unique, mut keyed) =
         (Steps::new(terms, Ranks::Qualify, &reference("deduplicated")), None, None);
     for step in &terms.plan.steps {
@@ -59,7 +59,7 @@ async fn uniqueness_test(terms: &Terms<'_>) -> Result<Option<String>> {
     steps.select(key.iter().enumerate().map(named).chain([format!("count(*) AS {}", terms.spare("copies"))]).collect());
     steps.query.conditions.extend(keyed);
     steps.query.ending = format!("GROUP BY {}\nHAVING count(*) > 1", sql_list(&key));
-    Ok(Some(fill(TEST, &[("query", &as_jinja(terms, &steps.query.text(&[]))?)]) + "\n"))
+    Ok(Some(fill(TEST, &[("query", &as_jinja(session, &steps.query.text(&[]))?)]) + "\n"))
 }
 
 /// Stands for `ref` until `as_jinja`. No name or literal holds a control character.
@@ -68,8 +68,8 @@ fn reference(model: &str) -> String {
 }
 
 /// Jinja that renders as this query, whatever braces its names and literals hold.
-fn as_jinja(terms: &Terms, query: &str) -> Result<String> {
-    sql_job::check_names(query, terms.tables())?;
+fn as_jinja(session: &Session, query: &str) -> Result<String> {
+    sql_job::check_names(query, session)?;
     let (mut jinja, mut chars) = (String::new(), query.chars().peekable());
     while let Some(c) = chars.next() {
         match c {

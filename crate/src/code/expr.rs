@@ -74,10 +74,6 @@ impl Expr {
         }
     }
 
-    pub fn every_column() -> Self {
-        Self::new("\"*\"", "*")
-    }
-
     /// For arguments that PySpark takes as a `str`.
     pub fn string(text: &str) -> Self {
         Self::new(python_string(text), literal(text, '\''))
@@ -150,6 +146,10 @@ impl Expr {
             true => Self::new(format!("{python}.eqNullSafe({other_python})"), format!("{sql} <=> {other_sql}")),
             false => Self::new(format!("{python} == {other_python}"), format!("{sql} = {other_sql}")),
         }
+    }
+
+    pub fn aliased(&self, name: &str) -> Self {
+        self.suffixed(&format!(".alias({})", python_string(name)), &format!(" AS {}", backticked(name)))
     }
 
     pub fn is_not_null(&self) -> Self {

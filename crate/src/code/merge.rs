@@ -62,7 +62,7 @@ pub async fn statements(terms: &Terms<'_>) -> Result<Code> {
         ("matched", matched.join("\n")),
         ("is_live", flag.map(|flag| format!(" AND NOT changes.{flag}")).unwrap_or_default()),
     ];
-    sql_job::snippet(&fill(MERGE, &values.each_ref().map(|(name, value)| (*name, &**value))), terms.tables())
+    sql_job::snippet(&fill(MERGE, &values.each_ref().map(|(name, value)| (*name, &**value))), &terms.session().await)
 }
 
 /// Whether the change comes before the target's row in the ordering. Of two that tie, the earlier stays.

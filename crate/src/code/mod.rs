@@ -7,9 +7,12 @@
 mod alert;
 mod audit;
 mod columns;
+mod csv_source;
 mod dbt;
 mod expr;
 mod join;
+mod json_text;
+mod kafka;
 mod merge;
 mod orders;
 mod path;
@@ -18,10 +21,12 @@ mod python_job;
 mod python_state;
 mod query;
 mod reader;
+mod session;
 mod source;
+mod spark_type;
 mod sql;
 mod sql_job;
-pub(crate) mod survey;
+mod survey;
 mod template;
 mod terms;
 mod time_pattern;
@@ -31,9 +36,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::engine::run::Run;
-use crate::error::{CodeError, Error, ErrorCode, Result};
+use crate::error::{CodeError, Result};
 pub use audit::audit_code;
-use source::Source;
+use source::Inputs;
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -64,6 +69,10 @@ pub enum StreamSource {
     #[default]
     File,
     Kafka,
+    /// The files of the export `batchFiles`, which holds this job.
+    #[serde(skip)]
+    #[ts(skip)]
+    BatchFiles,
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, TS)]
@@ -92,18 +101,10 @@ impl Code {
         Self { text, test: None, reads_export: None, reads_processed_export: None }
     }
 
-    fn job(text: String, input: &Source, processed: Option<&Source>) -> Self {
-        let reads_processed_export = processed.and_then(|source| source.export_reason);
+    fn job(text: String, Inputs { input, processed, .. }: &Inputs) -> Self {
+        let reads_processed_export = processed.as_ref().and_then(|source| source.export_reason);
         Self { text, test: None, reads_export: input.export_reason, reads_processed_export }
     }
-}
-
-fn refusal(message: impl Into<String>) -> Error {
-    ErrorCode::UnsupportedFormat.because(message)
-}
-
-fn misuse(message: &str) -> Error {
-    ErrorCode::InvalidArgument.because(message)
 }
 
 pub async fn code(run: &Run, language: Language, options: CodeOptions) -> Result<Code> {
@@ -111,7 +112,7 @@ pub async fn code(run: &Run, language: Language, options: CodeOptions) -> Result
     match (language, options.form) {
         _ if options.source == StreamSource::Kafka && !is_stream => Err(CodeError::KafkaWithoutStream.into()),
         (Language::Pyspark, CodeForm::Job) => {
-            python_job::job(terms, pyspark::body(terms).await?, options.source, None).await
+            python_job::job(run, pyspark::body(terms).await?, options.source, None).await
         }
         (Language::Pyspark, CodeForm::Snippet) => pyspark::snippet(terms).await,
         (Language::Pyspark, CodeForm::RateAlert) => alert::job(terms, options.source).await,

@@ -16,7 +16,7 @@ use crate::values::{ValueFormat, date_words};
 const LEAST_WIDTH: usize = 20;
 
 impl Expr {
-    fn replacing(self, from: &str, to: &str) -> Self {
+    pub fn replacing(self, from: &str, to: &str) -> Self {
         self.through("regexp_replace", &[Self::string(from), Self::string(to)])
     }
 
@@ -87,11 +87,9 @@ impl Amounts {
             Expr::joined("*", &[number, size])
         };
         let total = if self.has_sums {
-            let Expr { python, sql, .. } = amount(Expr::new("part", "part"));
-            let add =
-                Expr::new(format!("lambda total, part: total + {python}"), format!("(total, part) -> total + {sql}"));
-            (text.clone().through("regexp_extract_all", &[Expr::lit(PART), Expr::number(0)]))
-                .through("aggregate", &[Expr::new("F.lit(0.0)", "0D"), add])
+            let parts = text.clone().through("regexp_extract_all", &[Expr::lit(PART), Expr::number(0)]).sql;
+            let part = amount(Expr::of_sql("part".into())).sql;
+            Expr::of_sql(format!("aggregate({parts}, 0D, (total, part) -> total + {part})"))
         } else {
             amount(text.clone())
         };

@@ -4,6 +4,7 @@
 //! it will serve.
 
 use super::expr::{Expr, backticked};
+use super::json_text;
 use crate::read::json::cell::unquoted;
 use crate::read::json::scan::{children, is_object};
 use crate::read::paths::{self, Container};
@@ -73,7 +74,7 @@ impl Survey {
         {
             let names = &members[std::mem::replace(&mut start, end)..end];
             let take = |json| if self.is_irregular { strict_member(json, names[0]) } else { json_object(json, names) };
-            text = if self.has_respelled_numbers { take(text) } else { take(text) };
+            text = if self.has_respelled_numbers { json_text::exact(text, take) } else { take(text) };
         }
         text
     }

@@ -22,7 +22,7 @@ pub async fn snippet(terms: &Terms<'_>) -> Result<Code> {
         Some(store) => stacked(&[store.functions(terms, &script.lines), IdStore::start(terms)], "\n\n\n"),
         None => stacked(&script.lines, "\n"),
     };
-    Ok(python_job::snippet(&code, terms.tables()))
+    Ok(python_job::snippet(&code, &terms.session().await))
 }
 
 /// The functions that a job calls.

@@ -1,13 +1,12 @@
 //! A `Source` as a Python function or a SQL view.
 
-use super::expr::{Expr, backticked, python_reference, python_string};
-use super::source::Source;
+use super::expr::{Expr, backticked, is_plain, python_reference, python_string, sql_list};
+use super::session::{python_setting, sql_setting};
+use super::source::{BlankLines, Schema, Source};
 use super::template::{fill, returning, stacked, wrapped};
-use crate::table::Table;
 use crate::table::unused_name;
 
 const SKIP_TITLES: &str = include_str!("templates/skip_titles.py");
-const KAFKA: &str = include_str!("templates/kafka.py");
 
 impl Source {
     /// What the job's opening comment says of the path that it calls `argument`.
@@ -21,56 +20,61 @@ impl Source {
         }
     }
 
-    pub fn batch_function(&self, name: &str, table: &Table) -> String {
-        let load = self.load("spark.read", "path", None);
-        self.function(&format!("{name}(spark, path)"), table, load)
+    pub fn batch_function(&self, name: &str) -> String {
+        self.function(&format!("{name}(spark, path)"), self.load("spark.read", "path", &[]))
     }
 
     /// With a trigger interval, a running stream takes all the files that have arrived.
-    pub fn stream_function(&self, table: &Table, has_trigger: bool) -> String {
+    pub fn stream_function(&self, has_trigger: bool) -> String {
         let limit = if has_trigger { "maxFilesPerTrigger=None if args.follow else 1" } else { "maxFilesPerTrigger=1" };
-        let stream = match self.format {
-            "parquet" => "spark.readStream.schema(spark.read.parquet(args.input).schema)",
+        let stream = match (self.format, &self.schema) {
+            ("parquet", Schema::FromFile) => "spark.readStream.schema(spark.read.parquet(args.input).schema)",
             _ => "spark.readStream",
         };
-        self.function("read(spark, args)", table, self.load(stream, "args.input", Some(limit)))
+        let remark = "# Without maxFileAge, Spark silently skips a file that is a week older than the newest.";
+        let load = self.load(stream, "args.input", &[limit, "maxFileAge=\"36500d\""]);
+        self.function("read(spark, args)", stacked(&[remark, &load], "\n"))
     }
 
-    pub fn kafka_function(&self, table: &Table) -> String {
-        self.function("read(spark, args)", table, KAFKA.lines().map(String::from).collect())
-    }
-
-    fn load(&self, reader: &str, path: &str, limit: Option<&str>) -> Vec<String> {
+    fn load(&self, reader: &str, path: &str, stream_options: &[&str]) -> String {
+        // Only load() takes every option of a stream, and a schema for Parquet.
+        let is_general = !stream_options.is_empty() || matches!(self.schema, Schema::Typed(_));
         let mut arguments = vec![path.to_owned()];
-        // A stream's csv() and json() take only some options by keyword; load() takes them all.
-        arguments.extend(limit.map(|_| format!("format=\"{}\"", self.format)));
-        arguments.extend(self.columns.as_ref().map(|_| "schema=schema".into()));
+        arguments.extend(is_general.then(|| format!("format=\"{}\"", self.format)));
+        arguments.extend(matches!(self.schema, Schema::Text | Schema::Typed(_)).then(|| "schema=schema".into()));
         let spelled = |value: &Expr| if value.python == r#""\"""# { "'\"'".into() } else { value.python.clone() };
         arguments.extend(self.options.iter().map(|(name, value)| format!("{name}={}", spelled(value))));
-        arguments.extend(limit.map(String::from));
-        let method = if limit.is_some() { "load" } else { self.format };
-        let remark = if self.format == "csv" && self.conversions.is_empty() {
-            stacked(&["# Every column is text, so 007 and 7 are different keys.", self.remark], "\n")
-        } else {
-            String::new()
-        };
-        vec![remark, wrapped(&format!("df = {reader}.{method}("), arguments, ")")]
+        arguments.extend(stream_options.iter().map(|&option| option.into()));
+        let method = if is_general { "load" } else { self.format };
+        let is_text = self.format == "csv" && self.conversions.is_empty();
+        let as_text = if is_text { "# Every column is text, so 007 and 7 are different keys." } else { "" };
+        stacked(&[as_text, self.remark, &wrapped(&format!("df = {reader}.{method}("), arguments, ")")], "\n")
     }
 
-    fn function(&self, signature: &str, table: &Table, load: Vec<String>) -> String {
-        let mut lines = Vec::from_iter(self.settings.iter().map(python_setting));
-        if let Some(columns) = &self.columns {
-            lines.push(wrapped("columns = [", columns.iter().map(|name| python_string(name)), "]"));
-            lines.push("schema = StructType([StructField(name, StringType()) for name in columns])".into());
-        }
-        lines.extend(load);
+    fn function(&self, signature: &str, load: String) -> String {
+        let mut lines = Vec::from_iter(self.settings.iter().map(|setting| python_setting("spark", setting)));
+        let columns = wrapped("columns = [", self.names().map(python_string), "]");
+        lines.extend(match &self.schema {
+            Schema::FromFile => vec![load],
+            Schema::Text => {
+                vec![columns, "schema = StructType([StructField(name, StringType()) for name in columns])".into(), load]
+            }
+            Schema::Typed(schema) => vec![format!("schema = {}", python_string(schema)), load],
+            Schema::Members(rows) => vec![
+                columns,
+                load,
+                format!("rows = {}", rows.python),
+                format!("df = df.where({}).select(F.explode(rows).alias(\"row\"))", has_json().python),
+                "df = df.select([F.col(\"row\")[name].alias(name) for name in columns])".into(),
+            ],
+        });
         if let Some(mark) = &self.header_mark {
-            let [file, line, header] = ["_file", "_line", "_header"].map(|name| unused_name(table, name));
+            let [file, line, header] = ["_file", "_line", "_header"].map(|name| unused_name(&self.table, name));
             let (column, name) = (python_reference(mark), python_string(mark));
             let values = [("file", &*file), ("line", &line), ("header", &header), ("column", &column), ("name", &name)];
             lines.push(fill(SKIP_TITLES, &values));
         }
-        if let Some(is_row) = &self.is_row {
+        if let Some(is_row) = self.is_row() {
             lines.push("# A line of only separators and spaces is no row.".into());
             lines.push(format!("df = df.where({})", is_row.python));
         }
@@ -80,36 +84,68 @@ impl Source {
         fill("def «signature»:\n    «body»", &[("signature", signature), ("body", &returning(&lines))])
     }
 
+    fn is_row(&self) -> Option<Expr> {
+        // Spark 3.5 takes no star in a filter.
+        let python = match self.names().all(is_plain) {
+            true => "*df.columns".into(),
+            false => Vec::from_iter(self.names().map(python_reference)).join(", "),
+        };
+        let cells = Expr::new(python, sql_list(&Vec::from_iter(self.names().map(Expr::column))));
+        let has_text = Expr::call("concat_ws", &[Expr::string(""), cells.clone()])
+            .suffixed(r#".rlike("[^ \t]")"#, r" RLIKE '[^ \t]'");
+        let has_quotes = cells.through("array", &[]).through("array_contains", &[Expr::string("")]);
+        match self.blank_lines {
+            BlankLines::None => None,
+            BlankLines::WithoutText => Some(has_text),
+            BlankLines::WithoutTextOrQuotes => Some(Expr::joined("|", &[has_text, has_quotes])),
+        }
+    }
+
     /// Statements that make `view` of the files at the variable `path`.
-    pub fn sql_view(&self, view: &str, path: &str, table: &Table) -> String {
-        let is_bare = self.is_row.is_none() && self.conversions.is_empty();
-        let file = if is_bare { view.to_owned() } else { format!("{view}_file") };
-        let columns = self.columns.iter().flatten().map(|name| format!("{} STRING", backticked(name)));
-        let columns = Some(Vec::from_iter(columns).join(", ")).filter(|list| !list.is_empty());
-        let options = self.options.iter().map(|(name, value)| format!(", {name} {}", value.sql));
+    pub fn sql_view(&self, view: &str, path: &str) -> String {
+        let file = format!("{view}_file");
+        let query = self.sql_query(&file);
+        let as_text = |name| backticked(name) + " STRING";
+        let schema = match &self.schema {
+            Schema::FromFile | Schema::Members(_) => String::new(),
+            Schema::Text => format!(" ({})", Vec::from_iter(self.names().map(as_text)).join(", ")),
+            Schema::Typed(schema) => format!(" ({schema})"),
+        };
+        let options = String::from_iter(self.options.iter().map(|(name, value)| format!(", {name} {}", value.sql)));
         let mut statements = Vec::from_iter(self.settings.iter().map(sql_setting));
         statements.push(format!(
-            "CREATE OR REPLACE TEMPORARY VIEW {file}{}\nUSING {} OPTIONS (path '${{{path}}}'{});",
-            columns.map(|list| format!(" ({list})")).unwrap_or_default(),
+            "CREATE OR REPLACE TEMPORARY VIEW {}{schema}\nUSING {} OPTIONS (path '${{{path}}}'{options});",
+            if query.is_some() { &file } else { view },
             self.format,
-            String::from_iter(options),
         ));
-        if !is_bare {
-            let converted: hashbrown::HashMap<_, _> = self.conversions.iter().map(|(name, to)| (name, to)).collect();
-            let column = |name: &String| match converted.get(name) {
-                Some(value) => format!("{} AS {}", value.sql, backticked(name)),
-                None => backticked(name),
-            };
-            let columns = match converted.is_empty() {
-                true => "*".into(),
-                false => Vec::from_iter(table.fields.iter().map(|field| column(&field.name))).join(",\n  "),
-            };
-            let filter = self.is_row.as_ref().map(|is_row| format!(" WHERE {}", is_row.sql)).unwrap_or_default();
-            statements
-                .push(format!("CREATE OR REPLACE TEMPORARY VIEW {view} AS\nSELECT {columns} FROM {file}{filter};"));
-        }
+        statements.extend(query.map(|query| format!("CREATE OR REPLACE TEMPORARY VIEW {view} AS\n{query};")));
         stacked(&statements, "\n\n")
     }
+
+    /// What makes the table of the view `file`, unless that is the table already.
+    fn sql_query(&self, file: &str) -> Option<String> {
+        let columns = |value: &dyn Fn(&str) -> Option<String>| {
+            let column = |name| value(name).map(|value| value + " AS ").unwrap_or_default() + &backticked(name);
+            Vec::from_iter(self.names().map(column)).join(",\n  ")
+        };
+        if let Schema::Members(rows) = &self.schema {
+            let columns = columns(&|name| Some(format!("members[{}]", Expr::string(name).sql)));
+            let rows = format!("SELECT explode({}) AS members\n  FROM {file} WHERE {}", rows.sql, has_json().sql);
+            return Some(format!("SELECT {columns}\nFROM (\n  {rows}\n)"));
+        }
+        let filter = self.is_row().map(|is_row| format!("\nWHERE {}", is_row.sql));
+        if self.conversions.is_empty() {
+            return Some(format!("SELECT * FROM {file}{}", filter?));
+        }
+        let converted: hashbrown::HashMap<_, _> = self.conversions.iter().map(|(name, to)| (&**name, to)).collect();
+        let columns = columns(&|name| Some(converted.get(name)?.sql.clone()));
+        Some(format!("SELECT {columns}\nFROM {file}{}", filter.unwrap_or_default()))
+    }
+}
+
+/// For a file that is read as text.
+fn has_json() -> Expr {
+    Expr::column("value").through("rlike", &[Expr::lit(r"\S")])
 }
 
 pub fn with_columns(columns: &[(String, Expr)]) -> String {
@@ -120,23 +156,4 @@ pub fn with_columns(columns: &[(String, Expr)]) -> String {
             wrapped("df = df.withColumns({", entries, "})")
         }
     }
-}
-
-pub fn python_setting((name, value): &(&str, &str)) -> String {
-    format!("spark.conf.set(\"{name}\", \"{value}\")")
-}
-
-pub fn sql_setting((name, value): &(&str, &str)) -> String {
-    format!("SET {name} = {value};")
-}
-
-/// What a job's session needs for these tables.
-pub fn session_settings<'a>(tables: impl IntoIterator<Item = &'a Table>) -> Vec<(&'static str, &'static str)> {
-    let differs_only_in_case = |table: &Table| {
-        let names: hashbrown::HashSet<_> = table.fields.iter().map(|field| field.name.to_lowercase()).collect();
-        names.len() < table.fields.len()
-    };
-    let mut settings = vec![("spark.sql.session.timeZone", "UTC")];
-    settings.extend(tables.into_iter().any(differs_only_in_case).then_some(("spark.sql.caseSensitive", "true")));
-    settings
 }

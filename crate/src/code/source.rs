@@ -1,35 +1,66 @@
 //! How Spark reads a table's file to get the cells that we got. Where it can't, it reads our CSV export.
 
-use super::expr::Expr;
-use super::refusal;
+use std::rc::Rc;
+
+use super::csv_source;
+use super::expr::{Expr, backticked};
+use super::json_text::{self, Malformed};
+use super::session::{Session, Setting};
+use super::spark_type::{Medium, holds_uuids, spark_type};
+use super::sql_job::is_unsafe_name;
 use super::survey::Survey;
 use super::values::from_epoch;
-use crate::error::Result;
-use crate::read::csv::CsvReport;
-use crate::read::{FileFormat, ReadReport};
+use crate::engine::batch::ranking::Criterion;
+use crate::engine::job::Job;
+use crate::error::{JobError, Result};
 use crate::table::column::ColumnType;
+use crate::table::report::{FileFormat, ReadReport};
 use crate::table::{Field, Table};
 use crate::values::ValueFormat;
-use crate::words::quoted;
 
-#[derive(Default)]
+/// What a job reads, and the session that it needs.
+pub struct Inputs {
+    pub input: Source,
+    pub processed: Option<Source>,
+    pub session: Session,
+}
+
 pub struct Source {
+    /// Without paths and computed columns.
+    pub table: Rc<Table>,
     /// Spark's name for it.
     pub format: &'static str,
-    pub settings: Vec<(&'static str, &'static str)>,
+    pub settings: Vec<Setting>,
     pub options: Vec<(&'static str, Expr)>,
     pub remark: &'static str,
-    /// Set where the job names the columns, all as text.
-    pub columns: Option<Vec<String>>,
+    pub schema: Schema,
     /// Where titles stand above the header: a column whose name marks the header's line.
     pub header_mark: Option<String>,
-    /// True for the lines that are rows.
-    pub is_row: Option<Expr>,
+    pub blank_lines: BlankLines,
     /// Columns to replace once they are read.
     pub conversions: Vec<(String, Expr)>,
     pub export_reason: Option<&'static str>,
     /// Spark knows gzip by a file's name.
     pub gzip: bool,
+}
+
+/// How Spark learns the columns.
+pub enum Schema {
+    FromFile,
+    /// The job names them, all as text.
+    Text,
+    /// The job names them with these types.
+    Typed(String),
+    /// The file is read as text, of which this makes an array with a map for each row.
+    Members(Expr),
+}
+
+/// Which of the rows that Spark finds in a CSV file are only blank lines.
+#[derive(Clone, Copy)]
+pub enum BlankLines {
+    None,
+    WithoutText,
+    WithoutTextOrQuotes,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,90 +71,124 @@ pub enum Mode {
 }
 
 /// A source, or why Spark can't read the file itself.
-type Direct = std::result::Result<Source, &'static str>;
+pub type Direct = std::result::Result<Source, &'static str>;
 
-/// Makes a quoted empty cell differ from an unquoted one, by giving null another spelling.
-fn distinct_empty() -> (&'static str, Expr) {
-    ("nullValue", Expr::string("\0"))
+impl Inputs {
+    pub async fn of(job: &Job, mode: Mode) -> Result<Self> {
+        Self::with(job, Source::of(&job.table, mode).await?, mode).await
+    }
+
+    /// With the input read in a way of the caller's choice.
+    pub async fn with(job: &Job, input: Source, mode: Mode) -> Result<Self> {
+        for term in &job.ranking.terms {
+            if let Criterion::Column(column, _) = term.criterion {
+                input.check_order(&job.table.fields[column])?;
+            }
+        }
+        let processed = match &job.processed {
+            Some(ids) => Some(Source::of(&ids.table, if mode == Mode::Sql { mode } else { Mode::Batch }).await?),
+            None => None,
+        };
+        Ok(Self { input, processed, session: Session::of_snippet(job).await.for_job() })
+    }
+
+    pub async fn of_table(table: &Rc<Table>, mode: Mode) -> Result<Self> {
+        let session = Session::of_tables(vec![table.clone()]).for_job();
+        Ok(Self { input: Source::of(table, mode).await?, processed: None, session })
+    }
 }
 
 impl Source {
-    /// `ordered` are the columns that the job sorts by.
-    pub async fn of(table: &Table, mode: Mode, ordered: &[usize]) -> Result<Self> {
-        let survey = Survey::of(table).await;
+    pub fn new(table: &Rc<Table>, format: &'static str, schema: Schema) -> Self {
+        Self {
+            table: table.stored().clone(),
+            format,
+            settings: Vec::new(),
+            options: Vec::new(),
+            remark: "",
+            schema,
+            header_mark: None,
+            blank_lines: BlankLines::None,
+            conversions: Vec::new(),
+            export_reason: None,
+            gzip: false,
+        }
+    }
+
+    async fn of(table: &Rc<Table>, mode: Mode) -> Result<Self> {
+        let table = table.stored();
         let direct = match &table.reports[..] {
             [] => Err("the data was changed in the playground"),
-            [report] => direct(table, report, survey, mode),
+            [report] => direct(table, report, Survey::of(table).await, mode),
             _ => Err("the playground joined several files and named each row's source"),
         };
-        let reason = match direct {
-            Ok(source) => return Ok(source),
-            Err(reason) => reason,
-        };
-        let types = spark_types(table, survey);
-        let sorts_as_text = |kind| matches!(kind, ColumnType::Text | ColumnType::Timestamp);
-        if let Some(&column) = ordered.iter().find(|&&at| types[at].is_none() && !sorts_as_text(table.fields[at].kind))
-        {
-            return Err(refusal(format!(
-                "The job would read a CSV export, because {reason}, and there it can't order by {}. Save the data as \
-                 Parquet with types that Spark reads, and open that.",
-                quoted(&table.fields[column].name)
-            )));
+        match direct {
+            Ok(source) => Ok(source),
+            Err(reason) => Self::exported(table, reason).await,
         }
+    }
+
+    /// Our CSV export: every column as text, then with the type that it has here.
+    pub async fn exported(table: &Rc<Table>, reason: &'static str) -> Result<Self> {
+        let survey = Survey::of(table.stored()).await;
         if survey.empty_strings && survey.null_rows {
-            return Err(refusal(format!(
-                "The job would read a CSV export, because {reason}, and there a row of nulls looks like one with an \
-                 empty string. Save the data as Parquet, and open that."
-            )));
+            return Err(JobError::NullsInExport { reason }.into());
         }
-        let mut options = vec![
-            ("header", Expr::flag(true)),
-            ("escape", Expr::string("\"")),
-            ("multiLine", Expr::flag(true)),
-            ("lineSep", Expr::string("\n")),
-        ];
-        options.extend(survey.empty_strings.then(distinct_empty));
-        Ok(Self { format: "csv", options, export_reason: Some(reason), ..Self::typed_from_text(table, survey) })
+        let restore = |(field, to): (&Field, String)| {
+            let text = Expr::column(&field.name);
+            let typed = if field.kind == ColumnType::Nested { json_text::typed(text, &to) } else { text.cast(&to) };
+            (field.name.clone(), typed)
+        };
+        Ok(Self {
+            options: csv_source::export_options(survey),
+            conversions: typed_columns(table.stored(), survey).map(restore).collect(),
+            export_reason: Some(reason),
+            ..Self::new(table, "csv", Schema::Text)
+        })
     }
 
-    /// Every column as text, then cast to the type that it has here.
-    pub fn typed_from_text(table: &Table, survey: &Survey) -> Self {
-        let cast =
-            |(field, to): (&Field, Option<String>)| Some((field.name.clone(), Expr::column(&field.name).cast(&to?)));
-        let conversions = table.fields.iter().zip(spark_types(table, survey)).filter_map(cast).collect();
-        Self { columns: Some(names(table)), conversions, ..Self::default() }
+    fn check_order(&self, field: &Field) -> Result<()> {
+        let keeps_order = field.kind == ColumnType::Text || scalar_type(field).is_some();
+        match self.export_reason {
+            Some(reason) if !keeps_order => Err(JobError::OrderOfExport { reason, column: field.name.clone() }.into()),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.table.fields.iter().map(|field| &*field.name)
     }
 }
 
-fn names(table: &Table) -> Vec<String> {
-    table.fields.iter().map(|field| field.name.clone()).collect()
-}
-
-/// By column: the type to which Spark casts our spelling without loss.
-fn spark_types(table: &Table, survey: &Survey) -> Vec<Option<String>> {
-    let spark_type = |(column, field): (usize, &Field)| {
-        Some(String::from(match field.kind {
-            ColumnType::Integer if field.exact_type == "UInt64" => "decimal(20,0)",
-            ColumnType::Integer => "bigint",
-            ColumnType::Float if field.exact_type == "Float64" => "double",
-            ColumnType::Float => "float",
-            ColumnType::Boolean => "boolean",
-            ColumnType::Date => "date",
-            ColumnType::Timestamp if !survey.fine_times.contains(&column) => "timestamp",
-            ColumnType::Decimal => return spark_decimal(field),
-            _ => return None,
-        }))
+/// The columns whose text Spark can turn back into their values, each with its type.
+pub fn typed_columns<'a>(table: &'a Table, survey: &'a Survey) -> impl Iterator<Item = (&'a Field, String)> {
+    let with_type = |(column, field): (usize, &'a Field)| match field.kind {
+        _ if survey.fine_times.contains(&column) => None,
+        ColumnType::Nested => Some((field, spark_type(field.arrays.as_ref()?.declared.data_type(), Medium::Text)?)),
+        _ => Some((field, scalar_type(field)?)),
     };
-    table.fields.iter().enumerate().map(spark_type).collect()
+    table.fields.iter().enumerate().filter_map(with_type)
 }
 
-fn spark_decimal(field: &Field) -> Option<String> {
-    let (precision, scale) = field.exact_type.split_once('(')?.1.trim_end_matches(')').split_once(", ")?;
-    let (precision, scale) = (precision.parse::<u8>().ok()?, scale.parse::<u8>().ok()?);
-    (precision <= 38).then(|| format!("decimal({precision},{scale})"))
+fn scalar_type(field: &Field) -> Option<String> {
+    Some(String::from(match field.kind {
+        ColumnType::Integer if field.exact_type == "UInt64" => "decimal(20,0)",
+        ColumnType::Integer => "bigint",
+        ColumnType::Float if field.exact_type == "Float64" => "double",
+        ColumnType::Float => "float",
+        ColumnType::Boolean => "boolean",
+        ColumnType::Date => "date",
+        ColumnType::Timestamp => "timestamp",
+        ColumnType::Decimal => {
+            let (precision, scale) = field.exact_type.split_once('(')?.1.trim_end_matches(')').split_once(", ")?;
+            let (precision, scale) = (precision.parse::<u8>().ok()?, scale.parse::<u8>().ok()?);
+            return (precision <= 38).then(|| format!("decimal({precision},{scale})"));
+        }
+        _ => return None,
+    }))
 }
 
-fn direct(table: &Table, report: &ReadReport, survey: &Survey, mode: Mode) -> Direct {
+fn direct(table: &Rc<Table>, report: &ReadReport, survey: &Survey, mode: Mode) -> Direct {
     if report.set_aside.count > 0 {
         return Err("Spark would read the lines that were set aside as rows");
     }
@@ -131,112 +196,70 @@ fn direct(table: &Table, report: &ReadReport, survey: &Survey, mode: Mode) -> Di
         return Err(reason);
     }
     let source = match (report.format, &report.csv) {
-        (_, Some(dialect)) => csv(table, report, dialect, survey, mode)?,
+        (_, Some(dialect)) => csv_source::of(table, report, dialect, survey, mode)?,
         (FileFormat::Arrow, _) => return Err("Spark has no Arrow source"),
         (FileFormat::Parquet, _) if report.gzip => return Err("Spark can't read a gzipped Parquet file"),
-        (FileFormat::Parquet, _) => parquet(table, survey)?,
+        (FileFormat::Parquet, _) => parquet(table, survey, mode)?,
         _ if report.encoding != Some("UTF-8") => return Err("the JSON is not in UTF-8"),
-        (format, _) => {
-            let mut options = vec![("mode", Expr::string("FAILFAST"))];
-            options.extend((format == FileFormat::Json).then(|| ("multiLine", Expr::flag(true))));
-            Source { format: "json", options, columns: Some(names(table)), ..Source::default() }
-        }
+        _ => json(table, report, survey),
     };
     Ok(Source { gzip: report.gzip, ..source })
 }
 
-fn parquet(table: &Table, survey: &Survey) -> Direct {
-    let mut source = Source { format: "parquet", ..Source::default() };
+fn json(table: &Rc<Table>, report: &ReadReport, survey: &Survey) -> Source {
+    let (is_array, has_tombstones) = (report.format == FileFormat::Json, report.tombstones.count > 0);
+    if !survey.fractions && !has_tombstones {
+        let mut options = vec![("mode", Expr::string("FAILFAST"))];
+        options.extend(is_array.then(|| ("multiLine", Expr::flag(true))));
+        return Source { options, ..Source::new(table, "json", Schema::Text) };
+    }
+    let text = Expr::column("value");
+    let rows = if is_array {
+        json_text::members_of_each(text.replacing("^\u{feff}", ""))
+    } else {
+        let object = if has_tombstones { text.replacing(r"^\s*null\s*$", "{}") } else { text };
+        json_text::members(object, Malformed::Fails).through("array", &[])
+    };
+    Source {
+        options: Vec::from_iter(is_array.then(|| ("wholetext", Expr::flag(true)))),
+        remark: "# Spark's JSON reader may turn 1.10 into 1.1, so the file is read as text and numbers are marked.",
+        ..Source::new(table, "text", Schema::Members(rows))
+    }
+}
+
+fn parquet(table: &Rc<Table>, survey: &Survey, mode: Mode) -> Direct {
+    const FOREIGN: &str = "a column has a type that Spark doesn't read from Parquet";
+    let mut source = Source::new(table, "parquet", Schema::FromFile);
+    let (mut schema, mut has_uuids) = (Vec::new(), false);
     for (column, field) in table.fields.iter().enumerate() {
-        let is_foreign = ["Float16", "Time32", "Time64", "Interval"].iter().any(|name| field.exact_type.contains(name))
-            || field.kind == ColumnType::Decimal && spark_decimal(field).is_none()
-            || field.kind == ColumnType::Nested && field.exact_type.contains("Timestamp(ns")
-            || survey.fine_times.contains(&column);
-        if is_foreign {
-            return Err("a column has a type that Spark doesn't read from Parquet");
+        let declared = &field.arrays.as_ref().ok_or(FOREIGN)?.declared;
+        let mut type_name = spark_type(declared.data_type(), Medium::Parquet).ok_or(FOREIGN)?;
+        let nests_nanoseconds = field.kind == ColumnType::Nested && field.exact_type.contains("Timestamp(ns");
+        if nests_nanoseconds || survey.fine_times.contains(&column) {
+            return Err(FOREIGN);
         }
-        if field.arrays.as_ref().is_some_and(|arrays| *arrays.declared.name() != field.name) {
+        if *declared.name() != field.name {
             return Err("the file has blank or repeated column names");
         }
+        let (name, cell) = (field.name.clone(), Expr::column(&field.name));
         if field.tick_nanos == Some(1) {
             source.settings = vec![("spark.sql.legacy.parquet.nanosAsLong", "true")];
-            let time = from_epoch(Expr::column(&field.name), ValueFormat::EpochNanoseconds, false, "cast");
-            source.conversions.push((field.name.clone(), time));
+            source.conversions.push((name, from_epoch(cell, ValueFormat::EpochNanoseconds, false, "cast")));
+            type_name = "bigint".into();
+        } else if field.kind == ColumnType::Text && holds_uuids(declared) {
+            let digits = cell.through("hex", &[]).through("lower", &[]);
+            source.conversions.push((name, digits.replacing("^(.{8})(.{4})(.{4})(.{4})", "$1-$2-$3-$4-")));
         }
+        has_uuids |= holds_uuids(declared);
+        schema.push(format!("{} {type_name}", backticked(&field.name)));
+    }
+    if has_uuids {
+        let schema = schema.join(", ");
+        if mode == Mode::Sql && is_unsafe_name(&schema) {
+            return Err("Spark reads UUIDs only with a schema, whose names a SQL script can't safely hold");
+        }
+        source.schema = Schema::Typed(schema);
+        source.remark = "# Spark has no UUID type, but reads one as bytes when it is given the schema.";
     }
     Ok(source)
-}
-
-fn csv(table: &Table, report: &ReadReport, dialect: &CsvReport, survey: &Survey, mode: Mode) -> Direct {
-    let mut source = Source { format: "csv", ..Source::default() };
-    // A name that ends in its own index may be one that we made for a blank or repeated one.
-    let is_written = |(index, field): &(usize, &Field)| !field.name.trim_end_matches('_').ends_with(&index.to_string());
-    let written = Vec::from_iter(table.fields.iter().enumerate().filter(is_written));
-    let has_titles = dialect.skip_lines > 0;
-    if has_titles {
-        let mark = written.last().filter(|_| dialect.header && mode == Mode::Batch);
-        source.header_mark = Some(mark.ok_or("Spark has no option to skip the lines above a table")?.1.name.clone());
-    }
-    let trusts_header = dialect.header && !has_titles && written.len() == table.fields.len();
-    source.columns = (!trusts_header || mode == Mode::Stream).then(|| names(table));
-
-    let mut set = |on: bool, name, value| source.options.extend(on.then_some((name, value)));
-    set(dialect.header && !has_titles, "header", Expr::flag(true));
-    set(trusts_header && mode == Mode::Stream, "enforceSchema", Expr::flag(false));
-    // Spark reads a backslash in `sep` as an escape.
-    set(dialect.delimiter != ',', "sep", Expr::string(&dialect.delimiter.to_string().replace('\\', "\\\\")));
-    set(!dialect.backslash_escapes, "escape", Expr::string("\""));
-    set(dialect.space_after_delimiter, "ignoreLeadingWhiteSpace", Expr::flag(true));
-    if dialect.space_after_delimiter && survey.leading_spaces {
-        return Err("Spark can't drop one space after each separator and keep the others");
-    }
-    let encoding = report.encoding.unwrap_or("UTF-8");
-    set(encoding != "UTF-8", "encoding", Expr::string(java_charset(encoding)?));
-    if !encoding.starts_with("UTF-") {
-        source.settings.push(("spark.sql.legacy.javaCharsets", "true"));
-    }
-
-    // Read by lines, a file splits across tasks and may mix line ends, but a quoted line break cuts a row in two.
-    // So lines are used where rows are regular enough for such a cut to fail the job.
-    let needs_whole_files = survey.line_breaks || has_titles || encoding.starts_with("UTF-16");
-    let is_ragged = dialect.short_rows > 0 || dialect.trailing_delimiter || report.blank.count > 0;
-    if needs_whole_files && dialect.mixed_line_ends {
-        return Err("Spark misreads a file that mixes line ends");
-    }
-    let by_lines = !needs_whole_files && (!is_ragged || dialect.mixed_line_ends);
-    set(!by_lines, "multiLine", Expr::flag(true));
-    set(by_lines && !is_ragged, "mode", Expr::string("FAILFAST"));
-    if by_lines {
-        source.remark = "# If a cell can hold a line break, add multiLine=True.";
-    }
-
-    let has_text = Expr::call("concat_ws", &[Expr::string(""), Expr::every_column()])
-        .suffixed(r#".rlike("[^ \t]")"#, r" RLIKE '[^ \t]'");
-    source.is_row = match (survey.null_rows || survey.space_rows, report.blank.count) {
-        (false, _) => Some(has_text),
-        (true, 0) => None,
-        _ if survey.space_rows => return Err("Spark can't tell a row of quoted spaces from a blank line"),
-        _ => {
-            source.options.push(distinct_empty());
-            let null_if_empty = |name: String| (name.clone(), Expr::column(&name).through("nullif", &[Expr::lit("")]));
-            source.conversions = names(table).into_iter().map(null_if_empty).collect();
-            let has_quotes = Expr::every_column().through("array", &[]).through("array_contains", &[Expr::string("")]);
-            Some(Expr::joined("|", &[has_text, has_quotes]))
-        }
-    };
-    Ok(source)
-}
-
-/// Java's name for a WHATWG encoding, where both mean the same characters.
-fn java_charset(encoding: &'static str) -> std::result::Result<&'static str, &'static str> {
-    match encoding {
-        "Shift_JIS" => Ok("windows-31j"),
-        "EUC-KR" => Ok("x-windows-949"),
-        "GBK" | "gb18030" => Ok("GB18030"),
-        "ISO-8859-2" | "ISO-8859-4" | "ISO-8859-5" | "ISO-8859-7" | "ISO-8859-13" | "ISO-8859-15" | "KOI8-R" => {
-            Ok(encoding)
-        }
-        _ if encoding.starts_with("UTF-") || encoding.starts_with("windows-125") => Ok(encoding),
-        _ => Err("Spark doesn't read this encoding as browsers do"),
-    }
 }

@@ -2,7 +2,7 @@
 
 use super::expr::{backticked, sql_list};
 use super::query::{Query, indented, items};
-use super::source::Mode;
+use super::source::{Inputs, Mode};
 use super::template::stacked;
 use super::terms::{BARRIER, BARRIER_REASON, Terms};
 use super::{Code, join, sql_job};
@@ -12,13 +12,12 @@ use crate::plan::{SortKey, Step};
 use crate::table::keys::KeySpec;
 
 pub async fn snippet(terms: &Terms<'_>) -> Result<Code> {
-    sql_job::snippet(&Steps::all(terms, Ranks::Column).await?.text(&[]), terms.tables())
+    sql_job::snippet(&Steps::all(terms, Ranks::Column).await?.text(&[]), &terms.session().await)
 }
 
 pub async fn job(terms: &Terms<'_>) -> Result<Code> {
     let query = Steps::all(terms, Ranks::Column).await?.text(&[]);
-    let input = (terms.input(Mode::Sql).await?, &**terms.plan.table.stored());
-    sql_job::job("deduplicated", &query, input, terms.processed(Mode::Sql).await?)
+    sql_job::job("deduplicated", &query, &Inputs::of(&terms.run.job, Mode::Sql).await?)
 }
 
 /// How a window's best rows are picked.

@@ -1,27 +1,26 @@
 //! What surrounds a query in Spark SQL: a whole script that reads, runs and writes, or a snippet's opening lines.
 
+use super::Code;
 use super::expr::backticked;
-use super::reader::{session_settings, sql_setting};
-use super::source::Source;
+use super::session::Session;
+use super::source::Inputs;
 use super::template::{fill, stacked};
-use super::{Code, refusal};
-use crate::error::Result;
-use crate::table::Table;
-use crate::words::quoted;
+use crate::error::{JobError, Result};
+use crate::table::Origin;
 
 const JOB: &str = include_str!("templates/job.sql");
 
-pub fn snippet<'a>(query: &str, tables: impl IntoIterator<Item = &'a Table>) -> Result<Code> {
-    check_names(query, tables)?;
-    Ok(Code::snippet(format!("{query};\n")))
+pub fn snippet(query: &str, session: &Session) -> Result<Code> {
+    check_names(query, session)?;
+    Ok(Code::snippet(stacked(&[session.sql(), format!("{query};\n")], "\n\n")))
 }
 
-pub fn job(name: &str, query: &str, input: (Source, &Table), processed: Option<(Source, &Table)>) -> Result<Code> {
-    let tables = || [input.1].into_iter().chain(processed.as_ref().map(|(_, table)| *table));
-    let (mut notices, mut views) = (vec![input.0.notice("INPUT")], vec![input.0.sql_view("df", "input", input.1)]);
-    if let Some((source, table)) = &processed {
+pub fn job(name: &str, query: &str, inputs: &Inputs) -> Result<Code> {
+    let Inputs { input, processed, session } = inputs;
+    let (mut notices, mut views) = (vec![input.notice("INPUT")], vec![input.sql_view("df", "input")]);
+    if let Some(source) = processed {
         notices.push(source.notice("PATH"));
-        views.push(source.sql_view("processed", "processed", table));
+        views.push(source.sql_view("processed", "processed"));
     }
     let notices = Vec::from_iter(stacked(&notices, "\n").lines().map(|line| format!("-- {line}")));
     let text = fill(
@@ -29,14 +28,14 @@ pub fn job(name: &str, query: &str, input: (Source, &Table), processed: Option<(
         &[
             ("processed", if processed.is_some() { " -d processed=PATH" } else { "" }),
             ("notices", &notices.join("\n")),
-            ("settings", &Vec::from_iter(session_settings(tables()).iter().map(sql_setting)).join("\n")),
+            ("settings", &session.sql()),
             ("views", &views.join("\n\n")),
             ("name", name),
             ("query", query),
         ],
     );
-    check_names(&stacked(&[&*views.concat(), query], "\n"), tables())?;
-    Ok(Code::job(text + "\n", &input.0, processed.as_ref().map(|(source, _)| source)))
+    check_names(&stacked(&[&*views.concat(), query], "\n"), session)?;
+    Ok(Code::job(text + "\n", inputs))
 }
 
 /// Before parsing, Spark expands `${…}`, and its shell cuts a script at lines and semicolons by the quotes alone. A
@@ -46,14 +45,13 @@ pub fn is_unsafe_name(name: &str) -> bool {
         || ["${", "--", "/*"].iter().any(|mark| name.contains(mark))
 }
 
-pub fn check_names<'a>(code: &str, tables: impl IntoIterator<Item = &'a Table>) -> Result<()> {
+pub fn check_names(code: &str, session: &Session) -> Result<()> {
     // Templates indent the lines of a name with line breaks, so only its first is looked for.
     let is_used = |name: &str| code.contains(backticked(name).lines().next().unwrap_or_default());
-    let mut names = tables.into_iter().flat_map(|table| &table.fields).map(|field| &field.name);
-    names.find(|name| is_unsafe_name(name) && is_used(name)).map_or(Ok(()), |name| {
-        Err(refusal(format!(
-            "A Spark SQL script can't safely hold the column name {}. Use PySpark, or rename the column.",
-            quoted(name)
-        )))
-    })
+    let mut names = session.fields().flat_map(|field| match &field.origin {
+        Origin::Path { members, .. } => &members[..],
+        _ => std::slice::from_ref(&field.name),
+    });
+    let unsafe_name = names.find(|name| is_unsafe_name(name) && is_used(name));
+    unsafe_name.map_or(Ok(()), |name| Err(JobError::UnsafeSqlName(name.clone()).into()))
 }

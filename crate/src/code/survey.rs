@@ -9,6 +9,7 @@ use crate::work::Slices;
 #[derive(Default)]
 pub struct Survey {
     pub line_breaks: bool,
+    pub carriage_returns: bool,
     pub leading_spaces: bool,
     pub empty_strings: bool,
     /// Rows that look blank but aren't, because a cell is quoted: all null, or with only spaces.
@@ -16,6 +17,8 @@ pub struct Survey {
     pub space_rows: bool,
     /// Columns with times finer than Spark's microseconds.
     pub fine_times: Vec<usize>,
+    /// In a JSON file: numbers like `1.10`, which Spark may spell in another way.
+    pub fractions: bool,
 }
 
 /// The most that any of a row's cells holds.
@@ -36,6 +39,7 @@ impl Survey {
         for field in &table.fields {
             survey.see(field.name.as_bytes());
         }
+        let is_json = table.is_from_json();
         let mut is_fine = vec![false; table.fields.len()];
         let visit = |rows: &[u32]| {
             let mut fills = vec![Fill::Nulls; rows.len()];
@@ -50,6 +54,7 @@ impl Survey {
                         }
                         Value::Bytes(bytes) => {
                             survey.see(&bytes);
+                            survey.fractions = survey.fractions || is_json && has_fraction(&bytes);
                             let is_blank =
                                 *fill != Fill::Values && bytes.iter().all(|byte| matches!(byte, b' ' | b'\t'));
                             *fill = if is_blank { Fill::Spaces } else { Fill::Values };
@@ -66,8 +71,24 @@ impl Survey {
     }
 
     fn see(&mut self, text: &[u8]) {
-        self.line_breaks = self.line_breaks || holds_any(text, *b"\n\r");
+        if holds_any(text, *b"\n\r") {
+            self.line_breaks = true;
+            self.carriage_returns |= text.contains(&b'\r');
+        }
         self.leading_spaces |= text.first().is_some_and(|&byte| byte <= b' ');
         self.empty_strings |= text.is_empty();
+    }
+}
+
+/// Whether a cell is, or holds as JSON, a number with a point or an exponent.
+fn has_fraction(json: &[u8]) -> bool {
+    let is_fraction = |token: &[u8]| {
+        token.last().is_some_and(u8::is_ascii_digit)
+            && holds_any(token, *b".eE")
+            && str::from_utf8(token).is_ok_and(|text| text.parse::<f64>().is_ok())
+    };
+    match json.first() {
+        Some(b'{' | b'[') => json.split(|byte| b",:[]{}".contains(byte) || byte.is_ascii_whitespace()).any(is_fraction),
+        _ => is_fraction(json),
     }
 }

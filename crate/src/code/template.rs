@@ -65,7 +65,14 @@ pub fn imports(code: &str) -> String {
     let from = |module: &str, names: Vec<&str>| {
         if names.is_empty() { String::new() } else { format!("from {module} import {}", names.join(", ")) }
     };
-    let standard = used(&[("argparse.", "import argparse"), ("sys.", "import sys")]).join("\n");
+    let standard = used(&[
+        ("argparse.", "import argparse"),
+        ("os.utime(", "import os"),
+        ("shutil.", "import shutil"),
+        ("sys.", "import sys"),
+        ("Path(", "from pathlib import Path"),
+    ])
+    .join("\n");
     let spark = [
         used(&[("pd.", "import pandas as pd")]).concat(),
         from(

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::columns::{Columns, check_comparable};
 use super::expr::Expr;
-use super::source::{Mode, Source};
+use super::session::Session;
 use crate::engine::batch::ranking::{Criterion, Term};
 use crate::engine::run::Run;
 use crate::error::Result;
@@ -24,7 +24,7 @@ pub struct Terms<'a> {
     /// For the steps that deduplicate. A value is spelled for the cells that reach its step, and no others.
     pub columns: Columns<'a>,
     /// The table within the filter.
-    passing: Rc<Table>,
+    pub passing: Rc<Table>,
 }
 
 /// A sort key, with its value spelled.
@@ -56,6 +56,11 @@ impl<'a> Terms<'a> {
     /// The condition of `Filter`, which sees every row.
     pub async fn filter(&self, condition: &expr::Expr) -> Result<Expr> {
         Columns::new(&self.plan.table).expression(condition).await
+    }
+
+    /// For the rows that pass the filter, on a frame without the computed columns.
+    pub fn inlined(&self) -> Columns<'_> {
+        Columns::new(&self.passing).inlining()
     }
 
     /// That of a later step.
@@ -97,28 +102,12 @@ impl<'a> Terms<'a> {
             && (may_fail || columns.iter().any(is_computed) && steps.iter().any(fails))
     }
 
-    pub async fn input(&self, mode: Mode) -> Result<Source> {
-        let stored = self.plan.table.stored();
-        let ordered = self.run.job.ranking.terms.iter().filter_map(|term| match term.criterion {
-            Criterion::Column(column, _) => Some(column).filter(|&column| column < stored.fields.len()),
-            Criterion::Completeness(_) => None,
-        });
-        Source::of(stored, mode, &Vec::from_iter(ordered)).await
-    }
-
-    pub async fn processed(&self, mode: Mode) -> Result<Option<(Source, &'a Table)>> {
-        let Some(processed) = &self.run.job.processed else { return Ok(None) };
-        let stored = processed.table.stored();
-        Ok(Some((Source::of(stored, mode, &[]).await?, stored)))
-    }
-
     pub fn has_processed(&self) -> bool {
         self.run.job.processed.is_some()
     }
 
-    pub fn tables(&self) -> impl Iterator<Item = &'a Table> {
-        let job = &self.run.job;
-        [&*job.table].into_iter().chain(job.processed.as_ref().map(|processed| &*processed.table))
+    pub async fn session(&self) -> Session {
+        Session::of_snippet(&self.run.job).await
     }
 
     /// The names of the columns that the job reads and writes.

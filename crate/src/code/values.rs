@@ -6,16 +6,16 @@ use std::collections::BTreeSet;
 
 use super::expr::Expr;
 use super::orders::{self, Amounts, PatternedTimes};
-use super::refusal;
 use super::time_pattern::Spellings;
-use crate::error::Result;
+use crate::error::{JobError, Result};
 use crate::table::column::{ColumnType, Value};
 use crate::table::{Field, Table};
 use crate::values::nested::Shape;
 use crate::values::number::{self, DecimalMark};
 use crate::values::pattern::Pattern;
-use crate::values::{Purpose, Unreadable, ValueFormat, ValueOptions, ValueType, Values, is_missing_marker, time};
-use crate::words::{quoted, row_number};
+use crate::values::{
+    ColumnValues, Purpose, Reading, Unreadable, ValueFormat, ValueOptions, ValueType, Values, is_missing_marker, time,
+};
 use crate::work::Slices;
 
 /// More values than this don't belong in code.
@@ -24,26 +24,28 @@ const YEAR_2000: i64 = 946_684_800_000_000;
 
 /// `cell` refers to the column.
 pub async fn read(table: &Table, column: usize, cell: Expr, purpose: Purpose, options: ValueOptions) -> Result<Expr> {
-    let (field, read) = (&table.fields[column], table.values(column, purpose, options).await?);
-    let text = if field.kind == ColumnType::Text { cell.clone() } else { cell.clone().cast("string") };
-    let is_lenient = options.unreadable == Some(Unreadable::Null);
-    let reader = Reader { table, field, values: &read.values, format: read.reading.format, is_lenient };
-    match reader.format {
-        Some(ValueFormat::Pattern(pattern)) => return reader.patterned_times(text, &pattern, purpose).await,
-        Some(format) if format.reads_spelling() => return reader.spelled_order(text, format).await,
-        _ => {}
+    let read = table.values(column, purpose, options).await?;
+    let reader = Reader::new(table, column, &read, options.unreadable == Some(Unreadable::Null));
+    reader.read(cell, purpose, options).await
+}
+
+/// False for the cells on which `read` fails. None if it fails on none.
+pub async fn is_readable(
+    table: &Table,
+    column: usize,
+    cell: Expr,
+    purpose: Purpose,
+    options: ValueOptions,
+) -> Result<Option<Expr>> {
+    let values = table.values(column, purpose, options).await?;
+    let reader = Reader::new(table, column, &values, true);
+    let lenient = reader.read(cell.clone(), purpose, options).await?;
+    if lenient == read(table, column, cell.clone(), purpose, options).await? {
+        return Ok(None);
     }
-    use ColumnType::*;
-    match (read.reading.kind, field.kind) {
-        (ValueType::Text, _) if options.kind.is_some() => Ok(text),
-        (ValueType::Time, Timestamp | Date) if purpose == Purpose::Time => Ok(cell.cast("timestamp")),
-        (ValueType::Text, _) | (ValueType::Time, Timestamp | Date) => Ok(cell),
-        (ValueType::Number, Integer | Decimal | Float | Boolean) => Ok(cell),
-        (ValueType::Time, _) if reader.format.is_none_or(|format| epoch_unit(format).is_none()) => {
-            reader.times(text).await
-        }
-        _ => reader.numbers(text).await,
-    }
+    let gaps = reader.each_value(|_, _| {}).await;
+    let present = gaps.trimmed(reader.text(cell)).unless_among(gaps.spellings.iter());
+    Ok(Some(Expr::joined("|", &[present.through("isnull", &[]), lenient.is_not_null()])))
 }
 
 /// Spark's function for whole numbers of the unit, and how to turn others into microseconds.
@@ -74,8 +76,9 @@ pub fn from_epoch(number: Expr, format: ValueFormat, is_whole: bool, cast: &str)
 
 struct Reader<'a> {
     table: &'a Table,
-    field: &'a Field,
+    field: Field,
     values: &'a Values,
+    kind: ValueType,
     format: Option<ValueFormat>,
     is_lenient: bool,
 }
@@ -87,7 +90,42 @@ struct Gaps {
     has_outer_spaces: bool,
 }
 
-impl Reader<'_> {
+impl Gaps {
+    fn trimmed(&self, text: Expr) -> Expr {
+        if self.has_outer_spaces { text.through("trim", &[]) } else { text }
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn new(table: &'a Table, column: usize, read: &'a ColumnValues, is_lenient: bool) -> Self {
+        let Reading { kind, format, .. } = read.reading;
+        Self { table, field: table.scoped_field(column), values: &read.values, kind, format, is_lenient }
+    }
+
+    fn text(&self, cell: Expr) -> Expr {
+        if self.field.kind == ColumnType::Text { cell } else { cell.cast("string") }
+    }
+
+    async fn read(&self, cell: Expr, purpose: Purpose, options: ValueOptions) -> Result<Expr> {
+        let text = self.text(cell.clone());
+        match self.format {
+            Some(ValueFormat::Pattern(pattern)) => return self.patterned_times(text, &pattern, purpose).await,
+            Some(format) if format.reads_spelling() => return self.spelled_order(text, format).await,
+            _ => {}
+        }
+        use ColumnType::*;
+        match (self.kind, self.field.kind) {
+            (ValueType::Text, _) if options.kind.is_some() => Ok(text),
+            (ValueType::Time, Timestamp | Date) if purpose == Purpose::Time => Ok(cell.cast("timestamp")),
+            (ValueType::Text, _) | (ValueType::Time, Timestamp | Date) => Ok(cell),
+            (ValueType::Number, Integer | Decimal | Float | Boolean) => Ok(cell),
+            (ValueType::Time, _) if self.format.is_none_or(|format| epoch_unit(format).is_none()) => {
+                self.times(text).await
+            }
+            _ => self.numbers(text).await,
+        }
+    }
+
     fn cast(&self) -> &'static str {
         if self.is_lenient { "try_cast" } else { "cast" }
     }
@@ -113,13 +151,9 @@ impl Reader<'_> {
     fn without(&self, gaps: &Gaps, text: Expr, misreads: impl Fn(&str) -> bool) -> Result<Expr> {
         let listed = gaps.spellings.iter().filter(|gap| !self.is_lenient || misreads(gap));
         if listed.clone().filter(|gap| !is_missing_marker(gap)).count() > MAX_LISTED {
-            return Err(refusal(format!(
-                "Spark would find values in many cells of {} that the playground can't read. Rewrite the column in \
-                 one format.",
-                quoted(&self.field.name)
-            )));
+            return Err(JobError::ManyUnreadable(self.field.name.clone()).into());
         }
-        Ok(if gaps.has_outer_spaces { text.through("trim", &[]) } else { text }.unless_among(listed))
+        Ok(gaps.trimmed(text).unless_among(listed))
     }
 
     async fn numbers(&self, text: Expr) -> Result<Expr> {
@@ -190,10 +224,7 @@ impl Reader<'_> {
     async fn patterned_times(&self, text: Expr, pattern: &str, purpose: Purpose) -> Result<Expr> {
         let mut times = PatternedTimes::new(Pattern::new(pattern).expect("the column was read with it"));
         if purpose == Purpose::Time && (times.pattern.has(b'Q') || times.pattern.has(b'w')) {
-            return Err(refusal(format!(
-                "Spark can't parse a quarter or a week as a time. Rewrite {} as ISO times, like 2024-03-01.",
-                quoted(&self.field.name)
-            )));
+            return Err(JobError::QuarterOrWeek(self.field.name.clone()).into());
         }
         let gaps = self.each_value(|text, _| times.learn(text.trim())).await;
         let text = self.without(&gaps, text, |gap| gap.contains(|c: char| c.is_ascii_digit()))?;
@@ -205,15 +236,12 @@ impl Reader<'_> {
         let learn = |text: &str, row| {
             let is_last_century = matches!(self.values.get(row), Value::Int(..YEAR_2000));
             if foreign.is_none() && !spellings.learn(text, is_last_century) {
-                foreign = Some(format!("{} in row {}", quoted(text), row_number(row)));
+                foreign = Some((row, text.to_owned()));
             }
         };
         let gaps = self.each_value(learn).await;
-        if let Some(cell) = foreign {
-            return Err(refusal(format!(
-                "No Spark pattern reads {cell} as the playground does. Rewrite {} as ISO times, like 2024-03-01 10:00:00.",
-                quoted(&self.field.name)
-            )));
+        if let Some((row, cell)) = foreign {
+            return Err(JobError::NoTimePattern { column: self.field.name.clone(), row, cell }.into());
         }
         // A cast reads a bare year, and zone names that have several meanings.
         let starts_with_year = |gap: &str| number::leading_digits(gap).0.len() >= 4;

@@ -22,6 +22,8 @@ mod failure;
 mod file;
 #[cfg(feature = "full")]
 mod format;
+#[cfg(feature = "full")]
+mod job;
 mod position;
 mod recipe;
 
@@ -43,6 +45,8 @@ pub use failure::{ErrorCode, Failure};
 pub use file::*;
 #[cfg(feature = "full")]
 pub use format::*;
+#[cfg(feature = "full")]
+pub use job::*;
 pub use position::{Excerpt, OtherTable, Position};
 pub use recipe::*;
 
@@ -83,6 +87,8 @@ families! {
     File(FileError),
     #[cfg(feature = "full")]
     Format(FormatError),
+    #[cfg(feature = "full")]
+    Job(JobError),
     Recipe(RecipeError),
     Untyped(Untyped),
 }

@@ -84,8 +84,9 @@ pub struct CsvReport {
     /// What only generated jobs need to know.
     #[serde(skip)]
     pub trailing_delimiter: bool,
+    /// None where they are mixed.
     #[serde(skip)]
-    pub mixed_line_ends: bool,
+    pub line_end: Option<&'static str>,
 }
 
 /// A count of lines, with the numbers of the first few, counted from 1.

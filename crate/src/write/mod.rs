@@ -1,6 +1,7 @@
 //! What a result leaves the playground as: its rows, its policy, and code that does the same in Spark.
 
 mod arrow;
+mod batch_files;
 mod csv;
 mod policy;
 pub mod sheet;
@@ -27,6 +28,8 @@ pub enum ExportFormat {
     /// The rules and the measured rates, in Markdown.
     Policy,
     Recipe,
+    /// A stream's input as a zip, with a CSV file for each micro-batch and the job that replays them.
+    BatchFiles,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, TS)]
@@ -60,6 +63,7 @@ pub async fn export(run: &Rc<Run>, ExportOptions { format, rows }: ExportOptions
         ExportFormat::Csv => csv::write(&Sheet::new(run, rows).await?, false).await,
         ExportFormat::SpreadsheetCsv => csv::write(&Sheet::new(run, rows).await?, true).await,
         ExportFormat::Arrow => arrow::write(&Sheet::new(run, rows).await?).await?,
+        ExportFormat::BatchFiles => vec![batch_files::write(run).await?],
         ExportFormat::Policy => vec![policy::write(run).into()],
         ExportFormat::Recipe => vec![recipe_json(run).into()],
     })

@@ -16,7 +16,6 @@ use crate::work::Slices;
 
 pub struct Sheet {
     pub fields: Vec<Field>,
-    /// Ascending.
     pub rows: Vec<u32>,
     /// From this index on, the fields are ours, not the file's.
     pub first_added: usize,

@@ -1,4 +1,4 @@
-"""Counts deliveries, unique events and replays, and writes them to OUTPUT as Parquet. For Spark 4.
+"""Counts deliveries, unique events and replays, and writes them to OUTPUT as Parquet. For Spark 3.5 and 4.
 
     spark-submit audit.py INPUT OUTPUT
 «notices»

@@ -1,4 +1,4 @@
-"""Deduplicates INPUT and writes the rows that survive to OUTPUT as Parquet. For Spark 4.
+"""Deduplicates INPUT and writes the rows that survive to OUTPUT as Parquet. For Spark 3.5 and 4.
 
     spark-submit «usage»
 «notices»

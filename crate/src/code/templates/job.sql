@@ -1,4 +1,4 @@
--- Reads INPUT and makes the table «name», stored in OUTPUT as Parquet. For Spark 4.
+-- Reads INPUT and makes the table «name», stored in OUTPUT as Parquet. For Spark 3.5 and 4.
 --
 --     spark-sql -d input=INPUT -d output=OUTPUT«processed» -f job.sql
 «notices»

@@ -1,4 +1,4 @@
-"""Fails if the deduplication job removed more or fewer rows than expected. For Spark 4.
+"""Fails if the deduplication job removed more or fewer rows than expected. For Spark 3.5 and 4.
 
     spark-submit rate_alert.py INPUT OUTPUT
 
@@ -15,8 +15,7 @@ LOW, HIGH = «range»
 
 
 def removal_rates(df, kept):
-    «read_time»
-    «each_once»
+    «prepare»
     df = df.withColumns({"«in»": F.lit(1), "«out»": F.lit(0)})
     kept = kept.withColumns({"«in»": F.lit(0), "«out»": F.lit(1)})
     both = df.unionByName(kept, allowMissingColumns=True)

@@ -1,8 +1,7 @@
-"""Deduplicates a stream and writes each micro-batch under OUTPUT as Parquet. For Spark 4.
+"""Deduplicates a stream and writes each micro-batch under OUTPUT as Parquet. For Spark 3.5 and 4.
 
-    spark-submit «usage» [--follow]
+    spark-submit «usage»
 
-It stops when it has caught up, unless told to --follow, and resumes where it left off.
 «notices»
 """
 
@@ -12,24 +11,13 @@ It stops when it has caught up, unless told to --follow, and resumes where it le
 «functions»
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("input")
-    parser.add_argument("output")
-    «processed_option»
-    parser.add_argument("--follow", action="store_true")
-    args = parser.parse_args()
-
-    spark = SparkSession.builder.appName("deduplicate").getOrCreate()
-    «settings»
+def start(spark, args, trigger):
     «read_processed»
-
     # A retried batch overwrites its own folder, so its rows are written once.
     def write(df, batch_id):
         «write»
 
-    trigger = {"processingTime": "«every»"} if args.follow else {"availableNow": True}
-    query = (
+    return (
         «stream»
         .writeStream.outputMode("«mode»")
         .option("checkpointLocation", f"{args.output}/_checkpoint")
@@ -37,7 +25,20 @@ def main():
         .trigger(**trigger)
         .start()
     )
-    «wait»
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("input")
+    parser.add_argument("output")
+    «processed_option»
+    «follow_option»
+    args = parser.parse_args()
+
+    spark = SparkSession.builder.appName("deduplicate").getOrCreate()
+    «settings»
+
+    «ending»
 
 
 if __name__ == "__main__":

@@ -1,3 +1,8 @@
+def counted(df):
+    """Spark's own count of input rows misses those that a filter drops early, and has some twice."""
+    return df.observe("input", «rows_in».alias("rows"))
+
+
 def watch_rate(spark, query, output):
     """Reports each micro-batch whose removal rate is out of range, and fails at the end if any was."""
     low, high = «range»
@@ -6,7 +11,8 @@ def watch_rate(spark, query, output):
     while not has_ended:
         has_ended = query.awaitTermination(1)
         for progress in query.recentProgress:
-            batch_id, rows_in = progress.batchId, progress.numInputRows
+            batch_id, observed = progress["batchId"], progress.get("observedMetrics", {})
+            rows_in = observed["input"]["rows"] if "input" in observed else 0
             if batch_id <= checked or not rows_in:
                 continue
             checked = batch_id

@@ -37,9 +37,7 @@ fn table(schema: &Schema, declared: &Schema, batches: &[RecordBatch], format: Fi
         let parts = batches.iter().map(|batch| batch.column(column).clone()).collect();
         typed_field(name, read, Chunked::join(chunks), Arrays { declared: declared.fields()[column].clone(), parts })
     };
-    let beyond_spark = schema.fields().iter().any(|field| is_uuid(field)).then_some("Spark has no UUID type");
-    let report = ReadReport { beyond_spark, ..ReadReport::new(format) };
-    Ok(Table::new(names.into_iter().enumerate().map(field).collect(), rows, vec![report]))
+    Ok(Table::new(names.into_iter().enumerate().map(field).collect(), rows, vec![ReadReport::new(format)]))
 }
 
 fn typed_field(name: String, read: &arrow_schema::Field, cells: ColumnRef, arrays: Arrays) -> Field {

@@ -49,7 +49,10 @@ pub async fn read(text: String, options: &ReadOptions, head_start: HeadStart) ->
         short_rows: rows.short_rows,
         notes: rows.notes.len(),
         trailing_delimiter: layout.trailing_delimiter,
-        mixed_line_ends: rows.crlfs > 0 && rows.crlfs + usize::from(!text.ends_with(['\r', '\n'])) < lines,
+        line_end: match rows.crlfs {
+            0 => Some(if text[layout.first.end..].starts_with('\r') { "\r" } else { "\n" }),
+            crlfs => (crlfs + usize::from(!text.ends_with(['\r', '\n'])) >= lines).then_some("\r\n"),
+        },
     });
     left_out.append(&mut rows.notes);
     let mut lines = LineCounter::default();
