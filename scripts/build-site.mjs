@@ -5,6 +5,7 @@ import { build, normalizePath } from "vite";
 import { root } from "./toolchain.mjs";
 
 const EMBED_BUDGET = 500_000;
+const TOTAL_BUDGET = 5_000_000;
 /** No request can go to another host. The worker inherits this, because it starts from a blob. */
 const POLICY = [
   "default-src 'none'",
@@ -94,6 +95,7 @@ function reportEmbedSize(output) {
   const full = gzipped(named(/full.*\.wasm$/));
   const kb = (bytes) => `${Math.round(bytes / 1000)} KB`;
   console.log(
-    `Gzipped, an embed of a CSV file downloads ${kb(embed)} of its ${kb(EMBED_BUDGET)}. Other formats add ${kb(full)}.`,
+    `Gzipped, an embed of a CSV file downloads ${kb(embed)} of its ${kb(EMBED_BUDGET)}. ` +
+      `The full engine adds ${kb(full)}, and everything together is ${kb(gzipped(output))} of ${kb(TOTAL_BUDGET)}.`,
   );
 }

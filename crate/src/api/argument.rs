@@ -1,7 +1,7 @@
 //! An argument on its way from the host to its type.
 //!
 //! Read straight from a JavaScript object, a struct would not see a misspelt field. `serde_json::Value` would sort the
-//! members, and with `serde_path_to_error` it takes more than twice the code of this to read our types.
+//! members, and with `serde_path_to_error` it makes the download 30 KB larger.
 
 use std::fmt::Formatter;
 
@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::error::{ArgumentError, Error, Result};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub enum Argument {
     #[default]
     Null,
@@ -40,6 +40,23 @@ impl Argument {
         match *self {
             Self::Number(number) if f64::from(number as u32) == number => Ok(number as u32),
             _ => Err(ArgumentError::NotACount.into()),
+        }
+    }
+
+    /// As an enum: the variant's name, its content, and the member that holds the content, if one does.
+    #[inline(never)]
+    fn variant(&self) -> Result<(&str, Self, &str)> {
+        let members = match self {
+            Self::Text(name) => return Ok((name, Self::Null, "")),
+            Self::Object(members) => &members[..],
+            _ => &[],
+        };
+        match (members.iter().find(|(name, _)| name == "kind"), members) {
+            (Some((_, Self::Text(kind))), _) => {
+                Ok((kind, Self::Object(members.iter().filter(|(name, _)| name != "kind").cloned().collect()), ""))
+            }
+            (None, [(name, content)]) => Ok((name, content.clone(), name)),
+            _ => Err(self.is_not("the name of a value or a kind")),
         }
     }
 }
@@ -108,7 +125,6 @@ impl<'de> Deserializer<'de> for &Argument {
         match self {
             Argument::Null => visitor.visit_unit(),
             Argument::Bool(flag) => visitor.visit_bool(*flag),
-            Argument::Number(number) if *number as i64 as f64 == *number => visitor.visit_i64(*number as i64),
             Argument::Number(number) => visitor.visit_f64(*number),
             Argument::Text(text) => visitor.visit_str(text),
             Argument::List(_) => self.deserialize_seq(visitor),
@@ -128,6 +144,13 @@ impl<'de> Deserializer<'de> for &Argument {
     /// For `usize`, which has 32 bits in WebAssembly.
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.deserialize_u32(visitor)
+    }
+
+    fn deserialize_i64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match *self {
+            Argument::Number(number) if number as i64 as f64 == number => visitor.visit_i64(number as i64),
+            _ => Err(self.is_not("a whole number")),
+        }
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -173,18 +196,14 @@ impl<'de> Deserializer<'de> for &Argument {
         self.deserialize_map(visitor)
     }
 
+    /// `"name"`, `{ name: content }`, or `{ kind: "name", ...content }`. Serde's own `tag` takes 9 KB for the last.
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value> {
-        match self {
-            Argument::Text(name) => visitor.visit_enum(Variant(name, &Argument::Null)),
-            Argument::Object(members) if members.len() == 1 => {
-                visitor.visit_enum(Variant(&members[0].0, &members[0].1))
-            }
-            _ => Err(self.is_not("one of its named values")),
-        }
+        let (name, content, member) = self.variant()?;
+        visitor.visit_enum(Variant(name, &content)).map_err(|error| error.under_member(member))
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 f32 char bytes byte_buf unit unit_struct tuple_struct identifier ignored_any
+        i8 i16 i32 u8 u16 f32 char bytes byte_buf unit unit_struct tuple_struct identifier ignored_any
     }
 }
 
@@ -216,7 +235,7 @@ impl<'de> MapAccess<'de> for Members<'_> {
     }
 }
 
-/// `"name"`, or `{ name: content }`.
+/// A name and its content.
 struct Variant<'a>(&'a str, &'a Argument);
 
 impl<'de> EnumAccess<'de> for Variant<'_> {
@@ -236,7 +255,7 @@ impl<'de> VariantAccess<'de> for Variant<'_> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        seed.deserialize(self.1).map_err(|error| error.under_member(self.0))
+        seed.deserialize(self.1)
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {

@@ -18,7 +18,8 @@ pub use faults::Fault;
 
 /// Rows count from 0, in the table as the changes before have left it.
 #[derive(Debug, Clone, Deserialize, TS)]
-#[serde(tag = "kind", rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[ts(tag = "kind")]
 pub enum Change {
     Set {
         row: usize,

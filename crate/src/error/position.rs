@@ -88,6 +88,9 @@ impl Error {
     /// Puts a step before the path of the setting.
     #[inline(never)]
     pub fn under_member(self, name: &str) -> Self {
+        if name.is_empty() {
+            return self;
+        }
         let rest = self.position().setting.as_deref().unwrap_or_default();
         let path = [name, rest].join(if rest.is_empty() || rest.starts_with('[') { "" } else { "." });
         self.in_setting(&path)
