@@ -1,16 +1,16 @@
 // The frame around the views. The full page and the embed are both this element.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { ALL_CONTROLS, type Control } from "./embed/controls.js";
-import { asksSurvivors } from "./lessons/lesson.js";
+import { ALL_CONTROLS, type Control } from "./frame/regions.js";
+import { asksSurvivors } from "./scene/lesson.js";
 import { download, link } from "./parts/controls.js";
-import { pastedFile } from "./parts/header.js";
+import { pastedFile } from "./frame/header.js";
 import { Part, sheet } from "./parts/part.js";
 import "./parts/status.js";
 import type { ViewName } from "./scene/scene.js";
 import { withView } from "./scene/settings.js";
 import { receiveFiles, wantedSources } from "./share/supply.js";
-import { askForFiles } from "./share/wanted.js";
+import { askForFiles } from "./frame/wanted.js";
 import base from "./styles/base.css?inline";
 import layout from "./styles/layout.css?inline";
 import theme from "./styles/theme.css?inline";

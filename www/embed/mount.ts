@@ -17,7 +17,7 @@ import {
   withhold,
   type Consent,
 } from "../share/pack.js";
-import { defaultControls, parseControls, type Control } from "./controls.js";
+import { defaultControls, parseControls, type Control } from "../frame/regions.js";
 import { colourScheme, keepKeys, onThemeChange } from "./host.js";
 import { position, sceneFor } from "./scene.js";
 import type { DedupEvents, Settings } from "./types.js";

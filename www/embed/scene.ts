@@ -7,7 +7,7 @@ import { withView } from "../scene/settings.js";
 import { lessonScene, restore } from "../share/lessons.js";
 import { sceneIn } from "../share/link.js";
 import { fetchFile, packWithFiles, type Packed } from "../share/pack.js";
-import type { PackedSource } from "../share/sources.js";
+import type { PackedSource } from "../scene/packed-sources.js";
 import type { Settings } from "./types.js";
 
 const CHOSEN = { keyIsGuessed: undefined, suggested: undefined };

@@ -7,7 +7,7 @@ import { columnOptions } from "../parts/column-picker.js";
 import { select, valueOf } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
-import { count, counted } from "../parts/words.js";
+import { count, counted } from "../scene/words.js";
 import { withoutFaulty } from "../scene/expressions.js";
 import { hasColumns } from "../scene/fit.js";
 import { columnNamed, keysOf, leadingRecipe, looseName, withRecipes } from "../scene/settings.js";

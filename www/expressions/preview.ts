@@ -1,7 +1,7 @@
 // An expression's values in the first rows, beside the cells that it reads.
 import { html, type TemplateResult } from "lit";
 import type { Preview } from "../engine/index.js";
-import { count } from "../parts/words.js";
+import { count } from "../scene/words.js";
 
 const cell = (text: string | null): unknown => (text === null ? html`<span class="null">null</span>` : text);
 

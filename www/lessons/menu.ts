@@ -4,14 +4,14 @@ import { customElement } from "lit/decorators.js";
 import { download, field, inlineError, link } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
-import { counted } from "../parts/words.js";
+import { counted } from "../scene/words.js";
 import { partsChanged } from "../scene/scene.js";
 import { withView } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
 import { accepted, withDefaults } from "../share/defaults.js";
 import { onlyShown } from "../share/pack.js";
-import { builtInLessons, lessonFile, loadLesson } from "./files.js";
-import { openLesson, sceneAt, type Lesson, type LessonStep } from "./lesson.js";
+import { builtInLessons, lessonFile, loadLesson } from "../share/lesson-files.js";
+import { openLesson, sceneAt, type Lesson, type LessonStep } from "../scene/lesson.js";
 import css from "./lessons.css?inline";
 
 /** The lesson in the Scene, or a new one, with the Scene as it is now for a last step. */

@@ -4,12 +4,12 @@ import { customElement, state } from "lit/decorators.js";
 import type { AuditGroup, AuditOptions, Recipe } from "../engine/index.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
-import { count } from "../parts/words.js";
+import { count } from "../scene/words.js";
 import { link } from "../parts/controls.js";
 import { expressionsIn } from "../scene/expressions.js";
 import { activeRecipes, type Scene } from "../scene/scene.js";
-import { builtInLessons, loadLesson } from "./files.js";
-import { openLesson, sceneAt } from "./lesson.js";
+import { builtInLessons, loadLesson } from "../share/lesson-files.js";
+import { openLesson, sceneAt } from "../scene/lesson.js";
 import css from "./lessons.css?inline";
 
 const MOST_GROUPS = 20;

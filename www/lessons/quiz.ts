@@ -7,7 +7,7 @@ import "../parts/grid.js";
 import type { Pinned } from "../parts/grid.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
-import { columnList, count, counted, strategyName } from "../parts/words.js";
+import { columnList, count, counted, strategyName } from "../scene/words.js";
 import { intervalsOf, notesOn, readsProcessed } from "../scene/strategies.js";
 import css from "./lessons.css?inline";
 

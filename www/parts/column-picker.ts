@@ -4,7 +4,7 @@ import type { Table } from "../engine/index.js";
 import { columnNamed, looseName } from "../scene/settings.js";
 import { columnTree, flattened, titleOf, type ColumnNode } from "./column-tree.js";
 import { valueOf, type Option } from "./controls.js";
-import { count } from "./words.js";
+import { count } from "../scene/words.js";
 
 const SHOWN = 12;
 /** An envelope has a dozen columns of its own before its record's. */

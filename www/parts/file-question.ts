@@ -7,7 +7,7 @@ import { checkbox, select } from "./controls.js";
 import css from "./file-question.css?inline";
 import { Part, sheet } from "./part.js";
 import { DELIMITERS, ENCODINGS, withReading } from "./reading.js";
-import { count } from "./words.js";
+import { count } from "../scene/words.js";
 
 @customElement("dp-file-question")
 export class FileQuestion extends Part {

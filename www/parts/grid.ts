@@ -11,7 +11,7 @@ import css from "./grid.css?inline";
 import { Loader } from "./loader.js";
 import { Part, sheet } from "./part.js";
 import { Width } from "./width.js";
-import { count, letter } from "./words.js";
+import { count, letter } from "../scene/words.js";
 
 const ROW = 32;
 /** The line above the headings that names the parents of paths. */

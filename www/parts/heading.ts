@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Outcome, Shown } from "../scene/store.js";
-import { distinction, letter, strategyName } from "./words.js";
+import { distinction, letter, strategyName } from "../scene/words.js";
 
 /** A strategy's name, with its letter and what sets it apart from the others shown. */
 export function strategyHeading({ outcomes, results }: Shown, { recipe, result }: Outcome): TemplateResult {

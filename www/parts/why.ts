@@ -3,7 +3,7 @@ import { customElement } from "lit/decorators.js";
 import { badge, link } from "./controls.js";
 import { Loader } from "./loader.js";
 import { Part } from "./part.js";
-import { count, distinction, strategyName } from "./words.js";
+import { count, distinction, strategyName } from "../scene/words.js";
 
 /** "Why this row?": each result's sentence about the selected row. */
 @customElement("dp-why")

@@ -1,6 +1,6 @@
 // Settings meet other data: each one that fits stays, ours are made again, and the user is told of the rest.
 import type { ExpectedRate, OrderTerm, Recipe, Table } from "../engine/index.js";
-import { listed } from "../parts/words.js";
+import { listed } from "./words.js";
 import { followingChoice } from "./choices.js";
 import { withExpressions } from "./expressions.js";
 import { isStream, isSuggested, marking, type Scene, type Settings } from "./scene.js";

@@ -13,7 +13,7 @@ import type {
   ValueOptions,
 } from "../engine/index.js";
 
-import type { Lesson, Quiz } from "../lessons/lesson.js";
+import type { Lesson, Quiz } from "./lesson.js";
 import { readsProcessed } from "./strategies.js";
 
 export const SCENE_VERSION = 1;

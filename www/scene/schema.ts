@@ -2,8 +2,8 @@
 import * as v from "valibot";
 import { DedupError } from "../engine/error.js";
 import type { Change, CodeForm, Language, OrderTerm, Recipe, RowFilter, StreamSource } from "../engine/index.js";
-import type { Lesson, LessonStep } from "../lessons/lesson.js";
-import type { PackedSource } from "../share/sources.js";
+import type { Lesson, LessonStep } from "./lesson.js";
+import type { PackedSource } from "./packed-sources.js";
 import { CHECK_SECTIONS, SCENE_VERSION, SUGGESTIONS, VIEWS } from "./scene.js";
 import type { CheckSettings, ExportSettings, Scene, Settings } from "./scene.js";
 

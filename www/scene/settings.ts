@@ -1,7 +1,7 @@
 // Changes of settings, as functions from a Scene to the parts of it that change.
 import type { ExpectedRate, OrderTerm, Recipe, StreamOptions, Table, ValueOptions } from "../engine/index.js";
 import { looseName } from "../engine/names.js";
-import { isTimeFormat } from "../parts/words.js";
+import { isTimeFormat } from "./words.js";
 import { activeRecipes, isStream, isStreamJob, isSuggested, marking, type Scene, type ViewName } from "./scene.js";
 import { carriesOrder } from "./strategies.js";
 

@@ -1,6 +1,6 @@
 // Places the engine's advice in a Scene, so that a table shows a result as soon as it is open.
 import type { KeyAdvice, KeyCandidate, OrderTerm, Recipe, SafeDelay } from "../engine/index.js";
-import { isTimeFormat } from "../parts/words.js";
+import { isTimeFormat } from "./words.js";
 import { activeRecipes, isStream, isSuggested, marking, recipesOfKind, type Scene } from "./scene.js";
 import { sharedBy, withKeys, withOrder, withRecipes } from "./settings.js";
 import type { Data } from "./sources.js";

@@ -1,6 +1,6 @@
 // Links and elements name a built-in lesson by its id, and load it again.
 
-import { sceneAt, type Lesson } from "../lessons/lesson.js";
+import { sceneAt, type Lesson } from "../scene/lesson.js";
 import { check, isRecord, lessonReference } from "../scene/schema.js";
 import type { Scene } from "../scene/scene.js";
 import { DedupError } from "../engine/error.js";
@@ -9,7 +9,7 @@ import { unpack } from "./pack.js";
 const builtInLessons = new Map<string, Lesson>();
 
 async function lessonNamed(name: string): Promise<Lesson> {
-  const lesson = builtInLessons.get(name) ?? (await (await import("../lessons/files.js")).loadLesson(name));
+  const lesson = builtInLessons.get(name) ?? (await (await import("./lesson-files.js")).loadLesson(name));
   if (lesson.id) builtInLessons.set(name, lesson);
   return lesson;
 }

@@ -1,12 +1,12 @@
 // A Scene as plain JSON, and back. This is the one place that decides which of a user's data leaves the page.
 import { DedupError } from "../engine/error.js";
 import type { Change } from "../engine/index.js";
-import { sceneAt, type Lesson } from "../lessons/lesson.js";
+import { sceneAt, type Lesson } from "../scene/lesson.js";
 import { example } from "../scene/example.js";
 import { contentOf, sceneOf, withoutUnused, type Scene, type Source } from "../scene/scene.js";
 import * as schema from "../scene/schema.js";
 import { fetchOk } from "../scene/sources.js";
-import { mapSources, sourcesIn, WANTED, type PackedSource } from "./sources.js";
+import { mapSources, sourcesIn, WANTED, type PackedSource } from "../scene/packed-sources.js";
 import { fromBase64, LARGEST_JSON, toBase64, tooLarge } from "./token.js";
 import { valuesIn, withoutValues } from "./values.js";
 

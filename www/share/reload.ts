@@ -2,7 +2,7 @@
 import type { Scene, Source } from "../scene/scene.js";
 import { restore } from "./lessons.js";
 import { andValuesIn, asIn, pack, withhold, type Consent } from "./pack.js";
-import { mapSources, PASTED, sourcesIn, type PackedSource } from "./sources.js";
+import { mapSources, PASTED, sourcesIn, type PackedSource } from "../scene/packed-sources.js";
 
 const PREFIX = "dedup-playground:pasted:";
 /** Browsers give a tab's storage about this many characters. */

@@ -5,7 +5,7 @@ import { accepted } from "./defaults.js";
 import { lessonFields } from "./lessons.js";
 import { fragmentOf } from "./link.js";
 import { pack } from "./pack.js";
-import { mapSources, type PackedSource } from "./sources.js";
+import { mapSources, type PackedSource } from "../scene/packed-sources.js";
 
 export interface Look {
   controls?: string;

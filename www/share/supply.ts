@@ -1,9 +1,9 @@
 // Gives a link that came without rows the files that it asks for.
 import type { ReadOptions } from "../engine/index.js";
-import { openFiles, sourceOf } from "../scene/opening.js";
+import { openFiles, sourceOf } from "./opening.js";
 import { contentOf, type Scene, type Source } from "../scene/scene.js";
 import type { Problem, Store } from "../scene/store.js";
-import { mapSources, PASTED, sourcesIn, WANTED, type PackedSource } from "./sources.js";
+import { mapSources, PASTED, sourcesIn, WANTED, type PackedSource } from "../scene/packed-sources.js";
 
 /** Files that came together and whose names don't say which is which. */
 export const unsorted = new WeakMap<

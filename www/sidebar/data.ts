@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Lines, ReadOptions, ReadReport, Table } from "../engine/index.js";
 import { download, link } from "../parts/controls.js";
 import { DELIMITERS } from "../parts/reading.js";
-import { count, counted, listed } from "../parts/words.js";
+import { count, counted, listed } from "../scene/words.js";
 import type { SourceName } from "../scene/scene.js";
 import type { Shown, Store } from "../scene/store.js";
 

@@ -4,7 +4,7 @@ import type { FaultKind } from "../engine/index.js";
 import { columnOptions } from "../parts/column-picker.js";
 import { link, numberField, select, selectField } from "../parts/controls.js";
 import { Part } from "../parts/part.js";
-import { counted, listed } from "../parts/words.js";
+import { counted, listed } from "../scene/words.js";
 import { isEditable, withChanges } from "../scene/changes.js";
 import { keysOf, streamOf } from "../scene/settings.js";
 

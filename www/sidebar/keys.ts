@@ -7,7 +7,7 @@ import { columnPicker } from "../parts/column-picker.js";
 import { checkbox, select } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
-import { count, counted, listed } from "../parts/words.js";
+import { count, counted, listed } from "../scene/words.js";
 import { activeRecipes } from "../scene/scene.js";
 import { columnNamed, keysOf, leadingRecipe, withKeys, withRecipes } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";

@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Direction, OrderTerm, Reading, ValueFormat, ValueType } from "../engine/index.js";
 import { columnOptions, columnPicker } from "../parts/column-picker.js";
 import { link, patternField, select, selectField, type Option } from "../parts/controls.js";
-import { FORMATS, TIME_FORMATS, type NamedFormat } from "../parts/words.js";
+import { FORMATS, TIME_FORMATS, type NamedFormat } from "../scene/words.js";
 import { columnNamed, keysOf, orderOf, withOrder } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";
 

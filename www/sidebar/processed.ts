@@ -2,9 +2,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Recipe, Table } from "../engine/index.js";
 import { chooseFiles, link, selectField, type Option } from "../parts/controls.js";
-import { listed } from "../parts/words.js";
+import { listed } from "../scene/words.js";
 import { hasColumns, ownNames, partnersIn } from "../scene/fit.js";
-import { sourceOf } from "../scene/opening.js";
+import { sourceOf } from "../share/opening.js";
 import { columnNamed, withKeys, withRecipe } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";
 import { howItWasRead } from "./data.js";

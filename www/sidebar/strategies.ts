@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Recipe } from "../engine/index.js";
 import { checkbox, chooseFiles } from "../parts/controls.js";
-import { sourceOf } from "../scene/opening.js";
+import { sourceOf } from "../share/opening.js";
 import { activeRecipes, type Scene } from "../scene/scene.js";
 import { recipeFrom } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";

@@ -12,7 +12,7 @@ import {
   valueOf,
   type Option,
 } from "../parts/controls.js";
-import { counted, differences } from "../parts/words.js";
+import { counted, differences } from "../scene/words.js";
 import { activeRecipes, isSuggested, LAST_STEP, marking } from "../scene/scene.js";
 import { columnNamed, recipeFrom, streamOf, withEventTime, withoutRecipe, withStream } from "../scene/settings.js";
 import type { Shown, Store } from "../scene/store.js";

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { AmountTotals, AuditCounts, AuditReport } from "../engine/index.js";
 import { legend, stackedBar, type Segment } from "../parts/charts.js";
-import { columnList, count, percent } from "../parts/words.js";
+import { columnList, count, percent } from "../scene/words.js";
 import type { Scene } from "../scene/scene.js";
 
 const GROUPS_DRAWN = 12;

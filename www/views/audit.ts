@@ -8,7 +8,7 @@ import { columnPicker } from "../parts/column-picker.js";
 import { inlineError, select, type Option } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
-import { columnList, count, counted } from "../parts/words.js";
+import { columnList, count, counted } from "../scene/words.js";
 import type { Scene } from "../scene/scene.js";
 import { asDedupError } from "../scene/store.js";
 import { amountTotals, auditCharts } from "./audit-figures.js";

@@ -5,7 +5,7 @@ import { inlineError, select } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { modePicker } from "../parts/mode.js";
 import { Part, sheet } from "../parts/part.js";
-import { distinction, strategyName } from "../parts/words.js";
+import { distinction, strategyName } from "../scene/words.js";
 import type { CheckSection } from "../scene/scene.js";
 import css from "./check/check.css?inline";
 import { findingList } from "./check/findings.js";

@@ -8,7 +8,7 @@ import { strategyHeading } from "../parts/heading.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
 import "../parts/why.js";
-import { count, counted, titlesOf } from "../parts/words.js";
+import { count, counted, titlesOf } from "../scene/words.js";
 import type { Scene } from "../scene/scene.js";
 import type { Outcome } from "../scene/store.js";
 import { addOrderTerm } from "../sidebar/ordering.js";

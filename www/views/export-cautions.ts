@@ -2,7 +2,7 @@
 import { html, nothing } from "lit";
 import type { CallOptions, ReadReport, Result, RowFilter } from "../engine/index.js";
 import { link } from "../parts/controls.js";
-import { count, counted, listed } from "../parts/words.js";
+import { count, counted, listed } from "../scene/words.js";
 import { isSuggested } from "../scene/scene.js";
 import { withSafeDelay, withView } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";

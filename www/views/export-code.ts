@@ -6,7 +6,7 @@ import type { CodeForm, ExportRows, Language, Result, StreamSource } from "../en
 import { download, inlineError, link, select, type Option } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
-import { columnList } from "../parts/words.js";
+import { columnList } from "../scene/words.js";
 import type { ExportSettings } from "../scene/scene.js";
 import { withView } from "../scene/settings.js";
 import { briefCaution } from "./export-cautions.js";

@@ -6,7 +6,7 @@ import { inlineError, link, select, type Option } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { modePicker } from "../parts/mode.js";
 import { Part, sheet } from "../parts/part.js";
-import { count, counted, distinction, strategyName } from "../parts/words.js";
+import { count, counted, distinction, strategyName } from "../scene/words.js";
 import type { Outcome } from "../scene/store.js";
 import { readsProcessed } from "../scene/strategies.js";
 import { briefCaution, cautions, keylessRows, setAsideCaution } from "./export-cautions.js";

@@ -5,7 +5,7 @@ import type { CallOptions, KeyAdvice, KeyCandidate } from "../engine/index.js";
 import { inlineError, link } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
-import { count, counted, listed } from "../parts/words.js";
+import { count, counted, listed } from "../scene/words.js";
 import { activeRecipes } from "../scene/scene.js";
 import { columnNamed, keysOf } from "../scene/settings.js";
 import type { Data } from "../scene/sources.js";

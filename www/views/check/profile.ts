@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { CheckReport, KeySize, Profile, Stretch } from "../../engine/index.js";
 import { columnChart, legend, stackedBar, type Segment } from "../../parts/charts.js";
-import { count, counted, keyText, percent } from "../../parts/words.js";
+import { count, counted, keyText, percent } from "../../scene/words.js";
 import { openedRows, opener, type Scope } from "./rows.js";
 import { figureTable } from "./table.js";
 

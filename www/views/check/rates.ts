@@ -7,7 +7,7 @@ import { columnOptions, columnPicker } from "../../parts/column-picker.js";
 import { field, inlineError, selectField, type Option } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
-import { count, counted, keyText, percent } from "../../parts/words.js";
+import { count, counted, keyText, percent } from "../../scene/words.js";
 import { withRecipes } from "../../scene/settings.js";
 import type { Shown } from "../../scene/store.js";
 import { openedRows, opener, type Scope } from "./rows.js";

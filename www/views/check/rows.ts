@@ -7,7 +7,7 @@ import { verdictColumns } from "../../parts/grid.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
 import "../../parts/why.js";
-import { counted, strategyName } from "../../parts/words.js";
+import { counted, strategyName } from "../../scene/words.js";
 import type { Data } from "../../scene/sources.js";
 import type { Store } from "../../scene/store.js";
 import { checked, setCheck } from "./state.js";

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { StrategyFit, Suitability } from "../../engine/index.js";
-import { strategyName } from "../../parts/words.js";
+import { strategyName } from "../../scene/words.js";
 import type { Store } from "../../scene/store.js";
 import { fixButton } from "./findings.js";
 import { checked, withChange } from "./state.js";

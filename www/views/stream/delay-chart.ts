@@ -1,7 +1,7 @@
 // Lost keys, leaked duplicates and peak state against the delay.
 import { html, nothing, svg, type TemplateResult } from "lit";
 import type { DelayOutcome, Harm } from "../../engine/index.js";
-import { count } from "../../parts/words.js";
+import { count } from "../../scene/words.js";
 import { lengthText, ticks } from "./time.js";
 
 const [HARM_TOP, HARM_BOTTOM, STATE_TOP, STATE_BOTTOM, HEIGHT] = [8, 88, 110, 150, 172];

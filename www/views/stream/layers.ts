@@ -2,7 +2,7 @@
 import { nothing, svg, type TemplateResult } from "lit";
 import type { Lane, PictureMark, RowPlace } from "../../engine/index.js";
 import { SHAPES } from "../../parts/controls.js";
-import { count, counted } from "../../parts/words.js";
+import { count, counted } from "../../scene/words.js";
 import { LABEL_GAP, placeLabels } from "./labels.js";
 import { LEFT, TOP, type Scales } from "./scales.js";
 import { ticks, timeText } from "./time.js";

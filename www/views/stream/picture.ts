@@ -7,7 +7,7 @@ import { inlineError, marked } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
 import { Width } from "../../parts/width.js";
-import { count } from "../../parts/words.js";
+import { count } from "../../scene/words.js";
 import { isEditable, withChanges } from "../../scene/changes.js";
 import { looseName } from "../../scene/settings.js";
 import * as layers from "./layers.js";

@@ -6,7 +6,7 @@ import { inlineError } from "../../parts/controls.js";
 import { verdictColumns } from "../../parts/grid.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
-import { count, counted, titlesOf } from "../../parts/words.js";
+import { count, counted, titlesOf } from "../../scene/words.js";
 import type { Data } from "../../scene/sources.js";
 
 const ROWS_IN_VIEW = 8;

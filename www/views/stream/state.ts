@@ -5,7 +5,7 @@ import type { Result, Snapshot, StateRow } from "../../engine/index.js";
 import { link } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
-import { columnList, count, counted } from "../../parts/words.js";
+import { columnList, count, counted } from "../../scene/words.js";
 import { usesWatermark } from "../../scene/strategies.js";
 import { timeText } from "./time.js";
 

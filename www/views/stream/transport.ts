@@ -5,7 +5,7 @@ import { live } from "lit/directives/live.js";
 import type { Result, Snapshot } from "../../engine/index.js";
 import { valueOf } from "../../parts/controls.js";
 import { Part } from "../../parts/part.js";
-import { count } from "../../parts/words.js";
+import { count } from "../../scene/words.js";
 import type { Scene } from "../../scene/scene.js";
 
 /** Where to go from a snapshot. */

@@ -6,7 +6,7 @@ import { inlineError, link } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
 import { Width } from "../../parts/width.js";
-import { count, counted, strategyName } from "../../parts/words.js";
+import { count, counted, strategyName } from "../../scene/words.js";
 import { withStream } from "../../scene/settings.js";
 import { delayChart } from "./delay-chart.js";
 

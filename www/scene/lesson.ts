@@ -1,7 +1,7 @@
 // A lesson is a Scene and a few steps that change it. docs/lessons.md describes the file.
 import type { AuditOptions, Change } from "../engine/index.js";
-import { sceneOf, type Scene } from "../scene/scene.js";
-import type { Store } from "../scene/store.js";
+import { sceneOf, type Scene } from "./scene.js";
+import type { Store } from "./store.js";
 
 export interface Lesson {
   /** Only for a built-in lesson. Ids are permanent. */

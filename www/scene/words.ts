@@ -1,6 +1,6 @@
 // Names and numbers as the page writes them.
 import type { Recipe, ValueFormat } from "../engine/index.js";
-import { notesOn, strategyName } from "../scene/strategies.js";
+import { notesOn, strategyName } from "./strategies.js";
 
 export { strategyName };
 

@@ -1,14 +1,14 @@
 // Asks for the files that a link left out.
 import { html, nothing, type TemplateResult } from "lit";
 import { chooseFiles } from "../parts/controls.js";
-import { listed } from "../parts/words.js";
+import { listed } from "../scene/words.js";
 import { expressionsIn } from "../scene/expressions.js";
 import type { Scene } from "../scene/scene.js";
 import { columnsNamed } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
 import { readsProcessed } from "../scene/strategies.js";
-import type { PackedSource } from "./sources.js";
-import { supply, unsorted } from "./supply.js";
+import type { PackedSource } from "../scene/packed-sources.js";
+import { supply, unsorted } from "../share/supply.js";
 
 export function askForFiles(store: Store, wanted: PackedSource[]): TemplateResult {
   const scene = store.problem?.attempt?.scene;

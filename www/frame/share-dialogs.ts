@@ -2,19 +2,19 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
-import { ALL_CONTROLS, CONTROLS, defaultControls, type Control } from "../embed/controls.js";
+import { ALL_CONTROLS, CONTROLS, defaultControls, type Control } from "./regions.js";
 import { checkbox, selectField } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
-import { count, listed } from "../parts/words.js";
+import { count, listed } from "../scene/words.js";
 import { followingChoice } from "../scene/choices.js";
 import { activeRecipes, contentOf, type Scene } from "../scene/scene.js";
 import { readsProcessed } from "../scene/strategies.js";
-import css from "./dialogs.css?inline";
-import { withDefaults } from "./defaults.js";
-import { lessonFields } from "./lessons.js";
-import { fragmentOf } from "./link.js";
-import { namesIn } from "./names.js";
+import css from "./share-dialogs.css?inline";
+import { withDefaults } from "../share/defaults.js";
+import { lessonFields } from "../share/lessons.js";
+import { fragmentOf } from "../share/link.js";
+import { namesIn } from "../share/names.js";
 import {
   andValuesIn,
   builtIn,
@@ -24,10 +24,10 @@ import {
   packWithFiles,
   withhold,
   type Consent,
-} from "./pack.js";
-import { elementSnippet, iframeSnippet, type Look } from "./snippet.js";
-import { sourcesIn } from "./sources.js";
-import { valuesIn } from "./values.js";
+} from "../share/pack.js";
+import { elementSnippet, iframeSnippet, type Look } from "../share/snippet.js";
+import { sourcesIn } from "../scene/packed-sources.js";
+import { valuesIn } from "../share/values.js";
 
 /** Past this, chat and mail programs start to cut links short. */
 const LONG_LINK = 4000;

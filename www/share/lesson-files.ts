@@ -3,9 +3,9 @@ import { DedupError } from "../engine/error.js";
 import type { Scene } from "../scene/scene.js";
 import * as schema from "../scene/schema.js";
 import { fetchOk } from "../scene/sources.js";
-import { pack, unpack } from "../share/pack.js";
-import { mapSources } from "../share/sources.js";
-import type { Lesson } from "./lesson.js";
+import { pack, unpack } from "./pack.js";
+import { mapSources } from "../scene/packed-sources.js";
+import type { Lesson } from "../scene/lesson.js";
 
 /** This code is served from assets/, beside lessons/. */
 const BUILT_IN = new URL(/* @vite-ignore */ "../lessons/", import.meta.url);

@@ -1,11 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { Store } from "../scene/store.js";
-import { PASTED } from "../share/sources.js";
+import { PASTED } from "../scene/packed-sources.js";
 import { receiveFiles } from "../share/supply.js";
-import { chooseFiles } from "./controls.js";
-import { dialog } from "./dialog.js";
-import { Part } from "./part.js";
+import { chooseFiles } from "../parts/controls.js";
+import { dialog } from "../parts/dialog.js";
+import { Part } from "../parts/part.js";
 
 export const pastedFile = (text: string): File => new File([text], PASTED);
 
@@ -16,8 +16,8 @@ const DIALOGS: Record<DialogTitle, { load(): Promise<unknown>; render(store: Sto
     load: () => import("../lessons/menu.js"),
     render: (store) => html`<dp-lesson-menu .store=${store}></dp-lesson-menu>`,
   },
-  Embed: { load: () => import("../share/dialogs.js"), render: (store) => html`<dp-embed .store=${store}></dp-embed>` },
-  Share: { load: () => import("../share/dialogs.js"), render: (store) => html`<dp-share .store=${store}></dp-share>` },
+  Embed: { load: () => import("./share-dialogs.js"), render: (store) => html`<dp-embed .store=${store}></dp-embed>` },
+  Share: { load: () => import("./share-dialogs.js"), render: (store) => html`<dp-share .store=${store}></dp-share>` },
 };
 
 @customElement("dp-header")

@@ -1,11 +1,11 @@
 // What happens to the Scene when the user brings a file.
-import { openLesson } from "../lessons/lesson.js";
-import { builtIn } from "../share/pack.js";
-import { WANTED } from "../share/sources.js";
-import { followingChoice } from "./choices.js";
-import { example } from "./example.js";
-import { lackingColumns } from "./expressions.js";
-import { hasColumns } from "./fit.js";
+import { openLesson } from "../scene/lesson.js";
+import { builtIn } from "./pack.js";
+import { WANTED } from "../scene/packed-sources.js";
+import { followingChoice } from "../scene/choices.js";
+import { example } from "../scene/example.js";
+import { lackingColumns } from "../scene/expressions.js";
+import { hasColumns } from "../scene/fit.js";
 import {
   LAST_STEP,
   marking,
@@ -17,11 +17,11 @@ import {
   type Settings,
   type Source,
   type Suggestion,
-} from "./scene.js";
-import * as schema from "./schema.js";
-import { columnsNamed, keysOf, ownSettings, streamOf, withOnlyRecipe, withoutValueOptions } from "./settings.js";
-import type { Store } from "./store.js";
-import { readsProcessed } from "./strategies.js";
+} from "../scene/scene.js";
+import * as schema from "../scene/schema.js";
+import { columnsNamed, keysOf, ownSettings, streamOf, withOnlyRecipe, withoutValueOptions } from "../scene/settings.js";
+import type { Store } from "../scene/store.js";
+import { readsProcessed } from "../scene/strategies.js";
 
 const LARGEST_SETTINGS_FILE = 5 << 20;
 
@@ -129,7 +129,7 @@ async function openRecipe(store: Store, scene: Scene, recipe: unknown): Promise<
 }
 
 async function openLessonFile(store: Store, json: unknown): Promise<void> {
-  const { parseLesson } = await import("../lessons/files.js");
+  const { parseLesson } = await import("./lesson-files.js");
   openLesson(store, parseLesson(json));
 }
 

@@ -1,6 +1,6 @@
 // Finds the Sources in a Scene by their shape, so that one which a view adds is treated like the others.
-import { isRecord } from "../scene/schema.js";
-import type { Source } from "../scene/scene.js";
+import { isRecord } from "./schema.js";
+import type { Source } from "./scene.js";
 
 /** A Source in a link, or one that still waits for its file. */
 export interface PackedSource extends Source {
