@@ -64,6 +64,8 @@ const CALLS = {
     grid: [[[result], { filter: "all", order: "file", search: "e" }, options]],
     edit: [[changes, options]],
     derive: [[{ computed: { twice: "amount" }, where: "amount > 1" }, options]],
+    preview: [["twice > 1", { computed: { twice: "amount" }, condition: true, ...options }]],
+    functions: [[options]],
     setAsideRows: [[]],
     guessColumns: [[options]],
     safeDelay: [[streaming, options]],

@@ -168,10 +168,8 @@ export class Table {
   }
 
   /** A Spark SQL expression's type and first values. It fails if the expression would fail in any row. */
-  preview(
-    expression: string,
-    { signal, onProgress, ...preview }: Types.PreviewOptions & CallOptions = {},
-  ): Promise<Types.Preview> {
+  async preview(expression: string, given?: Types.PreviewOptions & CallOptions): Promise<Types.Preview> {
+    const { signal, onProgress, ...preview } = checked(given);
     return this.handle.call("preview", [expression, preview], { signal, onProgress });
   }
 
