@@ -34,11 +34,7 @@ const editor = (page) => page.getByRole("dialog");
 const field = (page) => editor(page).locator(".cm-content");
 const status = (page) => editor(page).getByRole("status");
 const keys = (page) =>
-  page
-    .getByRole("group", { name: "Key columns" })
-    .getByRole("button", { pressed: true })
-    .allInnerTexts()
-    .then((names) => names.map((name) => name.trim()));
+  page.getByRole("group", { name: "Key columns" }).getByRole("button", { pressed: true }).allInnerTexts();
 const textIn = (link) => inflateSync(Buffer.from(/scene=1\.([\w-]+)/.exec(link)[1], "base64url")).toString();
 
 async function save(page) {
@@ -249,4 +245,25 @@ test("however a value is written, a link holds a ? in its place", async (t) => {
     JSON.parse(textIn(await handedOut(page, "Share"))).recipes.map(({ where }) => where),
     cases.map(([, shared]) => shared),
   );
+});
+
+test("the editor asks how to read a date, and the answer stays with the expression", async (t) => {
+  const page = await open(t);
+  await upload(page, file("days.csv", "id,day\n1,01/02/2024\n2,02/01/2024\n3,03/01/2024\n"));
+  await button(page, "+ filter").click();
+  await field(page).fill("day > date '2024-01-15'");
+  await editor(page)
+    .getByRole("button", { name: /day first/i })
+    .click();
+  await status(page).getByText("True for 1 of 3 rows.").waitFor();
+  await save(page);
+  assert.equal((await kept(page))[0], 1);
+  await press(page, "ask again");
+  await page
+    .locator(".tally")
+    .getByRole("button", { name: /month first/i })
+    .first()
+    .click();
+  await settled(page);
+  assert.equal((await kept(page))[0], 2);
 });

@@ -73,10 +73,11 @@ function withColumnReplaced(scene: Scene, shown: Shown, from: string, to: string
   const inPeriod = (per: ExpectedRate["per"]): ExpectedRate["per"] =>
     typeof per !== "object" ? per : "day" in per ? { day: rename(per.day) } : { group: per.group.map(rename) };
   const inRecipe = (recipe: Recipe): Partial<Recipe> => {
-    const { businessKey, orderBy, stream, expectedRate } = recipe;
+    const { readAs, businessKey, orderBy, stream, expectedRate } = recipe;
     return {
       ...withExpressions(recipe, (expression) => renamedIn(expression, from, sql)),
       ...rekeyed(recipe, shown, rename),
+      readAs: readAs && Object.fromEntries(Object.entries(readAs).map(([column, way]) => [rename(column), way])),
       businessKey: businessKey?.map(rename),
       orderBy: orderBy?.map((term) => ({
         ...term,

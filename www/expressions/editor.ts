@@ -2,15 +2,15 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
-import type { CallOptions, DedupError, Derivation, Preview } from "../engine/index.js";
+import type { CallOptions, DedupError, Derivation, Preview, ValueOptions } from "../engine/index.js";
 import { columnOptions } from "../parts/column-picker.js";
 import { select, valueOf } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { count, counted } from "../scene/words.js";
-import { withoutFaulty } from "../scene/expressions.js";
+import { derivationOf, withoutFaulty } from "../scene/expressions.js";
 import { hasColumns } from "../scene/fit.js";
-import { columnNamed, keysOf, leadingRecipe, looseName, withRecipes } from "../scene/settings.js";
+import { columnNamed, keysOf, leadingRecipe, looseName, withRecipes, withValueOptions } from "../scene/settings.js";
 import type { Shown } from "../scene/store.js";
 import { computedOf, withComputed, withRenamed } from "./changes.js";
 import { complete, completionsFor } from "./completion.js";
@@ -34,6 +34,8 @@ export class ExpressionEditor extends Part {
   @state() private suggestedName = "computed";
   /** The column that the one-click forms are of. */
   @state() private source?: string;
+  /** How to read the columns that the engine has asked about. */
+  @state() private answers: Record<string, ValueOptions> = {};
   /** Whether to save as soon as the preview shows that it is good. */
   @state() private isSubmitted = false;
   #field?: ExpressionField;
@@ -46,7 +48,7 @@ export class ExpressionEditor extends Part {
   });
 
   readonly #preview = new Loader(this, {
-    inputs: () => (this.text.trim() ? [this.text, this.#shown.data.stored] : undefined),
+    inputs: () => (this.text.trim() ? [this.text, this.#shown.data.stored, this.answers] : undefined),
     load: async ([text], options) => {
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
       return this.#try(text, options);
@@ -77,10 +79,11 @@ export class ExpressionEditor extends Part {
   #try(text: string, options: CallOptions): Promise<Preview> {
     const { kind, name } = this.subject;
     const { stored } = this.#shown.data;
-    const { computed, where } = leadingRecipe(this.scene) ?? {};
+    const { computed, where, readAs } = derivationOf(leadingRecipe(this.scene));
     const settings = {
       computed: name === undefined ? computed : { ...computed, [name]: text },
       where: kind === "where" ? text : where,
+      readAs: { ...readAs, ...this.answers },
     };
     // A column whose name a new file has taken must still get as far as being renamed.
     const needed = name !== undefined && hasColumns(stored, [name]) ? undefined : settingOf(this.subject);
@@ -125,13 +128,15 @@ export class ExpressionEditor extends Part {
   }
 
   #save(): void {
-    const { store, scene, subject } = this;
+    const { kind, name: old } = this.subject;
     const [name, text] = [this.#name, this.text.trim()];
-    if (subject.kind === "computed") {
-      const isRenamed = subject.name !== undefined && subject.name !== name;
-      const written = withComputed(scene, subject.name ?? name, text);
-      store.show(isRenamed ? withRenamed(written, this.#shown, subject.name as string, name) : written);
-    } else store.update(withRecipes(scene, () => ({ [subject.kind]: text })));
+    let scene =
+      kind === "computed"
+        ? withComputed(this.scene, old ?? name, text)
+        : { ...this.scene, ...withRecipes(this.scene, () => ({ [kind]: text })) };
+    for (const [column, options] of Object.entries(this.answers))
+      scene = { ...scene, ...withValueOptions(scene, column, options) };
+    this.store.show(old === undefined || old === name ? scene : withRenamed(scene, this.#shown, old, name));
     this.#close();
   }
 
@@ -149,6 +154,7 @@ export class ExpressionEditor extends Part {
         <span class="note" id="expression-label">${KINDS[kind].lead}</span>
         <div class="expression-field"></div>
         <p class="note ${error ? "lost" : ""}" id="expression-status" role="status">${this.#status()}</p>
+        ${this.#choices()}
       </div>
       ${kind === "computed" ? [name === undefined ? this.#forms() : nothing, this.#nameField()] : nothing}
       <div class="preview" aria-busy=${isLoading}>
@@ -169,6 +175,17 @@ export class ExpressionEditor extends Part {
     if (passingRows === undefined) return `Its type is ${type}.`;
     if (this.subject.kind === "deleteWhen") return `True for ${counted(passingRows, "row")}, survivors or not.`;
     return `True for ${count(passingRows)} of ${counted(this.#shown.table.rowCount, "row")}.`;
+  }
+
+  #choices(): TemplateResult {
+    const choices = this.#preview.error?.choices.filter((choice) => choice.kind === "values") ?? [];
+    const answer = (column: string, options: ValueOptions): void => {
+      this.answers = { ...this.answers, [column]: options };
+      this.#field?.focus();
+    };
+    return html`<div class="row">
+      ${choices.map(({ label, column, options }) => html`<button @click=${() => answer(column, options)}>${label}</button>`)}
+    </div>`;
   }
 
   #forms(): TemplateResult {

@@ -86,7 +86,7 @@ export class ColumnPicker extends LitElement {
       aria-pressed=${isOn}
       @click=${toggle}
     >
-      ${node?.label ?? name}
+      <span>${node?.label ?? name}</span>
     </button>`;
   }
 }

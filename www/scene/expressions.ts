@@ -1,6 +1,6 @@
 // A recipe's expressions, and the table that has its computed columns.
 import { hasCode } from "../engine/error.js";
-import type { DedupError, Derivation, Recipe, Table } from "../engine/index.js";
+import type { DedupError, Derivation, OrderTerm, Recipe, Table } from "../engine/index.js";
 import type { Lease, Pool } from "./pool.js";
 import { withGuesses, type Data } from "./sources.js";
 
@@ -41,6 +41,15 @@ export function withExpressions<T extends Expressions>(
   };
 }
 
+/** What a recipe's table is derived by. As in its run, expressions read a column as its ordering or stream does. */
+export function derivationOf({ computed, where, readAs, orderBy = [], stream }: Partial<Recipe> = {}): Derivation {
+  const all = new Map(Object.entries(readAs ?? {}));
+  const eventTime: OrderTerm = { ...stream, column: stream?.eventTime };
+  for (const { column, type, format, unreadable } of [...orderBy, eventTime])
+    if (column !== undefined && format && !all.has(column)) all.set(column, { type, format, unreadable });
+  return { computed, where, readAs: all.size > 0 ? Object.fromEntries(all) : undefined };
+}
+
 /** Tries `use` again without each expression that it fails in, unless that is the `needed` one. */
 export async function withoutFaulty<T>(
   settings: Derivation,
@@ -55,13 +64,13 @@ export async function withoutFaulty<T>(
       setting === faulty || faulty === "computed" ? undefined : text,
     );
     if (rest === settings || faulty === needed) throw error;
-    return withoutFaulty({ computed: rest.computed, where: rest.where }, use, needed);
+    return withoutFaulty({ ...settings, computed: rest.computed, where: rest.where }, use, needed);
   }
 }
 
 /** The data with those of the recipe's computed columns that work. The recipe's own run tells of the others. */
 export function derive(data: Data, recipe: Recipe | undefined, pool: Pool, lease: Lease): Promise<Data> {
-  return withoutFaulty({ computed: recipe?.computed, where: recipe?.where }, async (settings) =>
+  return withoutFaulty(derivationOf(recipe), async (settings) =>
     Object.keys(settings.computed ?? {}).length === 0
       ? data
       : pool.get(lease, [data, "derived", JSON.stringify(settings)], async (options) =>

@@ -54,6 +54,7 @@ export const recipe = partOf<Recipe>({
   strategy: text as Schema<Recipe["strategy"]>,
   computed: v.optional(v.pipe(anyObject, v.record(text, text))),
   where: maybeText,
+  readAs: v.optional(v.pipe(anyObject, v.record(text, anyObject))),
   deleteWhen: maybeText,
   keys: names,
   businessKey: v.optional(names),

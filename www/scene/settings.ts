@@ -52,7 +52,17 @@ export function withKeys(scene: Scene, keys: string[]): Change {
 }
 
 /** What the page sets for all strategies and operators at once, and so what a new one starts with. */
-const SHARED = ["computed", "where", "keys", "nullKeys", "match", "businessKey", "deleteWhen", "expectedRate"] as const;
+const SHARED = [
+  "computed",
+  "where",
+  "readAs",
+  "keys",
+  "nullKeys",
+  "match",
+  "businessKey",
+  "deleteWhen",
+  "expectedRate",
+] as const;
 export type SharedSettings = Pick<Recipe, (typeof SHARED)[number]>;
 
 export function sharedBy(recipe: Recipe): SharedSettings {
@@ -101,7 +111,7 @@ export function withSafeDelay(scene: Scene): Change {
   return { ...withStream(scene, { delay: undefined }), ...marking(scene, ["delay"], true) };
 }
 
-/** Says how to read a column, wherever a recipe orders by it or takes it as a time. */
+/** Says how to read a column, wherever a recipe orders by it, takes it as a time or computes with it. */
 export function withValueOptions(scene: Scene, column: string, options: ValueOptions): Change {
   const is = (name?: string): boolean => name !== undefined && looseName(name) === looseName(column);
   const { format, unreadable } = options;
@@ -115,7 +125,8 @@ export function withValueOptions(scene: Scene, column: string, options: ValueOpt
   });
   const inRate = (rate?: ExpectedRate): ExpectedRate | undefined =>
     rate && is(periodColumns(rate)[0]) && fitsTimes ? { ...rate, format, unreadable } : rate;
-  const recipes = withRecipes(scene, ({ orderBy, stream, expectedRate }) => ({
+  const recipes = withRecipes(scene, ({ computed, where, deleteWhen, readAs, orderBy, stream, expectedRate }) => ({
+    readAs: (computed ?? where ?? deleteWhen) ? { ...readAs, [column]: options } : readAs,
     expectedRate: inRate(expectedRate),
     orderBy: orderBy?.map(inTerm),
     stream: stream && (fitsTimes ? inStream(stream) : stream),
@@ -131,6 +142,7 @@ export function withoutValueOptions(recipes: Recipe[]): Recipe[] {
   const unset = { format: undefined, unreadable: undefined };
   return recipes.map((recipe) => ({
     ...recipe,
+    readAs: undefined,
     orderBy: recipe.orderBy?.map((term) => ({ ...term, ...unset, type: undefined })),
     expectedRate: recipe.expectedRate && { ...recipe.expectedRate, ...unset },
     stream: recipe.stream && { ...recipe.stream, ...unset, batches: { ...recipe.stream.batches, format: undefined } },

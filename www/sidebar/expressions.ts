@@ -10,6 +10,7 @@ import { CONDITIONS } from "../scene/expressions.js";
 import { leadingRecipe, withRecipes } from "../scene/settings.js";
 import type { Shown } from "../scene/store.js";
 import css from "./expressions.css?inline";
+import { describeFormat } from "./ordering.js";
 
 @customElement("dp-expressions")
 export class Expressions extends Part {
@@ -35,7 +36,8 @@ export class Expressions extends Part {
     const list = html`<h2>Columns and filters</h2>
       <ol class="boxes">
         ${items}
-      </ol>`;
+      </ol>
+      ${this.#readings()}`;
     const editor = html`<dp-expression-editor .store=${store} .subject=${opened}></dp-expression-editor>`;
     return html`<section class=${items.length > 0 ? "" : "follows"}>
       ${items.length > 0 ? list : nothing}
@@ -62,6 +64,18 @@ export class Expressions extends Part {
       </button>
       <button class="icon" aria-label="Remove ${what}" @click=${remove}>×</button>
     </li>`;
+  }
+
+  /** The answers to the engine's questions about the columns that the expressions read. */
+  #readings(): unknown {
+    const ways = Object.entries(leadingRecipe(this.scene)?.readAs ?? {}).map(
+      ([column, { format, type }]) =>
+        `${column} as ${format ? describeFormat(format) : (type ?? "far as it can be read")}`,
+    );
+    const forget = (): void => this.store.update(withRecipes(this.scene, () => ({ readAs: undefined })));
+    return ways.length > 0
+      ? html`<p class="note">Reads ${ways.join("; ")} · ${link("ask again", forget)}</p>`
+      : nothing;
   }
 
   #open(subject: Subject): void {

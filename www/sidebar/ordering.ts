@@ -28,7 +28,7 @@ export function addOrderTerm(store: Store): void {
 export const readingOf = ({ results }: Shown, column?: string): Reading | undefined =>
   results.flatMap(({ summary }) => summary.readings).find((reading) => reading.column === column);
 
-const describeFormat = (format: ValueFormat): string =>
+export const describeFormat = (format: ValueFormat): string =>
   typeof format === "string" ? FORMATS[format] : `time, ${format.pattern}`;
 
 const describeReading = (reading?: Reading): string =>
