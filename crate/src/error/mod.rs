@@ -90,22 +90,6 @@ families! {
     #[cfg(feature = "full")]
     Job(JobError),
     Recipe(RecipeError),
-    Untyped(Untyped),
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Untyped(ErrorCode, String);
-
-impl Untyped {
-    fn wording(&self, _: &Error) -> Wording {
-        self.0.says(&self.1)
-    }
-}
-
-impl ErrorCode {
-    pub fn because(self, message: impl Into<String>) -> Error {
-        Untyped(self, message.into()).into()
-    }
 }
 
 /// A change of settings that answers an error.
