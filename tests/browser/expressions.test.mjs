@@ -143,7 +143,7 @@ test("filtered and deleted rows are counted, listed and explained apart from dup
 
   await press(page, "Stream");
   assert.match(await textOf(page.locator(".legend")), /filtered out/);
-  assert.match(await textOf(page.locator(".totals")), /filtered 1/);
+  assert.match(await textOf(page.locator("dp-state")), /1 filtered out/);
 });
 
 test("a file that lacks an expression's column sets it aside, and one that has it brings it back", async (t) => {

@@ -79,11 +79,12 @@ export class ExpressionEditor extends Part {
   #try(text: string, options: CallOptions): Promise<Preview> {
     const { kind, name } = this.subject;
     const { stored } = this.#shown.data;
-    const { computed, where, readAs } = derivationOf(leadingRecipe(this.scene));
+    const recipe = leadingRecipe(this.scene);
+    const { computed, where, readAs } = derivationOf({ ...recipe, readAs: { ...recipe?.readAs, ...this.answers } });
     const settings = {
       computed: name === undefined ? computed : { ...computed, [name]: text },
       where: kind === "where" ? text : where,
-      readAs: { ...readAs, ...this.answers },
+      readAs,
     };
     // A column whose name a new file has taken must still get as far as being renamed.
     const needed = name !== undefined && hasColumns(stored, [name]) ? undefined : settingOf(this.subject);
@@ -157,12 +158,12 @@ export class ExpressionEditor extends Part {
         ${this.#choices()}
       </div>
       ${kind === "computed" ? [name === undefined ? this.#forms() : nothing, this.#nameField()] : nothing}
-      <div class="preview" aria-busy=${isLoading}>
-        ${value ? previewTable(value, kind === "computed" ? this.#name : "Holds?") : nothing}
-      </div>
       <div class="row">
         <button class="primary" ?disabled=${isBad} @click=${() => (this.isSubmitted = true)}>Save</button>
         <button @click=${this.#close}>Cancel</button>
+      </div>
+      <div class="preview" aria-busy=${isLoading}>
+        ${value ? previewTable(value, kind === "computed" ? this.#name : "Holds?") : nothing}
       </div>
     </div>`;
   }

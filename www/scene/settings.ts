@@ -4,6 +4,7 @@ import { looseName } from "../engine/names.js";
 import { isTimeFormat } from "./words.js";
 import { activeRecipes, isStream, isStreamJob, isSuggested, marking, type Scene, type ViewName } from "./scene.js";
 import { carriesOrder } from "./strategies.js";
+import { tokensIn } from "./tokens.js";
 
 type Change = Partial<Scene>;
 
@@ -176,14 +177,16 @@ export const leadingRecipe = (scene: Scene): Recipe | undefined => activeRecipes
 
 export const keysOf = (scene: Scene): string[] => leadingRecipe(scene)?.keys ?? [];
 
-/** The columns that a verdict is read from: the key, then the ordering or the times. */
+/** The columns that a verdict is read from: the key, the ordering or the times, and what conditions may name. */
 export function decidingColumns(scene: Scene): string[] {
   const ranking = activeRecipes(scene).flatMap(({ orderBy = [], stream }) => [
     ...orderBy.flatMap((term) => term.column ?? term.completeness),
     stream?.eventTime,
     stream?.batches.arrivalTime,
   ]);
-  return [...keysOf(scene), ...ranking].filter((name) => name !== undefined);
+  const { where = "", deleteWhen = "" } = leadingRecipe(scene) ?? {};
+  const tested = [where, deleteWhen].flatMap(tokensIn).flatMap(({ kind, text }) => (kind === "name" ? text : []));
+  return [...keysOf(scene), ...ranking, ...tested].filter((name) => name !== undefined);
 }
 
 function periodColumns({ per }: Partial<ExpectedRate> = {}): string[] {

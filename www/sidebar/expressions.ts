@@ -39,7 +39,7 @@ export class Expressions extends Part {
       </ol>
       ${this.#readings()}`;
     const editor = html`<dp-expression-editor .store=${store} .subject=${opened}></dp-expression-editor>`;
-    return html`<section class=${items.length > 0 ? "" : "follows"}>
+    return html`<section>
       ${items.length > 0 ? list : nothing}
       <p class="note">${additions}</p>
       ${opened ? dialog(KINDS[opened.kind].title, () => (this.opened = undefined), editor) : nothing}

@@ -19,8 +19,8 @@ export class Sidebar extends Part {
     const settings = html`<dp-keys .store=${store}></dp-keys> ${ranks ? orderingSection(store, store.shown) : nothing}
       ${scene.streaming ? streamSections(store, store.shown) : strategiesSection(store, store.shown)}`;
     return html`<aside aria-label="Settings">
-      ${dataSection(store, store.shown)}
-      <dp-expressions .store=${store}></dp-expressions> ${scene.view === "audit" ? nothing : settings}
+      <div>${dataSection(store, store.shown)}<dp-expressions .store=${store}></dp-expressions></div>
+      ${scene.view === "audit" ? nothing : settings}
     </aside>`;
   }
 }

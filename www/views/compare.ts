@@ -41,6 +41,11 @@ const MORE_FILTERS: Option<RowFilter>[] = [
 const isAbsent = (verdict: string, results: Result[]): boolean =>
   (verdict === "filtered" || verdict === "deleted") && results.every(({ summary }) => summary[verdict] === 0);
 
+const noteOf = (remarks: unknown[]): unknown =>
+  remarks.length > 0
+    ? html`<p class="note">${remarks.map((remark, at) => html`${at > 0 ? " · " : ""}${remark}`)}</p>`
+    : nothing;
+
 /** The question stays once it is answered, so that the other answers are still one click away. */
 const asked = new WeakSet<Table>();
 
@@ -88,19 +93,17 @@ export class Compare extends Part {
       ${heading}
       <p><strong class="figure">${count(kept)}</strong> <span class="note">of ${count(rows)} kept</span></p>
       <div class="meter"><div .style=${`width:${(100 * kept) / (rows || 1)}%`}></div></div>
-      <p class="note">${this.#remarks(result).map((remark, at) => html`${at > 0 ? " · " : ""}${remark}`)}</p>
+      ${[this.#setApart(result), this.#remarks(result)].map(noteOf)}
     </section>`;
   }
 
   #remarks({ recipe, summary }: Result): unknown[] {
     const { arbitraryRows, leakedRows, lostKeys, matchedIds, processedIds, rows, kept, filtered, deleted } = summary;
-    const show = (filter: RowFilter, label: string): TemplateResult =>
-      link(label, () => this.#setRows({ filter: filter === this.scene.rows.filter ? "all" : filter }));
     const isRanked = Boolean(recipe.orderBy?.length);
     const remarks = [
       matchedIds !== undefined && `${count(matchedIds)} of ${counted(processedIds ?? 0, "processed id")} matched`,
       arbitraryRows > 0 &&
-        show(
+        this.#show(
           "arbitrary",
           isRanked
             ? `${counted(arbitraryRows, "tie")} between rows that differ`
@@ -108,20 +111,28 @@ export class Compare extends Part {
         ),
       arbitraryRows > 0 && isRanked && link("add a tie-break", () => addOrderTerm(this.store)),
       leakedRows > 0 &&
-        show(
+        this.#show(
           "problems",
           recipe.function === "rank"
             ? `${counted(leakedRows, "tied row")} kept too`
             : counted(leakedRows, "copy gets through", "copies get through"),
         ),
-      lostKeys > 0 && show("problems", `${counted(lostKeys, "record")} lost`),
+      lostKeys > 0 && this.#show("problems", `${counted(lostKeys, "record")} lost`),
     ].filter(Boolean);
     const none = this.scene.keyIsGuessed && kept === rows ? "Nothing removed" : "No duplicates";
+    return remarks.length > 0 ? remarks : [kept + filtered + deleted === rows ? none : "The same result on every run"];
+  }
+
+  /** Rows that the recipe's conditions took out, which are no duplicates. */
+  #setApart({ summary: { filtered, deleted } }: Result): unknown[] {
     return [
-      ...(filtered > 0 ? [show("filtered", `${count(filtered)} filtered out`)] : []),
-      ...(deleted > 0 ? [show("deleted", `${count(deleted)} deleted`)] : []),
-      ...(remarks.length > 0 ? remarks : [kept + filtered + deleted === rows ? none : "The same result on every run"]),
-    ];
+      filtered > 0 && this.#show("filtered", `${count(filtered)} filtered out`),
+      deleted > 0 && this.#show("deleted", `${count(deleted)} deleted`),
+    ].filter(Boolean);
+  }
+
+  #show(filter: RowFilter, label: string): TemplateResult {
+    return link(label, () => this.#setRows({ filter: filter === this.scene.rows.filter ? "all" : filter }));
   }
 
   #setRows(change: Partial<Scene["rows"]>): void {

@@ -43,9 +43,10 @@ export function placeLabels(scales: Scales, marks: PictureMark[]): Map<PictureMa
   return labels;
 }
 
-function textOf({ picture: { times } }: Scales, { label, time }: PictureMark): string | undefined {
+function textOf({ picture: { times } }: Scales, { label, time, mark }: PictureMark): string | undefined {
   if (label === null) return undefined;
   const key = label.length > MOST_CHARS ? `${label.slice(0, MOST_CHARS - 1)}…` : label;
-  if (time === null) return `${key} (no time)`;
+  // A filtered row's time is never read.
+  if (time === null) return `${key} (${mark === "filtered" ? "filtered out" : "no time"})`;
   return time < times[0] || time > times[1] ? `${key} (${timeText(time, times[0])})` : key;
 }

@@ -2,7 +2,7 @@
 import { html, nothing, svg, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import type { Result, Snapshot, StateRow } from "../../engine/index.js";
-import { link } from "../../parts/controls.js";
+import { link, marked } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
 import { columnList, count, counted } from "../../scene/words.js";
@@ -42,10 +42,12 @@ export class State extends Part {
         <h2>So far</h2>
         <dl class="totals">
           ${total("kept", soFar.emittedRows, "emitted")} ${total("duplicate", removedRows, "removed")}
-          ${summary.filtered > 0 ? total("filtered", soFar.filteredRows, "filtered") : nothing}
-          ${summary.deleted > 0 ? total("deleted", soFar.deletedRows, "deleted") : nothing}
           ${total("lost", soFar.lostKeys, "lost")} ${total("leaked", soFar.leakedRows, "through")}
         </dl>
+        <p class="row note">
+          ${summary.filtered > 0 ? marked("filtered", `${count(soFar.filteredRows)} filtered out`) : nothing}
+          ${summary.deleted > 0 ? marked("deleted", `${count(soFar.deletedRows)} deleted`) : nothing}
+        </p>
       </div>
       <div>
         <h2>State ${step.rows === undefined ? "after this batch" : "now"}: ${counted(stateRows, "key")}</h2>
