@@ -82,3 +82,20 @@ test("a stream's job offers Kafka, and its alert asks for a range", async (t) =>
   await press(page, "Set it in Check");
   assert.equal(await textOf(page.locator("nav [aria-current]")), "Check");
 });
+
+test("the dbt model comes with its test, and a form that doesn't apply says why", async (t) => {
+  const page = await openExport(t);
+  await press(page, "row_number", page.getByRole("group", { name: "Strategy to export" }));
+  await choose(page, "Form", "dbt model");
+  assert.equal(await page.getByRole("combobox", { name: "Language" }).count(), 0);
+  assert.match(String((await downloaded(page, "Download deduplicated.sql")).bytes), /QUALIFY row_number/);
+  assert.match(String((await downloaded(page, "Download deduplicated_is_unique.sql")).bytes), /HAVING count/);
+  await assertAccessible(page);
+
+  await choose(page, "Form", "MERGE");
+  assert.match(await codeOf(page), /MERGE INTO target/);
+  await choose(page, "Kind of job", "Streaming job");
+  assert.match(await textOf(page.locator("dp-export-code .warning").last()), /SQL can't start a stream/);
+  await choose(page, "Task", "Audit by msg_id");
+  assert.match(await codeOf(page), /count_distinct/);
+});

@@ -9,7 +9,7 @@ const quoted = (cell) => `"${cell.replaceAll('"', '""')}"`;
 
 async function check(lines, recipe, { processed, languages = LANGUAGES } = {}) {
   const files = { input: saved(numbered(lines)), processed: processed && saved(processed) };
-  const [played, outputs] = [await play({ ...files, recipe }), []];
+  const [played, outputs] = [await play({ ...files, options: { header: true, footerLines: 0 }, recipe }), []];
   for (const language of languages) outputs.push(await assertSameBatchJob(server, played, files, language));
   return { kept: [...(await played.result.keptRows())], outputs };
 }

@@ -146,7 +146,7 @@ export class ExportCode extends Part {
 
   #test(text: string): TemplateResult {
     return html`<div class="row spread">
-        <h3>Uniqueness test</h3>
+        <h2>Uniqueness test</h2>
         ${this.#buttons("deduplicated_is_unique.sql", this.#code.current?.test ?? undefined)}
       </div>
       ${this.#listing("Uniqueness test", text)}`;
