@@ -11,7 +11,8 @@ const cases = linesOf(readFileSync(new URL("../cases/computed.jsonl", import.met
 
 /** The case's file, with a last column `n` of row numbers. */
 async function numberedFile({ csv, base64 }) {
-  if (csv?.startsWith("{")) return saved(linesOf(csv).reduce((all, line, n) => `${all}${line.slice(0, -1)},"n":${n}}\n`, ""));
+  if (csv?.startsWith("{"))
+    return saved(linesOf(csv).reduce((all, line, n) => `${all}${line.slice(0, -1)},"n":${n}}\n`, ""));
   if (csv) return saved(numbered(linesOf(csv)));
   const path = freshPath(".parquet");
   await server("number_rows", { source: saved(Buffer.from(base64, "base64")), path });

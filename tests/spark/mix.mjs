@@ -42,21 +42,41 @@ function rowsOf(choose, count) {
 const FORMATS = {
   csv(choose) {
     const [separator, end, quotesAll] = [choose([",", ";", "\t", "|"]), choose(["\n", "\r\n"]), choose([true, false])];
-    const [mark, encoding] = choose([["", "utf8"], ["", "utf8"], ["\ufeff", "utf8"], ["", "latin1"]]);
+    const [mark, encoding] = choose([
+      ["", "utf8"],
+      ["", "utf8"],
+      ["\ufeff", "utf8"],
+      ["", "latin1"],
+    ]);
     const [time, amount, hasBreaks] = [choose(TIMES), choose(AMOUNTS), choose([true, false])];
-    const spell = { at: time, amount, doc: JSON.stringify, note: (note) => (hasBreaks ? note : note.replace("\n", " ")) };
-    const field = (text) => (quotesAll || /["\n]/.test(text) || text.includes(separator) ? `"${text.replaceAll('"', '""')}"` : text);
+    const spell = {
+      at: time,
+      amount,
+      doc: JSON.stringify,
+      note: (note) => (hasBreaks ? note : note.replace("\n", " ")),
+    };
+    const field = (text) =>
+      quotesAll || /["\n]/.test(text) || text.includes(separator) ? `"${text.replaceAll('"', '""')}"` : text;
     const line = (row) => COLUMNS.map((name) => (row[name] === null ? "" : field((spell[name] ?? String)(row[name]))));
-    return (rows) => Buffer.from(mark + [COLUMNS, ...rows.map(line)].map((cells) => cells.join(separator) + end).join(""), encoding);
+    return (rows) =>
+      Buffer.from(mark + [COLUMNS, ...rows.map(line)].map((cells) => cells.join(separator) + end).join(""), encoding);
   },
   json(choose) {
     const [time, isText, isArray] = [choose(TIMES), choose([true, false]), choose([true, false, false])];
     const object = (row) =>
-      JSON.stringify({ ...row, at: row.at && time(row.at), doc: row.doc && isText ? JSON.stringify(row.doc) : row.doc });
+      JSON.stringify({
+        ...row,
+        at: row.at && time(row.at),
+        doc: row.doc && isText ? JSON.stringify(row.doc) : row.doc,
+      });
     return (rows) => (isArray ? `[${rows.map(object).join(",\n")}]` : rows.map(object).join("\n"));
   },
   parquet(choose, server) {
-    const types = { amount: choose(["double", "decimal"]), at: choose(["instant", "local", "millis"]), doc: choose(["struct", "text"]) };
+    const types = {
+      amount: choose(["double", "decimal"]),
+      at: choose(["instant", "local", "millis"]),
+      doc: choose(["struct", "text"]),
+    };
     return async (rows) => {
       const path = freshPath(".parquet");
       await server("write_mixed", { path, rows, types });
@@ -65,14 +85,33 @@ const FORMATS = {
   },
 };
 
-const COMPUTED = ["lower(trim(id))", "concat_ws('|', id, region)", "coalesce(doc.tag, region)", "cast(doc.user.id AS int) % 2"];
-const CONDITIONS = ["op <> 'd'", "op = 'd'", "region IN ('eu', NULL)", "amount > 9.5", "doc.user.id >= 2", "note LIKE '%\"%'", "k IS NOT NULL", "at >= timestamp '2024-03-30 23:59:00'"];
+const COMPUTED = [
+  "lower(trim(id))",
+  "concat_ws('|', id, region)",
+  "coalesce(doc.tag, region)",
+  "cast(doc.user.id AS int) % 2",
+];
+const CONDITIONS = [
+  "op <> 'd'",
+  "op = 'd'",
+  "region IN ('eu', NULL)",
+  "amount > 9.5",
+  "doc.user.id >= 2",
+  "note LIKE '%\"%'",
+  "k IS NOT NULL",
+  "at >= timestamp '2024-03-30 23:59:00'",
+];
 
 function recipeOf(choose, strategy, isStream) {
   const sometimes = (setting) => choose([setting, {}]);
   const keys = choose([["id"], ["id", "region"], ["k"], ["doc.user.id"], ["doc.tag", "k"], ["id", "at"], ["amount"]]);
   const term = () => ({
-    ...choose([{ column: "at" }, { column: "amount" }, { column: "doc.user.id" }, { completeness: ["note", "doc.tag"] }]),
+    ...choose([
+      { column: "at" },
+      { column: "amount" },
+      { column: "doc.user.id" },
+      { completeness: ["note", "doc.tag"] },
+    ]),
     direction: choose(["asc", "desc"]),
   });
   const withNulls = (term) => (term.column ? { ...term, ...sometimes({ nulls: choose(["first", "last"]) }) } : term);
@@ -96,7 +135,9 @@ function recipeOf(choose, strategy, isStream) {
     ...sometimes({ where: choose(CONDITIONS) }),
     ...sometimes({ deleteWhen: choose(CONDITIONS) }),
     ...sometimes({ nullKeys: "keep" }),
-    ...(isStream && { stream: { batches: { column: "batch" }, eventTime: "at", delay: "15 seconds", idleBatches: false } }),
+    ...(isStream && {
+      stream: { batches: { column: "batch" }, eventTime: "at", delay: "15 seconds", idleBatches: false },
+    }),
   };
 }
 
@@ -108,7 +149,11 @@ export function mixedJob(seed, server) {
   const choose = chooser(seed * 7919 + 1);
   const [isStream, strategy] = [seed % 10 >= BATCH.length, [...BATCH, ...STREAM][seed % 10]];
   const format = Object.keys(FORMATS)[seed % 3];
-  const [write, rows, recipe] = [FORMATS[format](choose, server), rowsOf(choose, 36), recipeOf(choose, strategy, isStream)];
+  const [write, rows, recipe] = [
+    FORMATS[format](choose, server),
+    rowsOf(choose, 36),
+    recipeOf(choose, strategy, isStream),
+  ];
   const hasProcessed = strategy === "antiJoin" && (!isStream || choose([true, false]));
   if (hasProcessed) recipe.processedKeys = recipe.keys.map((name) => (name === "k" ? "id" : name));
   async function files() {

@@ -10,7 +10,8 @@ const server = startServer();
 const [first, last] = (process.env.SPARK_SEEDS ?? "0-14").split("-").map(Number);
 
 /** The cells that are text in every format. */
-const texts = (rows) => rows.map(({ n, id, region, op, note }) => JSON.stringify([Number(n), id, region, op, note])).sort();
+const texts = (rows) =>
+  rows.map(({ n, id, region, op, note }) => JSON.stringify([Number(n), id, region, op, note])).sort();
 
 for (let seed = first; seed <= last; seed++) {
   const { name, recipe, files } = mixedJob(seed, server);

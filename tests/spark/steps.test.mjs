@@ -16,7 +16,12 @@ async function check(lines, recipe, { processed, languages = LANGUAGES } = {}) {
 
 describe("a path into JSON text", () => {
   for (const [what, path, documents, kept] of [
-    ["numbers as written", "id", ['{"id":1.10}', '{"id":1.1}', '{"id":"1.1"}', '{"id":1e2}', '{"id":100.0}'], [0, 1, 3, 4]],
+    [
+      "numbers as written",
+      "id",
+      ['{"id":1.10}', '{"id":1.1}', '{"id":"1.1"}', '{"id":1e2}', '{"id":100.0}'],
+      [0, 1, 3, 4],
+    ],
     ["other letter case", "id", ['{"id":1}', '{"ID":1}', '{"Id":2}', '{"id":2}'], [0, 1, 3]],
     ["malformed text", "id", ['{"id":1}', '{"id":2,', "oops", '[{"id":3}]', '{"id":4} and more'], [0, 1, 4]],
     ["single quotes and raw tabs", "id", ['{"id":1}', "{'id':2}", '{"id":"a\tb"}', "{}"], [0, 1]],
@@ -42,7 +47,8 @@ describe("a dropped row fails no later cast", () => {
   test("in the test for null keys", () => check(lines, { ...window, nullKeys: "keep" }));
   test("after an anti-join", () =>
     check(lines, { strategy: "antiJoin", keys: ["w"], deleteWhen: "cast(v AS int) = 1" }, { processed: "w\nb\n" }));
-  test("in an ordering", () => check(lines, { strategy: "window", keys: ["w"], where: "w <> 'b'", orderBy: [{ column: "v" }] }));
+  test("in an ordering", () =>
+    check(lines, { strategy: "window", keys: ["w"], where: "w <> 'b'", orderBy: [{ column: "v" }] }));
 });
 
 test("filling takes each field from the best row that has it, and deleteWhen sees the filled row", async () => {
@@ -87,7 +93,10 @@ describe("in a stream", () => {
   const stream = { batches: { column: "batch" }, eventTime: "value.at", delay: "1 minute", idleBatches: false };
   const steps = { keys: ["id"], where: "op <> 'skip'", nullKeys: "keep", deleteWhen: "op = 'd'", stream };
 
-  for (const strategy of [{ strategy: "dropDuplicatesWithinWatermark" }, { strategy: "antiJoin", retention: "1 minute" }]) {
+  for (const strategy of [
+    { strategy: "dropDuplicatesWithinWatermark" },
+    { strategy: "antiJoin", retention: "1 minute" },
+  ]) {
     test(`${strategy.strategy} takes no time from filtered or keyless rows, and remembers a deleted key`, async () => {
       const played = await play({ input: saved(numbered(lines)), recipe: { ...steps, ...strategy } });
       assert.deepEqual([...(await played.result.keptRows())], [2, 3, 5, 6]);

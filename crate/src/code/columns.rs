@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::expr::Expr;
+use super::expr::{Expr, unbracketed};
 use super::{path, values};
 use crate::error::{CodeError, Result};
 use crate::expr::{self, Leaf};
@@ -84,6 +84,16 @@ impl<'a> Columns<'a> {
 
     pub async fn key(&self, key: &KeySpec) -> Result<Vec<Expr>> {
         check_keys(self.table, key).await?;
+        self.key_parts(key).await
+    }
+
+    /// Whether the key has no null part.
+    pub async fn has_key(&self, key: &KeySpec) -> Result<Expr> {
+        let parts = self.key_parts(&KeySpec { matching: KeyMatch::default(), ..key.clone() }).await?;
+        Ok(Expr::joined("&", &Vec::from_iter(parts.iter().map(Expr::is_not_null))))
+    }
+
+    async fn key_parts(&self, key: &KeySpec) -> Result<Vec<Expr>> {
         let mut parts = Vec::new();
         for &column in &key.columns {
             parts.push(match key.event_time {
@@ -111,7 +121,8 @@ impl<'a> Columns<'a> {
             });
         }
         let mut spelled = spelled.into_iter();
-        Ok(Expr::of_sql(expression.sql(&mut |_| spelled.next().expect("both passes meet the same leaves").sql)))
+        let sql = expression.sql(&mut |_| spelled.next().expect("both passes meet the same leaves").sql);
+        Ok(Expr::of_sql(unbracketed(&sql).into()))
     }
 }
 
@@ -132,19 +143,20 @@ pub fn check_comparable(table: &Table, column: usize) -> Result<()> {
 /// Refuses a key that Spark would compare otherwise than we do.
 pub async fn check_keys(table: &Table, spec: &KeySpec) -> Result<()> {
     spec.columns.iter().try_for_each(|&column| check_comparable(table, column))?;
-    let is_json = table.is_from_json();
-    let has_path = spec.columns.iter().any(|&column| matches!(table.fields[column].origin, Origin::Path { .. }));
-    if !(is_json || has_path) || spec.matching != KeyMatch::default() {
+    let is_json = |field: &&Field| {
+        field.kind == ColumnType::Text && (table.is_from_json() || matches!(field.origin, Origin::Path { .. }))
+    };
+    let fields = Vec::from_iter(spec.columns.iter().map(|&column| &table.fields[column]).filter(is_json));
+    if fields.is_empty() || spec.matching != KeyMatch::default() {
         return Ok(());
     }
     let (keys, mut respelled) = (table.key_ids(spec).await?, None);
     let compare = |row| {
         let first = keys.first_rows[keys.of_row(row)] as usize;
-        let mut fields = spec.columns.iter().map(|&column| &table.fields[column]);
         let is_respelled = |field: &&Field| {
             field.cells.text(row) != field.cells.text(first) && field.cells.value(row) == field.cells.value(first)
         };
-        respelled = respelled.or_else(|| fields.find(is_respelled));
+        respelled = respelled.or_else(|| fields.iter().copied().find(is_respelled));
     };
     Slices::new("Comparing keys", table.rows).costing(spec.columns.len()).for_each(compare).await;
     respelled.map_or(Ok(()), |field| Err(CodeError::RespelledJson(field.name.clone()).into()))

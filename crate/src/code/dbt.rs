@@ -1,6 +1,6 @@
 //! A plan's steps as a dbt model, with the test that its key is unique.
 
-use super::expr::{python_string, sql_list};
+use super::expr::{Expr, python_string, sql_list};
 use super::session::Session;
 use super::sql::{Ranks, Steps};
 use super::template::fill;
@@ -52,7 +52,7 @@ async fn uniqueness_test(terms: &Terms<'_>, session: &Session) -> Result<Option<
     }
     let Some(key) = unique else { return Ok(None) };
     let key = terms.columns.key(key).await?;
-    let named = |(index, part): (usize, &super::expr::Expr)| match part.column {
+    let named = |(index, part): (usize, &Expr)| match part.column {
         Some(_) => part.sql.clone(),
         None => format!("{} AS {}", part.sql, terms.spare(&format!("_key_{index}"))),
     };

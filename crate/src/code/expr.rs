@@ -184,6 +184,11 @@ impl Expr {
     }
 }
 
+/// Of SQL in which every operation has brackets of its own.
+pub fn unbracketed(sql: &str) -> &str {
+    sql.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(sql)
+}
+
 pub fn sql_list(items: &[Expr]) -> String {
     Vec::from_iter(items.iter().map(|item| &*item.sql)).join(", ")
 }

@@ -1,6 +1,6 @@
 //! A plan's steps in Spark SQL, over the views `df` and `processed`.
 
-use super::expr::{backticked, sql_list};
+use super::expr::{backticked, sql_list, unbracketed};
 use super::query::{Query, indented, items};
 use super::source::{Inputs, Mode};
 use super::template::stacked;
@@ -87,7 +87,7 @@ impl<'a> Steps<'a> {
                 self.query.close(self.stage);
                 let has_key = terms.has_key(key).await?.sql;
                 let mut keyless = Query::on(&self.query.from);
-                keyless.conditions.push(format!("NOT {has_key}"));
+                keyless.conditions.push(format!("NOT ({})", unbracketed(&has_key)));
                 self.query.conditions.push(has_key);
                 (self.stage, self.keyless) = ("keyed", Some(keyless));
             }
@@ -175,6 +175,7 @@ impl<'a> Steps<'a> {
             if !self.query.ending.is_empty() {
                 self.settle();
             }
+            // The filter's condition may have an OR.
             self.query.conditions.iter_mut().for_each(|condition| *condition = format!("({condition})"));
             self.query.conditions.push(format!("{BARRIER} -- {BARRIER_REASON}"));
             self.query.close(self.stage);

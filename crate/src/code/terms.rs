@@ -86,10 +86,8 @@ impl<'a> Terms<'a> {
         Ok(order)
     }
 
-    /// Whether the key has no null part.
     pub async fn has_key(&self, key: &KeySpec) -> Result<Expr> {
-        let parts = Columns::new(&self.passing).key(&KeySpec { matching: Default::default(), ..key.clone() }).await?;
-        Ok(Expr::joined("&", &Vec::from_iter(parts.iter().map(Expr::is_not_null))))
+        Columns::new(&self.passing).has_key(key).await
     }
 
     /// Spark merges filters, pushes them below joins, and leaves their tests for null to the last. So a test that
@@ -139,7 +137,8 @@ impl<'a> Terms<'a> {
     /// Whether these parts of a key are the whole row as it is, which Spark has shorter words for.
     pub fn is_whole_row(&self, key: &[Expr]) -> bool {
         // One column is named, since the frame that the code is given may well have more.
-        key.len() > 1 && key.iter().map(|part| part.column.as_deref()).eq(self.stored_names().map(Some))
+        key.len() > 1
+            && key.iter().map(|part| part.column.as_deref()).eq(self.frame_fields().map(|field| Some(&*field.name)))
     }
 
     /// A name for a column of the job's own.
