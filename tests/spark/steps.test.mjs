@@ -1,7 +1,7 @@
 // The steps around a strategy, where Spark's JSON parser or its optimiser could change the answer.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { numbered, play, saved, startServer } from "./harness.mjs";
+import { freshPath, numbered, play, saved, startServer } from "./harness.mjs";
 import { assertSameBatchJob, assertSameStreamJob, LANGUAGES } from "./outcome.mjs";
 
 const server = startServer();
@@ -72,8 +72,13 @@ test("a name that Spark would expand stays a name", async () => {
   assert.deepEqual((await check(["${env:HOME}", "a", "A", "b"], recipe, { languages: ["pyspark"] })).kept, [0, 2]);
 });
 
-test("SQL passes on a column whose name it can't hold", () =>
-  check(["id,buyer's name", "1,a", "1,b"], { strategy: "window", keys: ["id"], orderBy: [{ column: "n" }] }));
+test("a SQL snippet passes on a column whose name it can't hold", async () => {
+  const [input, output] = [saved(numbered(["id,buyer's name", "1,a", "1,b"])), freshPath()];
+  const { result } = await play({ input, recipe: { strategy: "window", keys: ["id"], orderBy: [{ column: "n" }] } });
+  const code = await result.code("sql", { form: "snippet" });
+  await server("snippet", { code, language: "sql", frames: { df: input }, output });
+  assert.deepEqual(await server("rows", { path: output }), [{ id: "1", "buyer's name": "a", n: "0" }]);
+});
 
 describe("in a stream", () => {
   const events = [
