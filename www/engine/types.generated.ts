@@ -419,7 +419,7 @@ count: number, title: string, text: string, rows: RowSet, fixes: Array<Fix>, };
 /**
  * Within a severity, findings come in this order: causes before their symptoms, and losses before leftovers.
  */
-export type FindingKind = "lackedKeyColumns" | "roundedIds" | "clockChange" | "nullKeys" | "deliveryId" | "narrowKey" | "lostKeys" | "droppedUpdates" | "casts" | "fanOut" | "freshIds" | "wideKey" | "cluster" | "arbitrarySurvivors" | "leakedRows" | "outerSpaces" | "letterCase" | "unicodeForm" | "leadingZeros" | "inferredTypes" | "nearMisses" | "mixedTimes" | "textOrder" | "unexpectedRate" | "unmatched" | "exactCopies" | "versions" | "outOfOrder" | "idleKeyColumns";
+export type FindingKind = "lackedKeyColumns" | "roundedIds" | "clockChange" | "nullKeys" | "keptDeletes" | "deliveryId" | "narrowKey" | "lostKeys" | "droppedUpdates" | "casts" | "fanOut" | "freshIds" | "wideKey" | "cluster" | "arbitrarySurvivors" | "leakedRows" | "outerSpaces" | "letterCase" | "unicodeForm" | "leadingZeros" | "inferredTypes" | "nearMisses" | "mixedTimes" | "textOrder" | "unexpectedRate" | "unmatched" | "exactCopies" | "replays" | "versions" | "outOfOrder" | "idleKeyColumns";
 
 export type FirstAudit = { by: Array<string>,
 /**
@@ -533,7 +533,11 @@ deliveryColumns: Array<string>,
 /**
  * Columns that could say which version of a record is the latest.
  */
-orderBy: Array<ColumnCandidate>, eventTime: Array<ColumnCandidate>, firstSettings: FirstSettings, };
+orderBy: Array<ColumnCandidate>, eventTime: Array<ColumnCandidate>,
+/**
+ * What one record is in a known envelope, such as a Kafka dump or a Debezium change log.
+ */
+offers: Array<Offer>, firstSettings: FirstSettings, };
 
 export type KeyCandidate = {
 /**
@@ -600,6 +604,16 @@ export type Need = { "kind": "unused" } | { "kind": "optional" } | { "kind": "re
 export type NullKeys = "group" | "keep";
 
 export type NullPlacement = "first" | "last";
+
+export type Offer = {
+/**
+ * Such as "One event" or "Current state".
+ */
+name: string, detail: string, recipe: Recipe,
+/**
+ * Proved on the whole table. Such an offer is the first, and the first settings are made from it.
+ */
+removesOnlyCopies: boolean, };
 
 export type OrderTerm = { column?: string,
 /**
@@ -738,7 +752,7 @@ cells: Array<string | null>, value: string | null, };
 
 export type Profile = {
 /**
- * keys + exactCopies + versions = rows.
+ * Those that are deduplicated: not filtered, or passed by for a null key. keys + exactCopies + versions = rows.
  */
 rows: number, keys: number,
 /**
@@ -895,7 +909,7 @@ deleteWhen?: string, stream?: StreamOptions, expectedRate?: ExpectedRate, };
 /**
  * Fields that replace the recipe's: `{ ...recipe, ...change }`.
  */
-export type RecipeChange = { strategy?: Strategy, keys?: Array<string>, businessKey?: Array<string>, match?: KeyMatch, function?: WindowFunction, orderBy?: Array<OrderTerm>, timeout?: string, processedKeys?: Array<string>, nullSafe?: boolean, dedupeNew?: boolean, retention?: string, stream?: StreamOptions, };
+export type RecipeChange = { strategy?: Strategy, computed?: ByName<string>, where?: string, keys?: Array<string>, businessKey?: Array<string>, match?: KeyMatch, nullKeys?: NullKeys, function?: WindowFunction, orderBy?: Array<OrderTerm>, timeout?: string, processedKeys?: Array<string>, nullSafe?: boolean, dedupeNew?: boolean, retention?: string, deleteWhen?: string, stream?: StreamOptions, };
 
 /**
  * Left to right, among the keys that match.

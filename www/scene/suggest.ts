@@ -12,9 +12,35 @@ export type Answer = Pick<Recipe, "keys"> | Recipe;
 
 export const answerOf = ({ columns, keepLatest }: KeyCandidate): Answer => keepLatest ?? { keys: columns };
 
+/** The settings beside the key that an envelope's offer may have. */
+const OFFERED = ["where", "nullKeys", "deleteWhen"] as const;
+
+/** An answer's settings replace those of another answer, and are added to the user's own. */
+function offeredSettings(recipe: Recipe, answer: Partial<Recipe>, { offers }: KeyAdvice): Partial<Recipe> {
+  const own: Partial<Recipe> = Object.fromEntries(
+    OFFERED.filter((part) => !offers.some((offer) => offer.recipe[part] === recipe[part])).map((part) => [
+      part,
+      recipe[part],
+    ]),
+  );
+  const joined = (part: "where" | "deleteWhen", operator: string): string | undefined => {
+    const [ours, theirs] = [answer[part], own[part]];
+    return ours && theirs && !theirs.includes(ours) ? `(${ours}) ${operator} (${theirs}\n)` : (theirs ?? ours);
+  };
+  return {
+    computed: answer.computed ? { ...recipe.computed, ...answer.computed } : recipe.computed,
+    where: joined("where", "AND"),
+    nullKeys: own.nullKeys ?? answer.nullKeys,
+    deleteWhen: joined("deleteWhen", "OR"),
+  };
+}
+
 /** Takes one answer to "What is one record here?" as the user's choice. With an ordering, it becomes the job. */
-export function withAdvice(scene: Scene, answer: Answer): Partial<Scene> {
-  const keyed = { ...scene, ...withKeys(scene, answer.keys) };
+export function withAdvice(scene: Scene, answer: Answer, advice: KeyAdvice): Partial<Scene> {
+  const offered = { ...scene, ...withRecipes(scene, (recipe) => offeredSettings(recipe, answer, advice)) };
+  // An envelope's events stay the same events, whatever is kept of them.
+  const pinsAudit = advice.offers.length > 0 && marking(scene, ["audit"], false);
+  const keyed = { ...offered, ...withKeys(offered, answer.keys), ...pinsAudit };
   if (!("strategy" in answer && answer.orderBy)) return keyed;
   const ordered = { ...keyed, ...withOrder(keyed, answer.orderBy) };
   const batch = recipesOfKind(ordered, false);
@@ -26,7 +52,7 @@ export function withAdvice(scene: Scene, answer: Answer): Partial<Scene> {
   return {
     ...ordered,
     recipes: [...batch, ...recipesOfKind(ordered, true)],
-    ...marking(scene, ["strategies"], false),
+    ...marking(keyed, ["strategies"], false),
     // No stream can wait for a key's latest row.
     ...(scene.view !== "stream" && { streaming: false, job: "batch", check: { ...scene.check, recipe: at } }),
   };

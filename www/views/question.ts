@@ -1,7 +1,7 @@
-// "What is one record here?" Each answer is a key, with what it would remove.
+// "What is one record here?" Each answer is a key or an envelope's offer, with what it would remove.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
-import type { CallOptions, KeyAdvice, KeyCandidate } from "../engine/index.js";
+import type { CallOptions, KeyAdvice, KeyCandidate, Offer, Summary } from "../engine/index.js";
 import { inlineError, link } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
@@ -9,7 +9,7 @@ import { count, counted, listed } from "../scene/words.js";
 import { activeRecipes } from "../scene/scene.js";
 import { columnNamed, keysOf } from "../scene/settings.js";
 import type { Data } from "../scene/sources.js";
-import { answerOf, withAdvice } from "../scene/suggest.js";
+import { answerOf, withAdvice, type Answer } from "../scene/suggest.js";
 import css from "./question.css?inline";
 
 const ANSWERS = 4;
@@ -59,11 +59,32 @@ function effect({ deliveryColumns }: KeyAdvice, key: KeyCandidate, wholeRow: Key
     ${someOf(differing.columns)}.`;
 }
 
-function summary({ countedRows, keys }: KeyAdvice, wholeRow: KeyCandidate): string {
-  const [exact, all] = [wholeRow.duplicateRows, keys[0]?.duplicateRows ?? 0];
+/** What each offer would keep. */
+async function tryOffers({ table, advice }: Data, options: CallOptions): Promise<Summary[]> {
+  const summaries = [];
+  for (const { recipe } of advice.offers) {
+    const result = await table.run(recipe, options);
+    summaries.push(result.summary);
+    await result.close();
+  }
+  return summaries;
+}
+
+function offerEffect({ detail, recipe, removesOnlyCopies }: Offer, { rows, kept, deleted }: Summary): string {
+  if (recipe.orderBy)
+    return `${detail} Keeps ${counted(kept, "row")}${deleted > 0 ? `, without ${count(deleted)} deleted` : ""}.`;
+  if (kept === rows) return `${detail} Removes nothing.`;
+  const removed = removesOnlyCopies ? counted(rows - kept, "replay") : counted(rows - kept, "row");
+  return `${detail} Removes ${removed}${removesOnlyCopies ? ", and nothing else" : ""}.`;
+}
+
+function summary({ countedRows, keys, offers }: KeyAdvice, wholeRow: KeyCandidate, [first]: Summary[]): string {
+  const replays = first && offers[0]?.removesOnlyCopies ? first.rows - first.kept : undefined;
+  const all = replays ?? keys[0]?.duplicateRows ?? 0;
   const some = `${count(all)} of ${counted(countedRows, "row")}`;
-  if (all === 0) return "No row is an exact copy of another.";
-  if (all === exact) return `${some} ${all === 1 ? "is an exact copy" : "are exact copies"}.`;
+  if (all === 0) return replays === 0 ? "No event was delivered again." : "No row is an exact copy of another.";
+  if (replays === undefined && all === wholeRow.duplicateRows)
+    return `${some} ${all === 1 ? "is an exact copy" : "are exact copies"}.`;
   return `${some} ${all === 1 ? "is an event" : "are events"} delivered again.`;
 }
 
@@ -81,36 +102,57 @@ export class Question extends Part {
     quiet: true,
   });
 
+  readonly #trying = new Loader(this, {
+    inputs: () => (this.store.shown?.data.advice.offers.length ? [this.store.shown.data] : undefined),
+    load: async ([data], options) => ({ original: data.original, summaries: await tryOffers(data, options) }),
+    quiet: true,
+  });
+
   override render(): unknown {
     const { store, scene } = this;
     if (!store.shown) return nothing;
     const { data, table } = store.shown;
     const known = knownCounts(data);
-    const { keys } = known ?? data.advice;
+    const advice = known ?? data.advice;
+    const { keys, offers } = advice;
     // A table of one column names it.
     const wholeRow = keys.find(({ columns }) => columns.length === 0) ?? keys[0];
     if (!wholeRow) return nothing;
-    const answers = keys.filter((key, at) => at === 0 || !key.perDelivery).slice(0, ANSWERS);
+    const tried = this.#trying.value?.original === data.original ? this.#trying.value.summaries : [];
+    const isCounted = known && tried.length === offers.length;
+    // An envelope that offers more than its deliveries leaves nothing to guess.
+    const guesses = offers.length > 1 ? [] : keys.filter((key, at) => at === 0 || !key.perDelivery);
+    const answers = guesses.slice(0, ANSWERS - offers.length);
+
     const inUse = keysOf(scene).map((name) => columnNamed(table, name));
-    const isChosen = ({ columns }: KeyCandidate): boolean =>
-      !scene.keyIsGuessed && columns.length === inUse.length && columns.every((column) => inUse.includes(column));
-    const choose = (key: KeyCandidate): void => store.update(withAdvice(store.scene, answerOf(key)));
-    const answer = (key: KeyCandidate): TemplateResult =>
-      html`<button aria-pressed=${isChosen(key)} @click=${() => choose(key)}>
-        <strong>${title(data, key)}</strong>
-        <span>${known ? effect(known, key, wholeRow) : "Counting…"}</span>
+    const isChosen = ({ keys }: Answer): boolean =>
+      !scene.keyIsGuessed && keys.length === inUse.length && keys.every((column) => inUse.includes(column));
+    const choose = (answer: Answer): void => store.update(withAdvice(store.scene, answer, advice));
+    const button = (answer: Answer, name: unknown, outcome: unknown = "Counting…"): TemplateResult =>
+      html`<button aria-pressed=${isChosen(answer)} @click=${() => choose(answer)}>
+        <strong>${name}</strong>
+        <span>${outcome}</span>
       </button>`;
+    const asOffer = (offer: Offer, at: number): TemplateResult =>
+      button(
+        offer.recipe,
+        html`${offer.name}, by ${codes(offer.recipe.keys)}`,
+        tried[at] && offerEffect(offer, tried[at]),
+      );
+    const asKey = (key: KeyCandidate): TemplateResult =>
+      button(answerOf(key), title(data, key), known && effect(known, key, wholeRow));
+
     const { trim, ignoreCase } = activeRecipes(scene)[0]?.match ?? {};
-    const { error } = this.#counting;
-    return html`<section class="card" aria-label="What is one record here?" aria-busy=${!known && !error}>
-      <h2>${known ? summary(known, wholeRow) : nothing} What is one record here?</h2>
-      <div class="answers">${answers.map(answer)}</div>
-      ${error ? inlineError(store, error, () => this.#counting.retry()) : nothing}
+    const failed = [this.#counting, this.#trying].find(({ error }) => error);
+    return html`<section class="card" aria-label="What is one record here?" aria-busy=${!isCounted && !failed}>
+      <h2>${isCounted ? summary(known, wholeRow, tried) : nothing} What is one record here?</h2>
+      <div class="answers">${offers.map(asOffer)}${answers.map(asKey)}</div>
+      ${failed?.error ? inlineError(store, failed.error, () => failed.retry()) : nothing}
       <p class="note">
         ${trim || ignoreCase ? "These counts compare keys as they are written." : scene.keyIsGuessed ? "Until you choose, only copies are removed." : nothing}
         You can also
-        ${answers.includes(wholeRow) ? nothing : html`take ${link("a whole row", () => choose(wholeRow))}, or`} pick any
-        columns in the settings.
+        ${answers.includes(wholeRow) ? nothing : html`take ${link("a whole row", () => choose(answerOf(wholeRow)))}, or`}
+        pick any columns in the settings.
       </p>
     </section>`;
   }

@@ -4,7 +4,7 @@ use crate::report::check::advice::{KeyAdvice, advise};
 
 impl Session {
     pub(super) async fn advise(&self, table: Id, exact: bool) -> Result<KeyAdvice> {
-        Ok(advise(&*self.get(table)?, exact).await)
+        advise(&self.get(table)?, exact).await
     }
 }
 

@@ -42,6 +42,7 @@ use crate::values::{Purpose, ValueOptions};
 pub use bind::TextRule;
 use datum::Datum;
 use mistake::{Flaw, Mistake};
+pub use spell::string;
 use syntax::Syntax;
 use tree::{Kind, Node};
 pub use types::Type;

@@ -130,6 +130,11 @@ impl Table {
         self.scope.as_ref().is_none_or(|scope| scope[row])
     }
 
+    /// None if there is no scope.
+    pub fn rows_in_scope(&self) -> Option<Vec<u32>> {
+        self.scope.as_ref().map(|scope| crate::work::rows_where(0..self.rows, |row| scope[row]))
+    }
+
     /// A column with nulls outside the scope.
     pub fn scoped_field(&self, column: usize) -> Field {
         let field = self.fields[column].clone();

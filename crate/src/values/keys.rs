@@ -40,6 +40,16 @@ impl Table {
         self.cache::<KeyCache>().get_or_make(spec.clone(), make).await
     }
 
+    /// As `key_ids`, but past the cache, which holds the user's keys.
+    #[cfg(feature = "full")]
+    pub async fn trial_key_ids(&self, spec: &KeySpec) -> Result<KeyIds> {
+        let ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;
+        Ok(match &self.scope {
+            Some(scope) => ids.within(scope).await,
+            None => ids,
+        })
+    }
+
     async fn all_key_ids(&self, spec: &KeySpec) -> Result<Rc<KeyIds>> {
         let make = async || {
             let mut ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;

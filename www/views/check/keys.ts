@@ -44,7 +44,7 @@ export class Keys extends Part {
       name: columnList(key.columns),
       remark: remarkOn(key),
       isInUse: key.columns.length === keys.length && key.columns.every((column) => keys.includes(column)),
-      change: withAdvice(scene, answerOf(key)),
+      change: withAdvice(scene, answerOf(key), value),
     });
     const asOrder = ({ column, ...counts }: ColumnCandidate): Line => ({
       ...counts,

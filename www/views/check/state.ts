@@ -12,9 +12,11 @@ export function checked({ shown, scene }: Store): Outcome | undefined {
   return shown?.outcomes[scene.check?.recipe ?? 0] ?? shown?.outcomes[0];
 }
 
-/** The key, the ordering and the stream are shared by the Scene's recipes. The rest goes to the one being checked. */
+/** The key, the expressions, the ordering and the stream are shared by the Scene's recipes. The rest is one recipe's. */
 export function withChange(scene: Scene, change: RecipeChange): Scene {
-  const { keys, businessKey, match, processedKeys, orderBy, stream, ...own } = change;
+  const { keys, businessKey, processedKeys, orderBy, stream, ...rest } = change;
+  const { match, computed, where, nullKeys, deleteWhen, ...own } = rest;
+  const shared = Object.entries({ match, computed, where, nullKeys, deleteWhen }).filter(([, value]) => value);
   const active = activeRecipes(scene);
   const current = active[scene.check?.recipe ?? 0] ? (scene.check?.recipe ?? 0) : 0;
   // Rather than make a second recipe of one strategy, go to the one that is there.
@@ -28,7 +30,7 @@ export function withChange(scene: Scene, change: RecipeChange): Scene {
   apply(withRecipe(next, target, { ...own, ...(orderBy && { orderBy }) }));
   if (orderBy) apply(withOrder(next, orderBy));
   if (stream) apply(withStream(next, { eventTime: stream.eventTime, delay: stream.delay }));
-  if (match) apply(withRecipes(next, () => ({ match })));
+  apply(withRecipes(next, () => Object.fromEntries(shared)));
   if (keys) apply(withRecipes(next, () => ({ keys, processedKeys })));
   if (businessKey) {
     apply(withRecipes(next, (recipe) => recipe.businessKey && { businessKey }));

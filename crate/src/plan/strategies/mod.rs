@@ -39,6 +39,17 @@ pub struct Strategy {
     pub(super) lower: fn(Bound) -> Result<Vec<Step>>,
 }
 
+#[cfg(feature = "full")]
+impl Strategy {
+    /// The kinds of step that it lowers to by default, with stand-ins for what it needs. Empty unless it is offered.
+    pub fn outline(&'static self, table: &std::rc::Rc<crate::table::Table>, is_stream: bool) -> Vec<Step> {
+        let is_offered = matches!(if is_stream { &self.form.stream } else { &self.form.batch }, form::Support::Offered);
+        let recipe = &Recipe { timeout: Some("1 hour".into()), ..Recipe::new(self, Vec::new()) };
+        let bound = Bound { recipe, table, processed: None, key: Default::default(), order: Vec::new() };
+        (self.lower)(bound).ok().filter(|_| is_offered).unwrap_or_default()
+    }
+}
+
 impl PartialEq for Strategy {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name

@@ -48,8 +48,8 @@ impl Evidence {
     }
 
     pub fn keys_in(&mut self, table: &Rc<Table>, keys: &Rc<KeyIds>, holds: impl Fn(usize) -> bool + 'static) -> RowSet {
-        let ids = keys.clone();
-        let holds = Box::new(move |row| holds(ids.of_row(row)));
+        let (ids, scoped) = (keys.clone(), table.clone());
+        let holds = Box::new(move |row| scoped.is_in_scope(row) && holds(ids.of_row(row)));
         self.add(Selection { table: table.clone(), grouping: Some(keys.clone()), holds })
     }
 

@@ -23,23 +23,32 @@ pub mod profile;
 pub mod rates;
 #[cfg(feature = "full")]
 mod repeats;
+#[cfg(feature = "full")]
+mod sql;
 
 use std::rc::Rc;
 
-use crate::table::Table;
 use crate::table::column::{ColumnRef, Picked};
 use crate::table::keys::KeyIds;
+use crate::table::{NO_ROW, Table};
 use crate::work::Slices;
 
 /// Key ids by position in `rows`. Trial keys go past the table's cache, which holds the user's.
 async fn ids_among(table: &Table, columns: &[usize], rows: &Rc<Vec<u32>>) -> KeyIds {
-    let cells: Vec<ColumnRef> =
-        columns.iter().map(|&column| Picked::of(table.fields[column].cells.clone(), rows)).collect();
+    let cells = Vec::from_iter(columns.iter().map(|&column| table.fields[column].cells.clone()));
+    ids_of_cells(table, cells, rows).await
+}
+
+/// As in the table's own key ids, a row outside its scope has a key to itself.
+async fn ids_of_cells(table: &Table, cells: Vec<ColumnRef>, rows: &Rc<Vec<u32>>) -> KeyIds {
+    let mut cells = Vec::from_iter(cells.into_iter().map(|cells| Picked::of(cells, rows)));
+    if rows.iter().any(|&row| !table.is_in_scope(row as usize)) {
+        cells.push(labels(rows.iter().map(|&row| if table.is_in_scope(row as usize) { NO_ROW } else { row })));
+    }
     KeyIds::of(&cells, rows.len()).await
 }
 
 /// A column that groups rows by a number that is worked out for each.
-#[cfg(feature = "full")]
 fn labels(by_row: impl Iterator<Item = u32>) -> ColumnRef {
     Rc::new(crate::values::Values::Integers { values: Rc::new(by_row.map(i64::from).collect()), scale: 0 })
 }

@@ -10,6 +10,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::advice::Guess;
+use super::advice::nesting::Nesting;
 use super::{best, key_names, names_of, share};
 use crate::error::Result;
 use crate::table::column::ColumnType;
@@ -208,7 +209,7 @@ impl<'a> Side<'a> {
     async fn of(table: &'a Table) -> Self {
         let can_join = |&column: &usize| !matches!(table.fields[column].kind, ColumnType::Boolean | ColumnType::Nested);
         let mut columns = Vec::new();
-        for column in table.own_columns().into_iter().filter(can_join).take(COLUMNS) {
+        for column in Nesting::of(table).parts(table, &|_| true).into_iter().filter(can_join).take(COLUMNS) {
             columns.push(Sampled::of(table, column));
             pause("Looking for matching columns", column, table.fields.len()).await;
         }

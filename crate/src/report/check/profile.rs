@@ -23,7 +23,7 @@ const SIZES: [u32; 8] = [1, 2, 3, 4, 5, 11, 101, 1001];
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Profile {
-    /// keys + exactCopies + versions = rows.
+    /// Those that are deduplicated: not filtered, or passed by for a null key. keys + exactCopies + versions = rows.
     pub rows: usize,
     pub keys: usize,
     /// Rows equal to an earlier row in every column.
@@ -95,20 +95,21 @@ impl Profile {
             rows: evidence.keys(keys, move |other| other == key),
         };
         let worst_keys = best(repeated, WORST_KEYS, |&key| keys.sizes[key]).into_iter().map(worst).collect();
+        let position = |row| if table.is_in_scope(row) { row as i64 } else { MISSING };
         let by_time = match times {
             Some((_, times)) => stretches(keys, |row| times[row], time::spell).await,
             None => Vec::new(),
         };
         Self {
-            rows: table.rows,
-            keys: keys.count(),
+            rows: table.rows - keys.outside,
+            keys: keys.distinct(),
             exact_copies: duplicates(keys) - versions,
             versions,
             repeated_keys: keys.repeated(),
             varying: varying.iter().map(named).collect(),
             key_sizes: key_sizes(keys, evidence),
             worst_keys,
-            by_position: stretches(keys, |row| row as i64, |row| row_number(row as usize)).await,
+            by_position: stretches(keys, position, |row| row_number(row as usize)).await,
             by_time,
             time_column: times.map(|(column, _)| table.fields[*column].name.clone()),
         }
@@ -126,6 +127,7 @@ fn key_sizes(keys: &Rc<KeyIds>, evidence: &mut Evidence) -> Vec<KeySize> {
         let (from, to, count) = &mut classes[SIZES.partition_point(|&least| least <= size) - 1];
         (*from, *to, *count) = (size.min(*from), size.max(*to), *count + 1);
     }
+    classes[0].2 -= keys.outside;
     let class = |(from, to, count)| {
         let ids = keys.clone();
         KeySize { from, to, keys: count, rows: evidence.keys(keys, move |key| (from..=to).contains(&ids.sizes[key])) }

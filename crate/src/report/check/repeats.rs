@@ -35,25 +35,25 @@ impl Repeats {
         Self { keys: keys.clone(), originals, variants }
     }
 
-    /// Columns with the count of keys in which they differ, the most first.
-    pub async fn varying(&self, table: &Table) -> Vec<(usize, usize)> {
-        let (groups, width) = (self.keys.groups().await, table.fields.len());
+    /// Those of `columns` that differ within a key, with the count of such keys, the most first.
+    pub async fn varying(&self, table: &Table, columns: &[usize]) -> Vec<(usize, usize)> {
+        let (groups, width) = (self.keys.groups().await, columns.len());
         // Rows come key by key, so a column is counted once for a key by noting the last key that it differed in.
         let (mut counts, mut last_firsts) = (vec![0; width], vec![NO_ROW; width]);
         let compare = |positions: &[u32]| {
             let pair = |row: u32| [row, self.first_of(row as usize) as u32];
             let pairs = gather(&groups.rows, positions).into_iter().map(pair);
             let versions = Vec::from_iter(pairs.filter(|&[row, first]| row != first && !self.is_copy(row as usize)));
-            for ((field, count), last_first) in table.fields.iter().zip(&mut counts).zip(&mut last_firsts) {
+            for ((&column, count), last_first) in columns.iter().zip(&mut counts).zip(&mut last_firsts) {
                 let open = &versions[versions.iter().take_while(|[_, first]| first == last_first).count()..];
-                for index in differing_pairs(&*field.cells, open) {
+                for index in differing_pairs(&*table.fields[column].cells, open) {
                     *count += usize::from(std::mem::replace(last_first, open[index][1]) != open[index][1]);
                 }
             }
         };
         Slices::new("Comparing versions", table.rows).costing(width / 4).for_each_block(compare).await;
-        let mut varying: Vec<_> = counts.into_iter().enumerate().collect();
-        varying.retain(|&(column, keys)| keys > 0 && table.fields[column].is_own());
+        let mut varying: Vec<_> = columns.iter().copied().zip(counts).collect();
+        varying.retain(|&(_, keys)| keys > 0);
         varying.sort_by_key(|&(_, keys)| std::cmp::Reverse(keys));
         varying
     }

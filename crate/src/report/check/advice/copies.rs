@@ -51,7 +51,7 @@ pub struct OwnId {
 
 impl OwnId {
     #[inline(never)]
-    fn is_set(&self, table: &Table, row: u32) -> bool {
+    pub fn is_set(&self, table: &Table, row: u32) -> bool {
         let is_set =
             |&id: &usize| table.fields[id].cells.text(row as usize).is_some_and(|it| !is_missing_marker(it.trim()));
         self.columns.iter().all(is_set)
@@ -218,7 +218,7 @@ fn confirm(
 }
 
 #[inline(never)]
-fn compare_repeats(sample: &Sample, columns: Vec<usize>, carriers: Vec<usize>) -> OwnId {
+pub fn compare_repeats(sample: &Sample, columns: Vec<usize>, carriers: Vec<usize>) -> OwnId {
     let is_content = |column: usize| !sample.columns[column].role.is_per_delivery() && !is_among(&carriers, column);
     let content = such_that(sample.columns.len(), &is_content);
     let [ids, records] = [&columns, &content].map(|columns| sample.distinct(columns).len());

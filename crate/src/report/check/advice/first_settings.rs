@@ -9,7 +9,7 @@ use super::delivery::time_at;
 use super::roles::Role;
 use super::sample::{Sample, SampledColumn};
 use super::shape::Shape;
-use super::{Guess, such_that};
+use super::{Guess, Offer, such_that};
 use crate::plan::recipe::{BatchCut, Direction, OrderTerm, Recipe, StreamOptions, WindowFunction};
 use crate::plan::strategies::{drop_duplicates, window, within_watermark};
 use crate::report::check::names_of;
@@ -86,8 +86,13 @@ pub fn largest_first(column: String) -> OrderTerm {
 }
 
 impl FirstSettings {
-    /// `safe` keeps any row of a key that removes only copies.
-    pub fn new(table: &Table, guess: &Guess, safe: Recipe, event: Vec<String>) -> Self {
+    /// `safe_key` removes only copies. `offer` is an envelope's first.
+    pub fn new(table: &Table, guess: &Guess, safe_key: &[String], offer: Option<&Offer>) -> Self {
+        let proved = offer.filter(|offer| offer.removes_only_copies);
+        let safe = proved.map_or_else(|| any_row(safe_key.to_vec()), |offer| offer.recipe.clone());
+        // An audit removes nothing, so it can go by an id that is not proved.
+        let event = offer.map(|it| &it.recipe).filter(|it| it.order_by.is_none() && it.computed == safe.computed);
+        let event = event.unwrap_or(&safe).keys.clone();
         let sample = &guess.sample;
         let name = |column: usize| table.fields[column].name.clone();
         let is_in_key = |column: usize| safe.keys.contains(&table.fields[column].name);
@@ -105,17 +110,14 @@ impl FirstSettings {
         let arrival = broker_time
             .or(first(&|_, it| it.role == Role::ArrivalTime))
             .or(first(&|column, it| it.shape.is_time() && Some(column) != event_time))
-            .or(event_time);
+            .or(event_time)
+            .unwrap_or(0);
         let batch = first(&|_, it| it.name.names_a_batch());
         let label = batch.or(first(&|_, it| it.name.has("batch") || it.role == Role::Added));
         let cuts = Cuts {
             rows: BatchCut { rows: Some(round_count(table.rows.div_ceil(BATCHES))), ..Default::default() },
             column: BatchCut { column: Some(name(label.unwrap_or(0))), ..Default::default() },
-            arrival_time: BatchCut {
-                arrival_time: Some(name(arrival.unwrap_or(0))),
-                every: Some(trigger_interval(table, sample, arrival.unwrap_or(0))),
-                ..Default::default()
-            },
+            arrival_time: by_arrival(name(arrival), sample, &|row| time_at(table, arrival, row)),
         };
         let batches = match (batch, broker_time) {
             (Some(_), _) => &cuts.column,
@@ -175,14 +177,15 @@ fn broker_time(sample: &Sample) -> Option<usize> {
     time.copied().filter(|_| sample.columns[partition].values > 1)
 }
 
-/// A round interval that cuts the sampled times into about `BATCHES`. A few stray times don't stretch it.
-fn trigger_interval(table: &Table, sample: &Sample, column: usize) -> String {
+/// With a round interval that cuts the sampled times into about `BATCHES`. A few stray times don't stretch it.
+pub fn by_arrival(column: String, sample: &Sample, time: &dyn Fn(u32) -> Option<i64>) -> BatchCut {
     let rows = sample.rows.iter().step_by(sample.rows.len() / 200 + 1);
-    let times = Vec::from_iter(rows.filter_map(|&row| time_at(table, column, row)));
+    let times = Vec::from_iter(rows.filter_map(|&row| time(row)));
     let times = crate::work::sorted_by(&times, |a, b| a.cmp(b));
     let strays = times.len() / 50;
     let span = times.get(strays).map_or(0, |early| times[times.len() - 1 - strays] - early);
-    interval::spell(interval::round_above(span / BATCHES as i64))
+    let every = interval::spell(interval::round_above(span / BATCHES as i64));
+    BatchCut { arrival_time: Some(column), every: Some(every), ..Default::default() }
 }
 
 /// To one significant digit, and at least 1.

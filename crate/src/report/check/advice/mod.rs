@@ -5,8 +5,10 @@
 mod candidates;
 mod copies;
 mod delivery;
+#[cfg_attr(not(feature = "full"), path = "envelopes/lean.rs")]
+mod envelopes;
 pub mod first_settings;
-mod nesting;
+pub mod nesting;
 pub mod roles;
 mod sample;
 pub mod shape;
@@ -18,6 +20,7 @@ use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
 use super::{best, duplicates, ids_among, key_names, names_of, repeating, share};
+use crate::error::Result;
 use crate::plan::recipe::Recipe;
 use crate::table::Table;
 use crate::table::block::differing_pairs;
@@ -26,6 +29,7 @@ use crate::work::{Slices, gather};
 use copies::OwnId;
 #[cfg(feature = "full")]
 pub use delivery::is_rounded;
+use envelopes::Envelopes;
 use first_settings::{FirstSettings, any_row, best_row, largest_first};
 use roles::Role;
 use sample::{Sample, SampledColumn};
@@ -44,7 +48,20 @@ pub struct KeyAdvice {
     /// Columns that could say which version of a record is the latest.
     pub order_by: Vec<ColumnCandidate>,
     pub event_time: Vec<ColumnCandidate>,
+    /// What one record is in a known envelope, such as a Kafka dump or a Debezium change log.
+    pub offers: Vec<Offer>,
     pub first_settings: FirstSettings,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Offer {
+    /// Such as "One event" or "Current state".
+    pub name: &'static str,
+    pub detail: String,
+    pub recipe: Recipe,
+    /// Proved on the whole table. Such an offer is the first, and the first settings are made from it.
+    pub removes_only_copies: bool,
 }
 
 #[skip_serializing_none]
@@ -89,6 +106,7 @@ pub struct ColumnCandidate {
 /// The advice as column numbers, before anything is counted.
 pub struct Guess {
     sample: Sample,
+    envelopes: Envelopes,
     own_id: Option<OwnId>,
     /// The likeliest first, whatever it would remove.
     pub keys: Vec<Vec<usize>>,
@@ -100,7 +118,8 @@ impl Guess {
     /// Takes a bounded time, whatever the table's size.
     pub async fn of(table: &Table) -> Self {
         let mut sample = Sample::of(table).await;
-        let own_id = copies::find_own_id(table, &mut sample);
+        let envelopes = Envelopes::find(table, &mut sample);
+        let own_id = envelopes.own_id(&sample).or_else(|| copies::find_own_id(table, &mut sample));
         let keys = candidates::likely_keys(&sample, own_id.as_ref(), table.own_columns()).await;
         let (mut order_by, mut event_time) =
             (fit_for(&sample, roles::as_ordering), fit_for(&sample, roles::as_event_time));
@@ -109,7 +128,7 @@ impl Guess {
         order_by.retain(|column| !is_in_key(column) || sample.columns[*column].role.is_version());
         order_by.truncate(LISTED_COLUMNS);
         event_time.truncate(LISTED_COLUMNS);
-        Self { sample, own_id, keys, order_by, event_time }
+        Self { sample, envelopes, own_id, keys, order_by, event_time }.knowing_its_log(table).await
     }
 
     /// The likeliest key as it would be on local time.
@@ -146,6 +165,21 @@ impl Guess {
         self.sample.nesting.parts(table, &|_| true)
     }
 
+    pub fn has_members(&self, column: usize) -> bool {
+        self.sample.nesting.has_members(column)
+    }
+
+    /// Whether `column` is one of `others`, or lies inside one.
+    pub fn is_covered(&self, column: usize, others: &[usize]) -> bool {
+        let sample = &self.sample;
+        std::iter::successors(Some(column), |&it| sample.nesting.parent(it)).any(|it| is_among(others, it))
+    }
+
+    /// Whether the row has the id that seems to name its event.
+    pub fn has_own_id(&self, table: &Table, row: usize) -> bool {
+        self.own_id.as_ref().is_some_and(|own| own.is_set(table, row as u32))
+    }
+
     /// What seems to name one event, however often it is delivered.
     pub fn own_id(&self) -> Option<&[usize]> {
         self.own_id.as_ref().map(|it| &*it.columns)
@@ -175,7 +209,7 @@ fn fit_for(sample: &Sample, fit: fn(&SampledColumn) -> f64) -> Vec<usize> {
     ranked(sample.columns.len(), usize::MAX, &|column| Some(fit(&sample.columns[column])).filter(|&fit| fit > 0.0))
 }
 
-pub async fn advise(table: &Table, exact: bool) -> KeyAdvice {
+pub async fn advise(table: &Rc<Table>, exact: bool) -> Result<KeyAdvice> {
     let guess = Guess::of(table).await;
     let safe = guess.safe_key(table).await;
     let rows = if exact { Rc::new((0..table.rows as u32).collect()) } else { guess.sample.rows.clone() };
@@ -232,8 +266,10 @@ pub async fn advise(table: &Table, exact: bool) -> KeyAdvice {
     let mut carriers = guess.parts(table);
     carriers.retain(|&it| guess.own_id.is_some() && is_carrier(it) && !is_among(&safe, it));
     let delivery_columns = names_of(table, &carriers);
-    let first_settings = FirstSettings::new(table, &guess, any_row(keys[0].columns.clone()), keys[0].columns.clone());
-    KeyAdvice { counted_rows: rows.len(), keys, delivery_columns, order_by, event_time, first_settings }
+    let offers = guess.offers(table, &keys).await?;
+    let mut first_settings = FirstSettings::new(table, &guess, &keys[0].columns, offers.first());
+    guess.complete(table, &mut first_settings);
+    Ok(KeyAdvice { counted_rows: rows.len(), keys, delivery_columns, order_by, event_time, offers, first_settings })
 }
 
 /// Of `columns`, those in which a row that is no copy differs from its key's first. The ids are by position in `rows`.

@@ -34,6 +34,10 @@ impl Nesting {
         Self { parents, has_members }
     }
 
+    pub fn parent(&self, column: usize) -> Option<usize> {
+        self.parents[column]
+    }
+
     pub fn has_members(&self, column: usize) -> bool {
         self.has_members[column]
     }

@@ -11,7 +11,7 @@ use crate::table::column::Nulls;
 use crate::table::keys::KeyIds;
 use crate::table::name::Name;
 use crate::table::{NO_ROW, Origin, Table};
-use crate::work::pause;
+use crate::work::{gather, pause};
 
 const ROWS: usize = 4096;
 const CELLS: usize = 80_000;
@@ -42,7 +42,11 @@ pub struct SampledColumn {
 impl Sample {
     pub async fn of(table: &Table) -> Self {
         let width = table.fields.len().min(COLUMNS);
-        let rows = Rc::new(pick_rows(table.rows, ROWS.min(CELLS / width.max(1))));
+        let wanted = ROWS.min(CELLS / width.max(1));
+        let rows = Rc::new(match table.rows_in_scope() {
+            Some(rows) => gather(&rows, &pick_rows(rows.len(), wanted)),
+            None => pick_rows(table.rows, wanted),
+        });
         let (nesting, mut columns) = (Nesting::of(table), Vec::new());
         for (column, field) in table.fields[..width].iter().enumerate() {
             let keys = match nesting.has_members(column) {

@@ -10,6 +10,7 @@ use crate::plan::recipe::{Direction, OrderTerm};
 use crate::plan::strategies;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, cell, contrast, values};
+use crate::report::check::sql;
 use crate::table::keys::{KeyIds, KeySpec};
 use crate::values::casts::CommonType;
 use crate::values::matching::match_keys;
@@ -46,7 +47,11 @@ async fn failed_casts(case: &Case<'_>, processed: &Processed, evidence: &mut Evi
 
 fn null_keys(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
     let (run, job) = (case.run.clone(), &case.run.job);
-    let passes = move |row: usize| !run.job.can_match(run.job.keys.of_row(row)) && run.verdicts.fates[row].is_kept();
+    let passes = move |row: usize| {
+        run.job.table.is_in_scope(row)
+            && !run.job.can_match(run.job.keys.of_row(row))
+            && run.verdicts.fates[row].is_kept()
+    };
     let row = (0..case.table.rows).find(|&row| passes(row))?;
     let n = (row..case.table.rows).filter(|&row| passes(row)).count();
     let text = format!(
@@ -56,15 +61,19 @@ fn null_keys(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
         values(case.table, &job.key_spec.columns, row),
     );
     let fix = RecipeChange { null_safe: Some(true), ..Default::default() }.labelled("Match null keys");
+    let is_set = |&column: &usize| format!("{} IS NOT NULL", sql::column(case.table, column));
+    let keyed = case.filtering(Vec::from_iter(job.key_spec.columns.iter().map(is_set)).join(" AND "));
+    let fixes =
+        [fix].into_iter().chain(case.has_named_key().then(|| keyed.labelled("Filter out the rows with no key")));
     let title = agreeing(n, "row", "with a null key passes on every run", "with a null key pass on every run");
-    Some(Finding::new(NullKeys, Severity::Warning, n, evidence.rows(passes)).saying(title, text).fixed_by([fix]))
+    Some(Finding::new(NullKeys, Severity::Warning, n, evidence.rows(passes)).saying(title, text).fixed_by(fixes))
 }
 
 /// Pairs of columns, outside the key, that both tables have and that say something about the record.
 fn shared_columns(case: &Case, processed: &Processed) -> Vec<(usize, usize)> {
     let key: hashbrown::HashSet<_> = case.run.job.key_spec.columns.iter().collect();
-    let content =
-        (0..case.table.fields.len()).filter(|it| !key.contains(it) && !case.guess.role(*it).is_per_delivery());
+    let is_content = |column: &usize| !key.contains(column) && !case.guess.role(*column).is_per_delivery();
+    let content = case.guess.leaves(case.table).into_iter().filter(is_content);
     content.filter_map(|column| Some((column, processed.table.column_named(case.name(column))?))).collect()
 }
 
@@ -138,8 +147,9 @@ async fn dropped_updates(case: &Case<'_>, evidence: &mut Evidence) -> Option<Fin
 async fn near_misses(case: &Case<'_>, processed: &Processed, evidence: &mut Evidence) -> Option<Finding> {
     let (job, own) = (&case.run.job, &case.run.job.key_spec.columns);
     let loose = loose_matches((case.table, own), &job.keys, (&processed.table, &processed.columns)).await;
-    let missed: Vec<bool> =
-        loose.iter().enumerate().map(|(key, row)| row.is_some() && job.processed_row(key).is_none()).collect();
+    let is_new =
+        |key: usize| job.processed_row(key).is_none() && job.table.is_in_scope(job.keys.first_rows[key] as usize);
+    let missed: Vec<bool> = loose.iter().enumerate().map(|(key, row)| row.is_some() && is_new(key)).collect();
     let key = missed.iter().position(|&missed| missed)?;
     let (n, row) = (missed.iter().filter(|&&missed| missed).count(), job.keys.first_rows[key] as usize);
     let text = format!(

@@ -26,7 +26,7 @@ pub struct CastColumn<'a> {
 
 impl<'a> CastColumn<'a> {
     pub async fn of(table: &'a Rc<Table>, keys: &'a Rc<KeyIds>, column: usize, to: Option<CommonType>) -> Option<Self> {
-        let field = &table.fields[column];
+        let field = table.scoped_field(column);
         let to = to.filter(|&to| to != CommonType::String && field.kind == ColumnType::Text)?;
         let (mut fails, mut failing_rows) = (vec![false; keys.count()], 0);
         let visit = |key: usize| {

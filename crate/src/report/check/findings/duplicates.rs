@@ -1,18 +1,37 @@
 //! Findings that describe the duplicates.
 
-use super::FindingKind::{Cluster, ExactCopies, Versions};
+use std::rc::Rc;
+
+use super::FindingKind::{Cluster, ExactCopies, Replays, Versions};
 use super::{Case, Finding, Severity};
+use crate::engine::verdicts::Fate;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, contrast, key_name, percent, values};
 use crate::report::check::profile::{Profile, Stretch};
+use crate::report::check::{ids_among, repeating};
 use crate::values::time;
 use crate::words::{count, counted, listed, row_number};
-use crate::work::Slices;
+use crate::work::{Slices, count_where, gather};
 
 /// Fewer duplicates than this may lie together by chance.
 const LEAST_CLUSTER: usize = 10;
 
 pub fn headline(case: &Case, profile: &Profile) -> String {
+    let mut headline = duplication(case, profile);
+    for (fate, noun, singular, plural) in [
+        (Fate::Deleted, "row", "is deleted", "are deleted"),
+        (Fate::Filtered, "other row", "is filtered out", "are filtered out"),
+        (Fate::Unkeyed, "other row", "has no key, and passes", "have no key, and pass"),
+    ] {
+        match count_where(&case.run.verdicts.fates, |other| other == fate) {
+            0 => {}
+            n => headline += &format!(" {}.", agreeing(n, noun, singular, plural)),
+        }
+    }
+    headline
+}
+
+fn duplication(case: &Case, profile: &Profile) -> String {
     let key = key_name(case.table, &case.run.job.business_spec.columns);
     let (copies, versions, rows) = (profile.exact_copies, profile.versions, profile.rows);
     let repeats = copies + versions;
@@ -32,9 +51,33 @@ fn exact_copies(n: usize) -> String {
 }
 
 pub async fn findings(case: &Case<'_>, profile: &Profile, evidence: &mut Evidence) -> Vec<Finding> {
-    let found =
-        [copies(case, profile, evidence), versions(case, profile, evidence), cluster(case, profile, evidence).await];
+    let found = [
+        copies(case, profile, evidence),
+        replays(case, evidence).await,
+        versions(case, profile, evidence),
+        cluster(case, profile, evidence).await,
+    ];
     found.into_iter().flatten().collect()
+}
+
+/// Among versions that differ, the rows that are only an event delivered again.
+async fn replays(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
+    let own_id = case.guess.own_id().filter(|_| !case.has_only_redeliveries())?;
+    let mut rows = repeating(&case.repeats.keys).await;
+    rows.retain(|&row| case.guess.has_own_id(case.table, row as usize));
+    let rows = Rc::new(rows);
+    let alike = ids_among(case.table, &case.content, &rows).await;
+    let again = gather(&rows, &alike.repeats);
+    let is_new = |&&at: &&u32| !case.repeats.is_copy(rows[at as usize] as usize);
+    let at = *alike.repeats.iter().find(is_new)? as usize;
+    let pair = [alike.first_rows[alike.of_row(at)] as usize, at].map(|at| rows[at] as usize);
+    let text = format!(
+        "{} Such rows are equal in all but how they were delivered, so they are no new versions.",
+        contrast(case.table, own_id, &case.guess.leaves(case.table), pair),
+    );
+    let (n, title) = (again.len(), agreeing(again.len(), "row", "is a replay", "are replays"));
+    let rows = evidence.rows(move |row| again.binary_search(&(row as u32)).is_ok());
+    Some(Finding::new(Replays, Severity::Note, n, rows).saying(title, text))
 }
 
 fn copies(case: &Case, profile: &Profile, evidence: &mut Evidence) -> Option<Finding> {
@@ -86,7 +129,7 @@ async fn cluster(case: &Case<'_>, profile: &Profile, evidence: &mut Evidence) ->
         (case.repeats.clone(), run.first()?.span[0], run.last()?.span[1], sums(run).0);
     // A run of duplicates rarely starts or ends where a stretch does.
     let is_duplicate =
-        |row: i64| (0..profile.rows as i64).contains(&row) && repeats.first_of(row as usize) != row as usize;
+        |row: i64| (0..case.table.rows as i64).contains(&row) && repeats.first_of(row as usize) != row as usize;
     for (edge, step) in [(&mut start, -1), (&mut end, 1)] {
         while times.is_none() && is_duplicate(*edge + step) {
             (*edge, n) = (*edge + step, n + 1);
@@ -103,9 +146,9 @@ async fn cluster(case: &Case<'_>, profile: &Profile, evidence: &mut Evidence) ->
             copies += usize::from(repeats.is_copy(row) || case.is_redelivery([first, row]));
         }
     };
-    Slices::new("Locating duplicates", profile.rows).costing(case.table.fields.len()).for_each(visit).await;
+    Slices::new("Locating duplicates", case.table.rows).costing(case.table.fields.len()).for_each(visit).await;
     let span = from..=to;
-    let size = (0..profile.rows).filter(|&row| span.contains(&place_of(row))).count();
+    let size = (0..case.table.rows).filter(|&row| case.table.is_in_scope(row) && span.contains(&place_of(row))).count();
     let (place, cause) = match time_column {
         None => (
             format!("in rows {} to {}", row_number(from as usize), row_number(to as usize)),

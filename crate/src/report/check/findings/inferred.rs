@@ -8,8 +8,7 @@ use crate::error::Result;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::inference::{Inferred, inferred_type};
 use crate::report::check::phrases::{names, values};
-use crate::report::check::{duplicates, labels};
-use crate::table::column::Picked;
+use crate::report::check::{duplicates, ids_of_cells, labels};
 use crate::table::keys::KeyIds;
 use crate::words::{counted, row_number};
 
@@ -37,8 +36,7 @@ impl Merges {
         if types.is_empty() {
             return Ok(None);
         }
-        let rows = Rc::new(job.keys.first_rows.clone());
-        let ids = KeyIds::of(&Vec::from_iter(cells.into_iter().map(|it| Picked::of(it, &rows))), rows.len()).await;
+        let ids = ids_of_cells(case.table, cells, &Rc::new(job.keys.first_rows.clone())).await;
         Ok((duplicates(&ids) > 0).then_some(Self { types, ids }))
     }
 

@@ -11,6 +11,7 @@ use crate::report::check::advice::roles::Role;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, contrast, key_name, names, percent};
 use crate::report::check::{duplicates, ids_among};
+use crate::table::Origin;
 use crate::table::keys::{KeyIds, KeySpec};
 use crate::values::interval::HOUR;
 use crate::values::{MISSING, time};
@@ -46,7 +47,7 @@ impl Case<'_> {
             }
         }
         let spec = KeySpec { columns: columns.to_vec(), ..job.key_spec.clone() };
-        Ok(Rc::new(KeyIds::of(&spec.cells(self.table).await?, self.table.rows).await))
+        Ok(Rc::new(self.table.trial_key_ids(&spec).await?))
     }
 
     /// Whether the advice lists this key, other than as the whole row.
@@ -90,21 +91,22 @@ async fn split_keys(coarse: &KeyIds, fine: &KeyIds, counts: impl Fn(usize) -> bo
 async fn too_wide(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<Finding>> {
     let (job, table, likeliest) = (&case.run.job, case.table, &case.guess.keys[0]);
     let own = &job.key_spec.columns;
+    let is_file_name = |&column: &usize| table.fields[column].origin == Origin::FileName;
     let (carried, rest): (Vec<usize>, Vec<usize>) =
-        own.iter().partition(|&&column| case.guess.role(column).is_per_delivery() && table.fields[column].is_own());
+        own.iter().partition(|&&column| case.guess.role(column).is_per_delivery() && !is_file_name(&column));
     let is_stated = job.business_spec.columns != *own;
     // Only an event's own id can show that one of our own answers is wrong.
     let is_chosen = case.is_offered(own) && (carried.is_empty() || case.guess.own_id().is_none() && !rest.is_empty());
     let narrower = match () {
         () if is_stated => &job.business_spec.columns,
-        () if own.iter().any(|&column| !table.fields[column].is_own()) => return Ok(None),
-        () if is_within(likeliest, &rest) || rest.is_empty() => likeliest,
+        () if own.iter().any(is_file_name) => return Ok(None),
+        () if likeliest.iter().all(|&it| case.guess.is_covered(it, &rest)) || rest.is_empty() => likeliest,
         () if !carried.is_empty() => &rest,
         () => return Ok(None),
     };
     let ids = case.try_key(narrower).await?;
     // What is left may be no key at all: a sensor without the time at which its reading came.
-    if narrower == &rest && narrower != likeliest && !is_stated && duplicates(&ids) * 3 > table.rows * 2 {
+    if narrower == &rest && narrower != likeliest && !is_stated && duplicates(&ids) * 3 > case.rows * 2 {
         return Ok(None);
     }
     // Rows that lack the narrower key don't share it, unless they are one record delivered again.
@@ -160,8 +162,12 @@ async fn too_narrow(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<F
     let is_part = is_within(own, wider) && !table.is_whole_row(wider);
     // One row for each thing is a choice, if an ordering or a column of versions says that its rows compete.
     let has_versions = case.varying.iter().any(|&(column, _)| case.guess.role(column).is_version());
-    let is_chosen = case.is_offered(own) && (has_versions || !job.ranking.terms.is_empty());
-    if !is_stated && (is_chosen || case.has_only_redeliveries() || !is_part && removed * 3 < table.rows) {
+    let is_ranked = !job.ranking.terms.is_empty();
+    // Whoever computes a key means to merge what it merges.
+    let is_chosen = case.is_offered(own) && (has_versions || is_ranked)
+        || is_ranked && case.guess.is_envelope()
+        || own.iter().any(|&column| case.is_computed(column));
+    if !is_stated && (is_chosen || case.has_only_redeliveries() || !is_part && removed * 3 < case.rows) {
         return Ok(None);
     }
     let ids = case.try_key(wider).await?;
@@ -170,18 +176,14 @@ async fn too_narrow(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<F
         return Ok(None);
     };
     // Ranking the rows of a key says that they are meant to compete.
-    let severity = if is_stated || job.ranking.terms.is_empty() && is_within(own, wider) {
-        Severity::Problem
-    } else {
-        Severity::Warning
-    };
+    let severity = if is_stated || !is_ranked && is_within(own, wider) { Severity::Problem } else { Severity::Warning };
     let title = format!("{} under this key", agreeing(merged, "row", "may be a record lost", "may be records lost"));
     let text = format!(
         "{} This key takes {} of the rows for duplicates; on {} it is {}.",
         contrast(table, own, wider, pair),
-        percent(removed, table.rows),
+        percent(removed, case.rows),
         key_name(table, wider),
-        percent(duplicates(&ids), table.rows),
+        percent(duplicates(&ids), case.rows),
     );
     let finding = Finding::new(NarrowKey, severity, merged, evidence.keys(&job.keys, move |key| split[key]));
     Ok(Some(finding.saying(title, text).fixed_by(case.rekey(wider))))
@@ -190,7 +192,7 @@ async fn too_narrow(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<F
 async fn idle_columns(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<Finding>> {
     let (job, table) = (&case.run.job, case.table);
     let own = &job.key_spec.columns;
-    if case.run.recipe.keys.len() < 2 || job.keys.count() < 2 {
+    if own.len() < 2 || !case.has_named_key() || job.keys.distinct() < 2 || case.guess.is_envelope() {
         return Ok(None);
     }
     // In a stream, the event time is in the key so that state can be evicted.
@@ -219,7 +221,7 @@ async fn idle_columns(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option
         "In this file, {} alone gives the same {}. Each extra column widens the shuffle and the state, and lets a \
          duplicate through on the day that it differs.",
         names(table, &needed),
-        counted(job.keys.count(), "key"),
+        counted(job.keys.distinct(), "key"),
     );
     let finding = Finding::new(IdleKeyColumns, Severity::Note, idle.len(), evidence.keys(&job.keys, |_| true));
     Ok(Some(finding.saying(title, text).fixed_by(case.rekey(&needed))))

@@ -2,10 +2,13 @@
 
 mod anti_join;
 pub(super) mod casts;
+mod deletes;
 mod duplicates;
+mod fixes;
 mod ids;
 mod inferred;
 mod key;
+mod normalising;
 mod rate;
 mod reloads;
 pub(super) mod spelling;
@@ -16,24 +19,20 @@ pub(super) mod timing;
 use std::rc::Rc;
 
 use serde::Serialize;
-use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
 use super::advice::Guess;
 use super::evidence::{Evidence, RowSet};
 use super::fit::{self, StrategyFit};
-use super::key_names;
-use super::phrases::key_name;
 use super::profile::Profile;
 use super::repeats::Repeats;
 use crate::engine::run::Run;
 use crate::engine::verdicts::LEAKED;
 use crate::error::Result;
-use crate::plan::recipe::{OrderTerm, StreamOptions, WindowFunction};
-use crate::plan::strategies::Strategy;
+use crate::plan::Step;
 use crate::table::Table;
-use crate::table::keys::KeyMatch;
 use crate::values::{ColumnValues, Purpose, is_missing_marker};
+pub use fixes::{Fix, RecipeChange};
 use timing::Disorder;
 
 #[derive(Debug, Serialize, TS)]
@@ -55,6 +54,7 @@ pub enum FindingKind {
     RoundedIds,
     ClockChange,
     NullKeys,
+    KeptDeletes,
     DeliveryId,
     NarrowKey,
     LostKeys,
@@ -77,6 +77,7 @@ pub enum FindingKind {
     UnexpectedRate,
     Unmatched,
     ExactCopies,
+    Replays,
     Versions,
     OutOfOrder,
     IdleKeyColumns,
@@ -104,33 +105,6 @@ pub struct Finding {
     pub fixes: Vec<Fix>,
 }
 
-#[derive(Debug, Serialize, TS)]
-pub struct Fix {
-    pub label: String,
-    pub change: RecipeChange,
-}
-
-/// Fields that replace the recipe's: `{ ...recipe, ...change }`.
-#[skip_serializing_none]
-#[derive(Debug, Clone, Default, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-#[ts(optional_fields)]
-pub struct RecipeChange {
-    pub strategy: Option<&'static Strategy>,
-    pub keys: Option<Vec<String>>,
-    pub business_key: Option<Vec<String>>,
-    #[serde(rename = "match")]
-    pub matching: Option<KeyMatch>,
-    pub function: Option<WindowFunction>,
-    pub order_by: Option<Vec<OrderTerm>>,
-    pub timeout: Option<String>,
-    pub processed_keys: Option<Vec<String>>,
-    pub null_safe: Option<bool>,
-    pub dedupe_new: Option<bool>,
-    pub retention: Option<String>,
-    pub stream: Option<StreamOptions>,
-}
-
 impl Finding {
     pub(super) fn new(kind: FindingKind, severity: Severity, count: usize, rows: RowSet) -> Self {
         Self { kind, severity, count: count as u64, title: String::new(), text: String::new(), rows, fixes: Vec::new() }
@@ -146,17 +120,15 @@ impl Finding {
     }
 }
 
-impl RecipeChange {
-    fn labelled(self, label: impl Into<String>) -> Fix {
-        Fix { label: label.into(), change: self }
-    }
-}
-
 /// One run, and what several findings need to know about it.
 pub(super) struct Case<'a> {
     pub run: &'a Rc<Run>,
     pub table: &'a Table,
+    /// How many of its rows are deduplicated: not filtered, or passed by for a null key.
+    pub rows: usize,
     pub guess: Guess,
+    /// What two deliveries of one record share.
+    content: Vec<usize>,
     /// By the business key.
     pub repeats: Rc<Repeats>,
     /// Columns with the count of business keys in which they differ, the most first.
@@ -174,8 +146,9 @@ pub async fn check(run: &Rc<Run>) -> Result<(CheckReport, Evidence)> {
     }
     let times = event_times(run, &guess).await?;
     let repeats = Rc::new(Repeats::of(table, &job.business).await);
-    let varying = repeats.varying(table).await;
-    let mut case = Case { run, table, guess, repeats, varying, times, disorder: None };
+    let (content, rows) = (guess.content(table), table.rows - job.keys.outside);
+    let varying = varying(table, &guess, &repeats).await;
+    let mut case = Case { run, table, rows, guess, content, repeats, varying, times, disorder: None };
     if let Some((_, times)) = &case.times {
         case.disorder = Disorder::of(&case, times).await;
     }
@@ -194,6 +167,7 @@ pub async fn check(run: &Rc<Run>) -> Result<(CheckReport, Evidence)> {
     findings.extend(ids::findings(&case, &mut evidence).await);
     findings.extend(reloads::finding(&case, &mut evidence).await);
     findings.extend(survivors::findings(&case, &mut evidence).await);
+    findings.extend(deletes::finding(&case, &mut evidence).await);
     findings.extend(spelling::findings(&case, &mut evidence).await?);
     findings.extend(anti_join::findings(&case, &mut evidence).await);
     findings.extend(text_order::finding(&case, &mut evidence).await?);
@@ -205,11 +179,21 @@ pub async fn check(run: &Rc<Run>) -> Result<(CheckReport, Evidence)> {
     Ok((CheckReport { headline, findings, profile, strategies }, evidence))
 }
 
+/// A parent is named only where none of its members accounts for the difference.
+async fn varying(table: &Table, guess: &Guess, repeats: &Repeats) -> Vec<(usize, usize)> {
+    let mut varying = repeats.varying(table, &guess.leaves(table)).await;
+    let mut parents = guess.parts(table);
+    parents.retain(|&it| guess.has_members(it) && !varying.iter().any(|&(leaf, _)| guess.is_covered(leaf, &[it])));
+    if !parents.is_empty() {
+        varying.extend(repeats.varying(table, &parents).await);
+    }
+    varying
+}
+
 async fn event_times(run: &Run, guess: &Guess) -> Result<Option<(usize, Rc<Vec<i64>>)>> {
-    let (table, stream) = (&run.job.table, run.recipe.stream.as_ref());
-    if let Some(name) = stream.and_then(|stream| stream.event_time.as_ref()) {
-        let column = table.find(name)?;
-        return Ok(run.timeline()?.stream.times.clone().map(|times| (column, times)));
+    let table = &run.job.table;
+    if let Some(time) = run.job.plan.stream.as_ref().and_then(|stream| stream.event_time) {
+        return Ok(run.timeline()?.stream.times.clone().map(|times| (time.column, times)));
     }
     for &column in &guess.event_time {
         if let Some(times) = instants(table, column).await {
@@ -256,30 +240,20 @@ impl Case<'_> {
 
     /// The columns in which two rows differ, apart from those that say how a row was delivered.
     fn differences(&self, pair: [usize; 2]) -> impl Iterator<Item = usize> {
-        (0..self.table.fields.len()).filter(move |&column| {
-            let is_content = self.table.fields[column].is_own() && !self.guess.role(column).is_per_delivery();
-            is_content && self.differ_in(column, pair)
-        })
+        let is_content = move |&column: &usize| !self.guess.role(column).is_per_delivery();
+        self.guess.leaves(self.table).into_iter().filter(is_content).filter(move |&it| self.differ_in(it, pair))
     }
 
     fn is_redelivery(&self, pair: [usize; 2]) -> bool {
-        self.differences(pair).next().is_none()
+        !self.content.iter().any(|&column| self.differ_in(column, pair))
     }
 
-    /// The fix that makes `columns` the key, unless the table of processed ids couldn't follow.
-    fn rekey(&self, columns: &[usize]) -> Option<Fix> {
-        let (job, keys) = (&self.run.job, key_names(self.table, columns));
-        let mut processed_keys = None;
-        if let Some(processed) = &job.processed {
-            let partner = |&column: &usize| match job.key_spec.columns.iter().position(|&own| own == column) {
-                Some(place) => Some(processed.columns[place]),
-                None => processed.table.find(self.name(column)).ok(),
-            };
-            let name = |column| partner(column).map(|partner| processed.table.fields[partner].name.clone());
-            processed_keys = Some(columns.iter().map(name).collect::<Option<_>>()?);
-        }
-        let business_key = self.run.recipe.business_key.as_ref().map(|_| keys.clone());
-        let change = RecipeChange { keys: Some(keys), business_key, processed_keys, ..Default::default() };
-        Some(change.labelled(format!("Use {} as the key", key_name(self.table, columns))))
+    /// Whether the user named the key's columns, as against taking every column. The steps are the same either way.
+    fn has_named_key(&self) -> bool {
+        !self.run.recipe.keys.is_empty()
+    }
+
+    fn is_computed(&self, wanted: usize) -> bool {
+        self.run.job.plan.steps.iter().any(|step| matches!(step, Step::Compute { column, .. } if *column == wanted))
     }
 }

@@ -61,23 +61,30 @@ fn may_be_fresh(guess: &Guess, column: usize) -> bool {
 
 /// What two loads of a row would share.
 fn content_but(table: &Table, guess: &Guess, id: usize) -> Vec<usize> {
-    table.own_columns().into_iter().filter(|&column| column != id && !guess.role(column).is_per_delivery()).collect()
+    guess.leaves(table).into_iter().filter(|&column| column != id && !guess.role(column).is_per_delivery()).collect()
 }
 
 /// The id that the job's key leaves out, if it leaves out nothing else and so undoes a second load.
 pub async fn id_left_out(job: &Job, guess: &Guess) -> Option<usize> {
     let (key, ids) = (&job.key_spec.columns, &job.keys);
-    let is_left_out = |column: &usize| !key.contains(column) && !guess.role(*column).is_per_delivery();
-    let [id] = Vec::from_iter(job.table.own_columns().into_iter().filter(is_left_out))[..] else { return None };
+    let is_left_out = |column: &usize| !guess.is_covered(*column, key) && !guess.role(*column).is_per_delivery();
+    let [id] = Vec::from_iter(guess.leaves(&job.table).into_iter().filter(is_left_out))[..] else { return None };
     if key.len() < 2 || !may_be_fresh(guess, id) {
         return None;
     }
-    let cause = Cause::of(guess, key, &gather(&ids.first_rows, &ids.ids), ids.count()).await?;
+    let cause = Cause::of(guess, key, &gather(&ids.first_rows, &ids.ids), ids.distinct()).await?;
     (cause != Cause::Unknown).then_some(id)
 }
 
 pub async fn finding(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
-    let ids = case.run.job.key_spec.columns.iter().copied().filter(|&column| may_be_fresh(&case.guess, column));
+    let ids = case
+        .run
+        .job
+        .key_spec
+        .columns
+        .iter()
+        .copied()
+        .filter(|&it| may_be_fresh(&case.guess, it) && !case.is_computed(it));
     for id in ids.take(TRIED_IDS) {
         if let Some(finding) = under_fresh(case, id, evidence).await {
             return Some(finding);
@@ -106,7 +113,7 @@ async fn under_fresh(case: &Case<'_>, id: usize, evidence: &mut Evidence) -> Opt
         }
     };
     Slices::new("Comparing ids", alike.repeats.len()).for_each(visit).await;
-    let (pair, cause) = (pair?, Cause::of(guess, &content, &originals, kept.len() - n).await?);
+    let (pair, cause) = (pair?, Cause::of(guess, &content, &originals, job.keys.distinct() - n).await?);
 
     let why = match cause {
         Cause::SecondLoad => "That looks like a file that was loaded twice, and numbered afresh.",

@@ -9,9 +9,9 @@ use super::{Case, Finding, Fix, RecipeChange, Severity};
 use crate::error::Result;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, values};
-use crate::report::check::repeating;
+use crate::report::check::{ids_of_cells, repeating};
 use crate::report::lookalikes::loosen;
-use crate::table::column::{ColumnRef, ColumnType, Picked, respelled};
+use crate::table::column::{ColumnRef, ColumnType, respelled};
 use crate::table::keys::{KeyIds, KeyMatch, KeySpec};
 use crate::table::{Field, Table};
 use crate::values::matching::match_keys;
@@ -43,10 +43,9 @@ pub async fn findings(case: &Case<'_>, evidence: &mut Evidence) -> Result<Vec<Fi
         table.fields[column].kind == ColumnType::Text && spec.event_time.is_none_or(|(time, _)| time != column)
     };
     let ids_of = async |rows: &Rc<Vec<u32>>, respell: Respell| {
-        let column = |(cells, &column): (&ColumnRef, &usize)| {
-            Picked::of(if is_text(column) { respell(cells) } else { cells.clone() }, rows)
-        };
-        KeyIds::of(&cells.iter().zip(&spec.columns).map(column).collect::<Vec<_>>(), rows.len()).await
+        let column =
+            |(cells, &column): (&ColumnRef, &usize)| if is_text(column) { respell(cells) } else { cells.clone() };
+        ids_of_cells(table, cells.iter().zip(&spec.columns).map(column).collect(), rows).await
     };
     // One pass over all the keys finds the few that have a lookalike at all.
     let loose = ids_of(&Rc::new(job.keys.first_rows.clone()), loosest).await;
@@ -87,8 +86,8 @@ pub async fn findings(case: &Case<'_>, evidence: &mut Evidence) -> Result<Vec<Fi
         let (fix, advice) = match kind {
             OuterSpaces => (Some(change.labelled("Trim the keys")), ""),
             LetterCase => (Some(change.labelled("Ignore case in keys")), ""),
-            UnicodeForm => (None, " They look alike but are different characters. Normalise them upstream."),
-            _ => (None, " If these are numbers, cast the column before deduplicating."),
+            UnicodeForm => (case.unicode_fix(&rows), " They look alike but are different characters."),
+            _ => (case.leading_zeros_fix(&rows), " If these are numbers, they are one key."),
         };
         let columns: Vec<usize> = spec.columns.iter().copied().filter(|&it| case.differ_in(it, [a, b])).collect();
         let outcome = merges.as_ref().and_then(|merges| merges.sentence(case, [a, b]));

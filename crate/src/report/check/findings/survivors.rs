@@ -1,6 +1,7 @@
 //! Findings about which row of a key comes out: any of several, one for all the null keys, or more than one.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::FindingKind::{ArbitrarySurvivors, LeakedRows, NullKeys};
@@ -11,7 +12,7 @@ use crate::plan::recipe::{Direction, OrderTerm, WindowFunction};
 use crate::plan::strategies;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, contrast, names};
-use crate::report::check::{best, ids_among};
+use crate::report::check::{best, ids_among, sql};
 use crate::table::column::ColumnType;
 use crate::values::{ColumnValues, Purpose, ValueType};
 use crate::words::{count, counted, row_number};
@@ -35,7 +36,8 @@ async fn null_keys(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
         let is_dropped = gave_way
             && !case.repeats.is_copy(row)
             && case.repeats.originals[other] as usize != row
-            && own.iter().any(|&column| case.is_blank(column, row));
+            && own.iter().any(|&column| case.is_blank(column, row))
+            && !(case.guess.has_own_id(table, row) && case.is_redelivery([other, row]));
         if is_dropped || case.came_again(row) && case.is_keyless(row) {
             collapsed[keys.of_row(row)] = true;
             *if is_dropped { &mut lost } else { &mut again } += 1;
@@ -48,7 +50,7 @@ async fn null_keys(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
     let blank: Vec<usize> = own.iter().copied().filter(|&column| case.is_blank(column, pair[0])).collect();
     let text = format!(
         "{} Spark groups missing keys like any other value, so they collapse into one row{}. Set the rows without {} \
-         aside before deduplicating, or use a key that they have.",
+         aside, or use a key that they have.",
         contrast(table, own, &[], pair),
         if again > 0 { " whenever they meet in state" } else { "" },
         names(table, &blank),
@@ -60,7 +62,18 @@ async fn null_keys(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
         _ => (Severity::Problem, lost, agreeing(lost, "row", "is dropped", "are dropped") + " for having no key"),
     };
     let finding = Finding::new(NullKeys, severity, n, evidence.keys(keys, move |key| collapsed[key]));
-    Some(finding.saying(title, text).fixed_by(fix))
+    Some(finding.saying(title, text).fixed_by(fix).fixed_by([setting_aside(case, &rows)]))
+}
+
+/// Lets the rows without a key pass untouched. The markers that `rows` have for a missing value become nulls first.
+fn setting_aside(case: &Case, rows: &[u32]) -> Fix {
+    let or_null = |column: usize| {
+        let blanks = rows.iter().map(|&row| row as usize).filter(|&row| case.is_blank(column, row));
+        let markers = BTreeSet::from_iter(blanks.filter_map(|row| case.table.fields[column].cells.text(row)));
+        let (name, list) = (sql::column(case.table, column), sql::strings(markers.iter().map(|text| &**text)));
+        (!markers.is_empty()).then(|| format!("CASE WHEN CAST({name} AS STRING) IN ({list}) THEN NULL ELSE {name} END"))
+    };
+    case.computing_keys("or_null", or_null).keeping_null_keys().labelled("Keep every row that has no key")
 }
 
 /// The column that best tells `rows` apart while it splits none of the other keys.
@@ -210,7 +223,8 @@ async fn arbitrary(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
 fn order_by(case: &Case, tie_break: &TieBreak) -> Fix {
     let recipe = &case.run.recipe;
     let terms = recipe.order_by.iter().flatten().cloned().chain([tie_break.term(case)]).collect();
-    let strategy = (!case.run.job.is_anti_join()).then_some(&strategies::window::STRATEGY);
+    let can_order = case.run.job.is_anti_join() || !case.run.job.ranking.terms.is_empty();
+    let strategy = (!can_order).then_some(&strategies::window::STRATEGY);
     let most = if tie_break.is_time { "latest" } else { "largest" };
     RecipeChange { strategy, order_by: Some(terms), ..Default::default() }
         .labelled(format!("Keep the {most} {}", case.name(tie_break.column)))

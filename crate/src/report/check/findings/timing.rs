@@ -136,7 +136,7 @@ fn out_of_order(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
         interval::spell(round_above(disorder.lateness.0)),
     );
     let arrive = if n == 1 { "arrives" } else { "arrive" };
-    let title = format!("{} ({}) {arrive} out of order", counted(n, "row"), percent(n, case.table.rows));
+    let title = format!("{} ({}) {arrive} out of order", counted(n, "row"), percent(n, case.rows));
     Some(Finding::new(OutOfOrder, Severity::Note, n, evidence.rows(move |row| behind[row])).saying(title, text))
 }
 
