@@ -55,6 +55,21 @@ test("every call finds a path that only a late row has", async () => {
   assert.equal(rates.periodCount, 2);
 });
 
+test("join advice pairs a path with a column", async () => {
+  const events = await open(new Blob([`id,note\n${Array.from({ length: 20 }, (_, at) => `e${at},x`).join("\n")}`]));
+  const [{ keys, rightKeys }] = (await (await topic(40)).adviseJoin(events)).pairings;
+  assert.deepEqual([keys, rightKeys], [["value.id"], ["id"]]);
+});
+
+test("a grid on a derived table takes the results of the stored one, and the other way round", async () => {
+  const table = await topic(4);
+  const derived = await table.derive({ computed: { upper: "upper(value.id)" } });
+  const recipe = { ...byId, where: "offset > 0", deleteWhen: "offset = 2" };
+  const rows = async (grid) => (await (await grid).window([0, 4], [0, 0])).map(({ row }) => row);
+  assert.deepEqual(await rows(derived.grid([await table.run(recipe)], { filter: "filtered" })), [0]);
+  assert.deepEqual(await rows(table.grid([await derived.run(recipe)], { filter: "deleted" })), [2]);
+});
+
 test("a misspelt path is an error that lists what is there", async () => {
   await assert.rejects((await topic(2)).run({ ...byId, keys: ["value.idd"] }), {
     code: "unknown-column",
@@ -68,7 +83,10 @@ test("the whole row, exports, edits and generated readers mean the stored column
   assert.equal(result.summary.kept, 2);
   assert.deepEqual(namesOf((await open(await result.export({ format: "csv", rows: "kept" }))).columns), ["n", "v"]);
   assert.deepEqual(namesOf((await table.edit([{ kind: "add" }])).columns), ["n", "v"]);
-  for (const language of ["pyspark", "sql"]) assert.doesNotMatch(await result.code(language), /v\.a/);
+  for (const language of ["pyspark", "sql"]) {
+    assert.doesNotMatch(await result.code(language), /v\.a/);
+    assert.doesNotMatch(await table.auditCode({ keys: [] }, language), /v\.a/);
+  }
 });
 
 test("faults change a path inside its stored column", async () => {
