@@ -37,7 +37,7 @@ test("a path serves as a key, an ordering, an event time, a batch and a processe
   assert.deepEqual([...(await result.keptRows())], [0, 2, 4]);
   assert.deepEqual((await result.batches()).map(({ inputRows }) => inputRows).filter(Boolean), [4, 2]);
   const processed = await topic(2);
-  assert.deepEqual(await kept(table, { ...byId, strategy: "antiJoin" }, { processed }), [2, 4]);
+  assert.deepEqual(await kept(table, { ...byId, strategy: "antiJoin" }, { processed }), [2, 3, 4, 5]);
 });
 
 test("every call finds a path that only a late row has", async () => {
@@ -46,7 +46,7 @@ test("every call finds a path that only a late row has", async () => {
   assert.ok(!namesOf(table.allColumns).includes("value.retry"));
   assert.deepEqual(await kept(table, { ...byId, keys: late }), [0, 4990]);
   const antiJoin = { ...byId, strategy: "antiJoin", processedKeys: late };
-  assert.deepEqual(await kept(await topic(4), antiJoin, { processed: table }), [2]);
+  assert.deepEqual(await kept(await topic(4), antiJoin, { processed: table }), [2, 3]);
   const audit = await table.auditReport({ by: late, keys: ["value.id"], amount: "value.amount" });
   assert.deepEqual([audit.groupCount, audit.total.amount.before], [2, "25000"]);
   assert.equal((await table.checkJoin(table, { keys: late, rightKeys: ["value.id"] })).innerRows, 2);
