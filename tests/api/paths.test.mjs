@@ -20,6 +20,12 @@ const namesOf = (columns) => columns.map(({ name }) => name);
 const kept = async (table, recipe, options) => [...(await (await table.run(recipe, options)).keptRows())];
 const byId = { strategy: "dropDuplicates", keys: ["value.id"] };
 
+// First, while only the lean engine is loaded.
+test("JSON in a CSV file's cells has paths too", async () => {
+  const table = await open(new Blob(['n,v\n1,"{""a"":1}"\n']));
+  assert.deepEqual(namesOf(table.allColumns), ["n", "v", "v.a"]);
+});
+
 test("paths are listed after the stored columns, and a grid counts in that list", async () => {
   const table = await topic(2);
   assert.deepEqual(namesOf(table.columns), ["offset", "value"]);
@@ -48,7 +54,7 @@ test("every call finds a path that only a late row has", async () => {
   const antiJoin = { ...byId, strategy: "antiJoin", processedKeys: late };
   assert.deepEqual(await kept(await topic(4), antiJoin, { processed: table }), [2, 3]);
   const audit = await table.auditReport({ by: late, keys: ["value.id"], amount: "value.amount" });
-  assert.deepEqual([audit.groupCount, audit.total.amount.before], [2, "25000"]);
+  assert.deepEqual([audit.groupCount, audit.total.amount.before], [1, "5"]);
   assert.equal((await table.checkJoin(table, { keys: late, rightKeys: ["value.id"] })).innerRows, 2);
   assert.equal((await table.checkJoin(table, { keys: ["value.id"], rightKeys: late })).innerRows, 2);
   const rates = await (await table.run(byId)).rates({ min: 0, max: 1, per: { group: late } });

@@ -1,8 +1,21 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertAccessible, button, file, press, rowsOf, setKeys, textOf, upload, useSite } from "./harness.mjs";
+import {
+  assertAccessible,
+  button,
+  file,
+  press,
+  rowsOf,
+  setKeys,
+  settled,
+  textOf,
+  upload,
+  useSite,
+} from "./harness.mjs";
+import { heard, useHosts } from "./hosts.mjs";
 
 const visit = useSite();
+const hosts = useHosts();
 const payloads = ['{"id":"a","user":{"plan":"pro"}}', '{"id":"a","user":{"plan":"free"}}', '{"id":', null];
 const dump = [...payloads.map((payload, offset) => JSON.stringify({ offset, payload })), "null"].join("\n");
 
@@ -40,4 +53,18 @@ test("a member's name stays out of the address, and is shown before a link with 
   assert.equal(new URL(page.url()).hash, "");
   await press(page, "Share");
   assert.match(await textOf(page.getByRole("dialog")), /holds these names from your files:.*"payload.user.plan"/);
+});
+
+test("an embed of a CSV file with JSON in it fetches the full engine only for a path", async (t) => {
+  const csv = 'n,v\n1,"{""id"":7}"\n2,"{""id"":7}"\n';
+  const embed = async (key) => {
+    const recipe = JSON.stringify({ strategy: "dropDuplicates", keys: [key] });
+    const element = `<dedup-playground recipe='${recipe}'><script type="text/csv">${csv}</script></dedup-playground>`;
+    const page = await hosts.visit(t, hosts.publish(element));
+    const [{ summary }] = await heard(page, "dedup-result");
+    await settled(page);
+    return [summary.kept, (await rowsOf(page))[0][2], hosts.requests.some(({ url }) => /full.*\.wasm$/.test(url))];
+  };
+  assert.deepEqual(await embed("n"), [2, '{"id":7}', false]);
+  assert.deepEqual(await embed("v.id"), [1, "7", true]);
 });

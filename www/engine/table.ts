@@ -8,7 +8,10 @@ import { Result } from "./result.js";
 import type * as Types from "./types.generated.js";
 import { Upload, type Input } from "./upload.js";
 
-export type OpenOptions = Types.ReadOptions & CallOptions;
+export interface OpenOptions extends Types.ReadOptions, CallOptions {
+  /** @internal With false, JSON in a CSV file's cells fetches no larger engine to list its paths. */
+  needsPaths?: boolean;
+}
 export interface RunOptions extends CallOptions {
   /** For an anti-join: the table of ids that were already processed. */
   processed?: Table;
@@ -25,14 +28,14 @@ const SMALL_BYTES = 8 << 20;
 
 /** Opens a file, or several as one table. The format is known from the content. */
 export async function open(input: Input | Input[], given?: OpenOptions): Promise<Table> {
-  const { signal, onProgress, ...rest } = checked(given);
+  const { signal, onProgress, needsPaths = true, ...rest } = checked(given);
   const read = plainCopy(rest);
   const uploads = Array.isArray(input)
     ? input.map((file, index) => new Upload(file, `file ${index + 1}`))
     : [new Upload(input, "")];
   const make: Make<Types.TableInfo> = async (connection, id, options) => {
     for (const upload of uploads) await upload.send(connection, id, read, options);
-    return connection.call("open", [id, read], options);
+    return connection.call("open", [id, read, needsPaths], options);
   };
   const bytes = uploads.reduce((sum, upload) => sum + upload.size, 0);
   const table = new Table(...(await Handle.create(make, [], { signal, onProgress }, bytes)));

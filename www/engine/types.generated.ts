@@ -2,7 +2,7 @@
 
 export interface Calls {
   close(id: number): null;
-  open(table: number, options: ReadOptions): TableInfo;
+  open(table: number, options: ReadOptions, needs_paths: boolean): TableInfo;
   edit(edited: number, table: number, changes: Array<Change>): TableInfo;
   derive(derived: number, table: number, settings: Derivation): TableInfo;
   preview(table: number, expression: string, options: PreviewOptions): Preview;

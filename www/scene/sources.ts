@@ -23,11 +23,11 @@ export interface Data {
   close(): Promise<void>;
 }
 
-export async function openSource(source: Source, pool: Pool, lease: Lease): Promise<Data> {
+export async function openSource(source: Source, pool: Pool, lease: Lease, needsPaths = true): Promise<Data> {
   const { changes = [] } = source;
   const key = [source.files ?? source.text ?? source.url, source.name, JSON.stringify(source.read ?? {})];
   const read = await pool.get(lease, key, async (options) =>
-    withGuesses(await open(await inputOf(source, options), { ...source.read, ...options })),
+    withGuesses(await open(await inputOf(source, options), { ...source.read, ...options, needsPaths })),
   );
   if (changes.length === 0) return read;
   return pool.get(lease, [read, changes], async (options) =>

@@ -6,7 +6,7 @@ import { derive, lackingColumns } from "./expressions.js";
 import { chosenSettings, fitPairing, fitToData, partnersIn, renaming, withFittingExpressions } from "./fit.js";
 import { Lease, Pool } from "./pool.js";
 import { activeRecipes, contentOf, partsChanged, withoutUnused, type Scene, type SourceName } from "./scene.js";
-import { leadingRecipe, sharedBy } from "./settings.js";
+import { columnsNamed, leadingRecipe, sharedBy } from "./settings.js";
 import { openSource, type Data } from "./sources.js";
 import { readsProcessed } from "./strategies.js";
 import { lacksDelay, withDelay, withFirstSettings } from "./suggest.js";
@@ -197,7 +197,10 @@ export class Store extends EventTarget {
 
   /** Opens the data, gives the Scene the settings that it needs for it, and adds their computed columns. */
   async #openData(fit: boolean, lease: Lease): Promise<Data> {
-    const stored = await openSource(this.scene.data, this.#pool, lease);
+    const { recipes, keyIsGuessed } = this.scene;
+    // An embed whose author chose flat columns keeps to the lean engine.
+    const isFlat = recipes.length > 0 && !recipes.flatMap(columnsNamed).some((name) => name.includes("."));
+    const stored = await openSource(this.scene.data, this.#pool, lease, fit || keyIsGuessed === true || !isFlat);
     const derived = (scene: Scene): Promise<Data> => derive(stored, leadingRecipe(scene), this.#pool, lease);
     const lacking = fit ? await lackingColumns(stored.table, chosenSettings(this.scene).recipes) : undefined;
     const data = await derived(lacking ? withFittingExpressions(this.scene, lacking) : this.scene);

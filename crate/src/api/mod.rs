@@ -123,7 +123,7 @@ macro_rules! calls {
 calls! {
     "close" => close(id: Id) -> ();
 
-    "open" => open(table: Id, options: ReadOptions) -> TableInfo;
+    "open" => open(table: Id, options: ReadOptions, needs_paths: bool) -> TableInfo;
     "edit" => edit(edited: Id, table: Id, changes: Vec<Change>) -> TableInfo;
     #[cfg(feature = "full")]
     "derive" => derive(derived: Id, table: Id, settings: crate::plan::computed::Derivation) -> TableInfo;

@@ -67,8 +67,14 @@ impl Session {
         paths::reach(&self.get(id)?, names).await
     }
 
-    pub(super) async fn open(&self, id: Id, options: ReadOptions) -> Result<TableInfo> {
-        Ok(self.put_stored(id, read::read(self.take_files(id), &options).await?).await)
+    #[cfg_attr(feature = "full", expect(unused_variables))]
+    pub(super) async fn open(&self, id: Id, options: ReadOptions, needs_paths: bool) -> Result<TableInfo> {
+        let table = read::read(self.take_files(id), &options).await?;
+        #[cfg(not(feature = "full"))]
+        if needs_paths && paths::may_have_any(&table) {
+            return Err(crate::error::Error::needs_full_engine());
+        }
+        Ok(self.put_stored(id, table).await)
     }
 
     pub(super) async fn edit(&self, id: Id, table: Id, changes: Vec<Change>) -> Result<TableInfo> {

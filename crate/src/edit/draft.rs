@@ -5,8 +5,10 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use crate::error::{CallError, Error, Result};
-use crate::read::{json, paths};
+use crate::error::{CallError, Result};
+#[cfg(feature = "full")]
+use crate::read::json;
+use crate::read::paths;
 use crate::table::column::{Column, ColumnRef, ColumnType, Value};
 use crate::table::{Field, NO_ROW, Origin, Table};
 use crate::values::{ValueFormat, time};
@@ -26,12 +28,6 @@ pub struct Draft {
     overrides: HashMap<usize, Overrides>,
 }
 
-/// Only the full build changes a path.
-pub async fn with_paths(table: &Rc<Table>, names: &[String]) -> Result<Rc<Table>> {
-    let reached = paths::reach(table, names).await?;
-    if cfg!(feature = "full") || Rc::ptr_eq(&reached, table) { Ok(reached) } else { Err(Error::needs_full_engine()) }
-}
-
 impl Draft {
     pub fn new(base: Rc<Table>) -> Self {
         let rows: Vec<u32> = (0..base.rows as u32).collect();
@@ -39,7 +35,7 @@ impl Draft {
     }
 
     pub async fn find(&mut self, names: &[String]) -> Result<Vec<usize>> {
-        self.base = with_paths(&self.base, names).await?;
+        self.base = paths::reach(&self.base, names).await?;
         self.base.find_all(names)
     }
 
@@ -125,6 +121,7 @@ struct Drafted {
     rows: Rc<Vec<(Record, u32)>>,
     overrides: Overrides,
     /// Whether the base is JSON numbers or booleans, so that a changed cell is one too if it can be.
+    #[cfg_attr(not(feature = "full"), expect(dead_code))]
     has_literals: bool,
 }
 
@@ -145,6 +142,7 @@ impl Column for Drafted {
         }
     }
 
+    #[cfg(feature = "full")]
     fn written_as(&self, row: usize) -> ColumnType {
         let (record, origin) = self.rows[row];
         match self.overrides.get(&record) {

@@ -11,9 +11,10 @@ use ts_rs::TS;
 
 use crate::error::Result;
 use crate::read::limits::check_shape;
+use crate::read::paths::reach;
 use crate::table::Table;
 use crate::values::ValueFormat;
-use draft::{Draft, with_paths};
+use draft::Draft;
 pub use faults::Fault;
 
 /// Rows count from 0, in the table as the changes before have left it.
@@ -78,7 +79,7 @@ pub async fn apply(table: Rc<Table>, changes: &[Change]) -> Result<Table> {
                 draft.order.insert(*to, record);
             }
             Change::Fault(fault) => {
-                draft = faults::inject(with_paths(&Rc::new(draft.finish()), &fault.names()).await?, fault).await?;
+                draft = faults::inject(reach(&Rc::new(draft.finish()), &fault.names()).await?, fault).await?;
             }
         }
         check_shape(draft.order.len(), 0)?;

@@ -3,6 +3,7 @@
 pub mod cell;
 #[cfg(feature = "full")]
 mod file;
+#[cfg(feature = "full")]
 pub mod objects;
 #[cfg(feature = "full")]
 mod parts;

@@ -4,13 +4,11 @@ use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+use super::sample::BLOCK_ROWS;
 use crate::read::json::cell::{JsonColumn, Objects};
 use crate::read::json::objects::{Located, Names};
 use crate::table::column::ColumnRef;
 use crate::work::Slices;
-
-/// Few, because a grid or a sample reads rows here and there.
-pub const BLOCK_ROWS: usize = 16;
 
 pub struct CellObjects {
     cells: ColumnRef,
