@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::functions::{self, Function, Operands};
 use super::mistake::{Checked, Mistake};
-use super::syntax::{Place, Syntax, Term, dotted};
+use super::syntax::{Literal, Place, Syntax, Term, dotted};
 use super::tree::{Kind, Node};
 use super::types::Type;
 use super::{Expr, cast, columns, reading};
@@ -85,16 +85,23 @@ impl<'a> Binder<'a> {
             if length < parts.len() && !is_computed && !matches!(node.data_type, Type::Map(_) | Type::Array(_)) {
                 break;
             }
-            let member = |node: Rc<Node>, name: &String| functions::named("[]").apply(vec![node, Node::text(name)]);
-            let members = &parts[length..];
-            if let (Type::String, TextRule::AsOrdering(_), [_, ..]) = (&node.data_type, self.rule, members) {
-                let path = String::from_iter(members.iter().map(|name| format!("['{name}']")));
-                let arguments = vec![node, Node::text(&format!("${path}"))];
-                return self.placed(functions::named("get_json_object").apply(arguments), at);
-            }
-            return self.placed(members.iter().try_fold(node, member), at);
+            let member = |node, name: &String| self.subscript(node, Node::text(name));
+            return self.placed(parts[length..].iter().try_fold(node, member), at);
         }
         Err(self.table.find(&dotted(parts)).expect_err("no column has this name").in_span(at.span_in(self.text)))
+    }
+
+    /// In a recipe, text that is not known to hold JSON gives its members as text.
+    fn subscript(&self, of: Rc<Node>, key: Rc<Node>) -> Checked<Rc<Node>> {
+        let step = match &key.kind {
+            _ if of.data_type != Type::String || matches!(self.rule, TextRule::AsSpark) => None,
+            Kind::Literal(Literal::Text(name)) if !name.contains(['\'', '?']) => Some(format!("$['{name}']")),
+            _ => None,
+        };
+        match step {
+            Some(path) => functions::named("get_json_object").apply(vec![of, Node::text(&path)]),
+            None => functions::named("[]").apply(vec![of, key]),
+        }
     }
 
     async fn column(&mut self, column: usize) -> Rc<Node> {
@@ -118,7 +125,18 @@ impl<'a> Binder<'a> {
                     arguments[0] = nested;
                 }
             }
+            (Operands::Named, _) => {
+                let name = |place: usize| match &syntax[place].term {
+                    Term::Name(parts) => parts[parts.len() - 1].clone(),
+                    _ => format!("col{}", place + 1),
+                };
+                let named = arguments.into_iter().enumerate().flat_map(|(place, node)| [Node::text(&name(place)), node]);
+                arguments = named.collect();
+            }
             _ => {}
+        }
+        if let ("[]", [of, key]) = (function.name(), &arguments[..]) {
+            return self.placed(self.subscript(of.clone(), key.clone()), at);
         }
         self.placed(function.apply(arguments), at)
     }

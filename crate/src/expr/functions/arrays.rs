@@ -1,16 +1,16 @@
 //! Arrays, structs and maps.
 
-use std::rc::Rc;
+
 
 use super::Function;
-use super::Operands::Nested;
+use super::Operands::{Named, Nested};
 use super::call::{Bound, Call, or_null};
 use super::text::{TEXT, between, count};
 use crate::expr::cast;
 use crate::expr::datum::Datum::{self, Bool, Null};
 use crate::expr::datum::{Outcome, Row};
 use crate::expr::mistake::{Checked, Flaw, Mistake, Problem};
-use crate::expr::tree::{Node, Sees};
+use crate::expr::tree::Sees;
 use crate::expr::types::Type::{self, Boolean, Int};
 use crate::work::sorted_by;
 
@@ -44,12 +44,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "struct(value, …)",
         "A struct of these, which orders by the first, then by the next.",
-        |mut call| {
-            let named = |(place, node): (usize, &Rc<Node>)| [Node::text(&format!("col{}", place + 1)), node.clone()];
-            call.arguments = call.arguments.iter().enumerate().flat_map(named).collect();
-            super::named("named_struct").apply(call.arguments)
-        },
-    ),
+        |call| super::named("named_struct").apply(call.arguments)).on(Named),
     Function::new("named_struct(name, value, …)", "A struct with these members.", named_struct),
     Function::new(
         "array_contains(array, value)",

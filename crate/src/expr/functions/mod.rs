@@ -4,6 +4,7 @@ mod arithmetic;
 mod arrays;
 mod calendar;
 mod call;
+mod conversions;
 mod dates;
 mod hashes;
 mod java_regex;
@@ -29,7 +30,8 @@ pub struct Family {
 
 pub const FAMILIES: &[Family] = &[
     Family { name: "Conditions and nulls", functions: logic::FUNCTIONS },
-    Family { name: "Arithmetic", functions: arithmetic::FUNCTIONS },
+    Family { name: "Casts", functions: conversions::FUNCTIONS },
+Family { name: "Arithmetic", functions: arithmetic::FUNCTIONS },
     Family { name: "Signs and rounding", functions: math::FUNCTIONS },
     Family { name: "Text", functions: text::FUNCTIONS },
     Family { name: "Patterns", functions: patterns::FUNCTIONS },
@@ -53,13 +55,16 @@ pub struct Function {
     bind: Bind,
 }
 
-/// Where a recipe reads a column of text as something else.
+/// What the binder does to the arguments first.
 #[derive(Clone, Copy)]
 pub(super) enum Operands {
     Plain,
+    /// In a recipe, text among them is read as the numbers or times beside it.
     Compared,
-    /// The first is an array, a map or a struct.
+    /// In a recipe, a first one that holds JSON is parsed.
     Nested,
+    /// Each gets a name before it: its own, or one for its place.
+    Named,
 }
 
 impl Function {

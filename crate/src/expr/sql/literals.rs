@@ -68,12 +68,22 @@ pub fn interval_unit(word: &str) -> Option<(Unit, i64)> {
     }
 }
 
+/// `1 02:03` from `day` to `minute`, as `1 day 02 hour 03 minute`.
+fn worded(fields: &str, from: &str, to: &str) -> Option<String> {
+    let (sign, fields) = fields.strip_prefix('-').map_or(("", fields), |fields| ("-", fields));
+    let units = Unit::ALL.get(Unit::named(from)? as usize..=Unit::named(to)? as usize)?;
+    let fields = Vec::from_iter(fields.split([' ', ':', '-']));
+    let words = fields.iter().zip(units).map(|(field, unit)| format!("{sign}{field} {} ", unit.name()));
+    (fields.len() == units.len()).then(|| words.collect())
+}
+
 /// Amounts and their units, such as `1 hour 30 minutes`.
 pub fn interval(text: &str) -> Checked<Term> {
     let text = text.to_lowercase().replace("- ", "-").replace("+ ", "");
     let words = Vec::from_iter(text.split_whitespace().skip_while(|word| *word == "interval"));
-    if words.contains(&"to") {
-        return Err(Mistake::unsupported("An interval with TO, unlike one such as 1 hour 30 minutes,"));
+    if let [_, .., from, "to", to] = words[..] {
+        let fields = text.rsplit_once(from).map_or("", |(fields, _)| fields.trim());
+        return interval(&worded(fields, from, to).ok_or_else(|| Mistake::bad_literal(&text, "an interval"))?);
     }
     let part = |pair: &[&str]| {
         let (unit, size) = interval_unit(pair.get(1)?)?;

@@ -43,6 +43,33 @@ fn negated(syntax: Syntax, is_negated: bool) -> Syntax {
     if is_negated { operator("not", vec![syntax]) } else { syntax }
 }
 
+/// The patterns of `LIKE ANY (…)` or `LIKE ALL (…)`, which sqlparser takes for a call, and what joins their tests.
+fn quantified(pattern: &Expr, is_any: bool) -> (&'static str, Vec<&Expr>) {
+    match pattern {
+        Expr::Tuple(patterns) if is_any && !patterns.is_empty() => ("or", patterns.iter().collect()),
+        Expr::Function(call) if call.name.to_string().eq_ignore_ascii_case("all") => {
+            ("and", plain_arguments(call).filter(|all| !all.is_empty()).unwrap_or(vec![pattern]))
+        }
+        _ => ("or", vec![pattern]),
+    }
+}
+
+/// `None` for a call with `*`, names, DISTINCT or other clauses.
+fn plain_arguments(function: &ast::Function) -> Option<Vec<&Expr>> {
+    let list = match &function.args {
+        ast::FunctionArguments::None => return Some(Vec::new()),
+        ast::FunctionArguments::List(list) => list,
+        ast::FunctionArguments::Subquery(_) => return None,
+    };
+    let is_plain = list.duplicate_treatment.is_none() && list.clauses.is_empty();
+    let has_more = !function.within_group.is_empty() || function.null_treatment.is_some() || function.filter.is_some();
+    let arguments = list.args.iter().map(|argument| match argument {
+        ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Expr(expr)) => Some(expr),
+        _ => None,
+    });
+    arguments.collect::<Option<_>>().filter(|_| is_plain && !has_more)
+}
+
 /// `a.b` and `a['b']` are one path, where `a` is a name.
 fn member(mut of: Syntax, key: Syntax) -> Syntax {
     match (&mut of.term, key.term) {
@@ -132,10 +159,16 @@ impl Lowering {
                 let bounds = [operator(">=", self.all([&**expr, low])?), operator("<=", self.all([&**expr, high])?)];
                 (operator("and", bounds.into()), *negated)
             }
-            Expr::Like { negated, any: false, expr: text, pattern, escape_char }
-            | Expr::ILike { negated, any: false, expr: text, pattern, escape_char } => {
+            Expr::Like { negated, any, expr: text, pattern, escape_char }
+            | Expr::ILike { negated, any, expr: text, pattern, escape_char } => {
                 let name = if matches!(expr, Expr::Like { .. }) { "like" } else { "ilike" };
-                (call(name, self.all([&**text, pattern].into_iter().chain(escape_char.as_deref()))?), *negated)
+                let (junction, patterns) = quantified(pattern, *any);
+                let mut tests = Vec::new();
+                for pattern in patterns {
+                    let test = call(name, self.all([&**text, pattern].into_iter().chain(escape_char.as_deref()))?);
+                    tests.push(self::negated(test, *negated));
+                }
+                (if tests.len() == 1 { tests.remove(0) } else { operator(junction, tests) }, false)
             }
             Expr::RLike { negated, expr, pattern, .. } => (call("rlike", self.all([&**expr, pattern])?), *negated),
             _ => (self.worded_call(expr)?, false),
@@ -281,26 +314,11 @@ impl Lowering {
             self.mark(name.span);
         }
         let (at, name) = (self.at, function.name.to_string().to_lowercase());
-        let arguments = match &function.args {
-            _ if function.over.is_some() => return Err(Mistake::unsupported("A window function")),
-            ast::FunctionArguments::None => &[][..],
-            ast::FunctionArguments::List(list)
-                if list.duplicate_treatment.is_none()
-                    && list.clauses.is_empty()
-                    && function.within_group.is_empty()
-                    && function.null_treatment.is_none() =>
-            {
-                &list.args
-            }
-            _ => return Err(Mistake::unsupported(format!("This form of {name}"))),
-        };
-        let mut lowered = Vec::new();
-        for argument in arguments {
-            let ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Expr(expr)) = argument else {
-                return Err(Mistake::unsupported(format!("The argument {}", quoted(&argument.to_string()))));
-            };
-            lowered.push(self.syntax(expr)?);
+        if function.over.is_some() {
+            return Err(Mistake::unsupported("A window function"));
         }
+        let arguments = plain_arguments(function).ok_or_else(|| Mistake::unsupported(quoted(&function.to_string())))?;
+        let mut lowered = self.all(arguments)?;
         // A unit comes as a bare word, and gives dateadd and datediff another meaning.
         let worded = match &*name {
             "timestampadd" | "dateadd" | "date_add" => Some("timestampadd"),
