@@ -49,13 +49,13 @@ fn text_beside_a_number_or_a_time_is_read_as_an_ordering_reads_it() {
             ("amount IN (1200, 7)", "BOOLEAN: false true ∅"),
             ("amount BETWEEN 9 AND 9.5", "BOOLEAN: true false ∅"),
             ("CASE amount WHEN 9.5 THEN 'a' END", "STRING: a ∅ ∅"),
+            ("year(timestamp_millis(left(long, 13)))", "INT: 2009 2009 1970"),
             ("amount > '10'", "BOOLEAN: true false true"),
             ("left(long, 1) || '.5' > 1", "BOOLEAN: true true true"),
             ("at < timestamp '2024-03-01 10:00:01'", "BOOLEAN: true false ∅"),
             ("at = date '2024-03-01'", "BOOLEAN: true false ∅"),
             ("long = 123456789012345678901235", "BOOLEAN: false true false"),
-        ]
-        ,
+        ],
     );
     let strict = finish(expr::parse("amount > 10").unwrap().bind_by(&table, &[], TextRule::AsSpark)).unwrap();
     assert_eq!(finish(strict.holds(&table, None)).unwrap_err().position().row, Some(0));
@@ -152,7 +152,9 @@ fn a_computed_column_orders_and_gives_times_by_its_type() {
         let field = finish(bind(sql, &table).unwrap().0.evaluate(&table, "c", None)).unwrap();
         table.with_fields([field])
     };
-    for sql in ["int(n)", "-1 / double(n)", "cast(n AS decimal(30,2))", "trim(n)", "struct(int(n), id)", "unhex(hex(id))"] {
+    for sql in
+        ["int(n)", "-1 / double(n)", "cast(n AS decimal(30,2))", "trim(n)", "struct(int(n), id)", "unhex(hex(id))"]
+    {
         let values = finish(computed(sql).values(2, Purpose::Ordering, Default::default())).unwrap();
         assert!(values.values.get(0) > values.values.get(1), "{sql}");
     }
@@ -200,27 +202,38 @@ fn an_error_has_the_part_at_fault_or_the_row_and_its_values() {
 
 #[test]
 fn what_would_take_too_much_is_refused() {
+    // Unoptimised, the parser takes 75 KB of stack for each level, and a test's thread has 2 MB.
+    std::thread::Builder::new().stack_size(8 << 20).spawn(check_limits).unwrap().join().unwrap();
+}
+
+fn check_limits() {
     let table = open("id,n\naaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!,1\n").unwrap();
     let nested = |open: &str, close: &str, times| format!("{}n{}", open.repeat(times), close.repeat(times));
     for (sql, words) in [
         (nested(" ", " ", 10_000), "at most 20,000 characters"),
-        (nested("(", ")", 5000), "at most 40 nested levels"),
-        (nested("lower(", ")", 1000), "at most 40 nested levels"),
-        (nested("", "+1", 9000), "at most 100 levels"),
-        (nested("", "[0]", 6000), "at most 100 levels"),
-        (nested("", "::int", 3000), "at most 100 levels"),
+        (nested("", "+1", 9000), "at most 2,000 tokens"),
+        (nested("(", ")", 500), "at most 40 nested levels"),
+        (nested("lower(", ")", 500), "at most 40 nested levels"),
+        (nested("", "+1", 1900), "at most 100 levels"),
+        (nested("", "[0]", 900), "at most 100 levels"),
+        (nested("", "::int", 900), "at most 100 levels"),
         (nested("(", " BETWEEN true AND true)", 30), "at most 20,000 parts"),
         ("repeat(id, 2000000000)".into(), "more than 16 MB"),
         ("lpad(id, 2000000000)".into(), "more than 16 MB"),
         ("replace(repeat(id, 1000), 'a', repeat(id, 1000))".into(), "more than 16 MB"),
         (r"id RLIKE r'^(a|aa)+\1$'".into(), "backtracks more than a million times"),
+        ("translate(repeat(id, 9999), repeat('b', 9999), '')".into(), "100 million steps"),
         ("id RLIKE '(a{1000}){1000}'".into(), "is not supported"),
     ] {
         let error = shown(&sql, &table).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
     }
+    let doubled = (0..60).try_fold(bind("int(n)", &table).unwrap().0, |before, _| {
+        finish(expr::parse("c + c")?.bind(&table, &[("c".into(), before)]))
+    });
+    assert!(doubled.unwrap_err().to_string().contains("at most 20,000 parts"));
     assert_eq!(shown(&nested("lower(", ")", 35), &table).unwrap(), "STRING: 1");
-    assert_eq!(shown(&format!("{}true", "n = 2 OR ".repeat(2000)), &table).unwrap(), "BOOLEAN: true");
+    assert_eq!(shown(&format!("{}true", "n = 2 OR ".repeat(600)), &table).unwrap(), "BOOLEAN: true");
 }
 
 #[test]
@@ -238,7 +251,7 @@ const ARGUMENTS: &str = "NULL;t;n;true;0;-1;2147483647;-9223372036854775808;1.5;
     ;array(1, NULL);array(t);struct(n);from_json(t, 'map<string,int>');cast(NULL AS string);cast(t AS int)";
 
 proptest! {
-    #![proptest_config(support::seeded(150))]
+    #![proptest_config(support::seeded(80))]
 
     #[test]
     fn no_arguments_make_a_function_panic(

@@ -48,7 +48,8 @@ fn table() -> Rc<Table> {
     let rows = text["s"].len();
     let fields = text.into_iter().map(|(name, cells)| Field::text(name, Rc::new(Texts(cells))));
     let table = Rc::new(Table::new(fields.collect(), rows, Vec::new()));
-    let typed = typed.iter().map(|(name, sql)| finish(bind(sql, &table).unwrap().evaluate(&table, name, None)).unwrap());
+    let typed =
+        typed.iter().map(|(name, sql)| finish(bind(sql, &table).unwrap().evaluate(&table, name, None)).unwrap());
     Rc::new(table.with_fields(typed))
 }
 
@@ -85,7 +86,9 @@ fn spelled(expression: &Expr, table: &Table) -> String {
 }
 
 fn difference(case: &Recorded, may_refuse: bool, table: &Rc<Table>) -> Option<String> {
-    let always_fails = case.values.iter().all(|value| *value == false);
+    // A bad pattern fails Spark in each row that is not null, and us at once.
+    let always_fails =
+        case.data_type.is_none() || case.values.contains(&json!(false)) && !case.values.iter().any(Json::is_string);
     let expression = match bind(&case.sql, table) {
         Ok(expression) => expression,
         Err(error) => return (!(always_fails || may_refuse && refusal(&error))).then(|| error.to_string()),

@@ -35,3 +35,11 @@ test("the functions are listed under each of their names", async () => {
   const signatures = (await table.functions()).map((entry) => entry.signature);
   assert.ok(signatures.includes("lower(text)") && signatures.includes("lcase(text)"));
 });
+
+test("the deepest expressions that are allowed fit the stack, and deeper ones are refused", async () => {
+  const nested = (levels) => `${"lower(".repeat(levels)}version${")".repeat(levels)}`;
+  assert.equal((await table.preview(nested(38))).rows[0].value, "1");
+  assert.equal((await table.preview(`1${" + 1".repeat(98)}`)).rows[0].value, "99");
+  for (const text of [nested(500), `1${"+1".repeat(1990)}`, `1${"+1".repeat(9000)}`])
+    await assert.rejects(table.preview(text), /may have at most/);
+});

@@ -125,12 +125,16 @@ impl<'a> Binder<'a> {
                     arguments[0] = nested;
                 }
             }
+            (Operands::Cast(to), TextRule::AsOrdering(_)) if arguments[0].data_type == Type::String => {
+                arguments[0] = cast::implicit(arguments[0].clone(), &to());
+            }
             (Operands::Named, _) => {
                 let name = |place: usize| match &syntax[place].term {
                     Term::Name(parts) => parts[parts.len() - 1].clone(),
                     _ => format!("col{}", place + 1),
                 };
-                let named = arguments.into_iter().enumerate().flat_map(|(place, node)| [Node::text(&name(place)), node]);
+                let named =
+                    arguments.into_iter().enumerate().flat_map(|(place, node)| [Node::text(&name(place)), node]);
                 arguments = named.collect();
             }
             _ => {}

@@ -28,23 +28,28 @@ pub fn explicit(value: Rc<Node>, to: &Type, is_try: bool) -> Checked<Rc<Node>> {
     if is_try && to.is_nested() {
         return Err(Mistake::unsupported(format!("try_cast to {to}")));
     }
-    Ok(node(value, to, is_try))
+    Ok(node(value, to, Some(if is_try { "TRY_CAST" } else { "CAST" })))
 }
 
 /// For a cast that Spark makes unasked, and so allows.
 pub fn implicit(value: Rc<Node>, to: &Type) -> Rc<Node> {
-    if value.data_type == *to { value } else { node(value, to, false) }
+    if value.data_type == *to { value } else { node(value, to, None) }
 }
 
-fn node(value: Rc<Node>, to: &Type, is_try: bool) -> Rc<Node> {
+/// `written` is the keyword, for a cast that was asked for.
+fn node(value: Rc<Node>, to: &Type, written: Option<&'static str>) -> Rc<Node> {
+    let (word, is_try) = (written.unwrap_or("CAST"), written == Some("TRY_CAST"));
     let (from, target, name) = (value.data_type.clone(), to.clone(), to.to_string());
     let kernel: Kernel = Box::new(move |row| match cast(row[0], &from, &target, row.arena) {
         Err(Problem::Fails(_)) if is_try => Ok(Datum::Null),
         outcome => outcome,
     });
-    let word = if is_try { "TRY_CAST" } else { "CAST" };
-    let spelling = Box::new(move |sql: &[String]| format!("{word}({} AS {name})", sql[0]));
+
     let only_widens = value.data_type != Type::String && value.data_type.wider(to).as_ref() == Some(to);
+    // Every Spark widens an interval in the same way.
+    let is_idle = written.is_none() && matches!((&value.data_type, to), (Type::Interval(..), Type::Interval(..)));
+    let spelling =
+        Box::new(move |sql: &[String]| if is_idle { sql[0].clone() } else { format!("{word}({} AS {name})", sql[0]) });
     let can_fail = !is_try && *to != Type::String && (!only_widens || to.is_nested());
     let call = Applied { arguments: vec![value], sees: Sees::Values, can_fail, kernel, spelling };
     Node::new(to.clone(), Kind::Call(call))

@@ -23,8 +23,8 @@ pub async fn typed(table: &Table, column: usize) -> Rc<Node> {
     let leaf = |data_type| Node::new(data_type, Kind::Column(column));
     if field.kind != ColumnType::Text {
         // A computed column that Arrow has no exact name for has its SQL name.
-        let declared = sql::parse_type(&field.exact_type).ok().filter(|it| !it.is_number());
-        let declared = field.exact_type.parse().ok().map(|arrow| of_arrow(&arrow)).or(declared);
+        let arrow = field.exact_type.parse().ok().map(|arrow| of_arrow(&arrow));
+        let declared = arrow.or_else(|| sql::parse_type(&field.exact_type).ok());
         return leaf(declared.unwrap_or(Type::Opaque));
     }
     match inferred(field, table.rows).await {
@@ -151,7 +151,9 @@ pub fn read<'a>(
         Type::Decimal(_, scale) => from_text(&|text| decimal::parse(text, scale).map(Datum::Decimal)),
         Type::Float => from_text(&|text| Some(Datum::Float(text.parse::<f32>().ok()?.into()))),
         Type::Double => from_text(&|text| text.parse().ok().map(Datum::Float)),
-        _ if data_type.is_nested() => from_text(&|text| json::read_cell(text, data_type, arena)),
+        _ if data_type.is_nested() => {
+            from_text(&|text| json::read_cell(json::Json::first_in(text).ok()??, data_type, arena))
+        }
         _ => {
             let micros = |ticks: i64| (i128::from(ticks) * i128::from(field.tick_nanos.unwrap_or(0))).div_euclid(1000);
             let cell = |value| match (value, data_type) {

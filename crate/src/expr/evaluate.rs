@@ -137,14 +137,15 @@ impl<'a> Block<'a, '_> {
             columns.push(self.evaluate(argument, rows)?);
         }
         let is_hidden = |value: &&Datum| match value {
-            Datum::Null => call.sees == Sees::Values,
+            Datum::Null => matches!(call.sees, Sees::Values | Sees::ValuesFromLast),
             Datum::Failed(_) => call.sees != Sees::Failures,
             _ => false,
         };
         let (mut results, mut values) = (Vec::with_capacity(rows.len()), vec![Datum::Null; columns.len()]);
         for (place, &row) in rows.iter().enumerate() {
             values.iter_mut().zip(&columns).for_each(|(value, column)| *value = column[place]);
-            let outcome = match values.iter().find(is_hidden) {
+            let mut hidden = values.iter().filter(is_hidden);
+            let outcome = match if call.sees == Sees::ValuesFromLast { hidden.next_back() } else { hidden.next() } {
                 Some(&hidden) => Ok(hidden),
                 None if self.arena.allocated_bytes() > MAX_BLOCK_BYTES => {
                     Err(Problem::TooCostly("needs more than 256 MB for a few hundred rows"))

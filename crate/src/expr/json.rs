@@ -32,7 +32,8 @@ impl<'a> Json<'a> {
         let text = text.trim_ascii();
         if !text.starts_with(['{', '[']) {
             let is_string = text.starts_with('"') && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
-            return Ok((is_string || is_literal(text) || text == "null").then_some(text));
+            let word = text.split_ascii_whitespace().next().filter(|&word| is_literal(word) || word == "null");
+            return Ok(if is_string { Some(text) } else { word });
         }
         match children(text, &mut |_, _| {}) {
             Some(rest) => Ok(Some(&text[..text.len() - rest.len()])),
@@ -72,10 +73,13 @@ pub fn rewritten(raw: &str, depth: usize) -> Result<String, Problem> {
     Ok(match Json::parse(raw) {
         _ if depth > MAX_DEPTH => return Err(Problem::Unsupported("has JSON of more than 64 levels")),
         Json::Word(word) if word.contains(['.', 'e', 'E']) && word.parse::<f64>().is_ok() => {
-            spell::plain(cast::of_text(word, &Type::Double)?, &Type::Double).into()
+            spell_cell(cast::of_text(word, &Type::Double)?, &Type::Double)
         }
         Json::Word("-0") => "0".into(),
         Json::Null | Json::Word(_) => raw.into(),
+        Json::Text(text) if text.contains(|c| matches!(c, '\x0b' | '\x0e' | '\x0f' | '\x1a'..='\x1f')) => {
+            return Err(Problem::Unsupported("has JSON with a rare control character"));
+        }
         Json::Text(text) => quoted(&text),
         Json::Array(items) => format!("[{}]", items.into_iter().map(inner).collect::<Result<Vec<_>, _>>()?.join(",")),
         Json::Object(members) => {
@@ -93,7 +97,7 @@ pub fn read<'a>(raw: &'a str, data_type: &Type, arena: &'a Bump) -> Outcome<'a> 
         (Json::Null, _) => Ok(Datum::Null),
         (_, Type::Opaque) => Ok(Datum::Text(raw)),
         (Json::Text(text), Type::String) => row.new_text(&text),
-        (_, Type::String) => Ok(Datum::Text(raw)),
+        (_, Type::String) => row.new_text(&rewritten(raw, 0)?),
         (Json::Array(items), Type::Array(item)) => list(&mut items.into_iter().map(|raw| read(raw, item, arena))),
         (Json::Object(found), Type::Struct(members)) => list(&mut members.iter().map(|(name, member)| {
             match found.iter().rfind(|(own, _)| own == name).map(|(_, raw)| read(raw, member, arena)) {
@@ -117,9 +121,8 @@ pub fn read<'a>(raw: &'a str, data_type: &Type, arena: &'a Bump) -> Outcome<'a> 
             }
             _ => Err(MISFIT),
         },
-        (Json::Text(text), Type::Date | Type::Timestamp | Type::Decimal(..)) => {
-            cast::of_text(arena.alloc_str(&text), data_type)
-        }
+        (Json::Text(text), Type::Decimal(..)) => cast::of_text(arena.alloc_str(&text.replace(',', "")), data_type),
+        (Json::Text(text), Type::Date | Type::Timestamp) => cast::of_text(arena.alloc_str(&text), data_type),
         _ => Err(MISFIT),
     }
 }

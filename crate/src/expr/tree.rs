@@ -40,6 +40,8 @@ pub struct Applied {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sees {
     Values,
+    /// As `Values`, but Spark evaluates the last argument first, as it does a divisor.
+    ValuesFromLast,
     Nulls,
     Failures,
 }

@@ -125,7 +125,8 @@ pub fn boolean(text: &str) -> Option<bool> {
 pub fn double(text: &str) -> Option<f64> {
     // Java reads its own literals, such as `1.5d`.
     let digits = text.strip_suffix(['d', 'D', 'f', 'F']).filter(|rest| !rest.ends_with(char::is_alphabetic));
-    digits.unwrap_or(text).parse().ok()
+    let is_signed_nan = |number: &f64| number.is_nan() && text.starts_with(['+', '-']) && !text.ends_with("NaN");
+    digits.unwrap_or(text).parse().ok().filter(|number| !is_signed_nan(number))
 }
 
 /// A number without a plus sign, outer spaces or idle zeros. `export::code::join` does the same with a pattern.

@@ -12,7 +12,7 @@ use crate::expr::datum::{Datum, Outcome};
 use crate::expr::decimal::{self, MAX_DIGITS, Rounding};
 use crate::expr::mistake::{Checked, Mistake, Problem};
 use crate::expr::syntax::Literal;
-use crate::expr::tree::{Kind, Node};
+use crate::expr::tree::{Kind, Node, Sees};
 use crate::expr::types::{Type, Unit};
 use crate::values::interval::DAY;
 use Operation::*;
@@ -83,6 +83,7 @@ impl Operation {
 }
 
 fn arithmetic(call: Call, operation: Operation) -> Bound {
+    let call = if operation.divides() { call.seeing(Sees::ValuesFromLast) } else { call };
     let (a, b, is_try) = (call.type_of(0), call.type_of(1), call.is_try());
     if [&a, &b].iter().any(|it| it.is_time() || matches!(it, Type::Interval(..))) {
         return on_times(call, operation);

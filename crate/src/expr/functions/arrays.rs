@@ -1,7 +1,5 @@
 //! Arrays, structs and maps.
 
-
-
 use super::Function;
 use super::Operands::{Named, Nested};
 use super::call::{Bound, Call, or_null};
@@ -41,10 +39,10 @@ pub const FUNCTIONS: &[Function] = &[
         let (call, item) = call.unify_all()?;
         call.seeing(Sees::Nulls).gives(Type::array_of(item), |row| row.new_list(row.values))
     }),
-    Function::new(
-        "struct(value, …)",
-        "A struct of these, which orders by the first, then by the next.",
-        |call| super::named("named_struct").apply(call.arguments)).on(Named),
+    Function::new("struct(value, …)", "A struct of these, which orders by the first, then by the next.", |call| {
+        super::named("named_struct").apply(call.arguments)
+    })
+    .on(Named),
     Function::new("named_struct(name, value, …)", "A struct with these members.", named_struct),
     Function::new(
         "array_contains(array, value)",
@@ -178,6 +176,9 @@ fn element_at(call: Call) -> Bound {
         return value_of_key(call, &entry);
     }
     let (item, is_try) = (item_type(&call)?, call.is_try());
+    if call.type_of(1).wider(&Int) != Some(Int) {
+        return Err(call.misfit(1, Int));
+    }
     call.take(1, &Int)?.tries(item, move |row| or_null(nth(row[0].list(), row[1].int())?.ok_or(NO_ITEM), is_try))
 }
 

@@ -61,6 +61,14 @@ impl Call {
         Ok(self)
     }
 
+    /// For an only argument that Spark doesn't cast.
+    pub fn take_exactly(self, parameter: &Type) -> Checked<Self> {
+        match self.type_of(0) {
+            own if own == *parameter || own == Type::Null => self.take(0, parameter),
+            _ => Err(self.misfit(0, parameter)),
+        }
+    }
+
     pub fn take_bytes(self, place: usize) -> Checked<Self> {
         match self.type_of(place) {
             Type::Null | Type::String | Type::Binary => self.take(place, &Type::Binary),

@@ -4,6 +4,7 @@ use chrono::{Datelike, NaiveDate, NaiveDateTime, Timelike};
 use jiff::tz::TimeZone;
 
 use super::Function;
+use super::Operands::Cast;
 use super::calendar::{Period, add_months, civil, month_number};
 use super::call::{Bound, Call};
 use super::text::TEXT;
@@ -100,20 +101,28 @@ pub const FUNCTIONS: &[Function] = &[
                 Datum::Float(number) if !number.is_finite() => Ok(Datum::Null),
                 number => cast::cast(number, &own, &Timestamp, row.arena),
             }),
-            _ => super::named("timestamp_seconds").apply(call.takes(&[Type::Double])?.arguments),
+            _ => Err(call.misfit(0, "a number")),
         }
-    }),
+    })
+    .on(Cast(|| Type::Decimal(20, 6))),
     Function::new("timestamp_millis(number)", "The time that many milliseconds after 1970.", |call| {
         of_epoch(call, MILLISECOND)
-    }),
-    Function::new("timestamp_micros(number)", "The time that many microseconds after 1970.", |call| of_epoch(call, 1)),
+    })
+    .on(Cast(|| Bigint)),
+    Function::new("timestamp_micros(number)", "The time that many microseconds after 1970.", |call| of_epoch(call, 1))
+        .on(Cast(|| Bigint)),
     Function::new("date_from_unix_date(days)", "The date that many days after 1970.", |call| {
         call.takes(&[Int])?.gives(Date, |row| date(row[0].int().into()))
     }),
-    Function::new("unix_seconds(time)", "Its seconds since 1970.", |call| to_epoch(call, SECOND)),
-    Function::new("unix_millis(time)", "Its milliseconds since 1970.", |call| to_epoch(call, MILLISECOND)),
-    Function::new("unix_micros(time)", "Its microseconds since 1970.", |call| to_epoch(call, 1)),
-    Function::new("unix_date(date)", "Its days since 1970.", |call| call.takes(&[Date])?.gives(Int, |row| Ok(row[0]))),
+    Function::new("unix_seconds(time)", "Its seconds since 1970.", |call| to_epoch(call, SECOND))
+        .on(Cast(|| Timestamp)),
+    Function::new("unix_millis(time)", "Its milliseconds since 1970.", |call| to_epoch(call, MILLISECOND))
+        .on(Cast(|| Timestamp)),
+    Function::new("unix_micros(time)", "Its microseconds since 1970.", |call| to_epoch(call, 1)).on(Cast(|| Timestamp)),
+    Function::new("unix_date(date)", "Its days since 1970.", |call| {
+        call.take_exactly(&Date)?.gives(Int, |row| Ok(row[0]))
+    })
+    .on(Cast(|| Date)),
     Function::new("from_utc_timestamp(time, zone)", "What clocks in that zone show at this time.", |call| {
         in_zone(call, |micros, zone| {
             let within = micros.min(jiff::Timestamp::MAX.as_microsecond());
@@ -188,14 +197,14 @@ fn with_unit(call: Call) -> Checked<(Call, Period)> {
 }
 
 fn of_epoch(call: Call, unit: i64) -> Bound {
-    if !call.type_of(0).is_whole() && !matches!(call.type_of(0), Type::Null | Type::String) {
+    if !call.type_of(0).is_whole() && call.type_of(0) != Type::Null {
         return Err(call.misfit(0, "a whole number"));
     }
     call.takes(&[Bigint])?.tries(Timestamp, move |row| timestamp(i128::from(row[0].int()) * i128::from(unit)))
 }
 
 fn to_epoch(call: Call, unit: i64) -> Bound {
-    call.takes(&[Timestamp])?.gives(Bigint, move |row| Ok(Datum::Int(row[0].int().div_euclid(unit))))
+    call.take_exactly(&Timestamp)?.gives(Bigint, move |row| Ok(Datum::Int(row[0].int().div_euclid(unit))))
 }
 
 fn in_zone(call: Call, convert: fn(i64, &TimeZone) -> Option<i64>) -> Bound {

@@ -51,11 +51,14 @@ pub const FUNCTIONS: &[Function] = &[
             row.new_bytes(&STANDARD.decode(digits).map_err(|_| Problem::Unsupported("has malformed Base64"))?)
         })
     }),
-    Function::new("hex(value)", "A number, a text or bytes in hexadecimal.", |call| {
-        match call.type_of(0).is_number() {
-            true => call.takes(&[Bigint])?.gives(TEXT, |row| row.new_text(&format!("{:X}", row[0].int()))),
-            false => call.take_bytes(0)?.gives(TEXT, |row| row.new_text(&spell::hex(row[0].bytes()).to_uppercase())),
+    Function::new("hex(value)", "A number, a text or bytes in hexadecimal.", |call| match call.type_of(0) {
+        own if own.is_number() => {
+            call.takes(&[Bigint])?.gives(TEXT, |row| row.new_text(&format!("{:X}", row[0].int())))
         }
+        own => call
+            .take(0, if own == Binary { &Binary } else { &TEXT })?
+            .take_bytes(0)?
+            .gives(TEXT, |row| row.new_text(&spell::hex(row[0].bytes()).to_uppercase())),
     }),
     Function::new("unhex(text)", "The bytes that hexadecimal stands for, or null.", |call| {
         call.takes(&[TEXT])?.gives(Binary, |row| unhex(row[0].text()).map_or(Ok(Datum::Null), |it| row.new_bytes(&it)))

@@ -22,7 +22,7 @@ pub const FUNCTIONS: &[Function] = &[
         from_json,
     ),
     Function::new("json_array_length(json)", "How many items a JSON array has, or null.", |call| {
-        call.takes(&[TEXT])?.gives(Type::Int, |row| match Json::first_in(row[0].text())?.map(Json::parse) {
+        call.takes(&[TEXT])?.gives(Type::Int, |row| match strict_json(row)?.map(Json::parse) {
             Some(Json::Array(items)) => Ok(count(items.len())),
             _ => Ok(Null),
         })
@@ -60,8 +60,15 @@ fn steps(path: &str) -> Checked<Option<Vec<Step>>> {
     Ok(read())
 }
 
+/// Of these functions, only `from_json` takes NaN and Infinity.
+fn strict_json<'a>(row: Row<'_, 'a>) -> Result<Option<&'a str>, Problem> {
+    let may_be_lax = |raw: &str| raw.contains("NaN") || raw.contains("Infinity");
+    let is_strict = |raw: &&str| !may_be_lax(raw) || serde_json::from_str::<serde::de::IgnoredAny>(raw).is_ok();
+    Ok(Json::first_in(row[0].text())?.filter(is_strict))
+}
+
 fn get<'a>(row: Row<'_, 'a>, path: &[Step]) -> Outcome<'a> {
-    let Some(raw) = Json::first_in(row[0].text())?.and_then(|raw| follow(raw, path)) else { return Ok(Null) };
+    let Some(raw) = strict_json(row)?.and_then(|raw| follow(raw, path)) else { return Ok(Null) };
     match Json::parse(raw) {
         Json::Text(text) => row.new_text(&text),
         _ => row.new_text(&json::rewritten(raw, 0)?),

@@ -96,7 +96,14 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("least(a, b, …)", "The least that is not null.", |call| extreme(call, Ordering::Less)),
 ];
 
-fn ordered(call: Call) -> Checked<(Call, Type)> {
+fn ordered(mut call: Call) -> Checked<(Call, Type)> {
+    // Structs compare by place, whatever their members are called.
+    if let [first, second] = &mut call.arguments[..]
+        && let (Type::Struct(a), Type::Struct(b)) = (&first.data_type, &second.data_type)
+        && a.iter().map(|(_, own)| own).eq(b.iter().map(|(_, own)| own))
+    {
+        *second = cast::implicit(second.clone(), &first.data_type);
+    }
     match call.unify_all()? {
         (call, common) if !common.is_ordered() => Err(call.misfit(0, "of a type that can be compared")),
         unified => Ok(unified),
@@ -114,10 +121,11 @@ fn is_in(call: Call) -> Bound {
         Value::Int(number) => Value::Int(number),
         Value::Bytes(bytes) => Value::Bytes(bytes.into_owned().into()),
     };
-    // A long list of constants is searched, and not evaluated for each block.
+    // A long list of literals, each maybe in a cast, is searched, and not evaluated for each block.
     let (mut known, mut listed) = (Vec::new(), Vec::new());
     for node in call.arguments.split_off(1) {
-        let value = evaluate::constant(&node, &Bump::new()).map(owned);
+        let is_literal = node.size <= 2;
+        let value = is_literal.then(|| evaluate::constant(&node, &Bump::new()).map(owned)).flatten();
         match value {
             Some(value) => {
                 known.push(value);

@@ -112,8 +112,9 @@ fn cut(call: Call, rounding: Rounding) -> Bound {
             })
         }
         (Bigint, 1) => call.gives(Bigint, |row| Ok(row[0])),
-        (_, 1) => call.takes(&[Double])?.gives(Bigint, move |row| {
-            Ok(Int(if rounding == Rounding::Floor { row[0].float().floor() } else { row[0].float().ceil() } as i64))
+        (_, 1) => call.takes(&[Double])?.tries(Bigint, move |row| {
+            let whole = if rounding == Rounding::Floor { row[0].float().floor() } else { row[0].float().ceil() };
+            if whole.is_nan() { Ok(Int(0)) } else { cast::cast(Float(whole), &Double, &Bigint, row.arena) }
         }),
         (own, _) => {
             let (precision, scale) = own.digits().unwrap_or(match own {

@@ -19,6 +19,7 @@ use std::rc::Rc;
 
 use super::mistake::{Checked, Flaw};
 use super::tree::Node;
+use super::types::Type;
 
 use call::Call;
 pub(super) use hashes::unhex;
@@ -31,7 +32,7 @@ pub struct Family {
 pub const FAMILIES: &[Family] = &[
     Family { name: "Conditions and nulls", functions: logic::FUNCTIONS },
     Family { name: "Casts", functions: conversions::FUNCTIONS },
-Family { name: "Arithmetic", functions: arithmetic::FUNCTIONS },
+    Family { name: "Arithmetic", functions: arithmetic::FUNCTIONS },
     Family { name: "Signs and rounding", functions: math::FUNCTIONS },
     Family { name: "Text", functions: text::FUNCTIONS },
     Family { name: "Patterns", functions: patterns::FUNCTIONS },
@@ -63,6 +64,8 @@ pub(super) enum Operands {
     Compared,
     /// In a recipe, a first one that holds JSON is parsed.
     Nested,
+    /// In a recipe, text is cast to this type, though Spark would refuse it.
+    Cast(fn() -> Type),
     /// Each gets a name before it: its own, or one for its place.
     Named,
 }

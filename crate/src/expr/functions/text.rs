@@ -72,6 +72,7 @@ pub const FUNCTIONS: &[Function] = &[
         "Each character of from replaced by its peer in to, or removed.",
         |call| {
             call.takes(&[TEXT])?.gives(TEXT, |row| {
+                check_steps(row)?;
                 let peer = |c| match row[1].text().chars().position(|from| from == c) {
                     Some(place) => row[2].text().chars().nth(place).filter(|&peer| peer != '\0'),
                     None => Some(c),
@@ -125,9 +126,9 @@ pub const FUNCTIONS: &[Function] = &[
         call.takes(&[TEXT])?.gives(TEXT, soundex)
     }),
     Function::new("levenshtein(a, b)", "The fewest edits that turn one into the other.", |call| {
-        call.takes(&[TEXT])?.gives(Int, |row| match row[0].text().len().saturating_mul(row[1].text().len()) {
-            ..1_000_000 => Ok(count(strsim::levenshtein(row[0].text(), row[1].text()))),
-            _ => Err(Problem::TooCostly("takes more than a million steps")),
+        call.takes(&[TEXT])?.gives(Int, |row| {
+            check_steps(row)?;
+            Ok(count(strsim::levenshtein(row[0].text(), row[1].text())))
         })
     }),
 ];
@@ -138,6 +139,12 @@ pub fn count(count: usize) -> Datum<'static> {
 
 pub fn between<'a>(pieces: impl Iterator<Item = &'a str>, separator: &'a str) -> impl Iterator<Item = &'a str> {
     pieces.flat_map(move |piece| [separator, piece]).skip(1)
+}
+
+/// For work that may compare each character of the first argument with each of the second.
+fn check_steps(row: Row) -> Result<(), Problem> {
+    let is_quick = row[0].text().len().saturating_mul(row[1].text().len()) <= 100_000_000;
+    if is_quick { Ok(()) } else { Err(Problem::TooCostly("may take more than 100 million steps")) }
 }
 
 /// For the functions that in Spark work on a binary value's bytes, and not on its text.
@@ -165,9 +172,12 @@ fn recase(call: Call, ascii: fn(&mut str), any: fn(&str) -> String) -> Bound {
 
 fn initcap<'a>(row: Row<'_, 'a>) -> Outcome<'a> {
     let (mut text, mut starts_word) = (String::new(), true);
+    let has_dotted_capital = row[0].text().split(' ').any(|word| word.starts_with('İ'));
     for c in row[0].text().to_lowercase().chars() {
         // Spark 3.5 and 4 give these different capitals.
-        if starts_word && (c.to_uppercase().len() > 1 || matches!(c, 'Ǆ'..='ǌ' | 'Ǳ'..='ǳ' | 'ა'..='ჿ')) {
+        if has_dotted_capital
+            || starts_word && (c.to_uppercase().len() > 1 || matches!(c, 'Ǆ'..='ǌ' | 'Ǳ'..='ǳ' | 'ა'..='ჿ'))
+        {
             return Err(Problem::Unsupported("has a word whose first letter has no plain capital"));
         }
         text.extend(if starts_word { c.to_uppercase().next() } else { Some(c) });
@@ -184,7 +194,7 @@ fn trim(call: Call, ends: &'static str) -> Bound {
     });
     call.gives(TEXT, move |row| {
         let (mut text, characters) = match *row.values {
-            [characters, text] => (text.text(), Some(characters.text())),
+            [characters, text] => check_steps(row).map(|()| (text.text(), Some(characters.text())))?,
             _ => (row[0].text(), None),
         };
         let goes = |c: char| characters.map_or(c == ' ', |characters| characters.contains(c));
@@ -204,7 +214,10 @@ fn concat(call: Call) -> Bound {
     } else if all(|it| *it == Binary) {
         call.gives(Binary, |row| row.new_bytes(&Vec::from_iter(row.values.iter().flat_map(|it| it.bytes()).copied())))
     } else {
-        call.takes(&[TEXT])?.gives(TEXT, |row| row.joined(row.values.iter().map(|value| value.text())))
+        call.takes(&[TEXT])?.seeing(Sees::Nulls).gives(TEXT, |row| match row.values.iter().any(|it| it.is_null()) {
+            true => Ok(Null),
+            false => row.joined(row.values.iter().map(|value| value.text())),
+        })
     }
 }
 
@@ -233,6 +246,7 @@ fn substring(text: &str, start: i64, length: i64) -> Datum<'_> {
 }
 
 fn substring_index<'a>(row: Row<'_, 'a>) -> Outcome<'a> {
+    check_steps(row)?;
     let (text, delimiter, count) = (row[0].text(), row[1].text(), row[2].int());
     // Delimiters may overlap.
     let mut found = text.char_indices().map(|(at, _)| at).filter(|&at| text[at..].starts_with(delimiter));

@@ -55,7 +55,7 @@ fn read(call: Call, to: Type) -> Bound {
     if call.arguments.len() == 1 || own.is_time() {
         let value = call.arguments[0].clone();
         return match to {
-            Bigint => super::named("unix_seconds").apply(vec![value]),
+            Bigint => call.takes(&[Timestamp, TEXT])?.gives(Bigint, |row| Ok(Datum::Int(row[0].int() / SECOND))),
             Date if !own.is_time() => cast::explicit(call.take(0, &TEXT)?.arguments.remove(0), &to, false),
             _ => cast::explicit(value, &to, is_try),
         };
@@ -63,12 +63,12 @@ fn read(call: Call, to: Type) -> Bound {
     let call = call.takes(&[TEXT])?;
     let pattern = call.prepared(1, reader)?;
     call.tries(to.clone(), move |row| {
-        let micros = read_strictly(&*pattern.get(row)?, row)
-            .ok_or(Problem::Fails("doesn't fit its pattern. With try_to_timestamp it would be null"));
-        let outcome = micros.and_then(|micros| match to {
-            Bigint => Ok(Datum::Int(micros / SECOND)),
-            _ => cast::cast(cast::timestamp(micros.into())?, &Timestamp, &to, row.arena),
-        });
+        let pattern = pattern.get(row)?;
+        let outcome =
+            read_strictly(&pattern, row).ok_or_else(|| misfit(&pattern, row[0].text())).and_then(|micros| match to {
+                Bigint => Ok(Datum::Int(micros / SECOND)),
+                _ => cast::cast(cast::timestamp(micros.into())?, &Timestamp, &to, row.arena),
+            });
         or_null(outcome, is_try)
     })
 }
@@ -76,15 +76,25 @@ fn read(call: Call, to: Type) -> Bound {
 fn reader(text: &str) -> Checked<Pattern> {
     let unsupported = |problem| Mistake::unsupported(format!("The time pattern {}, which {problem},", quoted(text)));
     let pattern = Pattern::new(text).map_err(unsupported)?;
-    let mut pairs = pattern.parts.windows(2);
+    let mut numbers = pattern.parts.windows(2).filter(|pair| pair.iter().all(|part| part.digits().is_some()));
     match () {
         () if b"EQw".iter().any(|&letter| pattern.has(letter)) => {
             Err(bad_pattern(text, "has a weekday, a quarter or a week, which Spark doesn't read"))
         }
-        () if pairs.any(|pair| matches!(pair[0], Part::Field(_, 1)) && pair.iter().all(|it| it.digits().is_some())) => {
-            Err(unsupported("has a number of any width before another"))
+        () if numbers.any(|pair| matches!(pair, [Part::Field(_, 1), _] | [_, Part::Field(b'S', _)])) => {
+            Err(unsupported("has a number of any width beside another"))
         }
         () => Ok(pattern),
+    }
+}
+
+/// For a single letter Java takes any count of digits, and `Pattern` only the usual ones.
+fn misfit(pattern: &Pattern, text: &str) -> Problem {
+    let is_loose = |part: &Part| matches!(part, Part::Field(_, 1)) && part.digits().is_some();
+    let is_padded = text.split(|c: char| !c.is_ascii_digit()).any(|run| run.len() == 3 && run.starts_with('0'));
+    match pattern.parts.contains(&Part::Field(b'y', 1)) || is_padded && pattern.parts.iter().any(is_loose) {
+        true => Problem::Unsupported("may have a number of an unusual width"),
+        false => Problem::Fails("doesn't fit its pattern. With try_to_timestamp it would be null"),
     }
 }
 

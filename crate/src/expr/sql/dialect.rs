@@ -8,6 +8,8 @@ use sqlparser::tokenizer::{Token, TokenWithSpan, Tokenizer, TokenizerError};
 
 use super::literals::interval_unit;
 
+const SIDES: [Keyword; 3] = [Keyword::BOTH, Keyword::LEADING, Keyword::TRAILING];
+
 #[derive(Debug)]
 pub struct Spark;
 
@@ -41,6 +43,10 @@ impl Dialect for Spark {
     }
 
     fn supports_bang_not_operator(&self) -> bool {
+        true
+    }
+
+    fn supports_comma_separated_trim(&self) -> bool {
         true
     }
 
@@ -92,6 +98,13 @@ pub fn tokens(text: &str) -> Result<Vec<TokenWithSpan>, TokenizerError> {
             (Token::Word(suffix), Some(Token::Number(digits, _))) if touches => {
                 digits.push_str(&suffix.value);
                 continue;
+            }
+            // sqlparser needs the characters that `trim(LEADING FROM …)` leaves out.
+            (Token::Word(word), Some(Token::Word(side)))
+                if word.keyword == Keyword::FROM && SIDES.contains(&side.keyword) =>
+            {
+                tokens.push(TokenWithSpan { token: Token::SingleQuotedString(" ".into()), span });
+                Token::Word(word)
             }
             (Token::Word(mut word), _) => {
                 word.value = word.value.replace("``", "`");

@@ -14,6 +14,8 @@ use crate::words::quoted;
 pub use type_names::parse_type;
 
 const MAX_CHARACTERS: usize = 20_000;
+/// The parser builds a chain of operators as deep as it is long, and drops it by recursion.
+const MAX_WORDS: usize = 2000;
 const MAX_NESTING: usize = 40;
 
 pub fn parse(text: &str) -> Checked<Syntax> {
@@ -22,6 +24,10 @@ pub fn parse(text: &str) -> Checked<Syntax> {
     }
     let tokens = dialect::tokens(text)
         .map_err(|error| syntax_error(error.message, place(error.location.span_to(error.location))))?;
+    let is_listed = |token: &Token| matches!(token, Token::Number(..) | Token::SingleQuotedString(_) | Token::Comma);
+    if tokens.iter().filter(|token| !is_listed(&token.token)).count() > MAX_WORDS {
+        return Err(Mistake::over_limit(MAX_WORDS, "token"));
+    }
     let mut parser = Parser::new(&dialect::Spark).with_recursion_limit(MAX_NESTING).with_tokens_with_locations(tokens);
     let start = place(parser.peek_token_ref().span);
     let expr = parser.parse_expr().map_err(misread)?;
