@@ -28,7 +28,10 @@ test("a preview fails where a run would, unless the filter drops that row", asyn
   await assert.rejects(table.preview("1 + lowr(email)"), { position: { span: [4, 8] } });
   await assert.rejects(table.preview("mail"), { code: "unknown-column" });
   const { rows } = await table.preview("cast(version AS int)", { where: "version <> 'n/a'" });
-  assert.deepEqual(rows.map((row) => row.value), ["1", "10"]);
+  assert.deepEqual(
+    rows.map((row) => row.value),
+    ["1", "10"],
+  );
 });
 
 test("the functions are listed under each of their names", async () => {
