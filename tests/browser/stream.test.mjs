@@ -167,3 +167,18 @@ for (const colorScheme of ["light", "dark"]) {
     });
   }
 }
+
+test("the delay's slider stands where the engine reads a typed delay", async (t) => {
+  const page = await visitStream(t);
+  const slider = page.getByLabel("Delay, in steps");
+  for (const [typed, next] of [
+    ["INTERVAL 1 Hour 30 minutes", "2 hours"],
+    ["2500 milliseconds", "5 seconds"],
+  ]) {
+    await page.getByLabel("Delay", { exact: true }).fill(typed);
+    await type(page, "Enter");
+    await slider.focus();
+    await type(page, "ArrowRight");
+    assert.equal(await slider.getAttribute("aria-valuetext"), next);
+  }
+});
