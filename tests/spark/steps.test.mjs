@@ -108,4 +108,12 @@ describe("in a stream", () => {
       await assertSameStreamJob(server, played, { batches });
     });
   }
+
+  for (const [rows, computed] of [["text"], ["typed", { size: "length(op)" }]]) {
+    test(`keyed state on ${rows} rows takes the event time in its key`, async () => {
+      const keys = ["id", "value.at"];
+      const recipe = { strategy: "mapGroupsWithState", timeout: "1 minute", computed, keys, stream };
+      await assertSameStreamJob(server, await play({ input: saved(numbered(lines)), recipe }), { batches });
+    });
+  }
 });

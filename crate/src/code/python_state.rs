@@ -26,9 +26,16 @@ pub fn keyed_state(terms: &Terms, key: &[Expr], time: &str, keep: Keep, timeout:
 
     let mut lines = Vec::new();
     let (key, columns, output) = if packs {
-        let names = Vec::from_iter((0..key.len()).map(|index| format!("\"key_{index}\"")));
-        let mut columns =
-            Vec::from_iter(key.iter().zip(&names).map(|(part, name)| format!("{}.alias({name})", part.python)));
+        let (mut names, mut columns) = (Vec::new(), Vec::new());
+        for (index, part) in key.iter().enumerate() {
+            // Spark refuses a frame that has the watermark's column twice.
+            if part.column.as_deref() == Some(time) {
+                names.push("\"time\"".into());
+            } else {
+                names.push(format!("\"key_{index}\""));
+                columns.push(format!("{}.alias(\"key_{index}\")", part.python));
+            }
+        }
         columns.push(format!("F.col({}).alias(\"time\")", python_reference(time)));
         columns.push(format!("{count_micros}.alias(\"{micros}\")"));
         columns.push("F.to_json(F.struct(\"*\"), exact).alias(\"row\")".into());
