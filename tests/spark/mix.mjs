@@ -1,4 +1,5 @@
 // Seeded jobs that mix formats, dialects, spellings and every setting of a recipe.
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { chooser, freshPath, saved } from "./harness.mjs";
 
@@ -38,16 +39,10 @@ function rowsOf(choose, count) {
   return Array.from({ length: count }, row);
 }
 
-/** Each gives a function from rows to a file's bytes. */
+/** Each gives a function from rows to a file's content. */
 const FORMATS = {
   csv(choose) {
     const [separator, end, quotesAll] = [choose([",", ";", "\t", "|"]), choose(["\n", "\r\n"]), choose([true, false])];
-    const [mark, encoding] = choose([
-      ["", "utf8"],
-      ["", "utf8"],
-      ["\ufeff", "utf8"],
-      ["", "latin1"],
-    ]);
     const [time, amount, hasBreaks] = [choose(TIMES), choose(AMOUNTS), choose([true, false])];
     const spell = {
       at: time,
@@ -58,8 +53,7 @@ const FORMATS = {
     const field = (text) =>
       quotesAll || /["\n]/.test(text) || text.includes(separator) ? `"${text.replaceAll('"', '""')}"` : text;
     const line = (row) => COLUMNS.map((name) => (row[name] === null ? "" : field((spell[name] ?? String)(row[name]))));
-    return (rows) =>
-      Buffer.from(mark + [COLUMNS, ...rows.map(line)].map((cells) => cells.join(separator) + end).join(""), encoding);
+    return (rows) => [COLUMNS, ...rows.map(line)].map((cells) => cells.join(separator) + end).join("");
   },
   json(choose) {
     const [time, isText, isArray] = [choose(TIMES), choose([true, false]), choose([true, false, false])];
@@ -84,6 +78,12 @@ const FORMATS = {
     };
   },
 };
+
+const ENCODINGS = [
+  { encode: (content) => content },
+  { encode: (text) => `\ufeff${text}` },
+  { encode: (text) => Buffer.from(text, "latin1"), options: { encoding: "windows-1252" } },
+];
 
 const COMPUTED = [
   "lower(trim(id))",
@@ -146,7 +146,8 @@ const STREAM = ["dropDuplicates", "dropDuplicatesWithinWatermark", "groupByFirst
 
 /** Any ten seeds in a row have every strategy, in a batch and in a stream. */
 export function mixedJob(seed, server) {
-  const choose = chooser(seed * 7919 + 1);
+  // Seeds that are close would start with the same choices.
+  const choose = chooser(createHash("sha256").update(`${seed}`).digest().readUInt32BE() >>> 2);
   const [isStream, strategy] = [seed % 10 >= BATCH.length, [...BATCH, ...STREAM][seed % 10]];
   const format = Object.keys(FORMATS)[seed % 3];
   const [write, rows, recipe] = [
@@ -154,13 +155,15 @@ export function mixedJob(seed, server) {
     rowsOf(choose, 36),
     recipeOf(choose, strategy, isStream),
   ];
+  const { encode, options } = format === "csv" ? choose(ENCODINGS) : ENCODINGS[0];
   const hasProcessed = strategy === "antiJoin" && (!isStream || choose([true, false]));
   if (hasProcessed) recipe.processedKeys = recipe.keys.map((name) => (name === "k" ? "id" : name));
   async function files() {
     const batches = [];
-    for (const batch of isStream ? [0, 1, 2] : []) batches.push(await write(rows.filter((row) => row.batch === batch)));
+    for (const batch of isStream ? [0, 1, 2] : [])
+      batches.push(encode(await write(rows.filter((row) => row.batch === batch))));
     const processed = hasProcessed ? saved(await write(rows.slice(0, 4))) : undefined;
-    return { input: saved(await write(rows)), batches, processed };
+    return { input: saved(encode(await write(rows))), options, batches, processed };
   }
   return { name: `${format}, ${strategy}${isStream ? " in a stream" : ""}`, recipe, files };
 }
