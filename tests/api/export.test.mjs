@@ -123,13 +123,13 @@ describe("code", () => {
     );
   });
 
-  test("the Kafka job differs from the file one only in its header and read()", async () => {
-    const rest = (code) => code.replace(/^"""[^]*?"""/, "").replace(/def read\(spark, args\):[^]*?\n\n\n/, "");
+  test("the Kafka job runs the same steps as the file one", async () => {
+    const steps = (code) => code.match(/^def (deduplicate|ids_of)\([^]*^def main/m)[0];
     for (const strategy of ["dropDuplicates", within.strategy, "groupByFirst", "mapGroupsWithState", "antiJoin"]) {
       const result = await run(events, { ...within, strategy, timeout: "1 hour" });
       const [file, kafka] = [await result.code("pyspark"), await result.code("pyspark", { source: "kafka" })];
       assert.match(kafka, /format="kafka"/);
-      assert.equal(rest(kafka), rest(file));
+      assert.equal(steps(kafka), steps(file));
       assert.doesNotMatch(file, /collect\(|toPandas|\.take\(|\.show\(/);
     }
   });

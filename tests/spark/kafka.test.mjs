@@ -72,6 +72,14 @@ test("a Kafka message of another type than the table's is set aside", async () =
   assert.deepEqual(await rejected(output), [0, 1]);
 });
 
+test("a Kafka message with a number that the filter can't read is set aside", async () => {
+  const { result } = await play({ input: saved("id,amount\na,7\nb,n/a\n"), recipe: { ...byId, where: "amount > 5" } });
+  const values = ['{"id":"a","amount":"many"}', '{"id":"b","amount":"n/a"}', '{"id":"c","amount":7.5}'];
+  const { output, rows } = await consume(result, messages(values));
+  assert.deepEqual(valuesOf(await rows(), "id"), ["c"]);
+  assert.deepEqual(await rejected(output), [0]);
+});
+
 const RECORDS = [
   [0, 5, '{"order":{"id":1.10}}'],
   [1, 5, '{"order":{"id":1.1}}'],

@@ -8,12 +8,13 @@ import { freshPath, numbersOf, play, runBatch, saved, startServer } from "./harn
 const server = startServer();
 const file = (type, values) => parquet({ k: [type, values], n: ["int", [...values.keys()]] });
 
-/** The rows of `left.join(right, "k")`, as a user would write it, with Spark 4's default of ANSI mode. */
+/** The rows of `left.join(right, "k")`, as a user would write it, in ANSI mode and UTC. */
 async function joinedRows(left, right) {
   const [a, b] = [left, right].map((bytes) => `spark.read.parquet(${JSON.stringify(saved(bytes, ".parquet"))})`);
   const code = `from pyspark.sql import SparkSession
 spark = SparkSession.active()
 spark.conf.set("spark.sql.ansi.enabled", "true")
+spark.conf.set("spark.sql.session.timeZone", "UTC")
 df = ${a}.join(${b}.drop("n"), "k")`;
   const output = freshPath();
   await server("snippet", { code, language: "pyspark", frames: {}, output });

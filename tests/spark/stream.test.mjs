@@ -120,7 +120,10 @@ test("typed rows come through mapGroupsWithState unchanged", async () => {
 
 test("a file that is a month older than those before it is read", async () => {
   const { input, files } = eventFiles();
-  const { result } = await play({ input, recipe: recipeOf("dropDuplicates", {}, { delay: undefined }) });
+  const { result } = await play({
+    input,
+    recipe: recipeOf("dropDuplicates", {}, { eventTime: undefined, delay: undefined }),
+  });
   const [code, { path, deliver }, output] = [await result.code("pyspark"), inbox(), freshPath()];
   files.slice(0, 3).forEach(deliver);
   await runJob(server, code, path, output);

@@ -115,7 +115,7 @@ export class ExportCode extends Part {
         code
           ? html`${this.#exportNotice("your file", code.readsExport, "input")}
             ${this.#exportNotice("the processed ids", code.readsProcessedExport, "processed")}
-            ${this.#listing("Code", code.text)}
+            ${source === "file" ? this.#batchFiles() : nothing} ${this.#listing("Code", code.text)}
             ${form && NOTES[form] ? html`<p class="note">${NOTES[form]}</p>` : nothing}
             ${code.test ? this.#test(code.test) : nothing}`
           : nothing
@@ -184,6 +184,14 @@ export class ExportCode extends Part {
     const openCheck = (): void => this.store.update(withView(this.scene, "check"));
     return html`<p class="note">
       The alert needs the removal rate that you expect. ${link("Set it in Check", openCheck)}.
+    </p>`;
+  }
+
+  #batchFiles(): TemplateResult {
+    const save = (): Promise<void> => saveExport(this.store, this.result, { format: "batchFiles" });
+    return html`<p class="note">
+      This job reads one file for each micro-batch. To try it on this data, ${link("download the batch files", save)},
+      which come with a job that replays them.
     </p>`;
   }
 

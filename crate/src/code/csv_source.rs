@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::expr::Expr;
 use super::source::{BlankLines, Direct, Mode, Schema, Source};
+use super::sql_job::is_unsafe_name;
 use super::survey::Survey;
 use crate::table::report::{CsvReport, ReadReport};
 use crate::table::{Field, Table};
@@ -39,8 +40,9 @@ pub fn of(table: &Rc<Table>, report: &ReadReport, dialect: &CsvReport, survey: &
     // Spark takes a file's first line break for its line end, even one inside quotes, such as Excel's in a header.
     let line_end =
         dialect.line_end.filter(|&end| if end == "\n" { survey.carriage_returns } else { survey.line_breaks });
-    // A file with other line ends then fails the check of its header.
-    let checks_header = trusts_header && (mode == Mode::Stream || line_end.is_some());
+    // A file with other line ends then fails the check of its header, where the job can name the columns.
+    let can_name = mode != Mode::Sql || !source.names().any(is_unsafe_name);
+    let checks_header = trusts_header && (mode == Mode::Stream || line_end.is_some() && can_name);
     if !trusts_header || checks_header {
         source.schema = Schema::Text;
     }

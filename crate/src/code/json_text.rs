@@ -56,12 +56,11 @@ pub fn try_typed(json: Expr, to: &str) -> (Expr, Expr) {
     (member("value"), member("_corrupt_record").through("isnull", &[]))
 }
 
+/// The mode is always given. Without options Spark parses only the members that are used, and misses the others' faults.
 fn parsed(json: Expr, shape: &str, malformed: Malformed) -> Expr {
-    let mut arguments = vec![Expr::string(shape)];
-    if malformed == Malformed::Fails {
-        arguments.push(Expr::new(r#"{"mode": "FAILFAST"}"#, "map('mode', 'FAILFAST')"));
-    }
-    json.through("from_json", &arguments)
+    let mode = if malformed == Malformed::Fails { "FAILFAST" } else { "PERMISSIVE" };
+    let options = Expr::new(format!(r#"{{"mode": "{mode}"}}"#), format!("map('mode', '{mode}')"));
+    json.through("from_json", &[Expr::string(shape), options])
 }
 
 fn unmarked_values(map: Expr) -> Expr {

@@ -3,6 +3,8 @@
 //! A column is a member of each message's JSON. In a dump of a topic, the columns that have the names of a record's
 //! fields are those fields instead. A message that can't be read is set aside, since it would fail every restart.
 
+use std::rc::Rc;
+
 use super::columns::Columns;
 use super::expr::{Expr, python_string};
 use super::json_text::{self, Malformed};
@@ -10,11 +12,12 @@ use super::reader::with_columns;
 use super::source::typed_columns;
 use super::survey::Survey;
 use super::template::{fill, returning, stacked, wrapped};
+use super::terms::Terms;
 use super::values;
-use crate::engine::job::Job;
 use crate::engine::run::Run;
 use crate::error::{JobError, Result};
-use crate::plan::{ReadColumn, SortBy, Step};
+use crate::expr::{self, Leaf};
+use crate::plan::{ReadColumn, SortBy, SortKey, Step};
 use crate::table::column::ColumnType;
 use crate::table::{Field, Table, loose_name, unused_name};
 use crate::values::Purpose;
@@ -57,13 +60,13 @@ fn parts(table: &Table) -> Vec<Part> {
 
 /// `read`, which gives the rows, and `keep_rejected`, which stores the other messages.
 pub async fn functions(run: &Run) -> Result<String> {
-    let (job, table) = (&run.job, run.job.table.stored());
+    let (terms, job, table) = (&Terms::new(run), &run.job, run.job.table.stored());
     let parts = parts(table);
     let [message, readable] = ["_message", "_is_readable"].map(|name| unused_name(&job.table, name));
     let columns = || table.fields.iter().zip(parts.iter().copied());
     let members = Vec::from_iter(columns().filter(|(_, part)| *part == Part::Member).map(|(field, _)| field));
 
-    let mut lines = vec![if members.is_empty() { dump_test(job, &parts)? } else { parse_members(table, &members) }];
+    let mut lines = vec![if members.is_empty() { dump_test(terms, &parts)? } else { parse_members(table, &members) }];
     let column =
         |(field, part): (&Field, _)| format!("{}.alias({})", cell(table, field, part), python_string(&field.name));
     let own = [format!("message.alias(\"{message}\")"), format!("is_readable.alias(\"{readable}\")")];
@@ -77,9 +80,13 @@ pub async fn functions(run: &Run) -> Result<String> {
         lines.push(with_columns(&typed));
     }
     let mut tests = Vec::new();
-    for (ReadColumn { column, options }, purpose) in read_columns(job) {
-        let cell = Columns::new(&job.table).cell(column).await?;
-        tests.extend(values::is_readable(&job.table, column, cell, purpose, options).await?);
+    for (table, ReadColumn { column, options }, purpose) in readings(terms) {
+        // A computed column is not there yet.
+        if !terms.columns.is_computed(column) {
+            let test =
+                values::is_readable(table, column, Columns::new(table).cell(column).await?, purpose, options).await?;
+            tests.extend(test.filter(|test| !tests.contains(test)));
+        }
     }
     lines.extend((!tests.is_empty()).then(|| with_columns(&[requiring(tests)])));
 
@@ -143,41 +150,54 @@ fn convert((field, to): (&Field, String)) -> ((String, Expr), Expr) {
     ((field.name.clone(), typed), Expr::joined("|", &[text.through("isnull", &[]), is_whole]))
 }
 
-/// The columns that the job reads as numbers or times, but for computed ones, which are not there yet.
-fn read_columns(job: &Job) -> Vec<(ReadColumn, Purpose)> {
-    let event_time = job.plan.stream.as_ref().and_then(|stream| stream.event_time);
-    let mut read = Vec::new();
-    for step in &job.plan.steps {
-        match step {
-            Step::Watermark { .. } | Step::AntiJoin { retention: Some(_), .. } => {
-                read.extend(event_time.map(|time| (time, Purpose::Time)));
+/// A column that a step reads as numbers or times, and the table with the rows that reach the step.
+type Reading<'a> = (&'a Rc<Table>, ReadColumn, Purpose);
+
+fn readings<'a>(terms: &'a Terms) -> Vec<Reading<'a>> {
+    let (plan, table) = (terms.plan, &terms.run.job.table);
+    let event_time = plan.stream.as_ref().and_then(|stream| stream.event_time);
+    let of_expression = |table, expression: &expr::Expr| {
+        let mut readings = Vec::new();
+        expression.sql(&mut |leaf| {
+            if let Leaf::Read { column, purpose, options } = leaf {
+                readings.push((table, ReadColumn { column, options }, purpose));
             }
-            Step::Rank { order, .. } | Step::Fill { order, .. } => {
-                read.extend(order.iter().filter_map(|key| match key.by {
-                    SortBy::Column(column) => Some((column, Purpose::Ordering)),
-                    SortBy::Completeness(_) => None,
-                }))
-            }
-            Step::Filter { .. } | Step::Compute { .. } | Step::PassNullKeys { .. } | Step::Delete { .. } => {}
-            Step::AntiJoin { .. } | Step::DropDuplicates { .. } | Step::First { .. } | Step::KeyedState { .. } => {}
+            String::new()
+        });
+        readings
+    };
+    let of_sort_key = |key: &SortKey| match key.by {
+        SortBy::Column(column) => Some((table, column, Purpose::Ordering)),
+        SortBy::Completeness(_) => None,
+    };
+    let of_step = |step: &Step| match step {
+        Step::Filter { condition, .. } => of_expression(&plan.table, condition),
+        Step::Compute { expression, .. } | Step::Delete { condition: expression } => {
+            of_expression(&terms.passing, expression)
         }
-    }
-    read.retain(|(read, _)| !Columns::new(&job.table).is_computed(read.column));
-    read
+        Step::Watermark { .. } | Step::AntiJoin { retention: Some(_), .. } => {
+            Vec::from_iter(event_time.map(|time| (table, time, Purpose::Time)))
+        }
+        Step::Rank { order, .. } | Step::Fill { order, .. } => order.iter().filter_map(of_sort_key).collect(),
+        Step::PassNullKeys { .. } | Step::AntiJoin { .. } => Vec::new(),
+        Step::DropDuplicates { .. } | Step::First { .. } | Step::KeyedState { .. } => Vec::new(),
+    };
+    plan.steps.iter().flat_map(of_step).collect()
 }
 
 /// A dump's value must be JSON only if the job reads into it. Refuses a job that needs what it doesn't get.
-fn dump_test(job: &Job, parts: &[Part]) -> Result<String> {
+fn dump_test(terms: &Terms, parts: &[Part]) -> Result<String> {
+    let job = &terms.run.job;
     let keys = job.key_spec.columns.iter().copied().filter(|_| !job.table.is_whole_row(&job.key_spec.columns));
     let computed = job.plan.steps.iter().filter_map(|step| match step {
         Step::Compute { expression, .. } => Some(expression),
         _ => None,
     });
     let expressions = computed.chain(job.filter.as_ref().map(|(condition, _)| condition)).chain(&job.delete);
-    let read = read_columns(job).into_iter().map(|(read, _)| read.column);
+    let read = readings(terms).into_iter().map(|(_, read, _)| read.column);
     let mut test = "F.lit(True)";
     for used in keys.chain(read).chain(expressions.flat_map(|expression| expression.columns())) {
-        let root = Columns::new(&job.table).root(used);
+        let root = terms.columns.root(used);
         match parts.get(root) {
             Some(Part::Absent) => return Err(JobError::NotInKafka(job.table.fields[used].name.clone()).into()),
             Some(Part::Field("value")) if root != used => {

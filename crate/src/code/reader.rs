@@ -3,6 +3,7 @@
 use super::expr::{Expr, backticked, is_plain, python_reference, python_string, sql_list};
 use super::session::{python_setting, sql_setting};
 use super::source::{BlankLines, Schema, Source};
+use super::sql_job::is_unsafe_name;
 use super::template::{fill, returning, stacked, wrapped};
 use crate::table::unused_name;
 
@@ -74,7 +75,7 @@ impl Source {
             let values = [("file", &*file), ("line", &line), ("header", &header), ("column", &column), ("name", &name)];
             lines.push(fill(SKIP_TITLES, &values));
         }
-        if let Some(is_row) = self.is_row() {
+        if let Some(is_row) = self.is_row(self.cells()) {
             lines.push("# A line of only separators and spaces is no row.".into());
             lines.push(format!("df = df.where({})", is_row.python));
         }
@@ -84,13 +85,16 @@ impl Source {
         fill("def «signature»:\n    «body»", &[("signature", signature), ("body", &returning(&lines))])
     }
 
-    fn is_row(&self) -> Option<Expr> {
-        // Spark 3.5 takes no star in a filter.
+    /// Every column, by name: Spark 3.5 takes no star in a filter.
+    fn cells(&self) -> Expr {
         let python = match self.names().all(is_plain) {
             true => "*df.columns".into(),
             false => Vec::from_iter(self.names().map(python_reference)).join(", "),
         };
-        let cells = Expr::new(python, sql_list(&Vec::from_iter(self.names().map(Expr::column))));
+        Expr::new(python, sql_list(&Vec::from_iter(self.names().map(Expr::column))))
+    }
+
+    fn is_row(&self, cells: Expr) -> Option<Expr> {
         let has_text = Expr::call("concat_ws", &[Expr::string(""), cells.clone()])
             .suffixed(r#".rlike("[^ \t]")"#, r" RLIKE '[^ \t]'");
         let has_quotes = cells.through("array", &[]).through("array_contains", &[Expr::string("")]);
@@ -133,7 +137,12 @@ impl Source {
             let rows = format!("SELECT explode({}) AS members\n  FROM {file} WHERE {}", rows.sql, has_json().sql);
             return Some(format!("SELECT {columns}\nFROM (\n  {rows}\n)"));
         }
-        let filter = self.is_row().map(|is_row| format!("\nWHERE {}", is_row.sql));
+        if self.conversions.is_empty() && self.names().any(is_unsafe_name) {
+            let is_row = self.is_row(Expr::new("", "*"))?.sql;
+            let packed = format!("SELECT struct(*) AS cells, {is_row} AS is_row FROM {file}");
+            return Some(format!("SELECT cells.* FROM ({packed})\nWHERE is_row"));
+        }
+        let filter = self.is_row(self.cells()).map(|is_row| format!("\nWHERE {}", is_row.sql));
         if self.conversions.is_empty() {
             return Some(format!("SELECT * FROM {file}{}", filter?));
         }

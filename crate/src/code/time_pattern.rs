@@ -1,18 +1,79 @@
-//! Turns the spellings in a column of times into Spark's datetime patterns.
+//! Spark's datetime patterns for a column of times.
+//!
+//! No spelling is known here. The engine's readers say what each piece of a cell means, by a `Role` or by a `Pattern`'s
+//! letter, and this puts that in Spark's letters, with rewrites for the words that those don't read.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use hashbrown::HashMap;
 
 use super::expr::Expr;
-use crate::values::ValueFormat;
-use crate::values::interval::HOUR;
-use crate::values::number::leading_digits;
-use crate::values::{time, zone};
+use crate::read::text::offset_in;
+use crate::values::pattern::{Part, Pattern};
+use crate::values::time::{self, MONTHS, ORDINALS, Role, WEEKDAYS};
+use crate::values::{ValueFormat, date_words};
 
-/// A regular expression and its replacement, for words that no pattern reads.
-type Rewrites = BTreeSet<(String, String)>;
+/// A change to a cell before Spark parses it. They are made in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rewrite {
+    RepeatedZone,
+    Weekday,
+    Ordinal,
+    /// From the back, so that "janv." goes before "janv".
+    Word(Reverse<String>, String),
+    HalfDay(&'static str, &'static str),
+}
 
+#[derive(Default)]
+struct Rewrites(BTreeSet<Rewrite>);
+
+impl Rewrites {
+    fn word(&mut self, word: &str, replacement: &str) {
+        if !word.eq_ignore_ascii_case(replacement) {
+            self.0.insert(Rewrite::Word(Reverse(word.to_lowercase()), replacement.into()));
+        }
+    }
+
+    fn short_month(&mut self, word: &str) {
+        date_words::month(word).into_iter().for_each(|month| self.word(word, &MONTHS[month as usize - 1][..3]));
+    }
+
+    /// The word for the other half too, which the next file may have.
+    fn half_day(&mut self, word: &str) {
+        let pairs = date_words::half_days(word).into_iter().flatten().zip(["am", "pm"]);
+        self.0
+            .extend(pairs.filter(|(own, english)| own != english).map(|(own, english)| Rewrite::HalfDay(own, english)));
+    }
+
+    fn apply(&self, text: Expr) -> Expr {
+        let escaped = |word: &str| word.replace('.', r"\.");
+        self.0.iter().fold(text, |text, rewrite| match rewrite {
+            Rewrite::RepeatedZone => text.replacing(r"([+-]\d\d?:?(?:\d\d)?)\s*[\[(A-Z][^:]*$", "$1"),
+            Rewrite::Weekday => {
+                text.replacing(&format!(r"(?i)\b({})[a-z]*[., ]*", WEEKDAYS.map(|day| &day[..3]).join("|")), "")
+            }
+            Rewrite::Ordinal => text.replacing(&format!(r"(?i)(?<=\d)({})\b", ORDINALS.join("|")), ""),
+            Rewrite::Word(Reverse(word), to) => {
+                text.replacing(&format!(r"(?iu)(?<!\p{{L}}){}(?!\p{{L}})", escaped(word)), to)
+            }
+            Rewrite::HalfDay(word, to) => text.replacing(&format!("(?i){}", escaped(word)), to),
+        })
+    }
+}
+
+/// Tries each pattern on `rewritten`, then a cast of `iso`. The last try fails on what is left, unless `is_lenient`.
+fn parsed(rewritten: Expr, patterns: &[String], iso: Option<Expr>, is_lenient: bool) -> Expr {
+    let attempt = |(index, pattern): (usize, &String)| match is_lenient || iso.is_some() || index + 1 < patterns.len() {
+        true => rewritten.clone().through("try_to_timestamp", &[Expr::lit(pattern)]),
+        false => rewritten.clone().through("to_timestamp", &[Expr::string(pattern)]),
+    };
+    let mut attempts = Vec::from_iter(patterns.iter().enumerate().map(attempt));
+    attempts.extend(iso.map(|text| text.convert(if is_lenient { "try_cast" } else { "cast" }, "timestamp")));
+    if attempts.len() == 1 { attempts.remove(0) } else { Expr::call("coalesce", &attempts) }
+}
+
+/// Times in the spellings that need no pattern from the user.
 #[derive(Default)]
 pub struct Spellings {
     month_first: bool,
@@ -40,18 +101,9 @@ impl Spellings {
         if is_iso(&self.shape) {
             self.has_iso = true;
         } else {
-            let local = zone::split_region(text).map_or(text, |(local, _)| local);
-            let Some(mut pattern) = pattern(local, self.month_first, &mut self.rewrites) else { return false };
-            match zone::region_marks(text) {
-                // A region after an offset only repeats it.
-                Some(_) if pattern.contains('X') => {
-                    self.rewrites.insert((r"(?<=[+-]\d\d|[+-]\d\d:?\d\d)[ \[(]*[A-Z]\w+/.*".into(), String::new()));
-                }
-                Some((before, "")) => pattern += &format!("{before}VV"),
-                Some((before, after)) => pattern += &format!("'{before}'VV'{after}'"),
-                None => {}
-            }
-            has_short_year = pattern.contains("yy") && !pattern.contains("yyyy");
+            let Some(parts) = self.parts(text) else { return false };
+            has_short_year = parts.contains(&Part::Field(b'y', 2));
+            let pattern = spelled(&parts);
             if !self.patterns.contains(&pattern) {
                 self.patterns.push(pattern);
             }
@@ -60,21 +112,82 @@ impl Spellings {
         !(has_short_year && is_last_century)
     }
 
-    /// Tries each spelling in turn. The last one fails on what is left, unless `is_lenient`.
     pub fn read(&self, text: Expr, is_lenient: bool) -> Expr {
-        let rewrite = |text: Expr, (from, to): &(String, String)| {
-            text.through("regexp_replace", &[Expr::string(from), Expr::string(to)])
-        };
-        let rewritten = self.rewrites.iter().fold(text.clone(), rewrite);
-        let casts = self.has_iso || self.patterns.is_empty();
-        let attempt = |(index, pattern): (usize, &String)| match is_lenient || casts || index + 1 < self.patterns.len()
-        {
-            true => rewritten.clone().through("try_to_timestamp", &[Expr::lit(pattern)]),
-            false => rewritten.clone().through("to_timestamp", &[Expr::string(pattern)]),
-        };
-        let mut attempts = Vec::from_iter(self.patterns.iter().enumerate().map(attempt));
-        attempts.extend(casts.then(|| text.convert(if is_lenient { "try_cast" } else { "cast" }, "timestamp")));
-        if attempts.len() == 1 { attempts.remove(0) } else { Expr::call("coalesce", &attempts) }
+        let iso = (self.has_iso || self.patterns.is_empty()).then(|| text.clone());
+        parsed(self.rewrites.apply(text), &self.patterns, iso, is_lenient)
+    }
+
+    /// The pattern of a cell, once it is rewritten. What has no role stands for itself.
+    fn parts(&mut self, text: &str) -> Option<Vec<Part>> {
+        let mut pieces = time::pieces(text.trim())?;
+        pieces.sort_by_key(|(_, piece)| offset_in(text, piece));
+        let hour = if pieces.iter().any(|(role, _)| *role == Role::HalfDay) { b'h' } else { b'H' };
+        let (mut parts, mut rest) = (Vec::new(), text);
+        for (role, piece) in pieces {
+            let before = &rest[..offset_in(rest, piece)];
+            rest = &rest[before.len() + piece.len()..];
+            parts.extend(before.chars().map(Part::Literal));
+            let follows_digits = text[..offset_in(text, piece)].ends_with(|c: char| c.is_ascii_digit());
+            let is_compact = follows_digits || rest.starts_with(|c: char| c.is_ascii_digit());
+            let number = |letter| Part::Field(letter, 1 + usize::from(is_compact));
+            let mut removed = |rewrite| self.rewrites.0.insert(rewrite);
+            parts.push(match role {
+                Role::Year => Part::Field(b'y', piece.len()),
+                Role::Month => number(b'M'),
+                Role::Day => number(b'd'),
+                Role::DayOrMonth => number(if self.month_first { b'M' } else { b'd' }),
+                Role::MonthOrDay => number(if self.month_first { b'd' } else { b'M' }),
+                Role::MonthName if piece.len() > 3 && MONTHS.contains(&&*piece.to_lowercase()) => Part::Field(b'M', 4),
+                Role::MonthName => {
+                    self.rewrites.short_month(piece);
+                    Part::Field(b'M', 3)
+                }
+                Role::Hour => number(hour),
+                Role::Minute => Part::Field(b'm', piece.len()),
+                Role::Second => Part::Field(b's', piece.len()),
+                Role::Fraction if piece.is_empty() => continue,
+                // A pattern reads up to as many digits as it has letters, and has at most nine.
+                Role::Fraction => (piece.len() <= 9).then(|| Part::Field(b'S', piece.len().next_multiple_of(3)))?,
+                Role::HalfDay => {
+                    self.rewrites.half_day(piece);
+                    Part::Field(b'a', 1)
+                }
+                Role::Offset => Part::Field(b'X', offset_letters(piece)?),
+                Role::ZoneName { hours: 0 } if piece != "Z" => {
+                    parts.extend(piece.chars().map(Part::Literal));
+                    continue;
+                }
+                Role::ZoneName { hours } => {
+                    self.rewrites.word(piece, &if hours == 0 { "Z".into() } else { format!("{hours:+03}:00") });
+                    Part::Field(b'X', 3)
+                }
+                Role::Region => Part::Field(b'V', 2),
+                Role::RepeatedZone => {
+                    removed(Rewrite::RepeatedZone);
+                    continue;
+                }
+                Role::Weekday => {
+                    removed(Rewrite::Weekday);
+                    rest = rest.trim_start_matches(['.', ',', ' ']);
+                    continue;
+                }
+                Role::Ordinal => {
+                    follows_digits.then(|| removed(Rewrite::Ordinal))?;
+                    continue;
+                }
+            });
+        }
+        parts.extend(rest.chars().map(Part::Literal));
+        Some(parts)
+    }
+}
+
+fn offset_letters(offset: &str) -> Option<usize> {
+    match offset.as_bytes() {
+        [b'+' | b'-', _, _] => Some(1),
+        [b'+' | b'-', _, _, b':', _, _] => Some(3),
+        [b'+' | b'-', _, _, _, _] if !offset.contains(':') => Some(2),
+        _ => None,
     }
 }
 
@@ -93,119 +206,108 @@ fn is_iso(shape: &[u8]) -> bool {
         || matches!(zone, [b'+' | b'-', hours @ ..] if matches!(hours, b"00" | b"0000" | b"00:00"))
 }
 
-/// Follows `time::parse` through a text that it has read.
-fn pattern(text: &str, month_first: bool, rewrites: &mut Rewrites) -> Option<String> {
-    let mut rewrite = |from: &str, to: &str| rewrites.insert((format!("(?i){from}"), to.into()));
-    let (mut parts, mut rest) = (Vec::<String>::new(), text);
-    // The date's numbers, as places in `parts` and lengths, until the whole date shows what each is.
-    let mut numbers: Vec<(usize, usize)> = Vec::new();
-    let (mut clock, mut has_month_name, mut takes_offset) = (None, false, false);
-    while let Some(next) = rest.chars().next() {
-        let (digits, after_digits) = leading_digits(rest);
-        let (word, after_word) = rest.split_at(rest.bytes().take_while(u8::is_ascii_alphabetic).count());
-        let has_date = numbers.len() + usize::from(has_month_name) == 3 || matches!(numbers[..], [(_, 8)]);
-        let part: String;
-        if !digits.is_empty() && clock.is_none() && (has_date || after_digits.starts_with(':') && digits.len() <= 2) {
-            (clock, takes_offset) = (Some(parts.len()), true);
-            (part, rest) = clock_pattern(rest)?;
-        } else if !digits.is_empty() {
-            numbers.push((parts.len(), digits.len()));
-            (part, rest, takes_offset) = (String::new(), after_digits, false);
-        } else if takes_offset && "+-".contains(next) {
-            let (offset, after) =
-                rest[1..].split_at(rest[1..].bytes().take_while(|b| b.is_ascii_digit() || *b == b':').count());
-            let letters = match offset.len() {
-                2 => "X",
-                4 if !offset.contains(':') => "XX",
-                5 => "XXX",
-                _ => return None,
-            };
-            (part, rest, takes_offset) = (letters.into(), after, false);
-        } else if word.is_empty() {
-            // Brackets hold a zone's name, and mean "optional" in a pattern.
-            (part, rest) = (Some(next).filter(|&c| !"[(−".contains(c))?.into(), &rest[next.len_utf8()..]);
-        } else {
-            let lower = word.to_ascii_lowercase();
-            rest = after_word;
-            part = match &*lower {
-                "t" | "at" | "utc" | "gmt" => format!("'{word}'"),
-                "z" => "XXX".into(),
-                "st" | "nd" | "rd" | "th" => {
-                    rewrite(r"(?<=\d)(st|nd|rd|th)\b", "");
-                    String::new()
-                }
-                "am" | "pm" | "a" | "p" => {
-                    if word.len() == 1 {
-                        rewrite(r"([ap])\.m\.", "$1m");
-                        rest = rest.get(3..)?;
-                    }
-                    parts[clock?] = parts[clock?].replace('H', "h");
-                    "a".into()
-                }
-                _ if ["mon", "tue", "wed", "thu", "fri", "sat", "sun"].iter().any(|day| lower.starts_with(day)) => {
-                    rewrite(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]*", "");
-                    rest = rest.trim_start_matches(['.', ',', ' ']);
-                    String::new()
-                }
-                _ if time::parse(&format!("1 {word} 2000")).is_some() => {
-                    has_month_name = true;
-                    if lower == "sept" {
-                        rewrite(r"\bsept\b", "Sep");
-                    }
-                    if word.len() == 3 || lower == "sept" { "MMM" } else { "MMMM" }.into()
-                }
-                _ => {
-                    let hours = -time::parse(&format!("00:00 {word}"))?.certain().filter(|_| takes_offset)? / HOUR;
-                    rewrite(&format!(r"\b{lower}\b"), &format!("{hours:+03}:00"));
-                    "XXX".into()
-                }
-            };
-        }
-        parts.push(part);
-    }
-    let lengths = Vec::from_iter(numbers.iter().map(|(_, length)| *length));
-    let year = if lengths.last() == Some(&2) { "yy" } else { "yyyy" };
-    let fields: &[&str] = match (has_month_name, &lengths[..]) {
-        (false, []) => &[],
-        (false, [8]) => &["yyyyMMdd"],
-        (false, [12]) => &["yyyyMMddHHmm"],
-        (false, [14]) => &["yyyyMMddHHmmss"],
-        (false, [4, ..]) => &["yyyy", "M", "d"],
-        (false, _) if month_first => &["M", "d", year],
-        (false, _) => &["d", "M", year],
-        (true, [4, ..]) => &["yyyy", "d"],
-        (true, _) => &["d", year],
-    };
-    for ((place, _), field) in numbers.into_iter().zip(fields) {
-        parts[place] = (*field).into();
-    }
-    Some(parts.concat())
+/// Times in one of our patterns, and the words in them that Spark's parser must be helped with.
+pub struct PatternedTimes {
+    pub pattern: Pattern,
+    months: BTreeSet<String>,
+    half_days: BTreeSet<String>,
+    has_odd_spaces: bool,
+    has_iso: bool,
 }
 
-/// The pattern of the clock that `text` starts with, and the text after it.
-fn clock_pattern(text: &str) -> Option<(String, &str)> {
-    let (hours, mut rest) = leading_digits(text);
-    let mut pattern = String::from(match hours.len() {
-        6 => "HHmmss",
-        4 => "HHmm",
-        _ => "H",
-    });
-    let separator = if hours.len() <= 2 && rest.starts_with('.') { '.' } else { ':' };
-    for letter in ["m", "s"] {
-        if let Some((digits, after)) = rest.strip_prefix(separator).map(leading_digits) {
-            pattern += &format!("{separator}{}", letter.repeat(digits.len()));
-            rest = after;
+impl PatternedTimes {
+    pub fn new(mut pattern: Pattern) -> Self {
+        pattern.parts.dedup_by(|a, b| a == b && *a == Part::Literal(' '));
+        Self { pattern, months: BTreeSet::new(), half_days: BTreeSet::new(), has_odd_spaces: false, has_iso: false }
+    }
+
+    pub fn learn(&mut self, text: &str) {
+        let mut note = |letter, word: &str| match letter {
+            b'M' if word.starts_with(char::is_alphabetic) => drop(self.months.insert(word.to_lowercase())),
+            b'a' => drop(self.half_days.insert(word.to_lowercase())),
+            _ => {}
+        };
+        self.has_iso |= self.pattern.read_showing(text, &mut note).is_none();
+        self.has_odd_spaces |= text.contains("  ") || text.contains(|c: char| c.is_whitespace() && c != ' ');
+    }
+
+    pub fn read(&self, original: Expr, is_lenient: bool) -> Expr {
+        let (mut text, mut parts) = (original.clone(), self.pattern.parts.clone());
+        if self.has_odd_spaces {
+            text = text.replacing(r"[\h\v]+", " ");
         }
+        if let Some(place) = parts.iter().position(|part| matches!(part, Part::Field(b'E', _))) {
+            let dot = if parts.get(place + 1) == Some(&Part::Literal('.')) { "" } else { r"(?:\.(?= ))?" };
+            text = text.replacing(&format!(r"^({})\p{{L}}+{dot}", regex(&parts[..place])), "$1");
+            parts.remove(place);
+        }
+        // Spark can't tell where a number of no fixed width ends, unless a sign follows.
+        let is_loose = |part: &Part| matches!(part, Part::Field(b'w', _)) || part.digits().is_some_and(|(a, b)| a < b);
+        if self.pattern.compact_width().is_some() && parts.len() <= 9 && parts.iter().any(is_loose) {
+            let groups = String::from_iter(parts.iter().map(|&part| format!("({})", regex(&[part]))));
+            let spaced = Vec::from_iter((1..=parts.len()).map(|group| format!("${group}"))).join(" ");
+            text = text.replacing(&format!("^{groups}$"), &spaced);
+            parts = parts.iter().flat_map(|&part| [Part::Literal(' '), part]).skip(1).collect();
+        }
+        // Nor does its year stop after four digits, unless it can count those that follow.
+        let is_uncounted = parts.iter().any(|part| matches!(part, Part::Open | Part::Field(b'S' | b'w', _)));
+        let runs_on = |year: usize| {
+            parts[year + 1..].iter().find(|&&part| part != Part::Open).is_some_and(|next| next.digits().is_some())
+        };
+        if let Some(year) =
+            parts.iter().position(|&part| part == Part::Field(b'y', 4)).filter(|&year| is_uncounted && runs_on(year))
+        {
+            text = text.replacing(&format!("^({})", regex(&parts[..=year])), "$1 ");
+            parts.insert(year + 1, Part::Literal(' '));
+        }
+        let are_full_names = self.months.iter().all(|word| MONTHS.contains(&&**word))
+            && (self.months.iter().any(|word| word.len() > 3) || parts.contains(&Part::Field(b'M', 4)));
+        let mut rewrites = Rewrites::default();
+        self.months.iter().filter(|_| !are_full_names).for_each(|word| rewrites.short_month(word));
+        self.half_days.iter().for_each(|word| rewrites.half_day(word));
+        for part in &mut parts {
+            if let Part::Field(b'M', letters @ 3..) = part {
+                *letters = if are_full_names { 4 } else { 3 };
+            }
+        }
+        parsed(rewrites.apply(text), &[spelled(&parts)], self.has_iso.then_some(original), is_lenient)
     }
-    if let Some((digits, after)) = rest.strip_prefix(['.', ',']).map(leading_digits)
-        && !digits.is_empty()
-        && pattern.ends_with('s')
-    {
-        // A pattern reads up to as many digits as it has letters, and has at most nine.
-        pattern += &format!("{}{}", &rest[..1], "SSSSSSSSS".get(..digits.len().next_multiple_of(3))?);
-        rest = after;
-    }
-    Some((pattern, rest))
+}
+
+/// Matches the text of these parts.
+fn regex(parts: &[Part]) -> String {
+    let count = |wanted| parts.iter().filter(|&&part| part == wanted).count();
+    let piece = |part: &Part| match (part, part.digits()) {
+        (_, Some((fewest, most))) if fewest == most => format!(r"\d{{{most}}}"),
+        (_, Some((fewest, most))) => format!(r"\d{{{fewest},{most}}}"),
+        (Part::Open, _) => "(?:".into(),
+        (Part::Close, _) => ")?".into(),
+        (Part::Literal(' '), _) => " ".into(),
+        (Part::Literal(c), _) if c.is_ascii_punctuation() => format!(r"\{c}"),
+        (Part::Literal(_), _) => ".".into(),
+        (Part::Field(..), _) => r"\S+?".into(),
+    };
+    String::from_iter(parts.iter().map(piece)) + &")".repeat(count(Part::Open) - count(Part::Close))
+}
+
+/// Spark parses no quarter or week, but a month and a day of the year order as they do.
+fn spelled(parts: &[Part]) -> String {
+    let piece = |run: &[Part]| match run[0] {
+        Part::Open => "[".into(),
+        Part::Close => "]".into(),
+        Part::Field(b'y', 1) => "yyyy".into(),
+        Part::Field(b'Q', count) => "M".repeat(count),
+        Part::Field(b'w', count) => "D".repeat(count),
+        Part::Field(letter, count) => char::from(letter).to_string().repeat(count),
+        Part::Literal(_) => {
+            let text = String::from_iter(
+                run.iter().filter_map(|part| if let Part::Literal(c) = part { Some(c) } else { None }),
+            );
+            let is_reserved = text.contains(|c: char| c.is_ascii_alphabetic() || "[]#{}".contains(c));
+            if is_reserved { format!("'{}'", text.replace('\'', "''")) } else { text.replace('\'', "''") }
+        }
+    };
+    parts.chunk_by(|a, b| matches!((a, b), (Part::Literal(_), Part::Literal(_)))).map(piece).collect()
 }
 
 #[cfg(test)]
@@ -219,13 +321,18 @@ mod tests {
             ("25-Mar-24 2:30:00.5 PM", Some("d-MMM-yy h:mm:ss.SSS a")),
             ("25.3.2024 14.30", Some("d.M.yyyy H.mm")),
             ("25 Mar 2024 2 PM", Some("d MMM yyyy h a")),
+            ("14:30:00, 25 March 2024", Some("H:mm:ss, d MMMM yyyy")),
             ("202403251430", Some("yyyyMMddHHmm")),
             ("20240325T143000Z", Some("yyyyMMdd'T'HHmmssXXX")),
             ("25/Mar/2024:14:30:00 +0000", Some("d/MMM/yyyy:H:mm:ss XX")),
-            ("Mon Mar 25 14:30:00 UTC 2024", Some("MMM d H:mm:ss 'UTC' yyyy")),
-            ("2024-03-25T15:30+01:00[Europe/Paris]", None),
+            ("Mon Mar 25 14:30:00 UTC 2024", Some("MMM d H:mm:ss' UTC 'yyyy")),
+            ("2024-03-25T15:30+01:00[Europe/Paris]", Some("yyyy-M-d'T'H:mmXXX")),
+            ("Mon Mar 25 2024 15:30:00 GMT+0100 (CET)", Some("MMM d yyyy H:mm:ss' GMT'XX")),
+            ("March 25th, 2024 at 2:30 p.m. EDT", Some("MMMM d, yyyy' at 'h:mm a XXX")),
+            ("25/03/2024 14:30 (Europe/Paris)", Some("d/M/yyyy H:mm (VV)")),
+            ("2024-03-25 15:30:00 GMT+1", None),
         ] {
-            assert_eq!(pattern(text, false, &mut Rewrites::new()).as_deref(), expected, "{text}");
+            assert_eq!(Spellings::new(None).parts(text).map(|parts| spelled(&parts)).as_deref(), expected, "{text}");
         }
     }
 

@@ -5,8 +5,8 @@
 use std::collections::BTreeSet;
 
 use super::expr::Expr;
-use super::orders::{self, Amounts, PatternedTimes};
-use super::time_pattern::Spellings;
+use super::orders::{self, Amounts};
+use super::time_pattern::{PatternedTimes, Spellings};
 use crate::error::{JobError, Result};
 use crate::table::column::{ColumnType, Value};
 use crate::table::{Field, Table};

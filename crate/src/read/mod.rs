@@ -18,7 +18,7 @@ pub mod paths;
 mod question;
 #[cfg(feature = "full")]
 mod spelling;
-mod text;
+pub(crate) mod text;
 mod union;
 
 use crate::error::{Error, ErrorCode, FileError, Result};

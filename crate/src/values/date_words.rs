@@ -42,6 +42,12 @@ pub fn half_day(text: &str) -> Option<(&str, bool)> {
     HALF_DAYS.iter().enumerate().find_map(start)
 }
 
+/// Both words of the pair that `word` is one of, the earlier first.
+#[cfg(feature = "full")]
+pub fn half_days(word: &str) -> Option<[&'static str; 2]> {
+    HALF_DAYS.as_chunks().0.iter().copied().find(|pair| pair.iter().any(|name| name.eq_ignore_ascii_case(word)))
+}
+
 /// The letters that `text` starts with, and the dot of an abbreviation before a space.
 pub fn leading_word(text: &str) -> &str {
     let rest = text.trim_start_matches(char::is_alphabetic);

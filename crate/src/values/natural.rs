@@ -1,6 +1,6 @@
 //! Sort keys for text in which runs of digits compare as numbers, and all else as text.
 //!
-//! `export/code/orders.rs` builds the same orders in Spark.
+//! `code/orders.rs` builds the same orders in Spark.
 
 use super::number::leading_digits;
 

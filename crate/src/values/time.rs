@@ -1,4 +1,6 @@
 //! Dates and times as people write them. An instant is microseconds since 1970, UTC.
+//!
+//! The reader shows what it takes each piece of a text for, and Spark's patterns are made from that.
 
 use chrono::{DateTime, Datelike, Timelike};
 use wide::u8x16;
@@ -25,19 +27,68 @@ impl Time {
     }
 }
 
+/// What a piece of a time's text means.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Role {
+    Year,
+    Month,
+    Day,
+    /// The first and the second number of `03/04/2024`.
+    DayOrMonth,
+    MonthOrDay,
+    MonthName,
+    Weekday,
+    Ordinal,
+    Hour,
+    Minute,
+    Second,
+    Fraction,
+    HalfDay,
+    Offset,
+    ZoneName {
+        hours: i64,
+    },
+    /// What follows an offset, as in `+01:00[Europe/Paris]` and `+0100 CET`.
+    RepeatedZone,
+    Region,
+}
+
+/// Is shown the pieces of a text as they are read. `()` looks at none, at no cost.
+trait Observer<'a> {
+    fn see(&mut self, _: Role, _: &'a str) {}
+}
+
+impl Observer<'_> for () {}
+
+impl<'a> Observer<'a> for Vec<(Role, &'a str)> {
+    fn see(&mut self, role: Role, piece: &'a str) {
+        self.push((role, piece));
+    }
+}
+
 #[inline(always)]
 pub fn parse(text: &str) -> Option<Time> {
     match plain_iso(text.as_bytes(), &mut LastDay::default()) {
         Some(micros) => Some(Time { day_first: Some(micros), month_first: Some(micros) }),
-        None if cfg!(feature = "full") => any_spelling(text).or_else(|| in_region(text)),
-        None => any_spelling(text),
+        None if cfg!(feature = "full") => any_spelling(text, &mut ()).or_else(|| in_region(text, &mut ())),
+        None => any_spelling(text, &mut ()),
     }
 }
 
+/// The pieces that have a meaning, in a text that `parse` or `parse_compact` reads.
+#[cfg(feature = "full")]
+pub fn pieces(text: &str) -> Option<Vec<(Role, &str)>> {
+    let (mut digits, mut words, mut regional) = (Vec::new(), Vec::new(), Vec::new());
+    (compact(text, &mut digits).map(|_| digits))
+        .or_else(|| any_spelling(text, &mut words).map(|_| words))
+        .or_else(|| in_region(text, &mut regional).map(|_| regional))
+}
+
 /// `2024-03-01 10:00:00 Europe/Paris`.
-fn in_region(text: &str) -> Option<Time> {
+fn in_region<'a>(text: &'a str, observer: &mut impl Observer<'a>) -> Option<Time> {
     let (local, region) = zone::split_region(text).filter(|(local, _)| !local.ends_with(['Z', 'C', 'T']))?;
-    let Time { day_first, month_first } = any_spelling(local)?;
+    let Time { day_first, month_first } = any_spelling(local, observer)?;
+    observer.see(Role::Region, region);
     let [day_first, month_first] = [day_first, month_first].map(|local| zone::instant(local?, region));
     day_first.or(month_first).map(|_| Time { day_first, month_first })
 }
@@ -129,7 +180,8 @@ pub const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+pub const ORDINALS: [&str; 4] = ["st", "nd", "rd", "th"];
+pub const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 /// Only names with one meaning: CST and IST each have several.
 const ZONES: [(&str, i64); 12] = [
     ("z", 0),
@@ -147,7 +199,7 @@ const ZONES: [(&str, i64); 12] = [
 ];
 
 /// Takes the clock out of the text, wherever it stands, and reads the rest as the date.
-fn any_spelling(text: &str) -> Option<Time> {
+fn any_spelling<'a>(text: &'a str, observer: &mut impl Observer<'a>) -> Option<Time> {
     let mut cursor = Cursor(text);
     let (mut numbers, mut count) = ([""; 3], 0);
     let (mut month, mut clock, mut dotted) = (None, None, false);
@@ -161,14 +213,19 @@ fn any_spelling(text: &str) -> Option<Time> {
         let has_date = count + usize::from(month.is_some()) == 3 || count == 1 && numbers[0].len() == 8;
         if digits.is_empty() {
             let word = cursor.word();
+            let is_among = |words: &[&str]| count > 0 && words.iter().any(|known| word.eq_ignore_ascii_case(known));
             match find_name(&MONTHS, word) {
-                Some(index) if month.is_none() => month = Some(index as u32 + 1),
-                _ if find_name(&WEEKDAYS, word).is_some() => {}
-                _ if count > 0 && ["t", "at", "st", "nd", "rd", "th"].iter().any(|w| word.eq_ignore_ascii_case(w)) => {}
+                Some(index) if month.is_none() => {
+                    month = Some(index as u32 + 1);
+                    observer.see(Role::MonthName, word);
+                }
+                _ if find_name(&WEEKDAYS, word).is_some() => observer.see(Role::Weekday, word),
+                _ if is_among(&ORDINALS) => observer.see(Role::Ordinal, word),
+                _ if is_among(&["t", "at"]) => {}
                 _ => return None,
             }
         } else if clock.is_none() && (has_date || rest.starts_with(':') && digits.len() <= 2) {
-            clock = Some(cursor.clock()? - cursor.offset()?);
+            clock = Some(cursor.clock(observer)? - cursor.offset(observer)?);
         } else {
             *numbers.get_mut(count)? = digits;
             count += 1;
@@ -176,24 +233,28 @@ fn any_spelling(text: &str) -> Option<Time> {
             cursor.0 = rest.strip_prefix(':').unwrap_or(rest);
         }
     }
+    use Role::{Day, DayOrMonth, Month, MonthOrDay, Year};
     let both = |day| (day, day);
-    let (day_first, month_first) = match (month, &numbers[..count]) {
-        (None, []) => both(clock.map(|_| 0)),
-        (None, [digits]) if digits.len() == 8 && clock.is_some() => {
-            both(date(&digits[..4], digits[4..6].parse().ok()?, &digits[6..]))
-        }
+    let (roles, (day_first, month_first)): (&[Role], _) = match (month, &numbers[..count]) {
+        (None, []) => (&[], both(clock.map(|_| 0))),
+        (None, &[digits]) if digits.len() == 8 && clock.is_some() => (&[], both(compact_date(digits, observer))),
         (None, [year, month]) if year.len() == 4 && month.len() == 2 && !dotted => {
-            both(date(year, month.parse().ok()?, "1"))
+            (&[Year, Month], both(date(year, month.parse().ok()?, "1")))
         }
-        (None, [year, month, day]) if year.len() == 4 => both(date(year, month.parse().ok()?, day)),
+        (None, [year, month, day]) if year.len() == 4 => {
+            (&[Year, Month, Day], both(date(year, month.parse().ok()?, day)))
+        }
         // 1.2.10 is a version.
         (None, [a, b, year]) if dotted && year.len() == 2 && a.len() + b.len() < 4 => return None,
-        (None, [a, b, year]) => (date(year, b.parse().ok()?, a), date(year, a.parse().ok()?, b)),
-        (Some(month), [year]) if year.len() == 4 => both(date(year, month, "1")),
-        (Some(month), [year, day]) if year.len() == 4 => both(date(year, month, day)),
-        (Some(month), [day, year]) => both(date(year, month, day)),
+        (None, [a, b, year]) => {
+            (&[DayOrMonth, MonthOrDay, Year], (date(year, b.parse().ok()?, a), date(year, a.parse().ok()?, b)))
+        }
+        (Some(month), [year]) if year.len() == 4 => (&[Year], both(date(year, month, "1"))),
+        (Some(month), [year, day]) if year.len() == 4 => (&[Year, Day], both(date(year, month, day))),
+        (Some(month), [day, year]) => (&[Day, Year], both(date(year, month, day))),
         _ => return None,
     };
+    roles.iter().zip(numbers).for_each(|(&role, digits)| observer.see(role, digits));
     let at = |day: Option<i64>| day.map(|day| day + clock.unwrap_or(0));
     day_first.or(month_first).map(|_| Time { day_first: at(day_first), month_first: at(month_first) })
 }
@@ -216,12 +277,24 @@ fn date(year: &str, month: u32, day: &str) -> Option<i64> {
 
 /// `20240301`, `202403011000` or `20240301100000`: digits that are a date, not an epoch time.
 pub fn parse_compact(text: &str) -> Option<i64> {
+    compact(text, &mut ())
+}
+
+fn compact<'a>(text: &'a str, observer: &mut impl Observer<'a>) -> Option<i64> {
     let (digits, "") = leading_digits(text) else { return None };
     if !matches!(digits.len(), 8 | 12 | 14) || !("19".."21").contains(&&digits[..2]) {
         return None;
     }
-    let clock = if digits.len() > 8 { Cursor(&digits[8..]).clock()? } else { 0 };
-    Some(date(&digits[..4], digits[4..6].parse().ok()?, &digits[6..8])? + clock)
+    let clock = if digits.len() > 8 { Cursor(&digits[8..]).clock(observer)? } else { 0 };
+    Some(compact_date(digits, observer)? + clock)
+}
+
+fn compact_date<'a>(digits: &'a str, observer: &mut impl Observer<'a>) -> Option<i64> {
+    let (year, month, day) = (&digits[..4], &digits[4..6], &digits[6..8]);
+    for (role, piece) in [(Role::Year, year), (Role::Month, month), (Role::Day, day)] {
+        observer.see(role, piece);
+    }
+    date(year, month.parse().ok()?, day)
 }
 
 struct Cursor<'a>(&'a str);
@@ -244,7 +317,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// `10`, `10:30`, `10:30:15`, `10.30.15`, `1030` or `103015`, and whether it has seconds.
-    fn sexagesimal(&mut self) -> Option<([u32; 3], bool)> {
+    fn sexagesimal(&mut self, observer: &mut impl Observer<'a>) -> Option<([u32; 3], bool)> {
         let first = self.digits();
         let mut parts = [Some(first), None, None];
         if matches!(first.len(), 4 | 6) {
@@ -258,17 +331,26 @@ impl<'a> Cursor<'a> {
                 }
             }
         }
+        for (role, digits) in [Role::Hour, Role::Minute, Role::Second].into_iter().zip(parts.into_iter().flatten()) {
+            observer.see(role, digits);
+        }
         let number = |part: Option<&str>| part.map_or(Some(0), |part| part.parse().ok().filter(|_| part.len() <= 2));
         Some(([number(parts[0])?, number(parts[1])?, number(parts[2])?], parts[2].is_some()))
     }
 
-    fn clock(&mut self) -> Option<i64> {
-        let ([mut hour, minute, second], has_seconds) = self.sexagesimal()?;
-        let fraction = if has_seconds && self.eat(&['.', ',']) { fraction_micros(self.digits().as_bytes()) } else { 0 };
+    fn clock(&mut self, observer: &mut impl Observer<'a>) -> Option<i64> {
+        let ([mut hour, minute, second], has_seconds) = self.sexagesimal(observer)?;
+        let mut fraction = 0;
+        if has_seconds && self.eat(&['.', ',']) {
+            let digits = self.digits();
+            observer.see(Role::Fraction, digits);
+            fraction = fraction_micros(digits.as_bytes());
+        }
         self.0 = self.0.trim_start();
         for (spelling, hours) in [("a.m.", 0), ("p.m.", 12), ("am", 0), ("pm", 12)] {
             if hour <= 12 && self.0.get(..spelling.len()).is_some_and(|start| start.eq_ignore_ascii_case(spelling)) {
                 hour = hour % 12 + hours;
+                observer.see(Role::HalfDay, &self.0[..spelling.len()]);
                 self.0 = self.0[spelling.len()..].trim_start();
                 break;
             }
@@ -277,21 +359,24 @@ impl<'a> Cursor<'a> {
     }
 
     /// How far the clock is ahead of UTC.
-    fn offset(&mut self) -> Option<i64> {
+    fn offset(&mut self, observer: &mut impl Observer<'a>) -> Option<i64> {
         let mut named = Cursor(self.0);
         let word = named.word();
         let zone = ZONES.iter().find(|(name, _)| word.eq_ignore_ascii_case(name));
         if zone.is_some() {
             self.0 = named.0;
         }
+        let signed = self.0;
         let behind = self.eat(&['-', '−']);
         if !behind && !self.eat(&['+']) {
-            return Some(zone.map_or(0, |(_, hours)| hours * HOUR));
+            let Some(&(_, hours)) = zone else { return Some(0) };
+            observer.see(Role::ZoneName { hours }, word);
+            return Some(hours * HOUR);
         }
-        let ([hours, minutes, seconds], _) = self.sexagesimal()?;
-        // A name after the offset only repeats it: `+01:00[Europe/Paris]`, `+0100 CET`.
+        let ([hours, minutes, seconds], _) = self.sexagesimal(&mut ())?;
+        observer.see(Role::Offset, &signed[..signed.len() - self.0.len()]);
         if self.0.trim_start().starts_with(|c: char| c == '[' || c == '(' || c.is_ascii_uppercase()) {
-            self.0 = "";
+            observer.see(Role::RepeatedZone, std::mem::take(&mut self.0));
         }
         let offset = time_of_day(hours, minutes, seconds).filter(|&offset| offset <= 18 * HOUR)?;
         Some(if behind { -offset } else { offset })
@@ -412,7 +497,7 @@ mod tests {
         ) {
             let texts = Vec::from_iter(clocks.iter().map(|(day, clock)| days[*day].clone() + clock));
             let cells = Vec::from_iter(texts.iter().map(|text| Some(&**text)));
-            prop_assert_eq!(plain_instants(&cells), texts.iter().map(|text| any_spelling(text)?.certain()).collect());
+            prop_assert_eq!(plain_instants(&cells), texts.iter().map(|text| any_spelling(text, &mut ())?.certain()).collect());
         }
     }
 }

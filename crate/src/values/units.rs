@@ -1,6 +1,6 @@
 //! Amounts with units or other words around them: `900 KB`, `1h 30m`, `EUR 9,50`.
 //!
-//! The words must be the same in every cell, but for units of one family. `export/code/orders.rs` does this in Spark.
+//! The words must be the same in every cell, but for units of one family. `code/orders.rs` does this in Spark.
 
 use super::number::{self, DecimalMark, leading_digits};
 

@@ -1,6 +1,6 @@
 //! Time patterns in Spark's letters, such as `MMM d, yyyy @ HH:mm`.
 //!
-//! A few things are read that Spark's parser refuses, and that `export/code/orders.rs` rewrites for it: quarters,
+//! A few things are read that Spark's parser refuses, and that `code/time_pattern.rs` rewrites for it: quarters,
 //! weeks, weekdays, month names in other languages and runs of spaces.
 
 pub mod guess;
