@@ -124,7 +124,6 @@ fn the_sql_of_an_expression_reads_back_with_the_same_values() {
     let differences = Vec::from_iter(recording().iter().filter_map(|case| {
         let expression = bind(&case.sql, &table).ok()?;
         let sql = spelled(&expression, &table);
-        println!("SQL\t{}\t{sql}", case.sql);
         let again = bind(&sql, &table).map(|again| values(&again, &table));
         (again != Ok(values(&expression, &table))).then_some(sql)
     }));

@@ -96,13 +96,14 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("least(a, b, …)", "The least that is not null.", |call| extreme(call, Ordering::Less)),
 ];
 
-fn ordered(mut call: Call) -> Checked<(Call, Type)> {
+fn ordered(call: Call) -> Checked<(Call, Type)> {
     // Structs compare by place, whatever their members are called.
-    if let [first, second] = &mut call.arguments[..]
-        && let (Type::Struct(a), Type::Struct(b)) = (&first.data_type, &second.data_type)
+    let first = call.type_of(0);
+    if let (Type::Struct(a), Type::Struct(b), 2) = (&first, call.type_of(1), call.arguments.len())
         && a.iter().map(|(_, own)| own).eq(b.iter().map(|(_, own)| own))
+        && first.is_ordered()
     {
-        *second = cast::implicit(second.clone(), &first.data_type);
+        return Ok((call, first));
     }
     match call.unify_all()? {
         (call, common) if !common.is_ordered() => Err(call.misfit(0, "of a type that can be compared")),

@@ -60,6 +60,9 @@ fn read(call: Call, to: Type) -> Bound {
             _ => cast::explicit(value, &to, is_try),
         };
     }
+    if to == Bigint && !matches!(own, Type::String | Type::Null) {
+        return Err(call.misfit(0, "a time or a text"));
+    }
     let call = call.takes(&[TEXT])?;
     let pattern = call.prepared(1, reader)?;
     call.tries(to.clone(), move |row| {
