@@ -22,9 +22,9 @@ test("a topic dump in partition chunks shows its replays, and loses nothing as a
   await press(page, "Audit");
   assert.match(await view(page), /\b701\b/);
   await press(page, "Stream");
-  const { late, lostKeys, kept } = await page.evaluate(
-    () => document.querySelector("dp-stream").store.shown.results[0].summary,
-  );
+  const { late, lostKeys, kept } = await page
+    .locator("dp-stream")
+    .evaluate(({ store }) => store.shown.results[0].summary);
   assert.deepEqual([late, lostKeys, kept], [0, 0, 10_000]);
 });
 
