@@ -61,7 +61,7 @@ function operators(store: Store, shown: Shown, stream: StreamOptions): TemplateR
       ${recipes.length > 1 ? html`<button class="icon" aria-label="Remove operator ${at + 1}" @click=${() => store.update(withoutRecipe(scene, recipe))}>×</button>` : nothing}
     </li>`;
   };
-  const unused = OPERATORS.find(({ label }) => !recipes.map(strategyName).includes(label)) ?? (OPERATORS[0] as Offer);
+  const unused = OPERATORS.find(({ label }) => !recipes.map(strategyName).includes(label)) ?? OPERATORS[0];
   const add = (): void => setAll([...scene.recipes, becoming(recipes[0] as Recipe, unused)]);
   return html`<section>
     <h2>Operator</h2>
@@ -106,7 +106,7 @@ function nearestStep(delay: string, { outcomes }: Shown): number {
 function microBatches(
   store: Store,
   shown: Shown,
-  { batches, idleBatches = true, eventTime, delay }: StreamOptions,
+  { batches, idleBatches = true, delay }: StreamOptions,
 ): TemplateResult {
   const { table, data } = shown;
   const cut = (batches: BatchCut): void => store.update({ ...withStream(store.scene, { batches }), step: LAST_STEP });
