@@ -52,6 +52,13 @@ export async function tour({ keys = ["event_id"], batchRows = 1000 }) {
   await time("All columns as key", () => table.run({ strategy: "dropDuplicates", keys: [] }));
 
   await time("Move to the full engine", () => latest.code("sql"));
+  const window = { strategy: "window", keys, orderBy };
+  const computed = { who: "lower(trim(user_id))" };
+  await time("Computed key", () => table.run({ ...window, computed, keys: ["who"] }));
+  await time("Filter and delete", () =>
+    table.run({ ...window, where: "event_type <> 'view'", deleteWhen: "event_type = 'refund'" }),
+  );
+  await time("Fill gaps", () => table.run({ ...window, strategy: "fillGaps" }));
   await time("Findings", () => latest.check());
   await time("Removal rate", () => latest.rates());
   await time("Join check", () => table.checkJoin(processed, { keys: ["event_id"] }));
