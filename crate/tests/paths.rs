@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use arrow_array::builder::{Int64Builder, MapBuilder, StringBuilder};
 use arrow_array::{ArrayRef, BinaryArray, Float64Array, RecordBatch, StringArray, StructArray, TimestampSecondArray};
+use dedup_engine::api::Argument;
 use dedup_engine::edit;
 use dedup_engine::read::paths::{self, Container};
 use dedup_engine::read::{self, File};
@@ -28,7 +29,7 @@ fn open_all(files: &[&[u8]]) -> Rc<Table> {
 }
 
 fn edited(table: &Rc<Table>, changes: Value) -> Rc<Table> {
-    let changes: Vec<_> = serde_json::from_value(changes).unwrap();
+    let changes: Vec<_> = serde_json::from_value::<Argument>(changes).unwrap().read("changes").unwrap();
     finish(paths::discover(Rc::new(finish(edit::apply(table.clone(), &changes)).unwrap())))
 }
 
