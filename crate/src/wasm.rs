@@ -24,7 +24,7 @@ pub fn last_panic() -> Option<String> {
 
 impl Reply for JsValue {
     fn plain(value: &impl Serialize) -> Self {
-        value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).ok().expect("a reply is plain data")
+        value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).expect("a reply is plain data")
     }
 
     fn rows(rows: Vec<u32>) -> Self {

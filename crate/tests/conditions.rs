@@ -57,7 +57,7 @@ impl Conditions {
     }
 
     fn takes_part(self, row: &Row) -> bool {
-        !self.filters(row) && !(self.0[1] && row[0].is_none())
+        !self.filters(row) && (!self.0[1] || row[0].is_some())
     }
 
     /// `plain` is the row's verdict among those that take part.

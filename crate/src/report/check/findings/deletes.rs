@@ -23,7 +23,7 @@ enum Marker {
 
 impl Marker {
     fn of(case: &Case, column: usize) -> Option<Self> {
-        let name = Name::new(&case.table.fields[column].name.rsplit('.').next()?);
+        let name = Name::new(case.table.fields[column].name.rsplit('.').next()?);
         match () {
             () if case.guess.payload() == Some(column) => Some(Self::Absent),
             () if !name.is_short() => None,
