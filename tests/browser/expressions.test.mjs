@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deflateSync, inflateSync } from "node:zlib";
+import { changeLog } from "../api/dumps.mjs";
 import { assertAccessible, button, choose, file, press, rowsOf, setKeys, settled, textOf, upload } from "./harness.mjs";
 import { handedOut, heard, kept, until, useHosts } from "./hosts.mjs";
 
@@ -36,6 +37,17 @@ const status = (page) => editor(page).getByRole("status");
 const keys = (page) =>
   page.getByRole("group", { name: "Key columns" }).getByRole("button", { pressed: true }).allInnerTexts();
 const textIn = (link) => inflateSync(Buffer.from(/scene=1\.([\w-]+)/.exec(link)[1], "base64url")).toString();
+
+const LOG = changeLog({ read: 20, created: 20, updates: 40, deleted: 8, replays: 5 }).text;
+
+async function withCurrentState(t) {
+  const page = await open(t);
+  await upload(page, file("log.jsonl", LOG));
+  await page.getByRole("button", { name: /^Current state/ }).click();
+  await settled(page);
+  assert.equal((await kept(page))[1], 52);
+  return page;
+}
 
 async function save(page) {
   await button(editor(page), "Save").click();
@@ -177,6 +189,13 @@ test("a link leaves out an expression's values, and gives no result until they a
   assert.doesNotMatch(whole, /x\.org/);
 });
 
+test("a link to a change log's current state needs no consent to work", async (t) => {
+  const page = await withCurrentState(t);
+  const other = await open(t, await handedOut(page, "Share"));
+  await upload(other, file("log.jsonl", LOG));
+  assert.deepEqual(await kept(other), await kept(page));
+});
+
 test("a value typed over the example stays out of the address, and survives a reload", async (t) => {
   const page = await open(t);
   await add(page, "filter", "status <> 'void'");
@@ -236,6 +255,8 @@ test("however a value is written, a link holds a ? in its place", async (t) => {
     ["`it's 1` IS NULL -- zq", "`it's 1` IS NULL  "],
     ["id /* a /* b */ zq */ IS NULL", "id ?"],
     ["id = 'zq", "id = ?"],
+    ["id IN ('d', 'zq''d', 1, -1)", "id IN ('d', ?, ?, -?)"],
+    ["substring_index(id, ':', -1) = 1", "substring_index(id, ':', -1) = ?"],
     ["regexp_replace(id, '[^0-9]', '') = id", "regexp_replace(id, '[^0-9]', '') = id"],
   ];
   const recipes = cases.map(([where]) => ({ strategy: "dropDuplicates", keys: ["id"], where }));
