@@ -92,7 +92,7 @@ test("the editor completes by keyboard, previews, and saves only what runs", asy
     ["ema", /^email/],
   ]) {
     await page.keyboard.type(typed);
-    await editor(page).getByRole("option", { name: option, selected: true }).waitFor();
+    await editor(page).getByRole("listbox").getByRole("option", { name: option, selected: true }).waitFor();
     assert.ok(await field(page).getAttribute("aria-activedescendant"));
     // CodeMirror ignores a key that comes within 75 ms of its list.
     await page.waitForTimeout(100);
@@ -163,10 +163,90 @@ test("a file that lacks an expression's column sets it aside, and one that has i
   await choose(page, "Normalise the key", "email: trimmed and lower-cased");
   await add(page, "filter", "status <> 'zq-secret'");
   await upload(page, file("other.csv", "id,status\n1,live\n1,live\n2,zq-secret\n"));
-  assert.match(await textOf(page.locator(".caution")), /other\.csv lacks a column for “lower\(trim\(email\)\)”/);
-  assert.equal((await kept(page))[0], 1, "the filter still fits");
+  assert.match(await textOf(page.locator(".caution")), /other\.csv lacks .* “nullif\(lower\(trim\(email.*” is set aside/);
+  assert.equal((await kept(page))[0], 2, "the filter goes with the key");
   await upload(page, file("users.csv", USERS));
   assert.deepEqual([await keys(page), await kept(page)], [["email_clean"], [3, 3]]);
+});
+
+test("a filter that fits stays with a key that fits", async (t) => {
+  const page = await withUsers(t);
+  await add(page, "filter", "status <> 'zq-secret'");
+  await upload(page, file("other.csv", "email,status\na,live\nb,zq-secret\n"));
+  assert.deepEqual(await kept(page), [1, 1]);
+});
+
+test("another table's change log loses no delete to the last one's rule", async (t) => {
+  const page = await withCurrentState(t);
+  await upload(page, file("other.jsonl", LOG.replace(/"(customer_)?id":/g, '"sku":')));
+  const changes = LOG.trim().split("\n").length - 5;
+  assert.deepEqual(await kept(page), [changes, changes]);
+  assert.match(await textOf(page.locator(".caution")), /only copies, so “op IN .*” and “op = 'd'” are set aside/);
+
+  await upload(page, file("users.csv", USERS));
+  assert.equal((await textOf(page.locator(".caution"))).match(/set aside/g).length, 1);
+  await upload(page, file("log.jsonl", LOG));
+  assert.equal((await kept(page))[1], 52);
+});
+
+test("values of which a normal form leaves nothing are null, and not one key", async (t) => {
+  const page = await open(t);
+  await upload(page, file("blank.csv", 'name,email,phone\nBob," ",n/a\nCy,"  ",none\nDi,di@x.org,1\n'));
+  await page.getByText("Matching and judging").click();
+  await page.getByRole("checkbox", { name: /null in its key/ }).check();
+  for (const [column, form] of [
+    ["email", "trimmed and lower-cased"],
+    ["phone", "digits only"],
+  ]) {
+    await setKeys(page, [column]);
+    await choose(page, "Normalise the key", `${column}: ${form}`);
+    assert.deepEqual(await kept(page), [3, 3]);
+  }
+});
+
+test("the editor finds no fault with half a word, and hints at what Spark reads another way", async (t) => {
+  const page = await withCurrentState(t);
+  await button(page, "+ column").click();
+  await field(page).pressSequentially("source.ls");
+  await editor(page).getByRole("option", { name: /^source\.lsn\s*nested field$/ }).waitFor();
+  await settled(page);
+  assert.match(await textOf(status(page)), /^Spark SQL/);
+  await page.keyboard.press("Escape");
+  await editor(page).locator(".fault").waitFor();
+
+  for (const [text, hint] of [
+    ['lower("op")', /For the column, write op\.$/],
+    [String.raw`regexp_replace(op, '\D', '')`, /write \\\\D\.$/],
+    [String.raw`regexp_replace(op, '\\D', 'op')`, /^Its type is STRING\.$/],
+  ]) {
+    await field(page).fill(text);
+    await settled(page);
+    assert.match(await textOf(status(page)), hint);
+  }
+});
+
+test("a change log's rows come before what they were, and a click brings the reason into view", async (t) => {
+  const page = await withCurrentState(t);
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await settled(page);
+  const parents = await page.locator(".parent").allInnerTexts();
+  assert.equal(parents.map((name) => name.trim()).find((name) => name !== "source"), "after");
+  await page.getByRole("gridcell").first().click();
+  await page.locator(".reasons").waitFor();
+  const why = page.locator("dp-why");
+  await until(() => why.evaluate((why) => why.getBoundingClientRect().bottom <= innerHeight));
+  assert.ok((await page.getByRole("grid").boundingBox()).y >= 0);
+});
+
+test("a click on a row doesn't scroll a page that embeds us", async (t) => {
+  const element = `<dedup-playground controls="why"><script type="text/csv">${USERS}</script></dedup-playground>`;
+  const page = await open(t, hosts.publish(element));
+  const cell = page.getByRole("gridcell").first();
+  await page.setViewportSize({ width: 1280, height: Math.ceil((await cell.boundingBox()).y) + 60 });
+  await cell.click();
+  await page.locator(".reasons").waitFor();
+  await settled(page);
+  assert.equal(await page.evaluate(() => scrollY), 0);
 });
 
 test("a link leaves out an expression's values, and gives no result until they are typed", async (t) => {

@@ -11,12 +11,15 @@ import { tokensIn } from "../scene/tokens.js";
 
 const WORD = /[\p{L}_][\p{L}\p{M}\p{N}_.]*$/u;
 
+/** No type: an expression may read a column of text as numbers, and the preview says which. */
+const DETAILS = { file: "column", fileName: "column", path: "nested field", computed: "computed column" };
+
 export function completionsFor(columns: AnyColumnInfo[], functions: FunctionInfo[]): Completion[] {
   return [
-    ...columns.map(({ name, origin, type }) => ({
+    ...columns.map(({ name, origin }) => ({
       label: name,
       apply: quoted(name, origin === "path"),
-      detail: origin === "computed" ? "computed column" : `${type} column`,
+      detail: DETAILS[origin],
       boost: 2,
     })),
     ...functions.map(({ name, signature, meaning }) =>

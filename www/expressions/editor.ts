@@ -16,6 +16,7 @@ import { computedOf, withComputed, withRenamed } from "./changes.js";
 import { complete, completionsFor } from "./completion.js";
 import css from "./editor.css?inline";
 import { ExpressionField } from "./field.js";
+import { hintFor } from "./hints.js";
 import { FORMS, type Form } from "../scene/normal-forms.js";
 import { freeName, spelling } from "./names.js";
 import { previewTable } from "./preview.js";
@@ -38,14 +39,9 @@ export class ExpressionEditor extends Part {
   @state() private answers: Record<string, ValueOptions> = {};
   /** Whether to save as soon as the preview shows that it is good. */
   @state() private isSubmitted = false;
+  @state() private isCompleting = false;
   #field?: ExpressionField;
   #marked?: DedupError;
-
-  readonly #functions = new Loader(this, {
-    inputs: () => [],
-    load: (_, options) => this.#shown.table.functions(options),
-    quiet: true,
-  });
 
   readonly #preview = new Loader(this, {
     inputs: () => (this.text.trim() ? [this.text, this.#shown.data.stored, this.answers] : undefined),
@@ -58,6 +54,11 @@ export class ExpressionEditor extends Part {
 
   get #shown(): Shown {
     return this.store.shown as Shown;
+  }
+
+  /** Half a word is no fault while the list offers the rest. */
+  get #error(): DedupError | undefined {
+    return this.isCompleting ? undefined : this.#preview.error;
   }
 
   get #name(): string {
@@ -108,20 +109,23 @@ export class ExpressionEditor extends Part {
   override firstUpdated(): void {
     const { kind, name } = this.subject;
     const columns = this.#shown.table.allColumns.filter((column) => column.name !== name);
+    // The list waits for these, since it isn't made again until the next key.
+    const functions = this.#shown.table.functions().catch(() => []);
     this.#field = new ExpressionField(this.querySelector(".expression-field") as Element, {
       text: this.text,
       example: KINDS[kind].example,
       attributes: { "aria-labelledby": "expression-label", "aria-describedby": "expression-status" },
-      complete: (context) => complete(context, completionsFor(columns, this.#functions.value ?? [])),
+      complete: async (context) => complete(context, completionsFor(columns, await functions)),
       change: (text) => Object.assign(this, { text, isSubmitted: false }),
+      completing: (isOpen) => (this.isCompleting = isOpen),
       submit: () => (this.isSubmitted = true),
     });
     this.#field.focus();
   }
 
   override updated(): void {
-    const { current, error, isLoading } = this.#preview;
-    const fault = isLoading ? undefined : error;
+    const { current, isLoading } = this.#preview;
+    const fault = isLoading ? undefined : this.#error;
     if (fault !== this.#marked) this.#field?.showFault((this.#marked = fault) !== undefined, fault?.position.span);
     if (!this.isSubmitted || isLoading) return;
     this.isSubmitted = false;
@@ -149,12 +153,15 @@ export class ExpressionEditor extends Part {
     const { kind, name } = this.subject;
     const { value, error, isLoading } = this.#preview;
     const isBad = !this.text.trim() || this.#nameFault !== undefined || (error !== undefined && !isLoading);
+    const hint = value && !error && hintFor(this.text, value, this.#shown.table);
     return html`<div class="stack">
       <p class="note">${KINDS[kind].about}</p>
       <div class="fields">
         <span class="note" id="expression-label">${KINDS[kind].lead}</span>
         <div class="expression-field"></div>
-        <p class="note ${error ? "lost" : ""}" id="expression-status" role="status">${this.#status()}</p>
+        <p class="note ${this.#error ? "lost" : ""}" id="expression-status" role="status">
+          ${this.#status()} ${hint ? html`<span class="warning">${hint}</span>` : nothing}
+        </p>
         ${this.#choices()}
       </div>
       ${kind === "computed" ? [name === undefined ? this.#forms() : nothing, this.#nameField()] : nothing}
@@ -170,8 +177,8 @@ export class ExpressionEditor extends Part {
 
   #status(): string {
     const { value, error } = this.#preview;
-    if (error) return error.summary;
-    if (!value) return "Spark SQL. Type a column or a function, or press Ctrl+Space for the list.";
+    if (this.#error) return this.#error.summary;
+    if (!value || error) return "Spark SQL. Type a column or a function, or press Ctrl+Space for the list.";
     const { type, passingRows } = value;
     if (passingRows === undefined) return `Its type is ${type}.`;
     if (this.subject.kind === "deleteWhen") return `True for ${counted(passingRows, "row")}, survivors or not.`;

@@ -4,6 +4,8 @@ import {
   autocompletion,
   closeBrackets,
   closeBracketsKeymap,
+  completionStatus,
+  currentCompletions,
   type CompletionSource,
 } from "@codemirror/autocomplete";
 import { history, historyKeymap, insertNewline, standardKeymap } from "@codemirror/commands";
@@ -26,6 +28,8 @@ interface Settings {
   attributes: Record<string, string>;
   complete: CompletionSource;
   change(text: string): void;
+  /** Whether the list of completions is open, or about to be. */
+  completing(isOpen: boolean): void;
   submit(): void;
 }
 
@@ -68,7 +72,10 @@ export class ExpressionField {
         placeholder(settings.example),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of(settings.attributes),
-        EditorView.updateListener.of(({ docChanged, state }) => docChanged && settings.change(state.doc.toString())),
+        EditorView.updateListener.of(({ docChanged, state }) => {
+          if (docChanged) settings.change(state.doc.toString());
+          settings.completing(completionStatus(state) === "pending" || currentCompletions(state).length > 0);
+        }),
         this.#fault.of([]),
       ],
     });

@@ -6,6 +6,13 @@ import { columnTree, flattened, type ColumnNode } from "./column-tree.js";
 
 export const CHAR = 8.5;
 
+/** A change log's `before` is mostly null, and would push the rows themselves out of view. */
+function withAfterFirst(nodes: ColumnNode[]): ColumnNode[] {
+  const at = nodes.findIndex(({ label }, at) => label === "before" && nodes[at + 1]?.label === "after");
+  const [before, after] = [nodes[at], nodes[at + 1]];
+  return before && after?.members.length ? nodes.toSpliced(at, 2, after, before) : nodes;
+}
+
 /** A column's index is its number in the table, and its place is its number in the grid. */
 export class GridColumns {
   /** The columns that don't stand where the table has them, as a grid's window takes them. */
@@ -31,8 +38,8 @@ export class GridColumns {
     const tree = columnTree(data.table);
     const all = flattened(tree);
     const unfolded = (node: ColumnNode): ColumnNode[] =>
-      node.members.length === 0 || folded.includes(node.name) ? [node] : node.members.flatMap(unfolded);
-    const usual = tree.flatMap(unfolded);
+      node.members.length === 0 || folded.includes(node.name) ? [node] : withAfterFirst(node.members).flatMap(unfolded);
+    const usual = withAfterFirst(tree).flatMap(unfolded);
     const named = deciding.map((name) => columnNamed(data.table, name));
     const wanted = [...new Set(named.flatMap((name) => all.find((node) => node.name === name) ?? []))];
     this.#hidesDates = isNarrow || (this.#edgesOf(wanted).at(-1) as number) > room;

@@ -5,6 +5,9 @@ import { Loader } from "./loader.js";
 import { Part } from "./part.js";
 import { count, distinction, strategyName } from "../scene/words.js";
 
+/** What stays in view above the grid, for its toolbar, and below the answer. */
+const [ABOVE, BELOW] = [64, 12];
+
 /** "Why this row?": each result's sentence about the selected row. */
 @customElement("dp-why")
 export class Why extends Part {
@@ -21,6 +24,22 @@ export class Why extends Part {
     }),
     quiet: true,
   });
+
+  #answeredRow?: number;
+
+  override updated(): void {
+    const row = this.#answers.value?.row;
+    if (row !== undefined && row !== this.#answeredRow) this.#comeIntoView();
+    this.#answeredRow = row;
+  }
+
+  /** After a pick in the grid above, and no further than leaves all of that grid in view. A host's page isn't ours to move. */
+  #comeIntoView(): void {
+    const { host, activeElement: grid } = this.getRootNode() as ShadowRoot;
+    if (!host?.hasAttribute("page") || grid?.role !== "grid" || !this.previousElementSibling?.contains(grid)) return;
+    const top = Math.min(this.getBoundingClientRect().bottom + BELOW - innerHeight, grid.getBoundingClientRect().top - ABOVE);
+    if (top > 0) scrollBy({ top, behavior: matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth" });
+  }
 
   override render(): TemplateResult {
     const answers = this.#answers.value;

@@ -2,7 +2,7 @@
 import type { ExpectedRate, OrderTerm, Recipe, Table } from "../engine/index.js";
 import { listed } from "./words.js";
 import { followingChoice } from "./choices.js";
-import { withExpressions } from "./expressions.js";
+import { CONDITIONS, withExpressions } from "./expressions.js";
 import { isStream, isSuggested, marking, type Scene, type Settings } from "./scene.js";
 import { looseName, sharedBy, withRecipes } from "./settings.js";
 import type { Data } from "./sources.js";
@@ -85,10 +85,13 @@ export function fitToData(scene: Scene, data: Data, renamed: Renamed, lacking: S
     ? chosen.recipes.flatMap(({ keys, computed }) => keys.flatMap((key) => computed?.[key] ?? []))
     : [];
 
+  // Conditions were chosen along with a key. On a guess in its place, they would remove rows that nobody chose to.
+  const losesKey = !keyIsGuessed && recipes.some(({ keys }) => !find.all(keys));
+  const conditions = [...new Set(recipes.flatMap((recipe) => CONDITIONS.flatMap((part) => recipe[part] ?? [])))];
+  const keyEffect = `The key is now a suggested one, which removes only copies${soSetAside(conditions)}.`;
+
   const fitShared = (recipe: Recipe): Recipe => {
-    const keys = keyIsGuessed
-      ? undefined
-      : find.all(recipe.keys, "The key is now a suggested one, which removes only copies.");
+    const keys = keyIsGuessed ? undefined : find.all(recipe.keys, keyEffect);
     if (!keys) next.keyIsGuessed = true;
     const used = keys ?? safestKey(data.advice);
     // The whole row's pairs go by position, which holds only within one file.
@@ -100,6 +103,7 @@ export function fitToData(scene: Scene, data: Data, renamed: Renamed, lacking: S
       ...(!keys && guessed.length > 0 && { nullKeys: undefined }),
       ...(!keys && nullKeys && { nullKeys }),
       ...(!keys && computed && { computed: { ...recipe.computed, ...computed } }),
+      ...(losesKey && { where: undefined, deleteWhen: undefined }),
       keys: used,
       processedKeys: keepsPairs ? recipe.processedKeys : undefined,
       businessKey: fitBusinessKey(recipe.businessKey, find),
@@ -125,13 +129,18 @@ export function fitToData(scene: Scene, data: Data, renamed: Renamed, lacking: S
   const { name } = scene.data;
   const setAside = [...lacking].filter((text) => !guessed.includes(text));
   const lost = [
-    ...setAside.map((text) => `${name} lacks a column for “${text}”, so that is set aside.`),
+    ...(setAside.length > 0 ? [`${name} lacks what ${setAside.length > 1 ? "some expressions read" : "an expression reads"}${soSetAside(setAside)}.`] : []),
     ...find.notes(name),
   ];
   // Notes that came with settings were about an earlier fit.
   const notes = [...(scene.unfitted?.settings ? [] : (scene.unfitted?.notes ?? [])), ...lost];
   next.unfitted = notes.length > 0 ? { notes, settings: lost.length > 0 ? chosen : undefined } : undefined;
   return followingChoice(scene, withFirstSettings(next, data, fitted[0] && sharedBy(fitted[0])));
+}
+
+function soSetAside(expressions: string[]): string {
+  const { length } = expressions;
+  return length > 0 ? `, so ${listed(expressions.map((text) => `“${text}”`))} ${length > 1 ? "are" : "is"} set aside` : "";
 }
 
 function fitBusinessKey(names: string[] | undefined, find: Finder): string[] | undefined {
