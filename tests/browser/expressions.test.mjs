@@ -134,6 +134,7 @@ test("filtered and deleted rows are counted, listed and explained apart from dup
   const page = await withUsers(t);
   await add(page, "filter", "status <> 'zq-secret'");
   await add(page, "delete rule", "status = 'gone'");
+  await choose(page, "Order by", "seen");
   await page.getByText("Matching and judging").click();
   await page.getByRole("checkbox", { name: /null in its key/ }).check();
   await settled(page);
@@ -154,7 +155,7 @@ test("filtered and deleted rows are counted, listed and explained apart from dup
   }
 
   await press(page, "Stream");
-  assert.match(await textOf(page.locator(".legend")), /filtered out/);
+  assert.match(await textOf(page.locator(".legend").first()), /filtered out/);
   assert.match(await textOf(page.locator("dp-state")), /1 filtered out/);
 });
 
@@ -163,7 +164,7 @@ test("a file that lacks an expression's column sets it aside, and one that has i
   await choose(page, "Normalise the key", "email: trimmed and lower-cased");
   await add(page, "filter", "status <> 'zq-secret'");
   await upload(page, file("other.csv", "id,status\n1,live\n1,live\n2,zq-secret\n"));
-  assert.match(await textOf(page.locator(".caution")), /other\.csv lacks .* “nullif\(lower\(trim\(email.*” is set aside/);
+  assert.match(await textOf(page.locator(".caution")), /other\.csv lacks a column for “nullif\(lower\(trim\(email/);
   assert.equal((await kept(page))[0], 2, "the filter goes with the key");
   await upload(page, file("users.csv", USERS));
   assert.deepEqual([await keys(page), await kept(page)], [["email_clean"], [3, 3]]);

@@ -88,7 +88,8 @@ export function fitToData(scene: Scene, data: Data, renamed: Renamed, lacking: S
   // Conditions were chosen along with a key. On a guess in its place, they would remove rows that nobody chose to.
   const losesKey = !keyIsGuessed && recipes.some(({ keys }) => !find.all(keys));
   const conditions = [...new Set(recipes.flatMap((recipe) => CONDITIONS.flatMap((part) => recipe[part] ?? [])))];
-  const keyEffect = `The key is now a suggested one, which removes only copies${soSetAside(conditions)}.`;
+  const goToo = conditions.length > 0 ? `, so ${cited(conditions)} ${conditions.length > 1 ? "are" : "is"} set aside` : "";
+  const keyEffect = `The key is now a suggested one, which removes only copies${goToo}.`;
 
   const fitShared = (recipe: Recipe): Recipe => {
     const keys = keyIsGuessed ? undefined : find.all(recipe.keys, keyEffect);
@@ -129,7 +130,7 @@ export function fitToData(scene: Scene, data: Data, renamed: Renamed, lacking: S
   const { name } = scene.data;
   const setAside = [...lacking].filter((text) => !guessed.includes(text));
   const lost = [
-    ...(setAside.length > 0 ? [`${name} lacks what ${setAside.length > 1 ? "some expressions read" : "an expression reads"}${soSetAside(setAside)}.`] : []),
+    ...(setAside.length > 0 ? [`${name} lacks a column for ${cited(setAside)}, so ${setAside.length > 1 ? "those are" : "that is"} set aside.`] : []),
     ...find.notes(name),
   ];
   // Notes that came with settings were about an earlier fit.
@@ -138,10 +139,7 @@ export function fitToData(scene: Scene, data: Data, renamed: Renamed, lacking: S
   return followingChoice(scene, withFirstSettings(next, data, fitted[0] && sharedBy(fitted[0])));
 }
 
-function soSetAside(expressions: string[]): string {
-  const { length } = expressions;
-  return length > 0 ? `, so ${listed(expressions.map((text) => `“${text}”`))} ${length > 1 ? "are" : "is"} set aside` : "";
-}
+const cited = (expressions: string[]): string => listed(expressions.map((text) => `“${text}”`));
 
 function fitBusinessKey(names: string[] | undefined, find: Finder): string[] | undefined {
   return names && find.all(names, "Lost and leaked records are counted by the key.");
