@@ -209,7 +209,9 @@ test("the editor finds no fault with half a word, and hints at what Spark reads 
   const page = await withCurrentState(t);
   await button(page, "+ column").click();
   await field(page).pressSequentially("source.ls");
-  await editor(page).getByRole("option", { name: /^source\.lsn\s*nested field$/ }).waitFor();
+  await editor(page)
+    .getByRole("option", { name: /^source\.lsn\s*nested field$/ })
+    .waitFor();
   await settled(page);
   assert.match(await textOf(status(page)), /^Spark SQL/);
   await page.keyboard.press("Escape");
@@ -231,7 +233,10 @@ test("a change log's rows come before what they were, and a click brings the rea
   await page.setViewportSize({ width: 1280, height: 800 });
   await settled(page);
   const parents = await page.locator(".parent").allInnerTexts();
-  assert.equal(parents.map((name) => name.trim()).find((name) => name !== "source"), "after");
+  assert.equal(
+    parents.map((name) => name.trim()).find((name) => name !== "source"),
+    "after",
+  );
   await page.getByRole("gridcell").first().click();
   await page.locator(".reasons").waitFor();
   const why = page.locator("dp-why");

@@ -37,7 +37,10 @@ export class Why extends Part {
   #comeIntoView(): void {
     const { host, activeElement: grid } = this.getRootNode() as ShadowRoot;
     if (!host?.hasAttribute("page") || grid?.role !== "grid" || !this.previousElementSibling?.contains(grid)) return;
-    const top = Math.min(this.getBoundingClientRect().bottom + BELOW - innerHeight, grid.getBoundingClientRect().top - ABOVE);
+    const top = Math.min(
+      this.getBoundingClientRect().bottom + BELOW - innerHeight,
+      grid.getBoundingClientRect().top - ABOVE,
+    );
     if (top > 0) scrollBy({ top, behavior: matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth" });
   }
 

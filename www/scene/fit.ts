@@ -88,7 +88,8 @@ export function fitToData(scene: Scene, data: Data, renamed: Renamed, lacking: S
   // Conditions were chosen along with a key. On a guess in its place, they would remove rows that nobody chose to.
   const losesKey = !keyIsGuessed && recipes.some(({ keys }) => !find.all(keys));
   const conditions = [...new Set(recipes.flatMap((recipe) => CONDITIONS.flatMap((part) => recipe[part] ?? [])))];
-  const goToo = conditions.length > 0 ? `, so ${cited(conditions)} ${conditions.length > 1 ? "are" : "is"} set aside` : "";
+  const goToo =
+    conditions.length > 0 ? `, so ${cited(conditions)} ${conditions.length > 1 ? "are" : "is"} set aside` : "";
   const keyEffect = `The key is now a suggested one, which removes only copies${goToo}.`;
 
   const fitShared = (recipe: Recipe): Recipe => {
@@ -130,7 +131,11 @@ export function fitToData(scene: Scene, data: Data, renamed: Renamed, lacking: S
   const { name } = scene.data;
   const setAside = [...lacking].filter((text) => !guessed.includes(text));
   const lost = [
-    ...(setAside.length > 0 ? [`${name} lacks a column for ${cited(setAside)}, so ${setAside.length > 1 ? "those are" : "that is"} set aside.`] : []),
+    ...(setAside.length > 0
+      ? [
+          `${name} lacks a column for ${cited(setAside)}, so ${setAside.length > 1 ? "those are" : "that is"} set aside.`,
+        ]
+      : []),
     ...find.notes(name),
   ];
   // Notes that came with settings were about an earlier fit.
