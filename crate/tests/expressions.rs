@@ -101,10 +101,86 @@ fn json_has_the_types_that_spark_infers() {
             ("items[0].sku", "STRING: a b"),
             ("items[0].n", "BIGINT: 2 ∅"),
             ("size(items)", "INT: 1 2"),
-            ("coalesce(new, old).id", "STRING: 5 6"),
+            ("coalesce(new, old).id", "BIGINT: 5 6"),
             ("new IS NULL", "BOOLEAN: false true"),
         ],
     );
+}
+
+#[test]
+fn json_objects_and_arrays_are_structs_and_arrays() {
+    let json = r#"{"tags": ["a", "b"], "a": {"x": 1, "y": 2}, "b": {"y":2,"x":1}, "c": {"x": 1, "l": [1, 2]}, "none": null, "mixed": [1], "items": [{"n": 1}]}
+{"tags": [], "a": {"y": 2,"x": 1}, "b": null, "c": {"x": 1, "y": 2}, "mixed": {"n":1}}"#;
+    let table = open(json).unwrap();
+    check(
+        &table,
+        &[
+            ("concat_ws('|', tags)", "STRING: a|b "),
+            ("reverse(tags)", r#"ARRAY<STRING>: ["b","a"] []"#),
+            ("size(concat(tags, tags))", "INT: 4 0"),
+            ("size(coalesce(tags, array()))", "INT: 2 0"),
+            ("cast(tags AS string)", "STRING: [a, b] []"),
+            ("hash(tags) = hash(array('a', 'b'))", "BOOLEAN: true false"),
+            ("items.n", "ARRAY<BIGINT>: [1] ∅"),
+            ("a", r#"STRUCT<x: BIGINT, y: BIGINT>: {"x":1,"y":2} {"x":1,"y":2}"#),
+            ("a = b", "BOOLEAN: true ∅"),
+            ("a = c", "BOOLEAN: false true"),
+            ("a <=> none", "BOOLEAN: false false"),
+            ("concat_ws('|', coalesce(none, c, a).l)", "STRING: 1|2 "),
+            ("if(b IS NULL, c, NULL).y", "BIGINT: ∅ 2"),
+            ("get_json_object(coalesce(b, a), '$.x')", "STRING: 1 1"),
+            ("json_array_length(tags)", "INT: 2 0"),
+            ("mixed", r#"STRING: [1] {"n":1}"#),
+        ],
+    );
+    assert!(shown("length(tags)", &table).unwrap_err().to_string().contains("but is ARRAY<STRING>"));
+    let sql = |text| bind(text, &table).unwrap().0.sql(&mut |_| "c".into());
+    assert_eq!(sql("concat_ws('|', tags)"), "concat_ws('|', from_json(c, 'ARRAY<STRING>'))");
+    assert_eq!(sql("coalesce(a, b) IS NULL"), "(coalesce(c, c) IS NULL)");
+}
+
+#[test]
+fn a_member_of_a_column_of_nulls_is_null() {
+    let table = open(r#"{"before": null, "after": {"id": 1, "big": 12345678901234567890123}}"#).unwrap();
+    check(
+        &table,
+        &[
+            ("coalesce(after.id, before.id)", "BIGINT: 1"),
+            ("coalesce(after.big, before.big)", "DECIMAL(23,0): 12345678901234567890123"),
+            ("before.user.id", "STRING: ∅"),
+        ],
+    );
+    // The job may meet rows that have it.
+    assert!(bind("before.id", &table).unwrap().0.sql(&mut |_| "c".into()).starts_with("get_json_object(c, "));
+    assert_eq!(shown("after.idd", &table).unwrap_err().code(), ErrorCode::UnknownColumn);
+}
+
+#[test]
+fn an_error_gives_the_way_out() {
+    let table = open(r#"{"op": "d", "n": 1, "day": "31/01/2024", "ms": "1710037900000"}"#).unwrap();
+    for (sql, words) in [
+        ("op = 'd' && n > 1", "Write AND"),
+        ("op = 'd' || op = 'u'", "write OR"),
+        ("op IS NULL || n > 1", "write OR"),
+        ("$.after.id = 1", "as in after.id"),
+        ("after->>'id'", "as in after.id"),
+        ("exists(op, i -> i > 1)", "A lambda is not supported"),
+        ("current_date", "another answer on each run"),
+        ("uuid()", "another answer on each run"),
+        ("parse_url(op, 'HOST')", "unknown or not supported.$"),
+        ("to_date(day, 'DD/MM/YYYY')", "Spark spells it \"dd/MM/yyyy\""),
+        ("to_date(day, '%Y-%m-%d')", "Spark spells it \"yyyy-MM-dd\""),
+        ("to_date(day)", "its pattern"),
+        ("to_timestamp(ms)", "timestamp_millis"),
+        ("n = 'abc'", "CAST('abc' AS BIGINT)"),
+        ("cast(n AS text)", "Write STRING"),
+    ] {
+        let error = format!("{}$", shown(sql, &table).unwrap_err());
+        assert!(error.contains(words), "{error}");
+    }
+    let joined = bind("(n = 1) || (n = 2)", &table).unwrap().0;
+    assert!(joined.check_condition().unwrap_err().to_string().contains("write OR"));
+    assert!(table.find("lower(op)").unwrap_err().to_string().contains("computed"));
 }
 
 #[test]

@@ -84,7 +84,10 @@ impl ColumnError {
         let names = |names: &[String]| listed(names.iter().take(LISTED_NAMES).map(|name| quoted(name)), names.len());
         match self {
             Self::Unknown(all) => {
-                UnknownColumn.says(format!("There is no column {column}. The columns are {}.", names(all)))
+                let wording =
+                    UnknownColumn.says(format!("There is no column {column}. The columns are {}.", names(all)));
+                let is_expression = column.bytes().any(|byte| matches!(byte, b'(' | b'['));
+                if is_expression { wording.advising("Give an expression a name in computed.") } else { wording }
             }
             Self::AmbiguousName(near) => UnknownColumn
                 .says(format!("The name {column} fits the columns {}. Spell one of them exactly.", names(near))),

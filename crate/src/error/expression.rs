@@ -24,6 +24,7 @@ pub enum Flaw {
     /// In the parser's words.
     Syntax(String),
     Placeholder,
+    PipesForOr,
     /// `kind` is what it should have been, such as "a number".
     BadLiteral {
         text: String,
@@ -31,7 +32,11 @@ pub enum Flaw {
     },
     UnknownFunction {
         name: String,
-        nearest: &'static str,
+        nearest: Option<&'static str>,
+    },
+    /// A function of the clock or of chance.
+    Unrepeatable {
+        name: String,
     },
     ArgumentCount {
         signature: &'static str,
@@ -65,6 +70,12 @@ pub enum Flaw {
         text: String,
         problem: String,
     },
+    /// A time pattern that we can't read by, and the one that may be `meant`.
+    UnreadPattern {
+        text: String,
+        problem: &'static str,
+        meant: Option<String>,
+    },
     /// Spark may run it, but we can't say what it would give.
     Unsupported(String),
     OverLimit {
@@ -94,7 +105,14 @@ impl ExpressionError {
     pub fn is_refusal(&self) -> bool {
         match self {
             Self::Written { flaw, .. } => {
-                matches!(flaw, Flaw::UnknownFunction { .. } | Flaw::Unsupported(_) | Flaw::OverLimit { .. })
+                matches!(
+                    flaw,
+                    Flaw::UnknownFunction { .. }
+                        | Flaw::Unrepeatable { .. }
+                        | Flaw::UnreadPattern { .. }
+                        | Flaw::Unsupported(_)
+                        | Flaw::OverLimit { .. }
+                )
             }
             Self::InRow { problem, .. } => !matches!(problem, Problem::Fails(_)),
         }
@@ -125,7 +143,18 @@ impl Flaw {
             Self::Placeholder => "A value was left out here. Type it in place of the ?".into(),
             Self::BadLiteral { text, kind } => format!("{} is not {kind}", quoted(text)),
             Self::UnknownFunction { name, nearest } => {
-                format!("The function {name} is unknown or not supported. The nearest name is {nearest}")
+                let nearest = nearest.map(|own| format!(". The nearest name is {own}")).unwrap_or_default();
+                format!("The function {name} is unknown or not supported{nearest}")
+            }
+            Self::Unrepeatable { name } => {
+                format!("{name} would give another answer on each run. Write a fixed value in its place")
+            }
+            Self::PipesForOr => "|| joins texts. Between conditions, write OR".into(),
+            Self::UnreadPattern { text, meant: Some(meant), .. } => {
+                format!("The time pattern {} is not supported. Spark spells it {}", quoted(text), quoted(meant))
+            }
+            Self::UnreadPattern { text, problem, .. } => {
+                format!("The time pattern {} is not supported: it {problem}", quoted(text))
             }
             Self::ArgumentCount { signature, given } => {
                 format!("{signature} can't take {}", counted(*given, "argument"))

@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
+use bumpalo::Bump;
 use hashbrown::HashMap;
 
+use super::columns::Operand;
 use super::functions::{self, Function, Operands};
 use super::mistake::{Checked, Mistake};
 use super::syntax::{Literal, Place, Syntax, Term, dotted};
 use super::tree::{Kind, Node};
 use super::types::Type;
-use super::{Expr, cast, columns, reading};
+use super::{Expr, cast, columns, evaluate, reading};
 use crate::error::Result;
 use crate::table::{Origin, Table, loose_name};
 use crate::values::{Purpose, ValueOptions};
@@ -34,7 +36,7 @@ pub struct Binder<'a> {
     inlined: &'a [(String, Expr)],
     rule: TextRule<'a>,
     /// Each column is typed once, as that may take a pass over it.
-    typed: HashMap<usize, Rc<Node>>,
+    typed: HashMap<usize, Operand>,
 }
 
 impl<'a> Binder<'a> {
@@ -42,13 +44,18 @@ impl<'a> Binder<'a> {
         Self { text, table, inlined, rule, typed: HashMap::new() }
     }
 
-    pub async fn bind(&mut self, Syntax { at, term }: &Syntax) -> Result<Rc<Node>> {
-        let node = match term {
-            Term::Literal(literal, data_type) => Node::new(data_type.clone(), Kind::Literal(literal.clone())),
+    pub async fn bind(&mut self, syntax: &Syntax) -> Result<Rc<Node>> {
+        let operand = self.operand(syntax).await?;
+        self.placed(operand.parsed(self.table).await, syntax.at)
+    }
+
+    async fn operand(&mut self, Syntax { at, term }: &Syntax) -> Result<Operand> {
+        let operand = match term {
+            Term::Literal(literal, data_type) => Node::new(data_type.clone(), Kind::Literal(literal.clone())).into(),
             Term::Name(parts) => Box::pin(self.name(parts, *at)).await?,
             Term::Cast { value, to, is_try } => {
                 let value = Box::pin(self.bind(value)).await?;
-                self.placed(cast::explicit(value, to, *is_try), *at)?
+                self.placed(cast::explicit(value, to, *is_try), *at)?.into()
             }
             Term::Operator(name, operands) => Box::pin(self.call(functions::named(name), operands, *at)).await?,
             Term::Call(name, arguments) => {
@@ -56,11 +63,12 @@ impl<'a> Binder<'a> {
                 Box::pin(self.call(function, arguments, *at)).await?
             }
         };
+        let node = &operand.node;
         if node.depth > MAX_DEPTH || node.size > MAX_SIZE {
             let limit = if node.depth > MAX_DEPTH { (MAX_DEPTH, "level") } else { (MAX_SIZE, "part") };
             return self.placed(Err(Mistake::over_limit(limit.0, limit.1)), *at);
         }
-        Ok(node)
+        Ok(operand)
     }
 
     fn placed<T>(&self, checked: Checked<T>, at: Place) -> Result<T> {
@@ -68,25 +76,30 @@ impl<'a> Binder<'a> {
     }
 
     /// The longest start of `parts` that names something. The rest are members of that.
-    async fn name(&mut self, parts: &[String], at: Place) -> Result<Rc<Node>> {
+    async fn name(&mut self, parts: &[String], at: Place) -> Result<Operand> {
         for length in (1..=parts.len()).rev() {
             let name = dotted(&parts[..length]);
             let exact = self.inlined.iter().find(|(own, _)| *own == name);
             let loose = || self.inlined.iter().find(|(own, _)| loose_name(own) == loose_name(&name));
             let column = self.table.find(&name).ok();
             let is_exact = column.is_some_and(|column| self.table.fields[column].name == name);
-            let node = match (exact.or_else(|| loose().filter(|_| !is_exact)), column) {
-                (Some((_, expr)), _) => expr.root.clone(),
+            let operand = match (exact.or_else(|| loose().filter(|_| !is_exact)), column) {
+                (Some((_, expr)), _) => expr.root.clone().into(),
                 (None, Some(column)) => self.column(column).await,
                 (None, None) => continue,
             };
-            // A file's members are columns already, so one that is not found is not there.
+            if length == parts.len() {
+                return Ok(operand);
+            }
+            let (Ok(node), is_null) = (operand.parsed(self.table).await, operand.is_always_null()) else { break };
+            // A file's members are columns already, so one that is not found is not there, unless no row could show it.
             let is_computed = column.is_none_or(|column| self.table.fields[column].origin == Origin::Computed);
-            if length < parts.len() && !is_computed && !matches!(node.data_type, Type::Map(_) | Type::Array(_)) {
+            if !is_computed && !is_null && !matches!(node.data_type, Type::Map(_) | Type::Array(_)) {
                 break;
             }
             let member = |node, name: &String| self.subscript(node, Node::text(name));
-            return self.placed(parts[length..].iter().try_fold(node, member), at);
+            let node = self.placed(parts[length..].iter().try_fold(node, member), at)?;
+            return Ok(Operand { node, json: is_null.then(Vec::new) });
         }
         Err(self.table.find(&dotted(parts)).expect_err("no column has this name").in_span(at.span_in(self.text)))
     }
@@ -104,23 +117,69 @@ impl<'a> Binder<'a> {
         }
     }
 
-    async fn column(&mut self, column: usize) -> Rc<Node> {
+    async fn column(&mut self, column: usize) -> Operand {
         if !self.typed.contains_key(&column) {
-            self.typed.insert(column, columns::typed(self.table, column).await);
+            self.typed.insert(column, Operand::of_column(self.table, column).await);
         }
         self.typed[&column].clone()
     }
 
-    async fn call(&mut self, function: &'static Function, syntax: &[Syntax], at: Place) -> Result<Rc<Node>> {
-        let mut arguments = Vec::with_capacity(syntax.len());
+    async fn call(&mut self, function: &'static Function, syntax: &[Syntax], at: Place) -> Result<Operand> {
+        let mut operands = Vec::with_capacity(syntax.len());
         for argument in syntax {
-            arguments.push(self.bind(argument).await?);
+            operands.push(self.operand(argument).await?);
         }
+        let written = || Vec::from_iter(operands.iter().map(|operand| operand.node.clone()));
+        let json = match function.operands {
+            Operands::Written => return Ok(self.placed(function.apply(written()), at)?.into()),
+            Operands::Chosen(is_value) => {
+                let values = operands.iter().enumerate().filter(|(place, _)| is_value(*place, operands.len()));
+                Operand::json_of_all(values.map(|(_, operand)| operand))
+            }
+            _ => None,
+        };
+        if json.is_some() {
+            return Ok(Operand { node: self.placed(function.apply(written()), at)?, json });
+        }
+        let mut arguments = Vec::with_capacity(operands.len());
+        for (operand, argument) in operands.iter().zip(syntax) {
+            arguments.push(self.placed(operand.parsed(self.table).await, argument.at)?);
+        }
+        // Beside text a decimal would become a double, and lose digits for the sake of a member that no row has.
+        if let Operands::Chosen(_) = function.operands
+            && let Some(exact) = arguments.iter().find(|node| matches!(node.data_type, Type::Decimal(..))).cloned()
+        {
+            for (node, operand) in arguments.iter_mut().zip(&operands) {
+                if operand.is_always_null() && node.data_type == Type::String && text_column(node).is_none() {
+                    *node = cast::implicit(node.clone(), &exact.data_type);
+                }
+            }
+        }
+        let applied = self.apply(function, arguments, syntax, at).await;
+        // Objects that are compared may each have members that the other never has.
+        if let (Err(_), Operands::Compared) = (&applied, function.operands)
+            && let Some(columns) = Operand::json_of_all(operands.iter())
+            && let Some(schema) = columns::schema(self.table, &columns).await
+            && let Some(alike) = written().into_iter().map(|node| columns::parsed(node, &schema)).collect()
+        {
+            return Ok(self.placed(function.apply(alike), at)?.into());
+        }
+        Ok(applied?.into())
+    }
+
+    async fn apply(
+        &self,
+        function: &'static Function,
+        mut arguments: Vec<Rc<Node>>,
+        syntax: &[Syntax],
+        at: Place,
+    ) -> Result<Rc<Node>> {
         match (function.operands, self.rule) {
             (Operands::Compared, TextRule::AsOrdering(options)) => self.read_compared(&mut arguments, options).await?,
             (Operands::Nested, TextRule::AsOrdering(_)) => {
                 if let Some(column) = text_column(&arguments[0])
-                    && let Some(nested) = columns::nested(self.table, column).await
+                    && let Some(schema) = columns::schema(self.table, &[column]).await
+                    && let Some(nested) = columns::parsed(arguments[0].clone(), &schema)
                 {
                     arguments[0] = nested;
                 }
@@ -160,8 +219,11 @@ impl<'a> Binder<'a> {
                     *node = cast::implicit(node.clone(), &other);
                 }
             } else if other.is_whole() {
-                // Spark would fail on a fraction.
-                *node = cast::implicit(node.clone(), &Type::Decimal(38, 18));
+                // Spark would fail on a fraction. A constant that is no number is left to fail as it does there.
+                let exact = cast::implicit(node.clone(), &Type::Decimal(38, 18));
+                if !exact.is_constant || evaluate::constant(&exact, &Bump::new()).is_some() {
+                    *node = exact;
+                }
             }
         }
         Ok(())

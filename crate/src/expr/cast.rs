@@ -194,7 +194,13 @@ pub fn of_text<'a>(text: &'a str, to: &Type) -> Outcome<'a> {
 fn unread_time(text: &str) -> Problem {
     let (year, rest) = leading_digits(text.trim_start_matches(['+', '-']));
     let is_other_year = (5..=7).contains(&year.len()) || year.len() == 4 && text.starts_with(['+', '-']);
-    if is_other_year && (rest.is_empty() || rest.starts_with('-')) { OTHER_YEARS } else { MALFORMED }
+    match () {
+        () if is_other_year && (rest.is_empty() || rest.starts_with('-')) => OTHER_YEARS,
+        () if matches!(year.len(), 9..=13 | 16) && rest.is_empty() => {
+            Problem::Fails("has only digits. If they count from 1970, use timestamp_millis or timestamp_seconds")
+        }
+        () => Problem::Fails("has no ISO date. Give to_date or to_timestamp its pattern, such as 'dd/MM/yyyy'"),
+    }
 }
 
 /// Spark reads a clock alone as one of today, and gives three-letter zones such as PST the rules of a region.

@@ -8,7 +8,7 @@ use bumpalo::Bump;
 
 use super::datum::{Datum, Outcome};
 use super::decimal::{self, MAX_DIGITS};
-use super::mistake::Problem;
+use super::mistake::{Checked, Mistake, Problem};
 use super::tree::{Kind, Node};
 use super::types::{Type, Unit};
 use super::{cast, functions, json, sql};
@@ -18,7 +18,63 @@ use crate::values::interval::DAY;
 use crate::values::nested::Shape;
 use crate::work::Slices;
 
-pub async fn typed(table: &Table, column: usize) -> Rc<Node> {
+/// A part of an expression, in which a file's objects and arrays are still the text that a job reads them as.
+#[derive(Clone)]
+pub struct Operand {
+    pub node: Rc<Node>,
+    /// The columns whose objects or arrays it gives, if it gives nothing else. Empty if it is null in every row.
+    pub json: Option<Vec<usize>>,
+}
+
+impl From<Rc<Node>> for Operand {
+    fn from(node: Rc<Node>) -> Self {
+        Self { json: (node.data_type == Type::Null).then(Vec::new), node }
+    }
+}
+
+impl Operand {
+    pub async fn of_column(table: &Table, column: usize) -> Self {
+        let node = typed(table, column).await;
+        let json = if node.data_type == Type::String { json_in(table, column).await } else { None };
+        Self { node, json }
+    }
+
+    pub fn is_always_null(&self) -> bool {
+        self.json.as_ref().is_some_and(Vec::is_empty)
+    }
+
+    pub fn json_of_all<'o>(operands: impl Iterator<Item = &'o Self>) -> Option<Vec<usize>> {
+        let mut columns = operands.map(|operand| operand.json.clone()).collect::<Option<Vec<_>>>()?.concat();
+        columns.sort();
+        columns.dedup();
+        Some(columns)
+    }
+
+    /// With objects as structs, and arrays as arrays.
+    pub async fn parsed(&self, table: &Table) -> Checked<Rc<Node>> {
+        let Some(columns @ [_, ..]) = self.json.as_deref() else { return Ok(self.node.clone()) };
+        let node = schema(table, columns).await.and_then(|schema| parsed(self.node.clone(), &schema));
+        node.ok_or_else(|| Mistake::unsupported("JSON that mixes objects with arrays, or has only empty objects,"))
+    }
+}
+
+/// As `Operand::json`. Spark reads a column that mixes objects, arrays and other values as text.
+async fn json_in(table: &Table, column: usize) -> Option<Vec<usize>> {
+    let (cells, mut bracket, mut has_empty) = (&table.fields[column].cells, None, false);
+    let mut slices = Slices::new("Finding types", table.rows);
+    while let Some(slice) = slices.next().await {
+        for (row, text) in slice.filter_map(|row| Some((row, cells.text(row)?))) {
+            match text.bytes().next() {
+                None => has_empty = true,
+                Some(own) if cells.written_as(row) == ColumnType::Nested && *bracket.get_or_insert(own) == own => {}
+                Some(_) => return None,
+            }
+        }
+    }
+    if bracket.is_some() { Some(vec![column]) } else { (!has_empty).then(Vec::new) }
+}
+
+async fn typed(table: &Table, column: usize) -> Rc<Node> {
     let field = &table.fields[column];
     let leaf = |data_type| Node::new(data_type, Kind::Column(column));
     if field.kind != ColumnType::Text {
@@ -59,16 +115,21 @@ async fn inferred(field: &Field, rows: usize) -> (Type, bool) {
     (if all == Type::Null { Type::String } else { all }, has_empty)
 }
 
-/// A column of JSON arrays or objects, parsed with the schema that Spark would infer.
-pub async fn nested(table: &Table, column: usize) -> Option<Rc<Node>> {
-    let (cells, mut shape) = (&table.fields[column].cells, Shape::default());
-    let mut slices = Slices::new("Finding types", table.rows).costing(32);
-    while let Some(slice) = slices.next().await {
-        let mut texts = slice.filter_map(|row| cells.text(row));
-        texts.all(|text| text.is_empty() || shape.learn(text.trim())).then_some(())?;
+/// The type that Spark would infer for the JSON arrays or objects of these columns together.
+pub async fn schema(table: &Table, columns: &[usize]) -> Option<Type> {
+    let mut shape = Shape::default();
+    for &column in columns {
+        let mut slices = Slices::new("Finding types", table.rows).costing(32);
+        while let Some(slice) = slices.next().await {
+            let mut texts = slice.filter_map(|row| table.fields[column].cells.text(row));
+            texts.all(|text| text.is_empty() || shape.learn(text.trim())).then_some(())?;
+        }
     }
-    let schema = Node::text(&of_shape(&shape).to_string());
-    functions::named("from_json").apply(vec![Node::new(Type::String, Kind::Column(column)), schema]).ok()
+    Some(of_shape(&shape))
+}
+
+pub fn parsed(json: Rc<Node>, schema: &Type) -> Option<Rc<Node>> {
+    functions::named("from_json").apply(vec![json, Node::text(&schema.to_string())]).ok()
 }
 
 fn of_shape(shape: &Shape) -> Type {

@@ -161,7 +161,11 @@ impl Expr {
         if self.is_condition() {
             return Ok(());
         }
-        Err(Mistake::from(Flaw::NoCondition { given: self.data_type().to_string() }).within(&self.text))
+        let flaw = match self.data_type() {
+            Type::String if self.text.contains("||") => Flaw::PipesForOr,
+            given => Flaw::NoCondition { given: given.to_string() },
+        };
+        Err(Mistake::from(flaw).within(&self.text))
     }
 }
 

@@ -1,6 +1,7 @@
 //! JSON that is held as text.
 
 use super::Function;
+use super::Operands::Written;
 use super::call::{Bound, Call};
 use super::text::{TEXT, count};
 use crate::expr::datum::Datum::{self, Null};
@@ -15,18 +16,21 @@ pub const FUNCTIONS: &[Function] = &[
         let call = call.takes(&[TEXT])?;
         let path = call.prepared(1, steps)?;
         call.gives(TEXT, move |row| path.get(row)?.as_deref().map_or(Ok(Null), |path| get(row, path)))
-    }),
+    })
+    .on(Written),
     Function::new(
         "from_json(json, schema)",
         "Parsed with a schema such as 'id BIGINT, tags ARRAY<STRING>'.",
         from_json,
-    ),
+    )
+    .on(Written),
     Function::new("json_array_length(json)", "How many items a JSON array has, or null.", |call| {
         call.takes(&[TEXT])?.gives(Type::Int, |row| match strict_json(row)?.map(Json::parse) {
             Some(Json::Array(items)) => Ok(count(items.len())),
             _ => Ok(Null),
         })
-    }),
+    })
+    .on(Written),
 ];
 
 enum Step {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use bumpalo::Bump;
 
 use super::Function;
-use super::Operands::Compared;
+use super::Operands::{Chosen, Compared, Written};
 use super::call::{Bound, Call};
 use crate::expr::datum::Datum::{self, Bool, Failed, Null};
 use crate::expr::mistake::Checked;
@@ -63,14 +63,17 @@ pub const FUNCTIONS: &[Function] = &[
                 format!("CASE{} END", String::from_iter(sql.chunks(2).map(branch)))
             }))
         },
-    ),
-    Function::new("if(condition, a, b)", "a where the condition is true, otherwise b.", branches),
-    Function::new("isnull(value)", "Whether it is null. Also written IS NULL.", |call| null_test(call, true)),
+    )
+    .on(Chosen(is_branch)),
+    Function::new("if(condition, a, b)", "a where the condition is true, otherwise b.", branches).on(Chosen(is_branch)),
+    Function::new("isnull(value)", "Whether it is null. Also written IS NULL.", |call| null_test(call, true))
+        .on(Written),
     Function::new("isnotnull(value)", "Whether it is not null. Also written IS NOT NULL.", |call| {
         null_test(call, false)
-    }),
-    Function::new("coalesce(value, …)", "The first that is not null.", coalesce),
-    Function::new("nvl(a, b)", "a, or b where a is null.", coalesce).also(&["ifnull"]),
+    })
+    .on(Written),
+    Function::new("coalesce(value, …)", "The first that is not null.", coalesce).on(Chosen(|_, _| true)),
+    Function::new("nvl(a, b)", "a, or b where a is null.", coalesce).also(&["ifnull"]).on(Chosen(|_, _| true)),
     Function::new("nvl2(value, a, b)", "a where the value is not null, otherwise b.", |call| {
         let (call, common) = call.unify(1..3)?;
         call.seeing(Sees::Failures).gives(common, |row| {
@@ -80,7 +83,8 @@ pub const FUNCTIONS: &[Function] = &[
                 _ => row[1],
             })
         })
-    }),
+    })
+    .on(Chosen(|place, _| place > 0)),
     Function::new("nullif(a, b)", "Null where a equals b, otherwise a.", |call| {
         let (own, value) = (call.type_of(0), call.arguments[0].clone());
         let (call, common) = ordered(call)?;
@@ -169,6 +173,10 @@ fn junction(call: Call, decisive: bool) -> Bound {
     call.gives(Boolean, move |row| Ok(first_decisive(row.values.iter().copied(), decisive)))
 }
 
+fn is_branch(place: usize, count: usize) -> bool {
+    place % 2 == 1 || place + 1 == count
+}
+
 /// Conditions and values in turn, and maybe a last value.
 fn branches(mut call: Call) -> Bound {
     let count = call.arguments.len();
@@ -178,7 +186,7 @@ fn branches(mut call: Call) -> Bound {
         }
         call.arguments[place] = cast::implicit(call.arguments[place].clone(), &Boolean);
     }
-    let (call, common) = call.unify((0..count).filter(|place| place % 2 == 1 || place + 1 == count))?;
+    let (call, common) = call.unify((0..count).filter(|&place| is_branch(place, count)))?;
     call.seeing(Sees::Failures).gives(common, |row| {
         let chosen = row.values.chunks(2).find_map(|branch| match *branch {
             [Bool(true), value] | [value @ Failed(_), _] | [value] => Some(value),

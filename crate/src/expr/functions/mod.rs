@@ -43,6 +43,9 @@ pub const FAMILIES: &[Family] = &[
     Family { name: "JSON", functions: json::FUNCTIONS },
 ];
 
+const UNREPEATABLE: &str = "current_date curdate current_time current_timestamp localtimestamp now rand randn random \
+                            randstr uniform uuid shuffle monotonically_increasing_id";
+
 type Bind = fn(Call) -> Checked<Rc<Node>>;
 
 pub struct Function {
@@ -56,10 +59,14 @@ pub struct Function {
     bind: Bind,
 }
 
-/// What the binder does to the arguments first.
+/// What the binder does to the arguments first. Unless it says otherwise, a file's objects and arrays are parsed.
 #[derive(Clone, Copy)]
 pub(super) enum Operands {
     Plain,
+    /// A file's objects and arrays stay JSON text.
+    Written,
+    /// It gives one of the arguments for whose place and count this holds. If all are JSON text, so is the result.
+    Chosen(fn(usize, usize) -> bool),
     /// In a recipe, text among them is read as the numbers or times beside it.
     Compared,
     /// In a recipe, a first one that holds JSON is parsed.
@@ -122,8 +129,12 @@ pub(super) fn named(name: &str) -> &'static Function {
 pub(super) fn find(name: &str, arguments: usize) -> Checked<&'static Function> {
     let callable = || all().filter(|function| !function.is_operator());
     let Some(function) = callable().find(|function| function.names().any(|own| own == name)) else {
+        if UNREPEATABLE.split(' ').any(|own| own == name) {
+            return Err(Flaw::Unrepeatable { name: name.into() }.into());
+        }
         let distance = |own: &&str| strsim::damerau_levenshtein(own, name);
-        let nearest = callable().flat_map(Function::names).min_by_key(distance).unwrap_or_default();
+        let is_near = |own: &&str| distance(own) <= (name.len() / 4).max(1);
+        let nearest = callable().flat_map(Function::names).min_by_key(distance).filter(is_near);
         return Err(Flaw::UnknownFunction { name: name.into(), nearest }.into());
     };
     match function.takes(arguments) {

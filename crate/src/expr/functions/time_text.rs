@@ -77,7 +77,7 @@ fn read(call: Call, to: Type) -> Bound {
 }
 
 fn reader(text: &str) -> Checked<Pattern> {
-    let unsupported = |problem| Mistake::unsupported(format!("The time pattern {}, which {problem},", quoted(text)));
+    let unsupported = |problem| Mistake::from(Flaw::UnreadPattern { text: text.into(), problem, meant: meant(text) });
     let pattern = Pattern::new(text).map_err(unsupported)?;
     let mut numbers = pattern.parts.windows(2).filter(|pair| pair.iter().all(|part| part.digits().is_some()));
     match () {
@@ -89,6 +89,15 @@ fn reader(text: &str) -> Checked<Pattern> {
         }
         () => Ok(pattern),
     }
+}
+
+/// Spark's spelling of a pattern that is written as other databases or strftime have it.
+fn meant(text: &str) -> Option<String> {
+    const SPELLINGS: &str =
+        "%Y=yyyy %y=yy %m=MM %b=MMM %B=MMMM %d=dd %H=HH %M=mm %S=ss Y=y DD=dd HH24=HH MI=mm :SS=:ss";
+    let spellings = SPELLINGS.split(' ').filter_map(|pair| pair.split_once('='));
+    let respelled = spellings.fold(text.to_owned(), |text, (other, own)| text.replace(other, own));
+    (respelled != text && Pattern::new(&respelled).is_ok()).then_some(respelled)
 }
 
 /// For a single letter Java takes any count of digits, and `Pattern` only the usual ones.

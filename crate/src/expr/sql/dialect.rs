@@ -38,10 +38,6 @@ impl Dialect for Spark {
         true
     }
 
-    fn supports_lambda_functions(&self) -> bool {
-        true
-    }
-
     fn supports_bang_not_operator(&self) -> bool {
         true
     }

@@ -70,6 +70,18 @@ fn plain_arguments(function: &ast::Function) -> Option<Vec<&Expr>> {
     arguments.collect::<Option<_>>().filter(|_| is_plain && !has_more)
 }
 
+/// `a = 1 || b = 2` would be read as `(a = concat(1, b)) = 2`.
+fn has_pipes_for_or(left: &Expr, op: &BinaryOperator) -> bool {
+    use BinaryOperator::*;
+    let compares = |op: &BinaryOperator| matches!(op, Eq | NotEq | Lt | LtEq | Gt | GtEq | Spaceship);
+    match left {
+        Expr::BinaryOp { op: first, right, .. } => {
+            compares(first) && compares(op) && matches!(**right, Expr::BinaryOp { op: StringConcat, .. })
+        }
+        _ => *op == StringConcat && matches!(left, Expr::IsNull(_) | Expr::IsNotNull(_) | Expr::In { .. }),
+    }
+}
+
 /// `a.b` and `a['b']` are one path, where `a` is a name.
 fn member(mut of: Syntax, key: Syntax) -> Syntax {
     match (&mut of.term, key.term) {
@@ -209,7 +221,6 @@ impl Lowering {
             Expr::Subquery(_) | Expr::Exists { .. } | Expr::In { .. } => {
                 return Err(Mistake::unsupported("A subquery"));
             }
-            Expr::Lambda(_) => return Err(Mistake::unsupported("A lambda")),
             other => return Err(Mistake::unsupported(quoted(&other.to_string()))),
         })
     }
@@ -228,7 +239,7 @@ impl Lowering {
                 literals::number(&format!("{sign}{digits}{}", if *is_long { "L" } else { "" }))?
             }
             Value::SingleQuotedString(text) => literals::text(text),
-            Value::Placeholder(_) => return Err(Flaw::Placeholder.into()),
+            Value::Placeholder(sign) if sign == "?" => return Err(Flaw::Placeholder.into()),
             Value::HexStringLiteral(hex) => literals::binary(hex)?,
             other => return Err(Mistake::unsupported(quoted(&other.to_string()))),
         }))
@@ -262,6 +273,9 @@ impl Lowering {
 
     fn binary<'e>(&mut self, mut left: &'e Expr, op: &BinaryOperator, right: &'e Expr) -> Checked<Syntax> {
         use BinaryOperator::*;
+        if has_pipes_for_or(left, op) {
+            return Err(Flaw::PipesForOr.into());
+        }
         // These take any number of operands, so that a long chain stays flat.
         let mut operands = vec![right];
         while let (And | Or | StringConcat, Expr::BinaryOp { left: further, op: same, right }) = (op, left)

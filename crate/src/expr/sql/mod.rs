@@ -6,7 +6,7 @@ mod lower;
 mod type_names;
 
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::{Span, Token};
+use sqlparser::tokenizer::{Span, Token, TokenWithSpan};
 
 use super::mistake::{Checked, Flaw, Mistake};
 use super::syntax::{Place, Syntax};
@@ -28,6 +28,7 @@ pub fn parse(text: &str) -> Checked<Syntax> {
     if tokens.iter().filter(|token| !is_listed(&token.token)).count() > MAX_WORDS {
         return Err(Mistake::over_limit(MAX_WORDS, "token"));
     }
+    tokens.windows(2).try_for_each(|pair| check_sign(&pair[0], &pair[1].token))?;
     let mut parser = Parser::new(&dialect::Spark).with_recursion_limit(MAX_NESTING).with_tokens_with_locations(tokens);
     let start = place(parser.peek_token_ref().span);
     let expr = parser.parse_expr().map_err(misread)?;
@@ -38,6 +39,19 @@ pub fn parse(text: &str) -> Checked<Syntax> {
             Err(syntax_error(problem, place(rest.span)))
         }
     }
+}
+
+/// Signs that the parser would stumble over, with words that don't help.
+fn check_sign(sign: &TokenWithSpan, next: &Token) -> Checked<()> {
+    let path = || Flaw::Syntax("Write a path with names and dots alone, as in after.id".into());
+    let flaw = match (&sign.token, next) {
+        (Token::Overlap, _) => Flaw::Syntax("Write AND in place of &&".into()),
+        (Token::Placeholder(text), Token::Period | Token::LBracket) if text == "$" => path(),
+        (Token::LongArrow, _) | (Token::Arrow, Token::SingleQuotedString(_)) => path(),
+        (Token::Arrow, _) => Flaw::Unsupported("A lambda".into()),
+        _ => return Ok(()),
+    };
+    Err(Mistake::from(flaw).at(place(sign.span)))
 }
 
 fn place(span: Span) -> Place {

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use sqlparser::tokenizer::Token;
 
 use crate::expr::decimal::MAX_DIGITS;
-use crate::expr::mistake::{Checked, Mistake};
+use crate::expr::mistake::{Checked, Flaw, Mistake};
 use crate::expr::types::{Type, Unit};
 use crate::words::quoted;
 
@@ -13,6 +13,9 @@ const MAX_DEPTH: usize = 40;
 
 /// A type, or the members of a struct.
 pub fn parse_type(text: &str) -> Checked<Type> {
+    if ["text", "varchar", "char", "nvarchar", "str"].iter().any(|name| text.eq_ignore_ascii_case(name)) {
+        return Err(Flaw::Syntax(format!("Write STRING in place of {}", quoted(text))).into());
+    }
     let read = |whole: fn(&mut Reader) -> Option<Type>| {
         let tokens = super::dialect::tokens(text).ok()?.into_iter().flat_map(|token| match token.token {
             Token::ShiftRight => vec![Token::Gt; 2],
