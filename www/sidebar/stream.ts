@@ -61,7 +61,7 @@ function operators(store: Store, shown: Shown, stream: StreamOptions): TemplateR
       ${recipes.length > 1 ? html`<button class="icon" aria-label="Remove operator ${at + 1}" @click=${() => store.update(withoutRecipe(scene, recipe))}>×</button>` : nothing}
     </li>`;
   };
-  const unused = OPERATORS.find(({ label }) => !recipes.map(strategyName).includes(label)) ?? OPERATORS[0];
+  const unused = OPERATORS.find(({ label }) => !recipes.map(strategyName).includes(label)) ?? (OPERATORS[0] as Offer);
   const add = (): void => setAll([...scene.recipes, becoming(recipes[0] as Recipe, unused)]);
   return html`<section>
     <h2>Operator</h2>
