@@ -89,7 +89,7 @@ test("ten share one download and one worker, and close their tables when removed
     window.calls = [];
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message, transfer) {
-      if (message.kind === "call") calls.push([message.name, JSON.parse(message.args)[0]]);
+      if (message.kind === "call") calls.push([message.name, message.args[0]]);
       post.call(this, message, transfer);
     };
   </script>`;
