@@ -61,8 +61,8 @@ function operators(store: Store, shown: Shown, stream: StreamOptions): TemplateR
       ${recipes.length > 1 ? html`<button class="icon" aria-label="Remove operator ${at + 1}" @click=${() => store.update(withoutRecipe(scene, recipe))}>×</button>` : nothing}
     </li>`;
   };
-  const unused = OPERATORS.find(({ label }) => !recipes.map(strategyName).includes(label)) ?? (OPERATORS[0] as Offer);
-  const add = (): void => setAll([...scene.recipes, becoming(recipes[0] as Recipe, unused)]);
+  const unused = OPERATORS.find(({ label }) => !recipes.map(strategyName).includes(label)) ?? OPERATORS[0];
+  const add = (): void => setAll([...scene.recipes, becoming(recipes[0] as Recipe, unused as Offer)]);
   return html`<section>
     <h2>Operator</h2>
     <ol class="boxes">
