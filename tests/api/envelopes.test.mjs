@@ -79,6 +79,50 @@ test("tombstones are no copies of each other, and delete their keys from the com
   assert.deepEqual([kept, deleted], [live, keys.size + 1 - live]);
 });
 
+test("where tombstones delete records, the offer that applies them leads, and the others say that they don't", async () => {
+  const message = (n) => {
+    const shipment = `ship-${(n * 7) % 30}`;
+    const payload = n >= 145 ? null : JSON.stringify({ shipment, seq: n, status: ["packed", "sent"][n % 2] });
+    return { topic: "t", partition: n % 3, offset: Math.floor(n / 3), ts: 1.767e12 + n * 2e4, key: shipment, payload };
+  };
+  const messages = Array.from({ length: 150 }, (_, n) => message(n));
+  const table = await opened(jsonLines([...messages, ...messages.slice(5, 17)]));
+  const { offers, firstSettings } = await table.advise();
+  const [first, ...others] = offers.filter(({ recipe }) => recipe.orderBy);
+  assert.deepEqual([first.name, ...others.map(({ name }) => name)], ["The compacted topic", "One record"]);
+  assert.equal((await table.run(first.recipe)).summary.kept, 25);
+  for (const { detail } of offers.filter((offer) => offer !== first)) assert.match(detail, /Tombstones stay/);
+  assert.deepEqual(firstSettings.audit.identities, [["partition", "offset"], ["payload"]]);
+  assert.equal((await table.auditReport({ keys: ["payload"] })).total.replays, 12);
+});
+
+test("a change log's deliveries all have an identity, and its stream can keep each row's latest change", async () => {
+  const { text } = changeLog();
+  const table = await opened(text);
+  const advice = await table.advise();
+  const { anyRow, audit, stream: keepsFirst, latestStream } = advice.firstSettings;
+  const derived = await table.derive({ computed: anyRow.computed });
+  assert.deepEqual(audit.identities[0], [...audit.identities[1], "ts_ms"]);
+  assert.equal((await derived.auditReport({ keys: audit.identities[0] })).total.unkeyedRows, 0);
+
+  const current = offer(advice, "Current state");
+  const { computed, where, keys, deleteWhen } = current;
+  const shared = { computed, where, keys, deleteWhen, stream: { ...latestStream.stream, delay: "30 days" } };
+  // Either delivery of a change will do.
+  const lines = text.split("\n");
+  const keptBy = async (recipe) => Array.from(await (await table.run(recipe)).keptRows(), (row) => rowIn(lines[row]));
+  const live = await keptBy(current);
+  const missed = async (recipe) => {
+    const emitted = new Set(await keptBy(recipe));
+    return live.filter((row) => !emitted.has(row)).length;
+  };
+  const first = { ...keepsFirst, ...shared };
+  assert.ok((await missed(first)) > 0);
+  assert.equal(await missed({ ...latestStream, ...shared }), 0);
+  const [best] = (await (await table.run(first)).check()).strategies;
+  assert.equal(await missed({ ...first, ...best.change }), 0);
+});
+
 test("rows are copies if they differ in delivery fields inside a payload, but not in a member that no sample saw", async () => {
   const row = (n, more) => ({ event: { event_id: `e${n}`, kind: "ping", meta: { attempt: 1 }, ...more } });
   const rows = Array.from({ length: 30_000 }, (_, n) => (n % 50 === 9 ? row(n - 1, { meta: { attempt: 2 } }) : row(n)));

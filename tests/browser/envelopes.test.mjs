@@ -35,7 +35,7 @@ test("a change log shows its replays, and its current state after one click", as
   assert.match(await textOf(card(page)), /^281 of [\d,]+ rows are events delivered again/);
   await assertAccessible(page);
 
-  await pick(page, /^Current state.*Keeps 1,096 rows, without 324 deleted/);
+  await pick(page, /^Current state.*Keeps 1,096 rows, and deletes 324 more/);
   assert.match(await tally(page), /row_number.* 1,096 of /);
   await pick(page, /^One change/);
   assert.match(await tally(page), new RegExp(` ${(log.rows - 281).toLocaleString("en")} of `));
@@ -44,6 +44,19 @@ test("a change log shows its replays, and its current state after one click", as
   assert.match(await view(page), /\b281\b/);
   await press(page, "Check");
   assert.match(await view(page), /324 rows are deleted.*281 rows are replays/);
+});
+
+test("the stream follows a batch job that keeps each row's latest change", async (t) => {
+  const page = await visit(t);
+  const keep = async () => {
+    await press(page, "Stream");
+    return page.locator("dp-stream").evaluate(({ store }) => store.shown.results[0].recipe.keep);
+  };
+  await upload(page, file("customers.jsonl", changeLog().text));
+  assert.equal(await keep(), undefined);
+  await press(page, "Compare");
+  await pick(page, /^Current state/);
+  assert.equal(await keep(), "latest");
 });
 
 test("a finding's button computes a key for every strategy", async (t) => {

@@ -445,6 +445,10 @@ orderings: Array<OrderTerm>,
  */
 stream: Recipe,
 /**
+ * As `stream`, for a key whose latest row must win. Absent without an event time.
+ */
+latestStream?: Recipe,
+/**
  * For rows that have no event time, or that every delay would lose.
  */
 withoutWatermark: Recipe,
@@ -909,7 +913,7 @@ deleteWhen?: string, stream?: StreamOptions, expectedRate?: ExpectedRate, };
 /**
  * Fields that replace the recipe's: `{ ...recipe, ...change }`.
  */
-export type RecipeChange = { strategy?: Strategy, computed?: ByName<string>, where?: string, keys?: Array<string>, businessKey?: Array<string>, match?: KeyMatch, nullKeys?: NullKeys, function?: WindowFunction, orderBy?: Array<OrderTerm>, timeout?: string, processedKeys?: Array<string>, nullSafe?: boolean, dedupeNew?: boolean, retention?: string, deleteWhen?: string, stream?: StreamOptions, };
+export type RecipeChange = { strategy?: Strategy, computed?: ByName<string>, where?: string, keys?: Array<string>, businessKey?: Array<string>, match?: KeyMatch, nullKeys?: NullKeys, function?: WindowFunction, orderBy?: Array<OrderTerm>, keep?: Keep, timeout?: string, processedKeys?: Array<string>, nullSafe?: boolean, dedupeNew?: boolean, retention?: string, deleteWhen?: string, stream?: StreamOptions, };
 
 /**
  * Left to right, among the keys that match.

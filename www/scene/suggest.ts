@@ -4,7 +4,7 @@ import { isTimeFormat } from "./words.js";
 import { activeRecipes, isStream, isSuggested, marking, recipesOfKind, type Scene } from "./scene.js";
 import { sharedBy, withKeys, withOrder, withRecipes } from "./settings.js";
 import type { Data } from "./sources.js";
-import { strategyName, usesWatermark } from "./strategies.js";
+import { strategyName, usesOrder, usesWatermark } from "./strategies.js";
 
 export const safestKey = ({ firstSettings }: KeyAdvice): string[] => firstSettings.anyRow.keys;
 
@@ -49,11 +49,13 @@ export function withAdvice(scene: Scene, answer: Answer, advice: KeyAdvice): Par
     at = Math.min(batch.length, 1);
     batch.splice(at, 0, { ...answer, ...(ordered.recipes[0] && sharedBy(ordered.recipes[0])) });
   }
+  // A stream of ours is suggested again, to suit the new job.
+  const streams = scene.view !== "stream" && isSuggested(scene, "stream") ? [] : recipesOfKind(ordered, true);
   return {
     ...ordered,
-    recipes: [...batch, ...recipesOfKind(ordered, true)],
+    recipes: [...batch, ...streams],
     ...marking(keyed, ["strategies"], false),
-    // No stream can wait for a key's latest row.
+    // Only a batch job can follow any ordering.
     ...(scene.view !== "stream" && { streaming: false, job: "batch", check: { ...scene.check, recipe: at } }),
   };
 }
@@ -71,11 +73,21 @@ export function withFirstSettings(
   if (!shared && [scene.audit.by, scene.audit.identities].flat(2).length === 0)
     next = { ...next, audit: { ...scene.audit, ...audit }, ...marking(next, ["audit"], true) };
   const added: Recipe = scene.streaming
-    ? withKnownFormat({ ...stream, ...shared }, next.recipes)
+    ? withKnownFormat({ ...(latestStream(scene, advice) ?? stream), ...shared }, next.recipes)
     : { ...anyRow, ...shared, orderBy: suggestOrder(advice, (shared ?? anyRow).keys) };
   next.recipes = [...next.recipes, added];
   next = { ...next, ...marking(next, scene.streaming ? ["stream", "delay"] : ["strategies"], true) };
   return scene.streaming ? next : { ...next, ...withComparison(next, advice) };
+}
+
+/** Where the user's batch job keeps a key's latest row, a stream that kept its first would drop every update. */
+function latestStream(scene: Scene, { firstSettings, eventTime }: KeyAdvice): Recipe | undefined {
+  const job = recipesOfKind(scene, false)[scene.check?.recipe ?? 0];
+  const { column, direction } = (job && usesOrder(job) && job.orderBy?.[0]) || {};
+  const recipe = firstSettings.latestStream;
+  if (!recipe?.stream || scene.keyIsGuessed || column === undefined || direction !== "desc") return undefined;
+  const isTime = eventTime.some((time) => time.column === column);
+  return isTime ? { ...recipe, stream: { ...recipe.stream, eventTime: column } } : recipe;
 }
 
 /** Our strategies for the key in use. Rows that are equal in every column leave an ordering nothing to choose. */
@@ -104,11 +116,11 @@ export function lacksDelay(scene: Scene, recipe: Recipe): boolean {
   return isSuggested(scene, "delay") && eventTime !== undefined && delay === undefined && usesWatermark(recipe);
 }
 
-/** Where every delay loses rows, a stream of ours has no watermark. */
+/** Where every delay loses rows, a stream of ours has no watermark, unless it needs one to keep updates. */
 export function withDelay(scene: Scene, { delay, isEnough }: SafeDelay, { firstSettings }: KeyAdvice): Partial<Scene> {
-  return withRecipes(scene, ({ stream }) => {
+  return withRecipes(scene, ({ stream, keep }) => {
     if (!stream || stream.delay !== undefined) return false;
-    if (isEnough || !isSuggested(scene, "stream")) return { stream: { ...stream, delay } };
+    if (isEnough || keep === "latest" || !isSuggested(scene, "stream")) return { stream: { ...stream, delay } };
     return { strategy: firstSettings.withoutWatermark.strategy, stream: { batches: stream.batches } };
   });
 }
@@ -122,8 +134,10 @@ function withKnownFormat(recipe: Recipe, others: Recipe[]): Recipe {
 }
 
 /** The advised audit, with the user's key as the event where they chose one. */
-export function suggestAudit({ advice }: Data, keys: string[]): Scene["audit"] {
+export function suggestAudit({ advice, table }: Data, keys: string[]): Scene["audit"] {
   const { by, identities } = advice.firstSettings.audit;
   if (String(keys) === String(safestKey(advice))) return { by, identities };
-  return { by: by.filter((name) => !keys.includes(name)), identities: [identities[0], keys] };
+  // A change log's delivery may name a column that only the advised key computes.
+  const delivery = identities[0].every((name) => table.column(name)) ? identities[0] : [];
+  return { by: by.filter((name) => !keys.includes(name)), identities: [delivery, keys] };
 }

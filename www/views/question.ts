@@ -72,7 +72,7 @@ async function tryOffers({ table, advice }: Data, options: CallOptions): Promise
 
 function offerEffect({ detail, recipe, removesOnlyCopies }: Offer, { rows, kept, deleted }: Summary): string {
   if (recipe.orderBy)
-    return `${detail} Keeps ${counted(kept, "row")}${deleted > 0 ? `, without ${count(deleted)} deleted` : ""}.`;
+    return `${detail} Keeps ${counted(kept, "row")}${deleted > 0 ? `, and deletes ${count(deleted)} more` : ""}.`;
   if (kept === rows) return `${detail} Removes nothing.`;
   const removed = removesOnlyCopies ? counted(rows - kept, "replay") : counted(rows - kept, "row");
   return `${detail} Removes ${removed}${removesOnlyCopies ? ", and nothing else" : ""}.`;
@@ -142,13 +142,18 @@ export class Question extends Part {
     const asKey = (key: KeyCandidate): TemplateResult =>
       button(answerOf(key), title(data, key), known && effect(known, key, wholeRow));
 
-    const { trim, ignoreCase } = activeRecipes(scene)[0]?.match ?? {};
+    const recipe = activeRecipes(scene)[0];
+    const { trim, ignoreCase } = recipe?.match ?? {};
+    const isNarrowed = (["where", "deleteWhen"] as const).some(
+      (part) => recipe?.[part] && !offers.some((offer) => offer.recipe[part] === recipe[part]),
+    );
     const failed = [this.#counting, this.#trying].find(({ error }) => error);
     return html`<section class="card" aria-label="What is one record here?" aria-busy=${!isCounted && !failed}>
       <h2>${isCounted ? summary(known, wholeRow, tried) : nothing} What is one record here?</h2>
       <div class="answers">${offers.map(asOffer)}${answers.map(asKey)}</div>
       ${failed?.error ? inlineError(store, failed.error, () => failed.retry()) : nothing}
       <p class="note">
+        ${isNarrowed ? "These counts are of the whole file, before your own conditions." : nothing}
         ${trim || ignoreCase ? "These counts compare keys as they are written." : scene.keyIsGuessed ? "Until you choose, only copies are removed." : nothing}
         You can also
         ${answers.includes(wholeRow) ? nothing : html`take ${link("a whole row", () => choose(answerOf(wholeRow)))}, or`}

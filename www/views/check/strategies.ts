@@ -11,7 +11,11 @@ export function strategyList(store: Store, fits: StrategyFit[]): TemplateResult[
   const recipe = checked(store)?.result?.recipe;
   const item = ({ strategy, fit, why, cost, change }: StrategyFit): TemplateResult => {
     const name = strategyName({ strategy, keys: [] });
-    const isInUse = recipe && strategyName(recipe) === name && change?.stream?.delay === recipe.stream?.delay;
+    const isInUse =
+      recipe &&
+      strategyName(recipe) === name &&
+      change?.stream?.delay === recipe.stream?.delay &&
+      change?.keep === recipe.keep;
     return html`<li class="finding">
       <h3><span class="tag is-${fit}">${FITS[fit]}</span> <code>${name}</code></h3>
       <p>${why}</p>

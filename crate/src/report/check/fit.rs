@@ -8,7 +8,7 @@ use super::findings::{Case, RecipeChange};
 use super::phrases::agreeing;
 use super::profile::Profile;
 use crate::plan::Step;
-use crate::plan::recipe::{OrderTerm, StreamOptions};
+use crate::plan::recipe::{Keep, OrderTerm, StreamOptions};
 use crate::plan::strategies::{self, Strategy};
 use crate::words::{count, counted};
 use crate::work::Slices;
@@ -173,16 +173,16 @@ impl<'a> Needs<'a> {
         // Only a later time makes a row a newer version.
         let (time, differ) = (case.name(column), self.differ && case.varying.iter().any(|it| it.0 == column));
         let cost = |state: &str| format!("A shuffle in each batch. {state}");
+        let stream = case.run.recipe.stream.clone();
+        let delay = (stream.is_some() || disorder.is_in_arrival_order()).then(|| disorder.safe_delay());
+        let stream = stream.map(|it| StreamOptions { event_time: Some(time.into()), delay: delay.clone(), ..it });
         Some(match step {
             Step::DropDuplicates { within_watermark: true, .. } => {
-                let stream = case.run.recipe.stream.clone();
-                let delay = (stream.is_some() || disorder.is_in_arrival_order()).then(|| disorder.safe_delay());
                 let keeps = if differ { "first version and drops the rest" } else { "first row" };
                 let enough = match &delay {
                     Some(delay) => format!("A delay of {delay} on {time} covers every late row and replay here."),
                     None => format!("The file is not in order of {time}, so it doesn't show what delay is needed."),
                 };
-                let stream = stream.map(|stream| StreamOptions { event_time: Some(time.into()), delay, ..stream });
                 Judgement(
                     if differ { Works } else { Best },
                     format!("It keeps each key's {keeps}. {enough}"),
@@ -208,7 +208,12 @@ impl<'a> Needs<'a> {
                     }
                 },
                 cost("State holds a value for each key until its timeout, and every row passes through your function."),
-                None,
+                Some(RecipeChange {
+                    keep: Some(Keep::Latest),
+                    timeout: Some(disorder.covering_timeout()),
+                    stream,
+                    ..Default::default()
+                }),
             ),
             // These suit a sink or a store that the file says nothing about, or choose no rows of a key.
             Step::First { .. } | Step::AntiJoin { .. } | Step::Rank { .. } | Step::Fill { .. } => return None,

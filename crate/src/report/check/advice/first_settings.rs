@@ -10,8 +10,8 @@ use super::roles::Role;
 use super::sample::{Sample, SampledColumn};
 use super::shape::Shape;
 use super::{Guess, Offer, such_that};
-use crate::plan::recipe::{BatchCut, Direction, OrderTerm, Recipe, StreamOptions, WindowFunction};
-use crate::plan::strategies::{drop_duplicates, window, within_watermark};
+use crate::plan::recipe::{BatchCut, Direction, Keep, OrderTerm, Recipe, StreamOptions, WindowFunction};
+use crate::plan::strategies::{drop_duplicates, map_groups_with_state, window, within_watermark};
 use crate::report::check::names_of;
 use crate::table::{Origin, Table};
 use crate::values::interval;
@@ -32,6 +32,8 @@ pub struct FirstSettings {
     pub orderings: Vec<OrderTerm>,
     /// Without its delay, which takes a pass over the rows.
     pub stream: Recipe,
+    /// As `stream`, for a key whose latest row must win. Absent without an event time.
+    pub latest_stream: Option<Recipe>,
     /// For rows that have no event time, or that every delay would lose.
     pub without_watermark: Recipe,
     /// A start for each way to cut batches.
@@ -130,6 +132,16 @@ impl FirstSettings {
             let stream = StreamOptions { batches, event_time, format, unreadable, delay, idle_batches };
             Recipe { strategy, stream: Some(stream), ..safe.clone() }
         };
+        let latest_stream = event_time.map(|column| {
+            // Twice the sampled span, which may miss the file's ends.
+            let span = sampled_span(sample, &|row| time_at(table, column, row));
+            Recipe {
+                strategy: &map_groups_with_state::STRATEGY,
+                keep: Some(Keep::Latest),
+                timeout: Some(interval::spell(interval::round_above(2 * span))),
+                ..streaming(Some(name(column)))
+            }
+        });
 
         let is_group = |column: usize, it: &SampledColumn| {
             matches!(it.shape, Shape::Code | Shape::Words) && it.repeats >= 0.7 && !is_in_key(column)
@@ -150,6 +162,7 @@ impl FirstSettings {
         };
         Self {
             stream: streaming(event_time.map(name)),
+            latest_stream,
             without_watermark: streaming(None),
             audit: FirstAudit {
                 by: names_of(table, audience.as_slice()),
@@ -177,14 +190,18 @@ fn broker_time(sample: &Sample) -> Option<usize> {
     time.copied().filter(|_| sample.columns[partition].values > 1)
 }
 
-/// With a round interval that cuts the sampled times into about `BATCHES`. A few stray times don't stretch it.
-pub fn by_arrival(column: String, sample: &Sample, time: &dyn Fn(u32) -> Option<i64>) -> BatchCut {
+/// From the earliest of the sampled times to the latest. A few stray times don't stretch it.
+fn sampled_span(sample: &Sample, time: &dyn Fn(u32) -> Option<i64>) -> i64 {
     let rows = sample.rows.iter().step_by(sample.rows.len() / 200 + 1);
     let times = Vec::from_iter(rows.filter_map(|&row| time(row)));
     let times = crate::work::sorted_by(&times, |a, b| a.cmp(b));
     let strays = times.len() / 50;
-    let span = times.get(strays).map_or(0, |early| times[times.len() - 1 - strays] - early);
-    let every = interval::spell(interval::round_above(span / BATCHES as i64));
+    times.get(strays).map_or(0, |early| times[times.len() - 1 - strays] - early)
+}
+
+/// With a round interval that cuts the sampled times into about `BATCHES`.
+pub fn by_arrival(column: String, sample: &Sample, time: &dyn Fn(u32) -> Option<i64>) -> BatchCut {
+    let every = interval::spell(interval::round_above(sampled_span(sample, time) / BATCHES as i64));
     BatchCut { arrival_time: Some(column), every: Some(every), ..Default::default() }
 }
 

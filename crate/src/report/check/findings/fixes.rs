@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::Case;
 use crate::plan::Step;
 use crate::plan::computed::{ByName, Computed};
-use crate::plan::recipe::{NullKeys, OrderTerm, StreamOptions, WindowFunction};
+use crate::plan::recipe::{Keep, NullKeys, OrderTerm, StreamOptions, WindowFunction};
 use crate::plan::strategies::Strategy;
 use crate::report::check::advice::nesting::member_name;
 use crate::report::check::phrases::key_name;
@@ -37,6 +37,7 @@ pub struct RecipeChange {
     pub null_keys: Option<NullKeys>,
     pub function: Option<WindowFunction>,
     pub order_by: Option<Vec<OrderTerm>>,
+    pub keep: Option<Keep>,
     pub timeout: Option<String>,
     pub processed_keys: Option<Vec<String>>,
     pub null_safe: Option<bool>,

@@ -62,6 +62,11 @@ impl Disorder {
     pub fn safe_delay(&self) -> String {
         interval::spell(round_above(self.lateness.0.max(self.replay_gap)))
     }
+
+    /// A timeout with which no key of this file expires.
+    pub fn covering_timeout(&self) -> String {
+        interval::spell(round_above(self.span))
+    }
 }
 
 pub async fn findings(case: &Case<'_>, evidence: &mut Evidence) -> Vec<Finding> {

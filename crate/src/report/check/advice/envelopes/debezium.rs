@@ -9,7 +9,7 @@ use super::{Members, has_nulls};
 use crate::plan::computed::Computed;
 use crate::plan::recipe::{NullKeys, OrderTerm, Recipe};
 use crate::report::check::advice::Offer;
-use crate::report::check::advice::first_settings::{any_row, best_row, largest_first};
+use crate::report::check::advice::first_settings::{FirstAudit, any_row, best_row, largest_first};
 use crate::report::check::advice::nesting::member_name;
 use crate::report::check::advice::roles::Role;
 use crate::report::check::advice::sample::Sample;
@@ -133,6 +133,16 @@ impl ChangeLog {
         key.sort_unstable();
         key.dedup();
         key
+    }
+
+    /// Outside a topic, a delivery is a change and the time when it was sent. The whole row won't do: an audit skips
+    /// rows with a null, and `before` or `after` mostly is one.
+    pub fn name_deliveries(&self, table: &Table, audit: &mut FirstAudit) {
+        let [delivery, change] = &mut audit.identities;
+        if delivery.is_empty() && !change.is_empty() {
+            let sent_at = names_of(table, self.sent_at.as_slice()).into_iter().filter(|it| !change.contains(it));
+            *delivery = change.iter().cloned().chain(sent_at).collect();
+        }
     }
 
     /// `safe` is the first key of the advice.

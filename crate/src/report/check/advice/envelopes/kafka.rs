@@ -5,7 +5,9 @@
 use super::{Members, has_nulls};
 use crate::plan::recipe::{NullKeys, Recipe};
 use crate::report::check::advice::copies::log_position;
-use crate::report::check::advice::first_settings::{FirstSettings, any_row, best_row, by_arrival, largest_first};
+use crate::report::check::advice::first_settings::{
+    FirstAudit, FirstSettings, any_row, best_row, by_arrival, largest_first,
+};
 use crate::report::check::advice::roles::Role;
 use crate::report::check::advice::sample::Sample;
 use crate::report::check::advice::shape::{Shape, instant};
@@ -13,6 +15,7 @@ use crate::report::check::advice::{Guess, KeyCandidate, Offer};
 use crate::report::check::{names_of, sql};
 use crate::table::Table;
 use crate::table::name::Name;
+use crate::work::Slices;
 
 const PAYLOAD: &str = "payload value message content body data";
 const TIME: &str = "ts timestamp createtime create_time kafka_timestamp";
@@ -70,12 +73,28 @@ impl Topic {
         let millis = format!("CAST(substring_index({}, ':', -1) AS BIGINT)", sql::column(table, column));
         let mut computed = settings.any_row.computed.clone().unwrap_or_default();
         let name = computed.add(table, "kafka_timestamp", format!("timestamp_millis({millis})"));
-        let FirstSettings { any_row, best_row, stream, without_watermark, cuts, .. } = settings;
+        let FirstSettings { any_row, best_row, stream, latest_stream, without_watermark, cuts, .. } = settings;
         cuts.arrival_time = by_arrival(name, sample, &time);
-        for recipe in [any_row, best_row, stream, without_watermark] {
+        for recipe in [any_row, best_row, stream, without_watermark].into_iter().chain(latest_stream) {
             recipe.computed = Some(computed.clone());
             recipe.stream.iter_mut().for_each(|stream| stream.batches = cuts.arrival_time.clone());
         }
+    }
+
+    /// An event that has no id of its own is known by its whole payload, which a producer's retry repeats.
+    pub fn name_events(&self, table: &Table, sample: &Sample, audit: &mut FirstAudit) {
+        let [_, event] = &mut audit.identities;
+        let is_inside = |name: &String| table.find(name).is_ok_and(|it| sample.nesting.is_within(it, self.payload));
+        if !event.iter().any(is_inside) {
+            *event = names_of(table, &[self.payload]);
+        }
+    }
+
+    pub async fn has_tombstones(&self, table: &Table) -> bool {
+        let mut found = false;
+        let visit = |row: usize| found = found || !is_set(table, self.payload, row as u32);
+        Slices::new("Looking for tombstones", table.rows).for_each(visit).await;
+        found
     }
 
     pub fn delivery(&self, table: &Table) -> Offer {

@@ -83,16 +83,31 @@ impl Guess {
             (None, Some(topic)) => topic.offers(table, self, keys).await,
             (None, None) => Vec::new(),
         };
+        // Of those that keep a latest row, one that applies the tombstones leads.
+        let has_tombstones = match topic {
+            Some(topic) => topic.has_tombstones(table).await,
+            None => false,
+        };
+        offers.sort_by_key(|it| (it.recipe.order_by.is_some(), has_tombstones && it.recipe.delete_when.is_none()));
         if let Some(first) = offers.first_mut().filter(|first| first.recipe.order_by.is_none()) {
             first.removes_only_copies = first.recipe == any_row(keys[0].columns.clone())
                 || self.proves(table, first.recipe.clone()).await == Some(true);
         }
         offers.extend(topic.as_ref().map(|topic| topic.delivery(table)));
+        for offer in offers.iter_mut().filter(|it| has_tombstones && it.recipe.delete_when.is_none()) {
+            offer.detail += " Tombstones stay, and delete nothing.";
+        }
         Ok(offers)
     }
 
     pub(super) fn complete(&self, table: &Table, settings: &mut FirstSettings) {
-        self.envelopes.topic.iter().for_each(|topic| topic.read_labelled_time(table, &self.sample, settings));
+        let Envelopes { topic, change_log } = &self.envelopes;
+        topic.iter().for_each(|topic| topic.read_labelled_time(table, &self.sample, settings));
+        match (change_log, topic) {
+            (Some(log), _) => log.name_deliveries(table, &mut settings.audit),
+            (None, Some(topic)) => topic.name_events(table, &self.sample, &mut settings.audit),
+            (None, None) => {}
+        }
     }
 
     async fn proves(&self, table: &Rc<Table>, recipe: Recipe) -> Option<bool> {
