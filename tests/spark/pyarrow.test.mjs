@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { open } from "dedup-playground";
-import { cellsOf, freshPath, play, saved, savedExport, startServer } from "./harness.mjs";
+import { cellsOf, freshPath, isSpark3, play, saved, savedExport, startServer } from "./harness.mjs";
 
 const server = startServer();
 
@@ -24,7 +24,8 @@ test("text comes back from CSV and Arrow as it was read", async () => {
 });
 
 for (const ending of [".arrow", ".parquet"]) {
-  test(`every type of ${ending} comes back intact, across batches`, async () => {
+  const skip = isSpark3 && ending === ".parquet" && "Spark 3.5's pyarrow can't write string views to Parquet";
+  test(`every type of ${ending} comes back intact, across batches`, { skip }, async () => {
     const source = freshPath(ending);
     await server("write_typed", { path: source, names: null, count: 30_000 });
     const recipe = { strategy: "window", keys: ["big", "score", "at"], orderBy: [{ column: "n", direction: "desc" }] };

@@ -14,6 +14,29 @@ async function check(lines, recipe, { processed, languages = LANGUAGES } = {}) {
   return { kept: [...(await played.result.keptRows())], outputs };
 }
 
+describe("a JSON file's objects and arrays in expressions", () => {
+  const rows = [
+    '"tags":["a","b"],"before":null,"was":{"v":1,"w":2},"after":{"w":2, "v":1}',
+    '"tags":["a", "b"],"before":null,"was":{"v":1,"w":3},"after":{"v":1,"w":2}',
+    '"tags":["b"],"before":null,"was":null,"after":{"v":2,"w":2}',
+  ];
+  for (const [key, kept] of [
+    ["concat_ws('|', tags)", [0, 2]],
+    ["after", [0, 2]],
+    ["was = after", [0, 1, 2]],
+    ["coalesce(was, after).w", [0, 1]],
+    ["coalesce(after.v, before.v)", [0, 2]],
+  ]) {
+    test(key, async () => {
+      const files = { input: saved(rows.map((row, n) => `{"n":${n},${row}}\n`).join(""), ".json") };
+      const recipe = { strategy: "window", computed: { k: key }, keys: ["k"], orderBy: [{ column: "n" }] };
+      const played = await play({ ...files, recipe });
+      assert.deepEqual([...(await played.result.keptRows())], kept);
+      for (const language of LANGUAGES) await assertSameBatchJob(server, played, files, language);
+    });
+  }
+});
+
 describe("a path into JSON text", () => {
   for (const [what, path, documents, kept] of [
     [
