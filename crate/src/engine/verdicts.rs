@@ -10,30 +10,32 @@ use crate::table::{NO_ROW, Table, some_row};
 use crate::work::{BLOCK, Slices, count_where, rows_where};
 
 /// What a strategy did with a row. The comments say what the related row is.
+///
+/// Those that are tested together stand together, so that each test is one comparison and no branch.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
     /// If it leaked, the key's emission before it.
     Kept,
     /// The row that it replaced in state.
     Update,
+    /// None: it passed untouched, for a null in its key.
+    Unkeyed,
+    /// The row in state, which this row made the operator emit again.
+    Trigger,
     /// The row that won by coming first, where Spark could have chosen either.
     Tied,
     /// The row in state from an earlier batch.
     Duplicate,
-    /// The row in state, which this row made the operator emit again.
-    Trigger,
     /// The better row.
     Superseded,
-    /// The matching row of the processed table.
-    Processed,
     /// The row that put the key in the anti-join's store.
     Stored,
     /// An emission of its key, if there is one.
     Late,
+    /// The matching row of the processed table.
+    Processed,
     /// None: the filter dropped it.
     Filtered,
-    /// None: it passed untouched, for a null in its key.
-    Unkeyed,
     /// None: it came through, and `Delete` dropped it.
     Deleted,
 }
