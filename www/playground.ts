@@ -4,6 +4,7 @@ import { customElement, property, state } from "lit/decorators.js";
 import { ALL_CONTROLS, type Control } from "./frame/regions.js";
 import { asksSurvivors } from "./scene/lesson.js";
 import { download, link } from "./parts/controls.js";
+import { takeTransfer } from "./parts/file-picker.js";
 import { pastedFile } from "./frame/header.js";
 import { Part, sheet } from "./parts/part.js";
 import "./parts/status.js";
@@ -73,10 +74,9 @@ export class Playground extends Part {
       if (this.isDropping) event.preventDefault();
     });
     target.addEventListener("dragleave", (event) => (this.isDropping &&= event.relatedTarget !== null));
-    target.addEventListener("drop", (event) => {
-      this.isDropping = false;
-      this.#receive(event, event.dataTransfer);
-    });
+    // A place that takes a second table keeps its drop to itself.
+    target.addEventListener("drop", () => (this.isDropping = false), { capture: true });
+    target.addEventListener("drop", (event) => this.#receive(event, event.dataTransfer));
     target.addEventListener("paste", (event) => !isTyping(event) && this.#receive(event, event.clipboardData));
     target.addEventListener("keydown", (event) => {
       if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isTyping(event)) return;
@@ -97,10 +97,11 @@ export class Playground extends Part {
     // A spreadsheet puts a picture of the cells on the clipboard too.
     const text = event.type === "paste" ? (transfer?.getData("text/plain") ?? "") : "";
     const isCode = this.controls.includes("code") && languageOf(text) !== undefined;
-    const files = isCode || text.trim().includes("\n") ? [pastedFile(text)] : [...(transfer?.files ?? [])];
-    if (files.length === 0 || !(isCode || this.#takesFiles)) return;
+    const isText = isCode || text.trim().includes("\n");
+    if (!(isText || transfer?.types.includes("Files")) || !(isCode || this.#takesFiles)) return;
     event.preventDefault();
-    receiveFiles(this.store, files);
+    if (isText) receiveFiles(this.store, [pastedFile(text)]);
+    else takeTransfer(this.store, transfer, (files) => receiveFiles(this.store, files));
   }
 
   override render(): TemplateResult {

@@ -1,6 +1,7 @@
 // Around the editor: whose code it is, the tables that it reads, and how it is run.
 import { html, nothing, type TemplateResult } from "lit";
-import { checkbox, chooseFiles, link, select, type Option } from "../parts/controls.js";
+import { checkbox, link, select, type Option } from "../parts/controls.js";
+import { dropInto, filePicker } from "../parts/file-picker.js";
 import { arrivalOf } from "../scene/code-runs.js";
 import { ALL_INPUT, LANGUAGES, speaksOfStreams, type Code, type Draft } from "../scene/code.js";
 import { tableName } from "../scene/table-names.js";
@@ -68,14 +69,18 @@ function tables(store: Store, { outcomes, readable, processed }: Shown, code: Co
     const source = typeof which === "number" ? scene.tables?.[at]?.source : scene[which];
     const table = which === "processed" ? processed : (readable.named[at] ?? readable.own).original;
     const names = sources.filter(({ name, table }) => table === given && name !== source?.name);
-    const change = (): void =>
-      chooseFiles((files) => showWithFiles(store, withFilesFor(store.scene, code, given, files)));
+    const use = (files: File[]): void => showWithFiles(store, withFilesFor(store.scene, code, given, files));
     // Lines that were set aside must not pass unseen.
-    return html`<details class="code-table" ?open=${table?.files.some(({ setAside }) => setAside.count > 0)}>
+    return html`<details
+      class="code-table"
+      data-drop
+      @drop=${dropInto(store, use)}
+      ?open=${table?.files.some(({ setAside }) => setAside.count > 0)}
+    >
       <summary>
         ${names.map(({ name }) => html`<code>${name}</code> `)}${names.length > 0 ? "→ " : ""}<strong>${source?.name}</strong>${table && `, ${counted(table.rowCount, "row")}`}
       </summary>
-      <p class="note">${link("Choose another file", change)}</p>
+      <p class="note">${filePicker(store, use, ["Choose another file", "a folder"], "link")}</p>
       ${table && howItWasRead(store, which, table)}
       ${which === "data" && outcomes[0]?.ran?.input === readable.own ? html`<dp-faults .store=${store}></dp-faults>` : nothing}
     </details>`;

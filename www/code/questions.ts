@@ -2,7 +2,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { CodeSource, DedupError } from "../engine/index.js";
-import { chooseFiles, textField } from "../parts/controls.js";
+import { textField } from "../parts/controls.js";
+import { dropInto, filePicker } from "../parts/file-picker.js";
 import type { Ran } from "../scene/code-runs.js";
 import { withTable, type Code } from "../scene/code.js";
 import type { Scene } from "../scene/scene.js";
@@ -42,10 +43,10 @@ export function question(store: Store, ran: Ran): unknown {
 }
 
 function askForTable(store: Store, code: Code, name: string, lead: unknown, other: unknown): TemplateResult {
-  const choose = (): void => chooseFiles((files) => showWithFiles(store, withFilesFor(store.scene, code, name, files)));
-  return html`<section class="card stack code-question" role="status">
+  const use = (files: File[]): void => showWithFiles(store, withFilesFor(store.scene, code, name, files));
+  return html`<section class="card stack code-question" role="status" data-drop @drop=${dropInto(store, use)}>
     <p><strong>${lead}</strong> Open or drop a sample of that table. It stays in this browser.</p>
-    <div class="row"><button class="primary" @click=${choose}>Choose a file</button>${other}</div>
+    <div class="row">${filePicker(store, use, ["Choose a file", "Choose a folder"], "primary")}${other}</div>
   </section>`;
 }
 

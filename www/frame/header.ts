@@ -6,7 +6,8 @@ import { LANGUAGES } from "../scene/code.js";
 import { languageOf } from "../scene/languages.js";
 import { PASTED } from "../scene/packed-sources.js";
 import { receiveFiles } from "../share/supply.js";
-import { chooseFiles, valueOf } from "../parts/controls.js";
+import { valueOf } from "../parts/controls.js";
+import { filePicker } from "../parts/file-picker.js";
 import { dialog } from "../parts/dialog.js";
 import { Part } from "../parts/part.js";
 
@@ -43,7 +44,7 @@ export class Header extends Part {
               ${this.#opener("Lessons")}`
           : nothing
       }
-      <button @click=${() => chooseFiles((files) => receiveFiles(store, files))}>Open a file</button>
+      ${filePicker(store, (files) => receiveFiles(store, files), ["Open a file", "Open a folder"])}
       <button @click=${() => (this.isPasting = true)}>Paste</button>
       <span class="note promise">Your data stays in this browser</span>
       <button ?disabled=${!store.canUndo} @click=${() => store.undo()}>Undo</button>

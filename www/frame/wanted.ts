@@ -1,6 +1,6 @@
 // Asks for the files that a link left out.
 import { html, nothing, type TemplateResult } from "lit";
-import { chooseFiles } from "../parts/controls.js";
+import { chooseFiles } from "../parts/file-picker.js";
 import { listed } from "../scene/words.js";
 import { expressionsIn } from "../scene/expressions.js";
 import type { Scene } from "../scene/scene.js";
@@ -8,6 +8,8 @@ import { columnsNamed } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
 import { readsProcessed } from "../scene/strategies.js";
 import type { PackedSource } from "../scene/packed-sources.js";
+import { isFolder } from "../scene/table-names.js";
+import type { Picked } from "../share/picked.js";
 import { supply, unsorted } from "../share/supply.js";
 
 export function askForFiles(store: Store, wanted: PackedSource[]): TemplateResult {
@@ -15,7 +17,7 @@ export function askForFiles(store: Store, wanted: PackedSource[]): TemplateResul
   const choose = (source: PackedSource, at: number): TemplateResult =>
     html`<button
       class=${at === 0 ? "primary" : ""}
-      @click=${() => chooseFiles((files) => supply(store, [], new Map([[source, files]])))}
+      @click=${() => chooseFiles(store, (files) => supply(store, [], new Map([[source, files]])), isFolder(source))}
     >
       Choose ${source.name}
     </button>`;
@@ -47,7 +49,8 @@ function columnsNeeded(scene: Scene, source: PackedSource): string[] {
 
 function whatWillDo(scene: Scene, source: PackedSource, isOneOfMany: boolean): string {
   const names = [...new Set(columnsNeeded(scene, source))].map((name) => `"${name}"`);
-  const subject = isOneOfMany ? `For ${source.name}, any file` : "Any file";
+  const kind = isFolder(source) ? "folder or file" : "file";
+  const subject = isOneOfMany ? `For ${source.name}, any ${kind}` : `Any ${kind}`;
   const expressions =
     source === scene.data && !scene.code ? scene.recipes.flatMap((recipe) => expressionsIn(recipe)) : [];
   const texts = [...new Set(expressions.map(([, text]) => text))];
@@ -62,7 +65,7 @@ function whichIsWhich(store: Store): unknown {
   const question = store.problem && unsorted.get(store.problem);
   if (!question) return nothing;
   const { files, given, asked, choices } = question;
-  const answer = (file: File): TemplateResult =>
-    html`<button @click=${() => supply(store, files, new Map([...given, [asked, [file]]]))}>${file.name}</button>`;
+  const answer = (item: Picked): TemplateResult =>
+    html`<button @click=${() => supply(store, files, new Map([...given, [asked, item.files]]))}>${item.name}</button>`;
   return html`<div class="row"><strong>Which of these stands for ${asked.name}?</strong> ${choices.map(answer)}</div>`;
 }

@@ -5,6 +5,7 @@ import type { Badge, DedupError, Mark, ValueFormat } from "../engine/index.js";
 import { withValueOptions } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
 import { receiveFiles } from "../share/supply.js";
+import { chooseFiles } from "./file-picker.js";
 
 export const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;
 
@@ -91,12 +92,6 @@ export const link = (label: unknown, click: () => unknown): TemplateResult =>
 export const worded = (text: string): unknown[] =>
   text.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? html`<code>${piece}</code>` : piece));
 
-export function chooseFiles(use: (files: File[]) => unknown): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  input.onchange = (): unknown => input.files?.length && use([...input.files]);
-  input.click();
-}
-
 export function download(name: string, blob: Blob): void {
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
@@ -144,7 +139,7 @@ export function inlineError(store: Store, error: DedupError, retry?: () => void)
     <p>${message}</p>
     <div class="row">
       ${choices.map(({ label, column, options }) => html`<button @click=${() => store.update(withValueOptions(store.scene, column, options))}>${label}</button>`)}
-      ${error.code === "unavailable" && store.scene.data.files ? html`<button @click=${() => chooseFiles((files) => receiveFiles(store, files))}>Open the file again</button>` : nothing}
+      ${error.code === "unavailable" && store.scene.data.files ? html`<button @click=${() => chooseFiles(store, (files) => receiveFiles(store, files))}>Open the file again</button>` : nothing}
       ${isUnpaired ? html`<button data-control="settings" @click=${goToPairing}>Pair the columns</button>` : nothing}
       ${isExpression ? html`<button data-control="settings" @click=${edit}>Edit the expression</button>` : nothing}
       ${retry && choices.length === 0 ? html`<button @click=${retry}>Try again</button>` : nothing}

@@ -27,7 +27,7 @@ export interface Source {
   name: string;
   text?: string;
   url?: string;
-  /** The user's own files. They are never stored. */
+  /** The user's own files, named by their paths if they lie in a folder. They are never stored. */
   files?: File[];
   read?: ReadOptions;
   /** Edits and injected faults, in the order in which they were made. */

@@ -32,7 +32,7 @@ export class Store extends EventTarget {
   scene: Scene;
   shown?: Shown;
   problem?: Problem;
-  progress?: Progress;
+  progress?: Partial<Progress>;
 
   readonly #pool = new Pool((progress) => this.report(progress));
   readonly #tasks = new Set<AbortController>();
@@ -124,7 +124,7 @@ export class Store extends EventTarget {
     }
   }
 
-  report(progress: Progress): void {
+  report(progress: Partial<Progress>): void {
     this.progress = progress;
     this.#changed("progress");
   }

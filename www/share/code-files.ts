@@ -4,8 +4,9 @@ import { withCode, withTable, type Code } from "../scene/code.js";
 import { mentions, placeOf, tableName } from "../scene/table-names.js";
 import type { Scene } from "../scene/scene.js";
 import { isRecord } from "../scene/schema.js";
-import { sourceOf, withData } from "./opening.js";
+import { withData } from "./opening.js";
 import { builtIn } from "./pack.js";
+import { itemsIn, sourceOf, type Picked } from "./picked.js";
 
 /** A notebook holds its outputs too. */
 const LARGEST_BYTES = 20 << 20;
@@ -56,18 +57,19 @@ function readsData({ data, tables = [] }: Scene, code: Code): boolean {
   return mentions(code, tableName(data)) || tables.some(({ source }) => !source);
 }
 
-/** Each file that the code names is a table of that name. The others are the `missing` table, or else the data. */
+/** Each file or folder that the code names is a table of that name. The others are the `missing` table, or else the data. */
 export function withTables(scene: Scene, code: Code, files: File[], missing?: string): Scene {
-  const place = (file: File): number => placeOf(tableName(file), code.text);
-  const named = files.filter((file) => place(file) >= 0).sort((a, b) => place(a) - place(b));
-  const others = files.filter((file) => place(file) < 0);
+  const place = (item: Picked): number => placeOf(tableName(item), code.text);
+  const items = itemsIn(files);
+  const named = items.filter((item) => place(item) >= 0).sort((a, b) => place(a) - place(b));
+  const others = items.flatMap((item) => (place(item) < 0 ? item.files : []));
   let next = scene;
   if (others.length > 0) next = missing ? withFilesFor(next, code, missing, others) : withData(next, sourceOf(others));
-  for (const [at, file] of named.entries()) {
+  for (const [at, item] of named.entries()) {
     const isFirst = at === 0 && others.length === 0;
     // The example's name is a common one, and its rows are never what the user's own files go with.
     const isData = isFirst && (!readsData(next, code) || (named.length > 1 && builtIn(next.data.text)));
-    next = isData ? withData(next, sourceOf([file])) : withFilesFor(next, code, tableName(file), [file]);
+    next = isData ? withData(next, sourceOf(item.files)) : withFilesFor(next, code, tableName(item), item.files);
   }
   return next;
 }

@@ -2,6 +2,7 @@
 import { ALL_INPUT, shelved, type Code } from "../scene/code.js";
 import { openLesson } from "../scene/lesson.js";
 import { builtIn } from "./pack.js";
+import { isLoose, sourceOf } from "./picked.js";
 import { WANTED } from "../scene/packed-sources.js";
 import { followingChoice } from "../scene/choices.js";
 import { example } from "../scene/example.js";
@@ -25,12 +26,6 @@ import type { Store } from "../scene/store.js";
 import { readsProcessed } from "../scene/strategies.js";
 
 const LARGEST_SETTINGS_FILE = 5 << 20;
-
-export function sourceOf(files: File[]): Source {
-  // Numbered parts of one extract then arrive in their own order.
-  const sorted = files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-  return { name: sorted.length === 1 ? (sorted[0] as File).name : `${sorted.length} files`, files: sorted };
-}
 
 /**
  * Data files, code or a recipe, or both; or a lesson. `claim` gets the first look at files that are only data. New data takes
@@ -69,7 +64,7 @@ export async function openFiles(store: Store, files: File[], claim: () => boolea
   }
 }
 
-const isCodeFile = ({ name }: File): boolean => /\.(py|sql|ipynb)$/i.test(name);
+const isCodeFile = (file: File): boolean => isLoose(file) && /\.(py|sql|ipynb)$/i.test(file.name);
 
 export const showWithFiles = (store: Store, scene: Scene): void =>
   store.show(scene, { fit: scene.data !== store.scene.data });
@@ -169,7 +164,7 @@ async function openLessonFile(store: Store, json: unknown): Promise<void> {
 }
 
 async function settingsIn(file: File): Promise<Record<string, unknown> | undefined> {
-  if (file.size > LARGEST_SETTINGS_FILE) return undefined;
+  if (!isLoose(file) || file.size > LARGEST_SETTINGS_FILE) return undefined;
   try {
     const json: unknown = JSON.parse(await file.text());
     return schema.isRecord(json) ? json : undefined;

@@ -8,6 +8,7 @@ import { contentOf, sceneOf, withoutUnused, type Scene, type Source } from "../s
 import * as schema from "../scene/schema.js";
 import { fetchOk } from "../scene/sources.js";
 import { mapSources, sourcesIn, WANTED, type PackedSource } from "../scene/packed-sources.js";
+import { sizesOf } from "./picked.js";
 import { fromBase64, LARGEST_JSON, toBase64, tooLarge } from "./token.js";
 import { valuesIn, withoutValues } from "./values.js";
 
@@ -84,7 +85,7 @@ export function withhold(scene: Scene, consent: Consent): Scene {
     const { name, read, files } = source;
     const changes = changesIn(source, consent);
     if (isWithheld(source, consent))
-      return { name, read, changes, missing: true, sizes: read && files?.map(({ size }) => size) };
+      return { name, read, changes, missing: true, sizes: read && files && sizesOf(files) };
     return changes === source.changes ? source : { ...source, changes };
   });
 }

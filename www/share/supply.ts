@@ -1,6 +1,7 @@
 // Gives a link that came without rows the files that it asks for.
 import type { ReadOptions } from "../engine/index.js";
-import { openFiles, sourceOf } from "./opening.js";
+import { openFiles } from "./opening.js";
+import { itemsIn, sizesOf, sourceOf, type Picked } from "./picked.js";
 import { contentOf, sourceAt, type Scene, type Source } from "../scene/scene.js";
 import type { Problem, Store } from "../scene/store.js";
 import { mapSources, PASTED, sourcesIn, WANTED, type PackedSource } from "../scene/packed-sources.js";
@@ -8,7 +9,7 @@ import { mapSources, PASTED, sourcesIn, WANTED, type PackedSource } from "../sce
 /** Files that came together and whose names don't say which is which. */
 export const unsorted = new WeakMap<
   Problem,
-  { files: File[]; given: Map<PackedSource, File[]>; asked: PackedSource; choices: File[] }
+  { files: File[]; given: Map<PackedSource, File[]>; asked: PackedSource; choices: Picked[] }
 >();
 
 const supplied = new WeakSet<Source>();
@@ -33,28 +34,28 @@ export function receiveFiles(store: Store, files: File[]): void {
   void openFiles(store, files, claim, failed && supplied.has(failed.data) ? failed : undefined);
 }
 
-/** Opens the Scene that waited. Each of `files` goes to the Source of its name, and the rest to the one that is left. */
+/** Opens the Scene that waited. Each file or folder goes to the Source of its name, and the rest to the one that is left. */
 export function supply(store: Store, files: File[], given = new Map<PackedSource, File[]>()): void {
   const problem = store.problem as Problem;
   const wanted = wantedSources(store).filter((source) => !given.has(source));
-  const isFree = (file: File): boolean => ![...given.values()].flat().includes(file);
+  const items = itemsIn(files);
+  const isFree = ({ files }: Picked): boolean => ![...given.values()].some((own) => own.includes(files[0] as File));
   for (const source of wanted) {
-    const own = files.filter((file) => file.name === source.name && isFree(file));
-    if (own.length > 0) given.set(source, own);
+    const own = items.filter((item) => item.name === source.name && isFree(item));
+    if (own.length > 0) given.set(source, filesIn(own));
   }
   const waiting = problem.attempt?.scene as Scene;
-  const isIn = ({ name }: File): boolean =>
-    sourcesIn(waiting).some((source) => source.files?.some((file) => file.name === name && name !== PASTED));
-  const rest = files.filter((file) => isFree(file) && !isIn(file));
+  const open = new Set(sourcesIn(waiting).flatMap(({ files = [] }) => itemsIn(files).map(({ name }) => name)));
+  const rest = items.filter((item) => isFree(item) && (item.name === PASTED || !open.has(item.name)));
   const [next, ...others] = wanted.filter((source) => !given.has(source));
-  if (next && rest.length > 1 && others.length > 0 && next.name !== sourceOf(rest).name) {
+  if (next && rest.length > 1 && others.length > 0 && next.name !== sourceOf(filesIn(rest)).name) {
     unsorted.set(problem, { files, given, asked: next, choices: rest });
     store.dispatchEvent(new Event("change"));
     return;
   }
   // Files beyond those that it asked for are more parts of its data.
   const taker = next ?? wanted[0];
-  if (taker && rest.length > 0) given.set(taker, [...(given.get(taker) ?? []), ...rest]);
+  if (taker && rest.length > 0) given.set(taker, [...(given.get(taker) ?? []), ...filesIn(rest)]);
 
   const scene = mapSources(waiting, (source) =>
     given.has(source) ? filled(source, given.get(source) as File[]) : source,
@@ -69,13 +70,15 @@ export function supply(store: Store, files: File[], given = new Map<PackedSource
   store.show({ ...scene, unfitted }, { fit });
 }
 
+const filesIn = (items: Picked[]): File[] => items.flatMap(({ files }) => files);
+
 function filled(wanted: PackedSource, files: File[]): Source {
   const source = sourceOf(files);
   const faults = wanted.changes?.filter(({ kind }) => kind === "fault");
-  return { ...source, read: readingFor(source.files ?? [], wanted), changes: faults?.length ? faults : undefined };
+  return { ...source, read: readingFor(source.files, wanted), changes: faults?.length ? faults : undefined };
 }
 
 /** Reading options belong to a file, which may have been renamed. A link without `sizes` states them for any file. */
 function readingFor(files: File[], { read, sizes }: PackedSource): ReadOptions | undefined {
-  return !sizes || sizes.join() === files.map(({ size }) => size).join() ? read : undefined;
+  return !sizes || sizes.join() === sizesOf(files).join() ? read : undefined;
 }

@@ -1,10 +1,11 @@
 // The file of processed ids, and which of its columns meets which of the key's.
 import { html, nothing, type TemplateResult } from "lit";
 import type { Recipe, Table } from "../engine/index.js";
-import { chooseFiles, link, selectField, type Option } from "../parts/controls.js";
+import { link, selectField, type Option } from "../parts/controls.js";
+import { dropInto, filePicker } from "../parts/file-picker.js";
 import { listed } from "../scene/words.js";
 import { hasColumns, ownNames, partnersIn } from "../scene/fit.js";
-import { sourceOf } from "../share/opening.js";
+import { sourceOf } from "../share/picked.js";
 import { columnNamed, withKeys, withRecipe } from "../scene/settings.js";
 import type { Shown } from "../scene/outcomes.js";
 import type { Store } from "../scene/store.js";
@@ -12,9 +13,10 @@ import { howItWasRead } from "./data.js";
 
 export function processedFields(store: Store, { table, processed }: Shown, recipe: Recipe): TemplateResult {
   const { scene } = store;
-  const choose = (): void => chooseFiles((files) => store.update({ processed: sourceOf(files) }));
-  return html`<p class="name">
-      ${scene.processed ? html`Ids in <strong>${scene.processed.name}</strong> · ${link("change", choose)}` : link("Start from a file of ids…", choose)}
+  const use = (files: File[]): void => store.update({ processed: sourceOf(files) });
+  const picker = filePicker(store, use, [scene.processed ? "change" : "Start from a file of ids…", "a folder"], "link");
+  return html`<p class="name" data-drop @drop=${dropInto(store, use)}>
+      ${scene.processed ? html`Ids in <strong>${scene.processed.name}</strong> · ` : nothing}${picker}
     </p>
     ${processed && scene.processed?.files ? html`<div>${howItWasRead(store, "processed", processed)}</div>` : nothing}
     ${processed ? html`<div class="fields" data-pairing>${pairing(store, table, processed, recipe)}</div>` : nothing}`;

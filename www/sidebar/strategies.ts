@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Recipe } from "../engine/index.js";
-import { checkbox, chooseFiles } from "../parts/controls.js";
-import { sourceOf } from "../share/opening.js";
+import { checkbox, link } from "../parts/controls.js";
+import { chooseFiles, dropInto } from "../parts/file-picker.js";
+import { sourceOf } from "../share/picked.js";
 import { activeRecipes, type Scene } from "../scene/scene.js";
 import { recipeFrom } from "../scene/settings.js";
 import type { Shown } from "../scene/outcomes.js";
@@ -23,18 +24,23 @@ export function strategiesSection(store: Store, shown: Shown): TemplateResult {
       const recipes = [...store.scene.recipes, recipeFrom(store.scene, start)];
       store.update({ ...change, recipes: recipes.toSorted((a, b) => rankOf(a) - rankOf(b)) });
     };
+    const addWith = (files: File[]): void => add({ processed: sourceOf(files) });
     const toggle = (on: boolean): void => {
       if (!on) return store.update({ recipes: scene.recipes.filter((recipe) => !own.includes(recipe)) });
       if (!lacksIds) return add();
       // Unticks the box until a file is chosen.
       store.update({});
-      chooseFiles((files) => add({ processed: sourceOf(files) }));
+      chooseFiles(store, addWith);
     };
     const name = html`<code title=${form.summary}>${label}</code
       >${lacksIds ? html` <span class="note">on a file of ids…</span>` : nothing}`;
     const fields = own[0] ? strategyFields(store, shown, own[0]) : [];
-    return html`${checkbox(name, own.length > 0, toggle, own.length === active.length)}
-    ${fields.length > 0 ? html`<div class="box fields">${fields}</div>` : nothing}`;
+    const box = checkbox(name, own.length > 0, toggle, own.length === active.length);
+    if (lacksIds && own.length === 0)
+      return html`<div class="row of-ids" data-drop @drop=${dropInto(store, addWith)}>
+        ${box}<span class="note">${link("or a folder", () => chooseFiles(store, addWith, true))}</span>
+      </div>`;
+    return html`${box} ${fields.length > 0 ? html`<div class="box fields">${fields}</div>` : nothing}`;
   };
   return html`<section>
     <h2>Strategies</h2>

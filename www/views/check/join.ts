@@ -3,11 +3,12 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { Finding, JoinAdvice, JoinKey, JoinReport, Pairing, Recipe, Relation, Table } from "../../engine/index.js";
 import { columnOptions, columnPicker } from "../../parts/column-picker.js";
-import { checkbox, chooseFiles, inlineError, link, selectField } from "../../parts/controls.js";
+import { checkbox, inlineError, link, selectField } from "../../parts/controls.js";
+import { dropInto, filePicker } from "../../parts/file-picker.js";
 import { Loader } from "../../parts/loader.js";
 import { Part, sheet } from "../../parts/part.js";
 import { count, counted, keyText } from "../../scene/words.js";
-import { sourceOf } from "../../share/opening.js";
+import { sourceOf } from "../../share/picked.js";
 import { sceneOf, type CheckSettings } from "../../scene/scene.js";
 import type { Store } from "../../scene/store.js";
 import { columnNamed, looseName } from "../../scene/settings.js";
@@ -79,15 +80,15 @@ export class Join extends Part {
   override render(): unknown {
     const { store, scene } = this;
     const { data, joined } = store.shown ?? {};
-    const choose = (): void => chooseFiles((files) => store.update({ joined: sourceOf(files) }));
+    const use = (files: File[]): void => store.update({ joined: sourceOf(files) });
     if (!data || !joined || !scene.joined)
-      return html`<section class="card stack">
+      return html`<section class="card stack" data-drop @drop=${dropInto(store, use)}>
         <h2>Join check</h2>
         <p>
           A join multiplies rows wherever a key repeats. Choose the table that you would join ${this.#name} with, to
           count the result without building it.
         </p>
-        <div class="row"><button class="primary" @click=${choose}>Choose a second file</button></div>
+        <div class="row">${filePicker(store, use, ["Choose a second file", "Choose a folder"], "primary")}</div>
       </section>`;
 
     const { keys = [], rightKeys = [], match } = this.#on ?? {};
@@ -130,12 +131,12 @@ export class Join extends Part {
           <p><strong>${this.#name}</strong></p>
           ${columnPicker("Join on", data.table, keys, (keys) => set({ keys, rightKeys: keys.map(partnerOf) }))}
         </section>
-        <section class="card">
+        <section class="card" data-drop @drop=${dropInto(store, use)}>
           <h2>Right</h2>
           <div class="fields">
             <p>
-              <strong>${scene.joined.name}</strong> · ${link("choose another", choose)} ·
-              ${link("remove", () => store.update({ joined: undefined }))}
+              <strong>${scene.joined.name}</strong> · ${filePicker(store, use, ["choose another", "a folder"], "link")}
+              · ${link("remove", () => store.update({ joined: undefined }))}
             </p>
             ${scene.joined.files ? html`<div>${howItWasRead(store, "joined", joined.table)}</div>` : nothing}
             ${keys.map(pairing)}
