@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { withoutRareParts } from "./shrink/left-out.mjs";
 import { namedInOrder } from "./shrink/order.mjs";
-import { ensureWasmTools, has, root, run } from "./toolchain.mjs";
+import { ensureWasmTools, root, run, wasmOpt } from "./toolchain.mjs";
 
 // By default wasm-opt folds a function into its only caller, which would undo `work::in_own_function`.
 const FEW_INLINED = "--one-caller-inline-max-function-size=20";
@@ -39,15 +39,15 @@ export function buildWasm({ quick }) {
     run("wasm-pack", "--quiet", "build", "crate", ...options, ...profile, "--", ...CARGO, ...features);
     const wasm = join(folder, `${name}_bg.wasm`);
     if (trim) writeFileSync(wasm, trim(readFileSync(wasm)));
-    if (!quick && has("wasm-opt")) optimise(wasm, passes);
+    if (!quick) optimise(wasm, passes);
   }
   writeFileSync(stampFile, stamp);
 }
 
 function optimise(wasm, passes) {
-  run("wasm-opt", ...passes, "--reorder-functions", "--debuginfo", wasm, "-o", wasm);
+  run(...wasmOpt(), ...passes, "--reorder-functions", "--debuginfo", wasm, "-o", wasm);
   writeFileSync(wasm, namedInOrder(readFileSync(wasm)));
-  run("wasm-opt", "--reorder-functions-by-name", "--strip-debug", wasm, "-o", wasm);
+  run(...wasmOpt(), "--reorder-functions-by-name", "--strip-debug", wasm, "-o", wasm);
 }
 
 // wasm-pack and wasm-opt redo their work even when cargo has none.

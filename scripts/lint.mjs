@@ -1,4 +1,5 @@
 // Formatters, linters and the type checker. The type checker reads the wasm bindings, so build first.
+import { NPX } from "./programs.mjs";
 import { ensurePackages, ensureWasmTools, run } from "./toolchain.mjs";
 
 ensurePackages();
@@ -9,6 +10,6 @@ for (const features of ["", "code"]) {
   const build = ["--target", "wasm32-unknown-unknown", "--no-default-features", `--features=${features}`];
   run("cargo", "clippy", "--locked", ...build, "--", "-D", "warnings");
 }
-run("npx", "prettier", "--check", "--log-level", "warn", ".");
-run("npx", "eslint", "--max-warnings", "0", ".");
-run("npx", "tsc", "--noEmit", "--emitDeclarationOnly", "false");
+run(...NPX, "prettier", "--check", "--log-level", "warn", ".");
+run(...NPX, "eslint", "--max-warnings", "0", ".");
+run(...NPX, "tsc", "--noEmit", "--emitDeclarationOnly", "false");

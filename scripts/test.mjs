@@ -1,8 +1,9 @@
 // Runs the Rust tests, then the API, browser and package tests against dist/.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { ensureChromium, root, run } from "./toolchain.mjs";
+import { ensureChromium, ensureRust, root, run } from "./toolchain.mjs";
 
+ensureRust();
 ensureChromium();
 run("cargo", "test", "--locked");
 

@@ -1,56 +1,43 @@
 // Finds the tools that the build needs, and fetches the missing ones into a cache outside the source tree.
-import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
+import { addToPath, findProgram, has, isWindows, NPM, NPX, output, root, run } from "./programs.mjs";
 
-export const root = fileURLToPath(new URL("..", import.meta.url));
+export { has, root, run };
 export const cache =
   process.env.DEDUP_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "dedup-playground");
 
 const TARGET = "wasm32-unknown-unknown";
+const WASM_PACK = { oldest: "0.14.0", fetched: "0.15.2" };
+const OLDEST_WASM_OPT = "121";
 
-/** Runs a command in the project's root, and exits if it fails. */
-export function run(command, ...args) {
-  const { status, error } = spawnSync(command, args, { cwd: root, stdio: "inherit" });
-  if (error) console.error(`Could not run ${command}: ${error.message}`);
-  if (status !== 0) process.exit(status ?? 1);
-}
+const pinnedIn = (file, pattern) => pattern.exec(readFileSync(join(root, file), "utf8"))[1];
+const versionOf = (command) => /\d[\d.]*/.exec(output(command, "--version") ?? "")?.[0] ?? "0";
+const isAtLeast = (command, version) => versionOf(command).localeCompare(version, "en", { numeric: true }) >= 0;
 
-/** What a command prints, or undefined if it is missing or fails. */
-function output(command, ...args) {
-  const { status, stdout } = spawnSync(command, args, { cwd: root, encoding: "utf8" });
-  return status === 0 ? stdout.trim() : undefined;
-}
-
-export const has = (command) => output(command, "--version") !== undefined;
-
-function addToPath(folder) {
-  process.env.PATH = join(folder, "bin") + delimiter + process.env.PATH;
-}
-
-function fromCondaForge(name, ...packages) {
-  const prefix = join(cache, name);
-  if (!existsSync(join(prefix, "bin")))
-    run("micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages);
-  addToPath(prefix);
-}
-
-function fromCratesIo(command, crate, version) {
-  const isReady = () => output(command, "--version")?.includes(version ?? "");
-  if (isReady()) return;
-  const prefix = join(cache, version ? `${command}-${version}` : command);
-  addToPath(prefix);
-  if (!isReady())
-    run("cargo", "install", crate, "--locked", "--root", prefix, ...(version ? ["--version", version] : []));
+function fail(message) {
+  console.error(message);
+  process.exit(1);
 }
 
 export function ensurePackages() {
   const installed = join(root, "node_modules/.package-lock.json");
   const isCurrent =
     existsSync(installed) && statSync(installed).mtimeMs >= statSync(join(root, "package-lock.json")).mtimeMs;
-  if (!isCurrent) run("npm", "ci", "--ignore-scripts", "--include=dev", "--loglevel=error");
+  if (!isCurrent) run(...NPM, "ci", "--ignore-scripts", "--include=dev", "--loglevel=error");
+}
+
+/** Selects the crate's `rust-version`, at any patch level. Lints and download sizes differ between versions. */
+export function ensureRust() {
+  const version = pinnedIn("crate/Cargo.toml", /^rust-version = "(.+)"/m);
+  const isReady = () => versionOf("rustc").startsWith(`${version}.`);
+  if (isReady()) return;
+  if (!has("rustup"))
+    fail(`The build needs Rust ${version}. Install rustup from https://rustup.rs, and run this again.`);
+  process.env.RUSTUP_TOOLCHAIN = version;
+  if (!isReady()) run("rustup", "toolchain", "install", version, "--no-self-update");
+  if (!isReady()) fail(`The build needs Rust ${version}, but ${findProgram("rustc")} comes before rustup's on PATH.`);
 }
 
 function ensureTarget() {
@@ -58,36 +45,70 @@ function ensureTarget() {
     run("rustup", "target", "add", TARGET);
 }
 
-/** zstd is C, and only clang compiles C for WebAssembly. */
+/** A short cut for those who have micromamba. Where it fails, the usual sources follow. */
+function tryCondaForge(name, ...packages) {
+  const prefix = join(cache, name);
+  if (!existsSync(join(prefix, "bin")) && !isWindows && has("micromamba")) {
+    console.log(`Fetching ${packages.join(" and ")} from conda-forge.`);
+    output("micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", ...packages);
+  }
+  addToPath(prefix);
+}
+
+/** zstd is C, and only clang compiles C for WebAssembly. Apple's clang can't. */
 function ensureClang() {
   const isReady = () => output("clang", "--print-targets")?.includes("wasm32") && has("llvm-ar");
-  if (!isReady() && has("micromamba")) fromCondaForge("clang", "clang", "llvm-tools");
   if (!isReady()) {
-    console.error("The build needs clang and llvm-ar on PATH: `apt install clang llvm` or `brew install llvm`.");
-    process.exit(1);
+    // Neither installer puts it on PATH.
+    const prefix = isWindows ? join(process.env.ProgramFiles, "LLVM") : output("brew", "--prefix", "llvm");
+    if (prefix) addToPath(prefix);
+  }
+  if (!isReady()) tryCondaForge("clang", "clang", "llvm-tools");
+  if (!isReady()) {
+    const command = { darwin: "brew install llvm", win32: "winget install LLVM.LLVM" }[process.platform];
+    fail(`The build needs clang and llvm-ar. To install them: ${command ?? "apt install clang llvm"}`);
   }
   process.env.CC_wasm32_unknown_unknown = "clang";
   process.env.AR_wasm32_unknown_unknown = "llvm-ar";
 }
 
+/** Most of a tool's code never runs here, so only the `busy` crates are worth the time to optimise. */
+function fromCratesIo(command, crate, version, busy = []) {
+  if (versionOf(command) === version) return;
+  const prefix = join(cache, `${command}-${version}`);
+  addToPath(prefix);
+  if (versionOf(command) === version) return;
+  const profile = ["opt-level=0", ...busy.map((name) => `package.${name}.opt-level=1`)];
+  const settings = profile.flatMap((setting) => ["--config", `profile.release.${setting}`]);
+  const program = [`${crate}@${version}`, "--bin", command, "--no-default-features"];
+  run("cargo", "install", ...program, "--locked", "--root", prefix, ...settings);
+}
+
 export function ensureWasmTools() {
+  ensureRust();
   ensureTarget();
   ensureClang();
-  if (!has("wasm-opt") && has("micromamba")) fromCondaForge("wasm-tools", "wasm-pack", "binaryen");
-  const [, bindgen] = readFileSync(join(root, "Cargo.lock"), "utf8").match(
-    /name = "wasm-bindgen"\r?\nversion = "(.+)"/,
-  );
-  fromCratesIo("wasm-pack", "wasm-pack");
-  fromCratesIo("wasm-bindgen", "wasm-bindgen-cli", bindgen);
+  const hasWasmPack = () => isAtLeast("wasm-pack", WASM_PACK.oldest);
+  if (!hasWasmPack() || !nativeWasmOpt())
+    tryCondaForge("wasm-tools", `wasm-pack>=${WASM_PACK.oldest}`, `binaryen>=${OLDEST_WASM_OPT}`);
+  if (!hasWasmPack()) fromCratesIo("wasm-pack", "wasm-pack", WASM_PACK.fetched);
+  const bindgen = pinnedIn("Cargo.lock", /name = "wasm-bindgen"\r?\nversion = "(.+)"/);
+  fromCratesIo("wasm-bindgen", "wasm-bindgen-cli", bindgen, ["walrus", "wasmparser", "wasm-encoder"]);
 }
 
-const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
+function nativeWasmOpt() {
+  const path = findProgram("wasm-opt");
+  return path && isAtLeast(path, OLDEST_WASM_OPT) ? path : undefined;
+}
+
+/** The command for wasm-opt. npm's is always there, but takes about four times as long as a native one. */
+export function wasmOpt() {
+  const native = nativeWasmOpt();
+  return native ? [native] : [process.execPath, join(root, "node_modules/binaryen/bin/wasm-opt")];
+}
 
 /** $CHROMIUM, or the first Chromium on PATH. */
-export function findChromium() {
-  const candidates = process.env.PATH.split(delimiter).flatMap((folder) => BROWSERS.map((name) => join(folder, name)));
-  return process.env.CHROMIUM ?? candidates.find(existsSync);
-}
+export const findChromium = () => process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
 
 export function ensureChromium() {
   if (findChromium()) return;
@@ -96,6 +117,6 @@ export function ensureChromium() {
     run("apt-get", "install", "--yes", "--quiet", "chromium");
   } else {
     // Without a path, Playwright uses the browser that this downloads.
-    run("npx", "playwright-core", "install", "chromium");
+    run(...NPX, "playwright-core", "install", "chromium");
   }
 }

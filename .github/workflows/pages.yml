@@ -15,37 +15,45 @@ concurrency:
 
 jobs:
   test:
-    runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: 26
           cache: npm
-      - name: Install the compilers
+      # The Windows image has LLVM already. The build selects its own version of Rust, and fetches the other tools.
+      - if: runner.os == 'Linux'
         run: |
           sudo apt-get update --quiet
-          sudo apt-get install --yes --quiet clang llvm
-          rustup toolchain install 1.100 --profile minimal --component clippy,rustfmt --target wasm32-unknown-unknown
-          rustup default 1.100
-      - name: Install wasm-opt
-        run: npm install --global binaryen
-      - uses: actions/cache@v4
+          sudo apt-get install --yes --quiet clang llvm webkit2gtk-driver xvfb
+      - if: runner.os == 'macOS'
+        run: brew install llvm
+      - uses: actions/cache@v6
         with:
           path: |
             ~/.cache/dedup-playground
             ~/.cargo/registry
             target
-          key: build-${{ hashFiles('Cargo.lock', 'scripts/toolchain.mjs') }}
-          restore-keys: build-
-      - run: npm test
-      - run: npm run lint
-      - uses: actions/upload-pages-artifact@v4
+          key: build-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'scripts/toolchain.mjs') }}
+          restore-keys: build-${{ runner.os }}-
+      - run: npm run build
+      - if: runner.os == 'Linux'
+        uses: actions/upload-pages-artifact@v5
         with:
           path: dist
+      - run: npm test
+        # The tests have yet to be seen to pass on the other systems, so there they don't hold up a deployment.
+        continue-on-error: ${{ runner.os != 'Linux' }}
+      - if: runner.os == 'Linux'
+        run: npm run lint
 
   deploy:
     if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
@@ -59,4 +67,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -77,7 +77,7 @@ test("findings open their rows and are fixed from the keyboard, and undo brings 
   assert.equal(await textOf(page.locator("dp-check :focus")), "Findings");
   await strike(button(page, "Ignore case in keys"));
   assert.match(await headline(page), /^2 of 6 rows/);
-  await page.keyboard.press("Control+z");
+  await page.keyboard.press("ControlOrMeta+z");
   await settled(page);
   assert.deepEqual(await kinds(page), ["letterCase", "versions"]);
 });
@@ -137,7 +137,7 @@ test("the join check counts, repairs near misses, and opens the table that fans 
   assert.match(await headline(page), /become 5 in an inner join/);
   await press(page, "Open owners.csv instead, to deduplicate it");
   assert.match(await headline(page), /^1 of 3 rows .* on event_id/);
-  await page.keyboard.press("Control+z");
+  await page.keyboard.press("ControlOrMeta+z");
   await settled(page);
   assert.match(await headline(page), /6 rows on the left become 5/);
   await press(page, "Open owners.csv instead, to deduplicate it");

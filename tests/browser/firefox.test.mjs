@@ -1,15 +1,11 @@
 // The main path in Firefox, over WebDriver BiDi: Playwright drives only its own build of Firefox.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import puppeteer from "puppeteer-core";
+import { findProgram } from "../../scripts/programs.mjs";
 import { BY_ID, EVENTS, serveHosts, until } from "./hosts.mjs";
 
-const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-  ["firefox-esr", "firefox"].map((name) => join(folder, name)),
-);
-const executablePath = process.env.FIREFOX ?? onPath.find(existsSync);
+const executablePath = process.env.FIREFOX ?? findProgram("firefox-esr", "firefox");
 
 const textsOf = (page, selector) => page.$$eval(`>>> ${selector}`, (all) => all.map((it) => it.textContent.trim()));
 const shows = (page, selector, texts) =>

@@ -1,11 +1,12 @@
 // Checks of the package, once it is installed in a project outside the checkout.
 import assert from "node:assert/strict";
-import { execFile, spawn } from "node:child_process";
+import { execFile, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { isWindows, NPM, NPX } from "../../scripts/programs.mjs";
 import { launch } from "../browser/harness.mjs";
 import { kept } from "../browser/hosts.mjs";
 
@@ -27,13 +28,13 @@ export function write(folder, files) {
 
 export function newProject(t) {
   const folder = mkdtempSync(join(tmpdir(), "dedup-package-"));
-  t.after(() => rmSync(folder, { recursive: true }));
+  t.after(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
   write(folder, { "package.json": '{ "private": true, "type": "module" }' });
   return folder;
 }
 
 export const install = (project, spec) =>
-  run(project, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", spec);
+  run(project, ...NPM, "install", "--prefer-offline", "--no-audit", "--no-fund", spec);
 
 export const JOB = `import { open } from "dedup-playground";
 const table = await open(new Blob(["id,n\\na,1\\nb,2\\na,3\\n"]));
@@ -54,9 +55,10 @@ export async function newPage(t) {
 
 export async function servesTheSite(t, project) {
   // A group of its own, since npx doesn't pass signals on.
-  const options = { cwd: project, env, detached: true, stdio: ["ignore", "pipe", "inherit"] };
-  const server = spawn("npx", ["--no", "dedup-playground", "0"], options);
-  t.after(() => process.kill(-server.pid));
+  const options = { cwd: project, env, detached: !isWindows, stdio: ["ignore", "pipe", "inherit"] };
+  const [program, ...args] = [...NPX, "dedup-playground", "0"];
+  const server = spawn(program, args, options);
+  t.after(() => (isWindows ? spawnSync("taskkill", ["/pid", server.pid, "/t", "/f"]) : process.kill(-server.pid)));
   const [url] = /http:\/\/127\.0\.0\.1:\d+\//.exec(await once(server.stdout, "data"));
   const page = await newPage(t);
   await page.goto(url);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { build, createServer, preview } from "vite";
-import { root } from "../../scripts/toolchain.mjs";
+import { NPM, root } from "../../scripts/programs.mjs";
 import { BY_ID, kept } from "../browser/hosts.mjs";
 import { install, JOB, newPage, newProject, run, runsInNode, servesTheSite, write } from "./installed.mjs";
 
@@ -19,7 +19,7 @@ await table.run({ strategy: "distinct", keys: [] });
 
 test("the tarball, installed outside the checkout", async (t) => {
   const project = newProject(t);
-  const packed = await run(root, "npm", "pack", "--ignore-scripts", "--json", "--pack-destination", project);
+  const packed = await run(root, ...NPM, "pack", "--ignore-scripts", "--json", "--pack-destination", project);
   const [{ filename, files }] = JSON.parse(packed);
   await install(project, `./${filename}`);
 
