@@ -488,7 +488,7 @@ export type FaultColumns = { key: string, messageId?: string, eventTime?: string
 
 export type FaultKind = "retries" | "doubleLoad" | "restart" | "brokerReplay" | "lateArrivals" | "fastClock" | "schemaChange";
 
-export type FileFormat = "csv" | "jsonLines" | "json" | "arrow" | "parquet";
+export type FileFormat = "csv" | "jsonLines" | "json" | "arrow" | "parquet" | "workbook";
 
 export type FileParts = Uint8Array<ArrayBuffer>[];
 
@@ -991,6 +991,10 @@ keepNotes?: boolean,
  */
 records?: string,
 /**
+ * The name of a workbook's sheet.
+ */
+sheet?: string,
+/**
  * Options for single files, by name. They win over those above.
  */
 files?: Record<string, ReadOptions>, };
@@ -1007,6 +1011,10 @@ encoding: string | null, csv: CsvReport | null,
  * Where the rows are a list inside a JSON object: that list, as the option of this name takes it.
  */
 records: string | null,
+/**
+ * Of a workbook: the name of the sheet that was read. Lines are that sheet's rows.
+ */
+sheet: string | null,
 /**
  * Of several files: the table's columns that this one lacks, which are null in its rows.
  */

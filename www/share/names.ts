@@ -15,8 +15,8 @@ function textsIn(value: unknown, field = ""): [field: string, text: string][] {
   return [...names, ...Object.entries(value).flatMap(([field, part]) => textsIn(part, field))];
 }
 
-/** Fields that quote a file without naming a column: a path into its JSON, or the words in its times. */
-const QUOTING = ["files", "records", "pattern"];
+/** Fields that quote a file without naming a column: a path into its JSON, a sheet, or the words in its times. */
+const QUOTING = ["files", "records", "sheet", "pattern"];
 
 /** Of files first, then of columns, and the expressions that name them. */
 export function namesIn(scene: Scene, shown?: Shown): string[] {

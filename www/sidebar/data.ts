@@ -17,6 +17,7 @@ const FORMATS: Record<ReadReport["format"], string> = {
   json: "JSON",
   arrow: "Arrow",
   parquet: "Parquet",
+  workbook: "Workbook",
 };
 const FILES_LISTED = 8;
 

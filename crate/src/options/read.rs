@@ -31,6 +31,8 @@ pub struct ReadOptions {
     pub keep_notes: Option<bool>,
     /// The list of rows inside a JSON object, as a JSON Pointer such as `/data`. With `""`, the object is a row.
     pub records: Option<String>,
+    /// The name of a workbook's sheet.
+    pub sheet: Option<String>,
     /// Options for single files, by name. They win over those above.
     #[ts(optional, type = "Record<string, ReadOptions>")]
     #[serde(default, with = "As::<Option<Map<Same, Same>>>")]
@@ -77,6 +79,7 @@ impl ReadOptions {
             bad_rows: self.bad_rows.or(others.bad_rows),
             keep_notes: self.keep_notes.or(others.keep_notes),
             records: self.records.or_else(|| others.records.clone()),
+            sheet: self.sheet.or_else(|| others.sheet.clone()),
             files: None,
         }
     }

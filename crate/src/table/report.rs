@@ -13,6 +13,8 @@ pub enum FileFormat {
     Json,
     Arrow,
     Parquet,
+    /// An xlsx, xls or ods file.
+    Workbook,
 }
 
 /// How one file was read.
@@ -28,6 +30,8 @@ pub struct ReadReport {
     pub csv: Option<CsvReport>,
     /// Where the rows are a list inside a JSON object: that list, as the option of this name takes it.
     pub records: Option<String>,
+    /// Of a workbook: the name of the sheet that was read. Lines are that sheet's rows.
+    pub sheet: Option<String>,
     /// Of several files: the table's columns that this one lacks, which are null in its rows.
     pub lacked_columns: Vec<String>,
     /// Lines that held no row.
@@ -57,6 +61,7 @@ impl ReadReport {
             encoding: None,
             csv: None,
             records: None,
+            sheet: None,
             lacked_columns: Vec::new(),
             blank: Lines::default(),
             tombstones: Lines::default(),

@@ -66,7 +66,7 @@ impl Column {
             _ if field.kind != ColumnType::Text => Cells::Typed,
             Some(FileFormat::Csv) | None => Cells::Csv,
             Some(FileFormat::Json | FileFormat::JsonLines) => Cells::Json,
-            Some(FileFormat::Arrow | FileFormat::Parquet) => Cells::Typed,
+            Some(FileFormat::Arrow | FileFormat::Parquet | FileFormat::Workbook) => Cells::Typed,
         };
         let rule = Rule { cells, data_type: None, options: Rc::default() };
         Self { name: field.name.clone(), holder: table.stored().clone(), place, origin: Some(place), rule }
