@@ -56,6 +56,8 @@ export class Table {
   readonly allColumns: Types.AnyColumnInfo[];
   /** How each file was read, and which of its lines were skipped. */
   readonly files: Types.ReadReport[];
+  /** How a folder or a zip was read. Null for loose files. */
+  readonly folder: Types.FolderReport | null;
   /** @internal */
   readonly isBareList: boolean;
   #find?: (name: string) => Types.AnyColumnInfo | undefined;
@@ -71,6 +73,7 @@ export class Table {
       .filter(({ origin }) => origin === "file" || origin === "fileName")
       .map(({ name, type, origin }) => ({ name, type, ...(origin === "fileName" && { added: true }) }));
     this.files = info.files;
+    this.folder = info.folder ?? null;
     this.isBareList = info.isBareList;
     // A compressed file's size says little about the memory that it takes.
     handle.bytes = Math.max(handle.bytes, info.rowCount * this.columns.length * 2);

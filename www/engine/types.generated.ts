@@ -551,6 +551,49 @@ group?: string, faults: FaultColumns, };
 
 export type Fix = { label: string, change: RecipeChange, };
 
+export type FolderKind = "files" | "delta";
+
+/**
+ * How a folder, or a zip archive, was read.
+ */
+export type FolderReport = {
+/**
+ * The table's folder, above its partitions, as the files' names spell it. Empty if they start below it.
+ */
+root: string, kind: FolderKind,
+/**
+ * The name of the archive that holds it.
+ */
+zip: string | null,
+/**
+ * From the outermost folder to the innermost.
+ */
+partitionColumns: Array<string>,
+/**
+ * How many partitions have a file that was read.
+ */
+partitions: number,
+/**
+ * Whether files lie in plain subfolders, which Spark enters only with `recursiveFileLookup`.
+ */
+recursive: boolean,
+/**
+ * Hidden, empty and stray files. A Delta table's log and removed files don't count.
+ */
+skippedFiles: number,
+/**
+ * The first 20 skipped files that are neither hidden nor empty, such as a README or another table.
+ */
+strayFiles: Array<string>, deltaVersion: number | null,
+/**
+ * Data files in a Delta table's folder that are no part of this version.
+ */
+removedFiles: number,
+/**
+ * Rows of live files that deletion vectors take out.
+ */
+deletedRows: number, };
+
 export type FrameInfo = { line: number, use: FrameUse,
 /**
  * The variable, function, view or table, or else empty.
@@ -995,6 +1038,10 @@ records?: string,
  */
 sheet?: string,
 /**
+ * Of a folder or a zip, the part to read: a folder, a file, `shop/part-*`, or `shop/**` for all as one table.
+ */
+path?: string,
+/**
  * Options for single files, by name. They win over those above.
  */
 files?: Record<string, ReadOptions>, };
@@ -1002,7 +1049,11 @@ files?: Record<string, ReadOptions>, };
 /**
  * How one file was read.
  */
-export type ReadReport = { name: string, format: FileFormat, rows: number, gzip: boolean,
+export type ReadReport = { name: string,
+/**
+ * Its `dt=2024-03-01/shop=a%2Fb` folders, as Spark spells them on disk.
+ */
+partition: string | null, format: FileFormat, rows: number, gzip: boolean,
 /**
  * Null for binary formats.
  */
@@ -1249,7 +1300,7 @@ export type TableInfo = { rowCount: number,
 /**
  * The stored columns, then paths and computed columns.
  */
-allColumns: Array<AnyColumnInfo>, files: Array<ReadReport>, isBareList: boolean, };
+allColumns: Array<AnyColumnInfo>, files: Array<ReadReport>, folder?: FolderReport | null, isBareList: boolean, };
 
 export type TextEdit = { span: [number, number], text: string, };
 

@@ -20,6 +20,9 @@ pub struct TableInfo {
     /// The stored columns, then paths and computed columns.
     all_columns: Vec<AnyColumnInfo>,
     files: Vec<ReadReport>,
+    #[cfg(feature = "full")]
+    #[ts(optional = nullable)]
+    folder: Option<read::FolderReport>,
     is_bare_list: bool,
 }
 
@@ -58,6 +61,8 @@ impl Session {
             row_count: table.rows,
             all_columns,
             files: table.reports.clone(),
+            #[cfg(feature = "full")]
+            folder: table.folder.as_deref().cloned(),
             is_bare_list: table.is_bare_list(),
         }
     }

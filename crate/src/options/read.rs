@@ -33,6 +33,8 @@ pub struct ReadOptions {
     pub records: Option<String>,
     /// The name of a workbook's sheet.
     pub sheet: Option<String>,
+    /// Of a folder or a zip, the part to read: a folder, a file, `shop/part-*`, or `shop/**` for all as one table.
+    pub path: Option<String>,
     /// Options for single files, by name. They win over those above.
     #[ts(optional, type = "Record<string, ReadOptions>")]
     #[serde(default, with = "As::<Option<Map<Same, Same>>>")]
@@ -80,6 +82,7 @@ impl ReadOptions {
             keep_notes: self.keep_notes.or(others.keep_notes),
             records: self.records.or_else(|| others.records.clone()),
             sheet: self.sheet.or_else(|| others.sheet.clone()),
+            path: self.path.or_else(|| others.path.clone()),
             files: None,
         }
     }

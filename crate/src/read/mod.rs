@@ -24,7 +24,7 @@ mod union;
 use crate::error::{Error, ErrorCode, FileError, Result};
 pub use crate::options::{BadRows, ReadOptions};
 use crate::table::Table;
-pub use crate::table::report::{FileFormat, Lines, ReadReport};
+pub use crate::table::report::{FileFormat, FolderKind, FolderReport, Lines, ReadReport};
 pub use file::File;
 use format::{Container, container, is_delimited};
 use limits::Budget;

@@ -22,7 +22,7 @@ use cache::ByType;
 use column::{ColumnRef, ColumnType, Masked};
 use lookup::NameIndex;
 pub use lookup::{loose_name, loose_path};
-use report::{FileFormat, ReadReport};
+use report::{FileFormat, FolderReport, ReadReport};
 
 /// "No row" in a list of rows. Lists hold `u32`s, to halve their memory in native builds.
 pub const NO_ROW: u32 = u32::MAX;
@@ -90,6 +90,8 @@ pub struct Table {
     pub rows: usize,
     /// How each file was read.
     pub reports: Vec<ReadReport>,
+    /// Where the files are a folder's or a zip's.
+    pub folder: Option<Rc<FolderReport>>,
     /// The format of the files that it came from, which edits don't change. Of several formats, the first.
     pub format: Option<FileFormat>,
     /// The table that this one adds columns or a scope to. It has the same rows, and its columns come first.
@@ -102,7 +104,7 @@ pub struct Table {
 impl Table {
     pub fn new(fields: Vec<Field>, rows: usize, reports: Vec<ReadReport>) -> Self {
         let format = reports.first().map(|file| file.format);
-        Self { fields, rows, reports, format, base: None, scope: None, caches: ByType::default() }
+        Self { fields, rows, reports, folder: None, format, base: None, scope: None, caches: ByType::default() }
     }
 
     /// What an edit makes of it. No file holds that, so it has no reports.
@@ -115,6 +117,7 @@ impl Table {
         Self {
             base: Some(self.clone()),
             scope: self.scope.clone(),
+            folder: self.folder.clone(),
             format: self.format,
             ..Self::new(fields, self.rows, self.reports.clone())
         }

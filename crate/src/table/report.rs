@@ -1,4 +1,4 @@
-//! How a file was read, and which of its lines were left out.
+//! How a file or a folder was read, and what was left out.
 
 use std::rc::Rc;
 
@@ -22,6 +22,8 @@ pub enum FileFormat {
 #[serde(rename_all = "camelCase")]
 pub struct ReadReport {
     pub name: String,
+    /// Its `dt=2024-03-01/shop=a%2Fb` folders, as Spark spells them on disk.
+    pub partition: Option<String>,
     pub format: FileFormat,
     pub rows: usize,
     pub gzip: bool,
@@ -55,6 +57,7 @@ impl ReadReport {
     pub(crate) fn new(format: FileFormat) -> Self {
         Self {
             name: String::new(),
+            partition: None,
             format,
             rows: 0,
             gzip: false,
@@ -76,6 +79,40 @@ impl ReadReport {
         self.set_aside.add(|| line);
         self.set_aside_text.extend([text, "\n"]);
     }
+}
+
+/// How a folder, or a zip archive, was read.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FolderReport {
+    /// The table's folder, above its partitions, as the files' names spell it. Empty if they start below it.
+    pub root: String,
+    pub kind: FolderKind,
+    /// The name of the archive that holds it.
+    pub zip: Option<String>,
+    /// From the outermost folder to the innermost.
+    pub partition_columns: Vec<String>,
+    /// How many partitions have a file that was read.
+    pub partitions: usize,
+    /// Whether files lie in plain subfolders, which Spark enters only with `recursiveFileLookup`.
+    pub recursive: bool,
+    /// Hidden, empty and stray files. A Delta table's log and removed files don't count.
+    pub skipped_files: usize,
+    /// The first 20 skipped files that are neither hidden nor empty, such as a README or another table.
+    pub stray_files: Vec<String>,
+    pub delta_version: Option<u64>,
+    /// Data files in a Delta table's folder that are no part of this version.
+    pub removed_files: usize,
+    /// Rows of live files that deletion vectors take out.
+    pub deleted_rows: usize,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum FolderKind {
+    #[default]
+    Files,
+    Delta,
 }
 
 /// The choices made in reading a CSV file. Each has an option of the same name.
