@@ -59,13 +59,20 @@ impl Engine {
 
     #[wasm_bindgen(js_name = beginFile)]
     pub fn begin_file(&self, table: Id, name: String, size: f64, head: &[u8], options: JsValue) -> Result<()> {
-        self.0.begin_file(table, name, size as u64, head, &argument(options))
+        let file = crate::api::Offered {
+            name,
+            size: size as u64,
+            head: &|| head.to_vec(),
+            #[cfg(feature = "full")]
+            host: None,
+        };
+        self.0.begin_file(table, file, &argument(options)).map(drop)
     }
 
     /// Copies straight into the file's own buffer.
     #[wasm_bindgen(js_name = extendFile)]
     pub fn extend_file(&self, table: Id, chunk: &Uint8Array) {
-        self.0.extend_file(table, |file| file.extend(chunk.length() as usize, |room| chunk.copy_to_uninit(room)));
+        self.0.extend_file(table, usize::MAX, |file| file.extend(chunk.length() as usize, |room| chunk.copy_to_uninit(room)));
     }
 
     pub fn start(&self, name: String, args: &Array) -> Call {

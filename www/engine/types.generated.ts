@@ -375,7 +375,7 @@ latest?: string, };
 
 export type Direction = "asc" | "desc";
 
-export type ErrorCode = "empty" | "encoding" | "unsupported-format" | "damaged" | "bad-row" | "ambiguous-header" | "ambiguous-rows" | "too-large" | "out-of-memory" | "unknown-column" | "unreadable-values" | "ambiguous-values" | "invalid-recipe" | "invalid-argument" | "invalid-code" | "unsupported-code" | "missing-table" | "missing-argument" | "closed" | "needs-full-engine";
+export type ErrorCode = "empty" | "encoding" | "unsupported-format" | "damaged" | "file-changed" | "bad-row" | "ambiguous-header" | "ambiguous-rows" | "too-large" | "out-of-memory" | "unknown-column" | "unreadable-values" | "ambiguous-values" | "invalid-recipe" | "invalid-argument" | "invalid-code" | "unsupported-code" | "missing-table" | "missing-argument" | "closed" | "needs-full-engine";
 
 /**
  * A file's first and last lines, and those around the one in doubt.
@@ -1300,7 +1300,7 @@ export type TableInfo = { rowCount: number,
 /**
  * The stored columns, then paths and computed columns.
  */
-allColumns: Array<AnyColumnInfo>, files: Array<ReadReport>, folder?: FolderReport | null, isBareList: boolean, };
+allColumns: Array<AnyColumnInfo>, files: Array<ReadReport>, folder?: FolderReport | null, isBareList: boolean, isLarge: boolean, };
 
 export type TextEdit = { span: [number, number], text: string, };
 

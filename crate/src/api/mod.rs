@@ -43,7 +43,7 @@ use crate::report::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
 use crate::write::{ExportOptions, ExportRows};
 pub use argument::Argument;
 use results::RunInfo;
-pub use session::{Id, Session};
+pub use session::{Id, Offered, Session};
 use streams::RowPlace;
 use tables::{ColumnGuess, TableInfo};
 #[cfg(feature = "code")]
@@ -96,7 +96,7 @@ fn boxed<'a, T>(call: impl Future<Output = T> + 'a) -> Pin<Box<dyn Future<Output
 macro_rules! calls {
     ($($(#[$only:meta])? $name:literal => $method:ident($($argument:ident: $type:ty),*) -> $reply:ty;)*) => {
         impl Session {
-            pub async fn call<R: Reply>(&self, name: &str, arguments: &[Argument]) -> Result<R> {
+            async fn dispatch<R: Reply>(&self, name: &str, arguments: &[Argument]) -> Result<R> {
                 let mut arguments = arguments.iter();
                 let mut next = || arguments.next().unwrap_or(&Argument::Null);
                 match name {

@@ -24,6 +24,7 @@ pub struct TableInfo {
     #[ts(optional = nullable)]
     folder: Option<read::FolderReport>,
     is_bare_list: bool,
+    is_large: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -64,6 +65,7 @@ impl Session {
             #[cfg(feature = "full")]
             folder: table.folder.as_deref().cloned(),
             is_bare_list: table.is_bare_list(),
+            is_large: table.is_too_large_to_hold(),
         }
     }
 

@@ -13,6 +13,8 @@ pub enum ErrorCode {
     Encoding,
     UnsupportedFormat,
     Damaged,
+    /// A file that is read from the disk as calls need it is no longer the one that was opened.
+    FileChanged,
     BadRow,
     AmbiguousHeader,
     AmbiguousRows,

@@ -82,8 +82,9 @@ pub enum RowProblem {
 impl FileError {
     pub(super) fn wording(&self, error: &Error) -> Wording {
         let line = error.position().line.unwrap_or(1);
-        let beyond = |limit: &usize, what: &str| {
-            TooLarge.says(format!("The data has more than the limit of {} {what}. Open a part of it.", count(*limit)))
+        let beyond = |limit: &usize, what: &str, such: &str| {
+            TooLarge
+                .says(format!("The data has more than the limit of {} {what}. Open a part of it{such}.", count(*limit)))
         };
         match self {
             Self::NoFiles => Empty.says("The list of files is empty."),
@@ -95,8 +96,8 @@ impl FileError {
             Self::TooManyBytes => TooLarge.says(
                 "The data is larger than the limit of 1 GiB after decompression. Open a part of it, or fewer columns.",
             ),
-            Self::TooManyRows { limit } => beyond(limit, "rows"),
-            Self::TooManyColumns { limit } => beyond(limit, "columns"),
+            Self::TooManyRows { limit } => beyond(limit, "rows", ", such as fewer partitions"),
+            Self::TooManyColumns { limit } => beyond(limit, "columns", ""),
             Self::Foreign(file) => UnsupportedFormat.says(file.described()),
             Self::BadHeader(problem) => BadRow.says(format!("The header on line {line} {}.", problem.described())),
             Self::BadRow { text, problem } => {

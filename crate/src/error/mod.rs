@@ -24,6 +24,8 @@ mod file;
 mod format;
 #[cfg(feature = "full")]
 mod job;
+#[cfg(feature = "full")]
+mod large;
 mod position;
 #[cfg(feature = "code")]
 mod program;
@@ -49,6 +51,8 @@ pub use file::*;
 pub use format::*;
 #[cfg(feature = "full")]
 pub use job::*;
+#[cfg(feature = "full")]
+pub use large::*;
 pub use position::{Excerpt, OtherTable, Place, Position};
 #[cfg(feature = "code")]
 pub use program::*;
@@ -93,6 +97,8 @@ families! {
     Format(FormatError),
     #[cfg(feature = "full")]
     Job(JobError),
+    #[cfg(feature = "full")]
+    Large(LargeError),
     Recipe(RecipeError),
     #[cfg(feature = "code")]
     Program(ProgramError),

@@ -4,7 +4,12 @@ use std::mem::MaybeUninit;
 
 use super::csv::HeadStart;
 use super::{Container, ReadOptions, container, is_delimited, text};
+#[cfg(feature = "full")]
+use super::{Source, limits::Budget};
 use crate::error::{FileError, Result};
+
+/// Enough to know a format by.
+pub const HEAD_BYTES: usize = 64;
 
 #[derive(Default)]
 pub struct File {
@@ -15,6 +20,9 @@ pub struct File {
     /// While the bytes look like UTF-8 CSV: the options that they will be read with.
     expected: Option<ReadOptions>,
     pub(super) head_start: HeadStart,
+    /// Where the bytes lie, if they are not in `bytes`.
+    #[cfg(feature = "full")]
+    source: Option<Source>,
 }
 
 impl File {
@@ -64,6 +72,15 @@ impl File {
         self.head_start.advance(text, self.bytes.capacity(), options);
     }
 
+    pub fn head(&self) -> Result<Vec<u8>> {
+        #[cfg(feature = "full")]
+        if let Some(source) = &self.source {
+            return Ok(source.read(0..source.len().min(HEAD_BYTES as u64))?.to_vec());
+        }
+        Ok(self.bytes[..self.bytes.len().min(HEAD_BYTES)].to_vec())
+    }
+
+    /// Those in memory: none of a file that has a source and is not loaded.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -84,4 +101,48 @@ impl File {
     pub(super) fn is_utf8(&self) -> bool {
         !text::starts_with_zeros(&self.bytes) && simdutf8::basic::from_utf8(&self.bytes[self.checked..]).is_ok()
     }
+}
+
+#[cfg(feature = "full")]
+impl File {
+    const LOADED_AT_ONCE: usize = 2 << 20;
+
+    pub fn from_source(name: String, source: Source) -> Self {
+        Self { source: Some(source.named(&name)), name, ..Self::default() }
+    }
+
+    /// Bytes that are in memory move into it.
+    pub fn source(&mut self) -> Source {
+        if self.source.is_none() {
+            *self = Self::from_source(self.name.clone(), std::mem::take(&mut self.bytes).into());
+        }
+        self.source.clone().expect("it was just set")
+    }
+
+    /// With all its bytes in memory.
+    pub(super) async fn loaded(self, options: &ReadOptions, budget: &Budget) -> Result<Self> {
+        let Some(source) = self.source else { return Ok(self) };
+        budget.check(source.len())?;
+        let size = source.len() as usize;
+        let mut file = Self::arriving(self.name, size, Some(options.clone()))?;
+        for start in (0..size).step_by(Self::LOADED_AT_ONCE) {
+            let bytes = source.read(start as u64..size.min(start + Self::LOADED_AT_ONCE) as u64)?;
+            file.extend(bytes.len(), |room| room.write_copy_of_slice(&bytes));
+            crate::work::pause("Loading the file", start, size).await;
+        }
+        Ok(file)
+    }
+}
+
+/// Whether a file can be left with its host, unseen: a table's log or Spark's rules may well pass it over.
+#[cfg(feature = "full")]
+fn may_go_unread(name: &str) -> bool {
+    let is_hidden = |part: &str| part.starts_with(['_', '.']) && !part.trim_start_matches('.').is_empty();
+    name.ends_with(".parquet") || name.split(['/', '\\']).any(is_hidden)
+}
+
+/// Whether a file is best streamed into memory as it arrives. Any other stays with its host, and is read by ranges.
+#[cfg(feature = "full")]
+pub fn is_streamed(name: &str, head: impl FnOnce() -> Vec<u8>) -> bool {
+    !may_go_unread(name) && matches!(container(&head()), Ok(Container::Text | Container::Gzip | Container::Arrow))
 }

@@ -17,6 +17,8 @@ pub mod limits;
 pub mod paths;
 mod question;
 #[cfg(feature = "full")]
+mod source;
+#[cfg(feature = "full")]
 mod spelling;
 pub(crate) mod text;
 mod union;
@@ -26,16 +28,19 @@ pub use crate::options::{BadRows, ReadOptions};
 use crate::table::Table;
 pub use crate::table::report::{FileFormat, FolderKind, FolderReport, Lines, ReadReport};
 pub use file::File;
+#[cfg(feature = "full")]
+pub use file::is_streamed;
 use format::{Container, container, is_delimited};
 use limits::Budget;
+#[cfg(feature = "full")]
+pub use source::{Host, Source};
 
 /// Fails early, from a file's size and first bytes, where reading it is sure to fail.
 pub fn admit(size: u64, head: &[u8]) -> Result<()> {
-    Budget::default().spend(size)?;
     if container(head)? != Container::Text && !cfg!(feature = "full") {
         return Err(Error::needs_full_engine());
     }
-    Ok(())
+    Budget::default().spend(size)
 }
 
 /// Several files become one table, with a column that names each row's file.
@@ -60,7 +65,7 @@ pub async fn read(mut files: Vec<File>, options: &ReadOptions) -> Result<Table> 
         table.reports[0].name = name;
         table.reports[0].rows = table.rows;
         rows += table.rows;
-        limits::check_shape(rows, table.fields.len())?;
+        budget.check_shape(rows, table.fields.len())?;
         tables.push(table);
     }
     let table = if several && !tables.is_empty() { union::union(tables)? } else { tables.pop().ok_or(nothing)? };
@@ -80,6 +85,11 @@ fn number_namesakes(files: &mut [File]) {
 
 async fn read_file(file: File, options: &ReadOptions, budget: &mut Budget) -> Result<Table> {
     #[cfg(feature = "full")]
+    let file = match container(&file.head()?)? {
+        Container::Parquet => file,
+        _ => file.loaded(options, budget).await?,
+    };
+    #[cfg(feature = "full")]
     if container(file.bytes())? == Container::Gzip {
         let unpacked = File::new(String::new(), gzip::unpack(file.into_bytes(), budget).await?);
         let mut table = read_unpacked(unpacked, options, budget).await?;
@@ -90,12 +100,12 @@ async fn read_file(file: File, options: &ReadOptions, budget: &mut Budget) -> Re
 }
 
 async fn read_unpacked(file: File, options: &ReadOptions, budget: &mut Budget) -> Result<Table> {
-    match container(file.bytes())? {
+    match container(&file.head()?)? {
         Container::Text => read_text(file, options, budget).await,
         #[cfg(feature = "full")]
         Container::Arrow => arrow::ipc::read(file.into_bytes(), budget).await,
         #[cfg(feature = "full")]
-        Container::Parquet => arrow::parquet::read(file.into_bytes(), budget).await,
+        Container::Parquet => arrow::parquet::read({ file }.source(), &Default::default(), budget),
         #[cfg(feature = "full")]
         Container::Gzip => Err(crate::error::FormatError::GzippedTwice.into()),
         #[cfg(not(feature = "full"))]

@@ -9,6 +9,8 @@ use ts_rs::TS;
 
 use super::block::BorrowedTexts;
 use super::bytes::same_bytes;
+#[cfg(feature = "full")]
+use super::lazy::Chunk;
 use crate::work::gather;
 
 /// A cell in comparable form: within one column, `==` and `<` are Spark's.
@@ -52,6 +54,16 @@ impl<'a> Value<'a> {
             Self::Null => Value::Null,
             Self::Int(number) => Value::Int(*number),
             Self::Bytes(bytes) => Value::Bytes(Cow::Borrowed(bytes)),
+        }
+    }
+
+    #[cfg(feature = "full")]
+    #[inline]
+    pub fn into_owned(self) -> Value<'static> {
+        match self {
+            Self::Null => Value::Null,
+            Self::Int(number) => Value::Int(number),
+            Self::Bytes(bytes) => Value::Bytes(Cow::Owned(bytes.into_owned())),
         }
     }
 
@@ -103,6 +115,16 @@ pub trait Column {
     /// Every `Value`, where all are whole numbers that lie in one list, with `i64::MIN` for null.
     #[cfg(feature = "code")]
     fn integers(&self) -> Option<Rc<Vec<i64>>> {
+        None
+    }
+
+    /// Adds the chunks of a file that a pass over all its rows would read.
+    #[cfg(feature = "full")]
+    fn list_chunks(&self, _chunks: &mut Vec<Rc<Chunk>>) {}
+
+    /// Of a large table's column that is held: the same cells, which can be lent, since they stay while this lives.
+    #[cfg(feature = "full")]
+    fn pinned(&self) -> Option<ColumnRef> {
         None
     }
 
@@ -177,6 +199,11 @@ impl<F: for<'a> Fn(Cow<'a, str>) -> Cow<'a, str>> Column for Respelled<F> {
         self.0.written_as(row)
     }
 
+    #[cfg(feature = "full")]
+    fn list_chunks(&self, chunks: &mut Vec<Rc<Chunk>>) {
+        self.0.list_chunks(chunks);
+    }
+
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
         let Some(texts) = self.0.borrow_texts(rows) else { return one_by_one(rows, |row| self.value(row)) };
         texts.into_iter().map(|text| Value::of_text(text.map(|text| self.1(text.into())))).collect()
@@ -247,6 +274,17 @@ impl Column for Chunked {
     #[cfg(feature = "code")]
     fn member(&self, name: &str) -> Option<ColumnRef> {
         let parts = self.parts.iter().map(|part| part.member(name)).collect::<Option<_>>()?;
+        Some(Rc::new(Self { parts, starts: self.starts.clone(), last_used: Cell::new(0) }))
+    }
+
+    #[cfg(feature = "full")]
+    fn list_chunks(&self, chunks: &mut Vec<Rc<Chunk>>) {
+        self.parts.iter().for_each(|part| part.list_chunks(chunks));
+    }
+
+    #[cfg(feature = "full")]
+    fn pinned(&self) -> Option<ColumnRef> {
+        let parts = self.parts.iter().map(|part| part.pinned().unwrap_or_else(|| part.clone())).collect();
         Some(Rc::new(Self { parts, starts: self.starts.clone(), last_used: Cell::new(0) }))
     }
 

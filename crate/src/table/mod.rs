@@ -8,6 +8,8 @@ pub(crate) mod cache;
 pub mod column;
 pub(crate) mod index;
 pub mod keys;
+#[cfg(feature = "full")]
+pub mod lazy;
 mod lookup;
 pub mod name;
 pub mod report;
@@ -247,6 +249,22 @@ impl Table {
             unequal.extend(differing.map(|index| pairs.swap_remove(index)));
         }
         unequal
+    }
+}
+
+/// The smaller builds read no Parquet, so their tables are held from the start.
+#[cfg(not(feature = "full"))]
+impl Table {
+    pub fn is_too_large_to_hold(&self) -> bool {
+        false
+    }
+
+    pub fn can_hold(&self, _: &[usize]) -> bool {
+        true
+    }
+
+    pub async fn hold(&self, _: &[usize]) -> Result<()> {
+        Ok(())
     }
 }
 

@@ -13,11 +13,18 @@ type KeyCache = Cache<KeySpec, KeyIds>;
 
 impl KeySpec {
     pub async fn cells(&self, table: &Table) -> Result<Vec<ColumnRef>> {
+        table.hold(&self.columns).await?;
         let mut cells = Vec::new();
         for &column in &self.columns {
             let field = &table.fields[column];
             cells.push(match self.event_time {
                 Some((time, options)) if time == column => table.values(time, Purpose::Time, options).await?.cells(),
+                #[cfg(feature = "full")]
+                _ if table.is_too_large_to_hold()
+                    && let Some(cells) = field.cells.pinned() =>
+                {
+                    self.matching.apply_to(&crate::table::Field { cells, ..field.clone() })
+                }
                 _ => self.matching.apply_to(field),
             });
         }
@@ -53,8 +60,9 @@ impl Table {
     async fn all_key_ids(&self, spec: &KeySpec) -> Result<Rc<KeyIds>> {
         let make = async || {
             let mut ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;
-            // The index is as large as the table is long. For few keys, a join makes a small one in no time.
-            ids.index.take_if(|_| ids.first_rows.len() < self.rows / 4);
+            // The index is as large as the table is long. For few keys, a join makes a small one in no time. In a
+            // large table it would also keep the key's columns from being let go.
+            ids.index.take_if(|_| ids.first_rows.len() < self.rows / 4 || self.is_too_large_to_hold());
             Ok(ids)
         };
         self.cache::<KeyCache>().get_or_make(spec.clone(), make).await

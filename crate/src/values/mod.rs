@@ -133,6 +133,7 @@ impl Table {
 
 impl ColumnValues {
     pub(crate) async fn read(table: &Table, column: usize, purpose: Purpose, options: ValueOptions) -> Result<Self> {
+        table.hold(&[column]).await?;
         decide::ColumnReader { table, field: &table.scoped_field(column), purpose, options }.read().await
     }
 

@@ -6,13 +6,14 @@ use arrow_array::builder::StringBuilder;
 use arrow_array::cast::AsArray;
 use arrow_array::*;
 use arrow_ipc::writer::FileWriter;
-use arrow_schema::{ArrowError, DataType, FieldRef, Schema};
+use arrow_schema::{ArrowError, DataType, Schema};
 use arrow_select::concat::concat;
 use arrow_select::take::take;
 
 use super::sheet::Sheet;
 use crate::error::{FormatError, Result};
 use crate::table::Field;
+use crate::table::arrays::{Arrays, children};
 use crate::table::block::with_texts;
 use crate::table::column::ColumnType;
 use crate::work::pause;
@@ -29,7 +30,7 @@ async fn write_batches(sheet: &Sheet) -> Arrow<Vec<Vec<u8>>> {
     let mut columns = Vec::new();
     for (index, field) in sheet.fields.iter().enumerate() {
         columns.push(match &field.arrays {
-            Some(arrays) => Source::typed(&arrays.declared, &arrays.parts)?,
+            Some(arrays) => Source::typed(arrays)?,
             None if index >= sheet.first_added => Source::Spelled(field, field.kind),
             None => Source::Spelled(field, ColumnType::Text),
         });
@@ -64,9 +65,14 @@ enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    fn typed(declared: &'a FieldRef, parts: &[ArrayRef]) -> Arrow<Self> {
-        let data_type = declared.data_type();
-        let mut parts = if parts.is_empty() { vec![new_empty_array(data_type)] } else { parts.to_vec() };
+    fn typed(arrays: &'a Arrays) -> Arrow<Self> {
+        let data_type = arrays.declared.data_type();
+        let (mut parts, mut row) = (vec![new_empty_array(data_type)], 0);
+        while row < arrays.rows {
+            let (part, _) = arrays.part_at(row).unwrap_or_else(|error| crate::error::abandon_call(error));
+            row += part.len();
+            parts.push(part);
+        }
         // A file has one dictionary for each column, where its source may have had one for each batch.
         if has_dictionary(data_type) {
             parts = vec![joined(parts.iter().map(|part| as_declared(part, data_type)))?];
@@ -112,19 +118,6 @@ fn spelled(cells: &[Option<&str>], kind: ColumnType) -> ArrayRef {
             texts.extend(cells);
             Arc::new(texts.finish())
         }
-    }
-}
-
-fn children(data_type: &DataType) -> Vec<&FieldRef> {
-    use DataType::*;
-    match data_type {
-        List(item) | LargeList(item) | ListView(item) | LargeListView(item) | FixedSizeList(item, _) | Map(item, _) => {
-            vec![item]
-        }
-        Struct(members) => members.iter().collect(),
-        Union(members, _) => members.iter().map(|(_, member)| member).collect(),
-        RunEndEncoded(ends, values) => vec![ends, values],
-        _ => Vec::new(),
     }
 }
 

@@ -29,6 +29,31 @@ impl Column for Uuids {
     }
 }
 
+/// The first cell of `cells`, in every row.
+pub fn repeated(cells: ColumnRef) -> ColumnRef {
+    Rc::new(Repeated(cells))
+}
+
+struct Repeated(ColumnRef);
+
+impl Column for Repeated {
+    fn text(&self, _: usize) -> Option<Cow<'_, str>> {
+        self.0.text(0)
+    }
+
+    fn value(&self, _: usize) -> Value<'_> {
+        self.0.value(0)
+    }
+
+    fn member(&self, name: &str) -> Option<ColumnRef> {
+        self.0.member(name).map(repeated)
+    }
+
+    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
+        Some(self.0.borrow_texts(&[0])?.repeat(rows.len()))
+    }
+}
+
 pub fn of(array: &ArrayRef) -> ColumnRef {
     use DataType::*;
     let tick = tick_nanos(array.data_type()).unwrap_or(1);

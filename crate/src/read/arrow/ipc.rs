@@ -10,11 +10,13 @@ use arrow_buffer::Buffer;
 use arrow_ipc::convert::try_fb_to_schema;
 use arrow_ipc::reader::{read_dictionary, read_record_batch};
 use arrow_ipc::{Endianness, Message, root_as_footer, root_as_message};
+use arrow_schema::FieldRef;
 
 use crate::error::{Error, FormatError, Result};
 use crate::read::FileFormat;
 use crate::read::limits::{Budget, check_shape};
 use crate::table::Table;
+use crate::table::arrays::Part;
 use crate::work::pause;
 
 const MAGIC: &[u8] = b"ARROW1";
@@ -51,7 +53,14 @@ pub async fn read(bytes: Vec<u8>, budget: &mut Budget) -> Result<Table> {
         }
         pause("Reading rows", done, frames.len()).await;
     }
-    super::table(&schema, &schema, &batches, FileFormat::Arrow)
+    let column = |(column, field): (usize, &FieldRef)| {
+        (
+            field.clone(),
+            field.clone(),
+            batches.iter().map(|batch| Part::Decoded(batch.column(column).clone())).collect(),
+        )
+    };
+    super::table(schema.fields().iter().enumerate().map(column).collect(), rows, FileFormat::Arrow)
 }
 
 type Contents<'a> = (arrow_ipc::Schema<'a>, Vec<Frame<'a>>);

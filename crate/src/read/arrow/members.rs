@@ -39,6 +39,6 @@ pub fn member(parent: &Field, name: &str) -> Option<Field> {
         DataType::Struct(members) => members.find(name)?.1,
         other => map_values(other)?,
     };
-    let arrays = Arrays { declared: declared.clone(), parts: Vec::new() };
+    let arrays = Arrays::new(declared.clone(), []);
     Some(super::typed_field(name.to_owned(), declared, parent.cells.member(name)?, arrays))
 }

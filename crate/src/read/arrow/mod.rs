@@ -1,4 +1,4 @@
-//! Typed files. Arrow IPC and Parquet both arrive as record batches, whose arrays are read where they lie.
+//! Typed files. Arrow IPC and Parquet both become Arrow arrays, which are read where they lie.
 
 mod cells;
 pub mod ipc;
@@ -8,13 +8,13 @@ pub mod parquet;
 
 use std::fmt::Display;
 
-use arrow_array::RecordBatch;
+use arrow_array::{Array, ArrayRef};
 use arrow_schema::extension::Uuid;
-use arrow_schema::{DataType, Schema, TimeUnit};
+use arrow_schema::{DataType, FieldRef, TimeUnit};
 
-use super::{FileFormat, ReadReport, limits, unique_names};
+use super::{FileFormat, ReadReport, unique_names};
 use crate::error::{Error, FormatError, Result};
-use crate::table::arrays::Arrays;
+use crate::table::arrays::{Arrays, Part};
 use crate::table::column::{Chunked, ColumnRef, ColumnType};
 use crate::table::{Field, Table};
 
@@ -22,20 +22,30 @@ fn damaged(format: &'static str, cause: impl Display) -> Error {
     FormatError::Damaged { format, cause: cause.to_string() }.into()
 }
 
-fn table(schema: &Schema, declared: &Schema, batches: &[RecordBatch], format: FileFormat) -> Result<Table> {
-    let rows = batches.iter().fold(0usize, |rows, batch| rows.saturating_add(batch.num_rows()));
-    limits::check_shape(rows, schema.fields().len())?;
-    if schema.fields().is_empty() {
+/// A column as it is read, as its file declares it, and its parts.
+type TypedColumn = (FieldRef, FieldRef, Vec<Part>);
+
+fn table(columns: Vec<TypedColumn>, rows: usize, format: FileFormat) -> Result<Table> {
+    if columns.is_empty() {
         return Err(FormatError::NoColumns.into());
     }
-    let names = unique_names(schema.fields().iter().map(|field| field.name().clone()).collect());
-    let field = |(column, name): (usize, String)| {
-        let read = schema.field(column);
-        let chunks = batches.iter().map(|batch| (cells::of_field(read, batch.column(column)), batch.num_rows()));
-        let parts = batches.iter().map(|batch| batch.column(column).clone()).collect();
-        typed_field(name, read, Chunked::join(chunks), Arrays { declared: declared.fields()[column].clone(), parts })
-    };
-    Ok(Table::new(names.into_iter().enumerate().map(field).collect(), rows, vec![ReadReport::new(format)]))
+    let names = unique_names(columns.iter().map(|(read, ..)| read.name().clone()).collect());
+    Ok(Table::new(names.into_iter().zip(columns).map(field).collect(), rows, vec![ReadReport::new(format)]))
+}
+
+/// A column that has the one value of `one_row` in all its rows.
+pub fn constant(name: &str, one_row: ArrayRef, rows: usize) -> Field {
+    let declared = FieldRef::new(arrow_schema::Field::new(name, one_row.data_type().clone(), true));
+    field((name.into(), (declared.clone(), declared, vec![Part::Repeated(one_row, rows)])))
+}
+
+fn field((name, (read, declared, parts)): (String, TypedColumn)) -> Field {
+    let cells = Chunked::join(parts.iter().map(|part| match part {
+        Part::Decoded(array) => (cells::of_field(&read, array), array.len()),
+        Part::Repeated(value, rows) => (cells::repeated(cells::of(value)), *rows),
+        Part::InFile(chunk) => (chunk.clone() as ColumnRef, chunk.rows()),
+    }));
+    typed_field(name, &read, cells, Arrays::new(declared, parts))
 }
 
 fn typed_field(name: String, read: &arrow_schema::Field, cells: ColumnRef, arrays: Arrays) -> Field {
