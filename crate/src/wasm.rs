@@ -72,7 +72,9 @@ impl Engine {
     /// Copies straight into the file's own buffer.
     #[wasm_bindgen(js_name = extendFile)]
     pub fn extend_file(&self, table: Id, chunk: &Uint8Array) {
-        self.0.extend_file(table, usize::MAX, |file| file.extend(chunk.length() as usize, |room| chunk.copy_to_uninit(room)));
+        self.0.extend_file(table, usize::MAX, |file| {
+            file.extend(chunk.length() as usize, |room| chunk.copy_to_uninit(room))
+        });
     }
 
     pub fn start(&self, name: String, args: &Array) -> Call {

@@ -162,7 +162,7 @@ test("bad input and options name their cause", async () => {
     [small(), { skipLines: 9 }, /line 9/],
     [small(), { header: "yes" }, /header/],
     [small(), { encoding: "klingon" }, /klingon/],
-    [Buffer.from("PK\x03\x04"), {}, /Excel.*CSV/],
+    [Buffer.from("PK\x03\x04"), {}, /damaged/],
   ]) {
     await assert.rejects(open(input, options), (error) => error instanceof DedupError && cause.test(error.message));
   }

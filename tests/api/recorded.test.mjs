@@ -84,7 +84,7 @@ function updatesInState({ header, rows, keyOf, recipe, expect }) {
   return (row) => updates.has(row);
 }
 
-for (const file of ["computed.jsonl", "edges.jsonl", "everyday.jsonl", "spark.jsonl"]) {
+for (const file of ["computed.jsonl", "edges.jsonl", "everyday.jsonl", "spark.jsonl", "workbooks.jsonl"]) {
   describe(file, () => {
     for (const line of readFileSync(new URL(file, folder), "utf8").trim().split("\n")) {
       const recorded = JSON.parse(line);

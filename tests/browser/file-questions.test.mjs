@@ -1,5 +1,6 @@
 // A question about a file shows its lines, and its answer is for that file alone.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { assertAccessible, button, choose, file, press, rowsOf, settled, textOf, upload, useSite } from "./harness.mjs";
 
@@ -85,4 +86,26 @@ test("a refused file says so in view, however far the page is scrolled, and the 
     await button(page, "Dismiss").click();
     assert.deepEqual(await rowsOf(page), before);
   }
+});
+
+test("a workbook asks for its sheet, which the sidebar changes and a reload keeps", async (t) => {
+  const page = await visit(t);
+  const workbook = (name) => file(name, readFileSync(new URL(`../api/files/workbooks/${name}`, import.meta.url)));
+  await upload(page, workbook("sheets-pandas.ods"));
+  await press(page, "Orders (4 rows, 2 columns)");
+  assert.deepEqual((await column(page, 1)).toSorted(), [
+    "1234567890123456788",
+    "1234567890123456789",
+    "1234567890123456789",
+  ]);
+  await assertAccessible(page);
+  await choose(page, "Sheet", "Shops & staff");
+  assert.deepEqual(await column(page, 1), ["North"]);
+  await page.reload();
+  await settled(page);
+  assert.deepEqual(await column(page, 1), ["North"]);
+
+  await upload(page, workbook("report-openpyxl.xlsx"));
+  assert.match(await textOf(page.getByRole("alert")), /The formula in E4 was saved without its value/);
+  assert.equal(await page.getByRole("alert").getByLabel("Separator").count(), 0);
 });

@@ -858,6 +858,10 @@ table?: OtherTable,
  */
 file?: string,
 /**
+ * Of a workbook. Its rows are the lines.
+ */
+sheet?: string,
+/**
  * Of the file, from 1.
  */
 line?: number,
@@ -1042,6 +1046,10 @@ sheet?: string,
  */
 path?: string,
 /**
+ * Whether a formula that was saved without its value is an empty cell, instead of a question.
+ */
+emptyFormulas?: boolean,
+/**
  * Options for single files, by name. They win over those above.
  */
 files?: Record<string, ReadOptions>, };
@@ -1065,7 +1073,7 @@ records: string | null,
 /**
  * Of a workbook: the name of the sheet that was read. Lines are that sheet's rows.
  */
-sheet: string | null,
+sheet: string | null, workbook?: WorkbookReport,
 /**
  * Of several files: the table's columns that this one lacks, which are null in its rows.
  */
@@ -1325,5 +1333,18 @@ export type Varying = { column: string, keys: number, };
 export type Verdict = "kept" | "duplicate" | "superseded" | "processed" | "late" | "filtered" | "deleted";
 
 export type WindowFunction = "row_number" | "rank";
+
+/**
+ * What else a workbook holds, and where the table lies in its sheet, as for a CSV file.
+ */
+export type WorkbookReport = {
+/**
+ * The names of all its sheets of cells, hidden and empty ones too.
+ */
+sheets: Array<string>, header: boolean, skipLines: number, footerLines: number, notes: number,
+/**
+ * Those with a number of 16 to 21 digits that was saved without its last ones.
+ */
+roundedNumbers: Lines, };
 
 export type WorstKey = { values: Array<string | null>, count: number, rows: RowSet, };

@@ -27,6 +27,10 @@ export class FileQuestion extends Part {
     return attempt && sourceAt(attempt.scene, attempt.source)?.read;
   }
 
+  get #isText(): boolean {
+    return this.problem.error.position.sheet === undefined;
+  }
+
   #open(read: ReadOptions): void {
     const { attempt } = this.problem;
     if (attempt)
@@ -54,7 +58,7 @@ export class FileQuestion extends Part {
     return html`<div class="row">
         ${answers.map(({ label, options }) => html`<button @click=${() => this.#choose(options)}>${label}</button>`)}
         ${code === "encoding" ? select("Encoding", [["", "Another encoding…"], ...ENCODINGS], "", (encoding) => this.#change({ encoding })) : nothing}
-        ${excerpt ? select("Separator", [["", "Another separator…"], ...DELIMITERS], "", (delimiter) => this.#change({ delimiter })) : nothing}
+        ${excerpt && this.#isText ? select("Separator", [["", "Another separator…"], ...DELIMITERS], "", (delimiter) => this.#change({ delimiter })) : nothing}
         ${file !== undefined && code !== "encoding" ? checkbox("Answer for every file", this.isForAll, (on) => (this.isForAll = on)) : nothing}
       </div>
       ${excerpt ? this.#lines(excerpt) : nothing}`;
@@ -119,7 +123,7 @@ export class FileQuestion extends Part {
           Open as picked
         </button>
         ${checkbox("No header", !hasHeader, (on) => (this.hasHeader = !on))}
-        ${checkbox("Add columns for longer rows", widens, (on) => (this.widens = on))}
+        ${this.#isText ? checkbox("Add columns for longer rows", widens, (on) => (this.widens = on)) : nothing}
       </div>`;
   }
 }

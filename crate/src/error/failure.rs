@@ -88,6 +88,11 @@ impl<'a> From<&'a Error> for Failure<'a> {
             (None, Some(OtherTable::Right)) => "In the right table: ",
             (None, None) => "",
         };
+        #[cfg(feature = "full")]
+        let text = match &position.sheet {
+            Some(sheet) => format!("Sheet {}: {text}", crate::words::quoted(sheet)),
+            None => text,
+        };
         let line = position.place.map(|place| format!("Line {}: ", place.line())).unwrap_or_default();
         let cause = format!("{line}{place}{text}");
         let message = advice.map_or_else(|| cause.clone(), |advice| format!("{cause} {advice}"));

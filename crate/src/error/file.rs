@@ -49,7 +49,6 @@ pub enum FileError {
 /// What we know by its first bytes, and don't read.
 #[derive(Debug, PartialEq)]
 pub enum ForeignFile {
-    WorkbookOrZip,
     FeatherV1,
     Avro,
     OtherCompression,
@@ -131,10 +130,6 @@ impl FileError {
 impl ForeignFile {
     fn described(&self) -> &'static str {
         match self {
-            Self::WorkbookOrZip => {
-                "This is an Excel workbook or a zip archive. In Excel, choose File > Save As > CSV UTF-8 and open that \
-                 file. Unpack a zip archive first."
-            }
             Self::FeatherV1 => "This is Feather version 1. Save it again with a current pyarrow or pandas.",
             Self::Avro => "This is an Avro file. Save it as Parquet, JSON Lines or CSV.",
             Self::OtherCompression => {

@@ -30,6 +30,8 @@ mod position;
 #[cfg(feature = "code")]
 mod program;
 mod recipe;
+#[cfg(feature = "full")]
+mod workbook;
 
 use std::rc::Rc;
 
@@ -57,6 +59,8 @@ pub use position::{Excerpt, OtherTable, Place, Position};
 #[cfg(feature = "code")]
 pub use program::*;
 pub use recipe::*;
+#[cfg(feature = "full")]
+pub use workbook::*;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -112,6 +116,8 @@ families! {
     Reader(ReaderError),
     #[cfg(feature = "code")]
     Sql(SqlError),
+    #[cfg(feature = "full")]
+    Workbook(WorkbookError),
 }
 
 /// A change of settings that answers an error.

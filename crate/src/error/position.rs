@@ -15,6 +15,9 @@ pub struct Position {
     pub table: Option<OtherTable>,
     /// Of several files, the one that could not be read.
     pub file: Option<String>,
+    /// Of a workbook. Its rows are the lines.
+    #[cfg(feature = "full")]
+    pub sheet: Option<String>,
     /// Of the file, from 1.
     pub line: Option<usize>,
     /// Of the table, from 0.
@@ -85,6 +88,12 @@ impl Error {
 
     pub fn in_file(mut self, name: &str) -> Self {
         self.0.position.file = Some(name.into());
+        self
+    }
+
+    #[cfg(feature = "full")]
+    pub fn in_sheet(mut self, name: &str) -> Self {
+        self.0.position.sheet = Some(name.into());
         self
     }
 

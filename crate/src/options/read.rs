@@ -35,6 +35,8 @@ pub struct ReadOptions {
     pub sheet: Option<String>,
     /// Of a folder or a zip, the part to read: a folder, a file, `shop/part-*`, or `shop/**` for all as one table.
     pub path: Option<String>,
+    /// Whether a formula that was saved without its value is an empty cell, instead of a question.
+    pub empty_formulas: Option<bool>,
     /// Options for single files, by name. They win over those above.
     #[ts(optional, type = "Record<string, ReadOptions>")]
     #[serde(default, with = "As::<Option<Map<Same, Same>>>")]
@@ -83,6 +85,7 @@ impl ReadOptions {
             records: self.records.or_else(|| others.records.clone()),
             sheet: self.sheet.or_else(|| others.sheet.clone()),
             path: self.path.or_else(|| others.path.clone()),
+            empty_formulas: self.empty_formulas.or(others.empty_formulas),
             files: None,
         }
     }

@@ -10,6 +10,9 @@ pub enum Container {
     Arrow,
     Parquet,
     Gzip,
+    Zip,
+    /// The container of old Office files.
+    Workbook,
     Text,
 }
 
@@ -27,7 +30,8 @@ pub fn container(head: &[u8]) -> Result<Container> {
             Ok(Container::Parquet)
         }
         [0x1f, 0x8b, ..] => Ok(Container::Gzip),
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => foreign(ForeignFile::WorkbookOrZip),
+        [b'P', b'K', 3, 4, ..] => Ok(Container::Zip),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Ok(Container::Workbook),
         [b'F', b'E', b'A', b'1', 0, ..] => foreign(ForeignFile::FeatherV1),
         [b'O', b'b', b'j', 1, ..] => foreign(ForeignFile::Avro),
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0xfd, b'7', b'z', b'X', ..] | [b'B', b'Z', b'h', _, b'1', b'A', ..] => {

@@ -22,6 +22,8 @@ mod source;
 mod spelling;
 pub(crate) mod text;
 mod union;
+#[cfg(feature = "full")]
+pub mod workbook;
 
 use crate::error::{Error, ErrorCode, FileError, Result};
 pub use crate::options::{BadRows, ReadOptions};
@@ -106,6 +108,8 @@ async fn read_unpacked(file: File, options: &ReadOptions, budget: &mut Budget) -
         Container::Arrow => arrow::ipc::read(file.into_bytes(), budget).await,
         #[cfg(feature = "full")]
         Container::Parquet => arrow::parquet::read({ file }.source(), &Default::default(), budget),
+        #[cfg(feature = "full")]
+        Container::Zip | Container::Workbook => workbook::read(file.bytes(), options, budget).await,
         #[cfg(feature = "full")]
         Container::Gzip => Err(crate::error::FormatError::GzippedTwice.into()),
         #[cfg(not(feature = "full"))]

@@ -170,8 +170,7 @@ impl Table {
 
     /// One column without a header, which so has no name to be matched by.
     pub fn is_bare_list(&self) -> bool {
-        let lacks_header = |file: &ReadReport| file.csv.as_ref().is_some_and(|csv| !csv.header);
-        self.own_columns().len() == 1 && self.reports.iter().any(lacks_header)
+        self.own_columns().len() == 1 && self.reports.iter().any(ReadReport::lacks_header)
     }
 
     /// Spark infers types and nested values from JSON, where any other text stays text.

@@ -34,6 +34,10 @@ pub struct ReadReport {
     pub records: Option<String>,
     /// Of a workbook: the name of the sheet that was read. Lines are that sheet's rows.
     pub sheet: Option<String>,
+    #[cfg(feature = "full")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub workbook: Option<WorkbookReport>,
     /// Of several files: the table's columns that this one lacks, which are null in its rows.
     pub lacked_columns: Vec<String>,
     /// Lines that held no row.
@@ -65,6 +69,8 @@ impl ReadReport {
             csv: None,
             records: None,
             sheet: None,
+            #[cfg(feature = "full")]
+            workbook: None,
             lacked_columns: Vec::new(),
             blank: Lines::default(),
             tombstones: Lines::default(),
@@ -73,6 +79,14 @@ impl ReadReport {
             beyond_spark: None,
             text: None,
         }
+    }
+
+    pub fn lacks_header(&self) -> bool {
+        #[cfg(feature = "full")]
+        if let Some(workbook) = &self.workbook {
+            return !workbook.header;
+        }
+        self.csv.as_ref().is_some_and(|csv| !csv.header)
     }
 
     pub(crate) fn set_aside(&mut self, line: usize, text: &str) {
@@ -135,6 +149,21 @@ pub struct CsvReport {
     /// None where they are mixed.
     #[serde(skip)]
     pub line_end: Option<&'static str>,
+}
+
+/// What else a workbook holds, and where the table lies in its sheet, as for a CSV file.
+#[cfg(feature = "full")]
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct WorkbookReport {
+    /// The names of all its sheets of cells, hidden and empty ones too.
+    pub sheets: Vec<String>,
+    pub header: bool,
+    pub skip_lines: usize,
+    pub footer_lines: usize,
+    pub notes: usize,
+    /// Those with a number of 16 to 21 digits that was saved without its last ones.
+    pub rounded_numbers: Lines,
 }
 
 /// A count of lines, with the numbers of the first few, counted from 1.

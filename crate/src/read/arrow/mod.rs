@@ -48,6 +48,12 @@ fn field((name, (read, declared, parts)): (String, TypedColumn)) -> Field {
     typed_field(name, &read, cells, Arrays::new(declared, parts))
 }
 
+/// A column that is all in one array.
+pub fn field_of(name: String, array: ArrayRef) -> Field {
+    let declared = FieldRef::new(arrow_schema::Field::new(&name, array.data_type().clone(), true));
+    field((name, (declared.clone(), declared, vec![Part::Decoded(array)])))
+}
+
 fn typed_field(name: String, read: &arrow_schema::Field, cells: ColumnRef, arrays: Arrays) -> Field {
     let text = Field { arrays: Some(arrays.into()), ..Field::text(name, cells) };
     let data_type = plain_type(read.data_type());

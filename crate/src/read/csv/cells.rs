@@ -152,7 +152,7 @@ pub struct CsvIndex {
     text: Rc<String>,
     field_ends: Vec<u64>,
     dialect: Dialect,
-    rows: Vec<[u32; 2]>,
+    pub rows: Vec<[u32; 2]>,
     /// Where the last lookups ended, so that walking along a block of wide rows, or two to compare them, is linear.
     recent: Box<[[Cell<Place>; 2]; BLOCK]>,
 }

@@ -21,6 +21,24 @@ pub use head_start::HeadStart;
 use rows::RowReader;
 
 pub async fn read(text: String, options: &ReadOptions, head_start: HeadStart) -> Result<Table> {
+    let (names, index, report) = find_rows(text, options, head_start).await?;
+    let (rows, index) = (index.rows.len(), Rc::new(index));
+    let field = |(column, name)| Field::text(name, Rc::new(CsvColumn(index.clone(), column)));
+    Ok(Table::new(unique_names(names).into_iter().enumerate().map(field).collect(), rows, vec![report]))
+}
+
+/// What `skipLines` is for a file that starts with this text, unless that is a question.
+#[cfg(feature = "full")]
+pub fn lines_above_table(text: &str, options: &ReadOptions) -> Option<usize> {
+    layout::find(text, options).ok().map(|layout| line_at(text, layout.first.start) - 1)
+}
+
+/// The names in the header, where the rows lie, and what was left out.
+pub(super) async fn find_rows(
+    text: String,
+    options: &ReadOptions,
+    head_start: HeadStart,
+) -> Result<(Vec<String>, CsvIndex, ReadReport)> {
     let mut reader = head_start.or(RowReader::new(&text, text.len(), options)?);
     while !reader.scanner.is_done(&text) {
         if reader.scanner.position() > 0 {
@@ -59,9 +77,6 @@ pub async fn read(text: String, options: &ReadOptions, head_start: HeadStart) ->
     for [start, end] in sorted_by(&left_out, Ord::cmp) {
         report.set_aside(lines.line_at(&text, start as usize), &text[start as usize..end as usize]);
     }
-    let row_count = rows.spans.len();
     let text = report.text.insert(Rc::new(text)).clone();
-    let index = Rc::new(CsvIndex::new(text, scanner.field_ends, layout.dialect, rows.spans));
-    let field = |(column, name)| Field::text(name, Rc::new(CsvColumn(index.clone(), column)));
-    Ok(Table::new(unique_names(names).into_iter().enumerate().map(field).collect(), row_count, vec![report]))
+    Ok((names, CsvIndex::new(text, scanner.field_ends, layout.dialect, rows.spans), report))
 }
