@@ -14,6 +14,18 @@ test("the median of an even count lies between the middle two", async () => {
   assert.deepEqual([await median(lines), await median(lines.slice(0, -1))], [0.25, 0.5]);
 });
 
+test("no rows are below any minimum", async () => {
+  for (const per of [undefined, { group: ["g"] }]) {
+    for (const [lines, where] of [[["id,g"]], [["id,g", "1,a"], "g = 'b'"]]) {
+      const result = await run(lines, { where, expectedRate: { min: 0.01, max: 0.1, per } });
+      assert.equal((await result.rates()).overall.outside, "below");
+      assert.equal((await result.rates({ min: 0, max: 0.1 })).overall.outside, null);
+      const { title } = (await result.check()).findings.find(({ kind }) => kind === "unexpectedRate");
+      assert.equal(title, "No rows came in, so the rate is below the expected 1% to 10%");
+    }
+  }
+});
+
 test("groups that are numbers sort as numbers, after null and before words", async () => {
   const groups = ["10", "b", "9", "", "-1.5", "100", "a"];
   const result = await run(["id,g", ...groups.map((group, n) => `${n},${group}`)]);

@@ -26,6 +26,19 @@ test("a bad timestamp is on no day", async () => {
   await assertSamePeriods(result, [input, freshPath()]);
 });
 
+test("no rows are below any minimum", async () => {
+  const empty = saved("id,at\n");
+  for (const per of [undefined, { group: ["at"] }, "batch"]) {
+    const stream = per === "batch" ? { batches: { rows: 1 } } : undefined;
+    const recipe = { strategy: "dropDuplicates", keys: ["id"], stream, expectedRate: { min: 0.01, max: 1, per } };
+    const { result } = await play({ input: saved("id,at\n1,a\n"), recipe });
+    const args = [stream ? inbox().path : empty, freshPath()];
+    if (!stream) await runJob(server, await result.code("pyspark"), ...args);
+    const { status } = await server("job", { path: await alertOf(result), args });
+    assert.match(status, /^No rows came in, so the removal rate is below 1%/);
+  }
+});
+
 const BATCHES = [
   ["a,0", "b,0"],
   ["a,1", "c,1"],

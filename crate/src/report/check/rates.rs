@@ -84,7 +84,7 @@ impl Side {
 impl Rate {
     fn new(rows_in: usize, rows_out: usize, expected: Option<&ExpectedRate>) -> Self {
         let rate = share(rows_in - rows_out, rows_in);
-        let outside = Side::of(rate, expected.filter(|_| rows_in > 0));
+        let outside = Side::of(rate, expected);
         Self { rows_in, rows_out, rate, percent: spelled(rate, expected), outside }
     }
 }

@@ -32,8 +32,10 @@ def main():
 
     spark = SparkSession.builder.appName("rate alert").getOrCreate()
     «settings»
-    rates = removal_rates(read(spark, args.input), spark.read.parquet(args.output))
-    outside = rates.where(~F.col("«rate»").between(LOW, HIGH)).persist()
+    rates = removal_rates(read(spark, args.input), spark.read.parquet(args.output)).persist()
+    if LOW > 0 and rates.where(F.col("«in»") > 0).isEmpty():
+        sys.exit(f"No rows came in, so the removal rate is below {LOW * 100:.12g}%")
+    outside = rates.where(~F.col("«rate»").between(LOW, HIGH))
     if alerts := outside.count():
         outside.show(truncate=False)
         sys.exit(f"Periods with a removal rate outside {LOW * 100:.12g}% to {HIGH * 100:.12g}%: {alerts}")

@@ -23,5 +23,7 @@ def watch_rate(spark, query, output):
                 # Enough decimals to show that the rate is outside.
                 digits = next((n for n in range(2, 15) if not low <= round(rate, n + 2) <= high), 15)
                 print(f"Batch {batch_id} removed {rate:.{digits}%} of its rows.", file=sys.stderr)
+    if low > 0 and checked < 0:
+        sys.exit(f"No rows came in, so the removal rate is below {low * 100:.12g}%")
     if alerts:
         sys.exit(f"Batches with a removal rate outside {low * 100:.12g}% to {high * 100:.12g}%: {alerts}")

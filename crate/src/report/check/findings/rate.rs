@@ -19,6 +19,12 @@ pub async fn finding(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding
             return Some(warning(0, evidence.rows(|_| true)).saying(title, error.to_string()));
         }
     };
+    if report.overall.rows_in == 0 {
+        report.overall.outside?;
+        let text = "An empty input often means that the step before this one failed.".into();
+        let title = format!("No rows came in, so the rate is below {range}");
+        return Some(warning(0, evidence.rows(|_| true)).saying(title, text));
+    }
     let removed = |rate: &Rate| rate.rows_in - rate.rows_out;
     let share = |rate: &Rate| {
         format!("{} of {} removed ({})", count(removed(rate)), counted(rate.rows_in, "row"), rate.percent)
