@@ -101,7 +101,7 @@ function nativeWasmOpt() {
   return path && isAtLeast(path, OLDEST_WASM_OPT) ? path : undefined;
 }
 
-/** The command for wasm-opt. npm's is always there, but takes about four times as long as a native one. */
+/** The command for wasm-opt. npm's is always there, but takes two to four times as long as a native one. */
 export function wasmOpt() {
   const native = nativeWasmOpt();
   return native ? [native] : [process.execPath, join(root, "node_modules/binaryen/bin/wasm-opt")];
