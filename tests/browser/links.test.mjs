@@ -99,7 +99,7 @@ test("no request, address or default snippet carries a user's data", async (t) =
   );
   for (const { method, url, headers } of hosts.requests) {
     assert.equal(method, "GET");
-    assert.match(url, /^\/tools\/dedup\/((assets|lessons)\/[\w.-]+|embed\.js|icon\.svg)?$/);
+    assert.match(url, /^\/tools\/dedup\/((assets|lessons)\/[\w.-]+|embed\.js|icon\.svg|.*\.tgz\.sha256)?$/);
     assert.doesNotMatch(JSON.stringify(headers), /secret|people|scene=/);
   }
 });

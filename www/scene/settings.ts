@@ -112,28 +112,37 @@ export function withSafeDelay(scene: Scene): Change {
   return { ...withStream(scene, { delay: undefined }), ...marking(scene, ["delay"], true) };
 }
 
+const isColumn = (name: string | undefined, column: string): boolean =>
+  name !== undefined && looseName(name) === looseName(column);
+
 /** Says how to read a column, wherever a recipe orders by it, takes it as a time or computes with it. */
-export function withValueOptions(scene: Scene, column: string, options: ValueOptions): Change {
-  const is = (name?: string): boolean => name !== undefined && looseName(name) === looseName(column);
+export function valueSettings(recipe: Recipe, column: string, options: ValueOptions): Partial<Recipe> {
+  const { computed, where, deleteWhen, readAs, orderBy, stream, expectedRate } = recipe;
   const { format, unreadable } = options;
   const fitsTimes = format ? isTimeFormat(format) : (options.type ?? "time") === "time";
   const inTerm = (term: OrderTerm): OrderTerm =>
-    is(term.column) ? { ...term, type: undefined, format: undefined, ...options } : term;
+    isColumn(term.column, column) ? { ...term, type: undefined, format: undefined, ...options } : term;
   const inStream = (stream: StreamOptions): StreamOptions => ({
     ...stream,
-    ...(is(stream.eventTime) && { format, unreadable }),
-    batches: { ...stream.batches, ...(is(stream.batches.arrivalTime) && { format }) },
+    ...(isColumn(stream.eventTime, column) && { format, unreadable }),
+    batches: { ...stream.batches, ...(isColumn(stream.batches.arrivalTime, column) && { format }) },
   });
   const inRate = (rate?: ExpectedRate): ExpectedRate | undefined =>
-    rate && is(periodColumns(rate)[0]) && fitsTimes ? { ...rate, format, unreadable } : rate;
-  const recipes = withRecipes(scene, ({ computed, where, deleteWhen, readAs, orderBy, stream, expectedRate }) => ({
+    rate && isColumn(periodColumns(rate)[0], column) && fitsTimes ? { ...rate, format, unreadable } : rate;
+  return {
     readAs: (computed ?? where ?? deleteWhen) ? { ...readAs, [column]: options } : readAs,
     expectedRate: inRate(expectedRate),
     orderBy: orderBy?.map(inTerm),
     stream: stream && (fitsTimes ? inStream(stream) : stream),
-  }));
+  };
+}
+
+/** The same for every recipe, and for the audit's amount. */
+export function withValueOptions(scene: Scene, column: string, options: ValueOptions): Change {
+  const { format, unreadable } = options;
+  const recipes = withRecipes(scene, (recipe) => valueSettings(recipe, column, options));
   const fitsAmounts = !format || format === "decimalPoint" || format === "decimalComma";
-  return is(scene.audit.amount) && fitsAmounts
+  return isColumn(scene.audit.amount, column) && fitsAmounts
     ? { ...recipes, audit: { ...scene.audit, format, unreadable } }
     : recipes;
 }

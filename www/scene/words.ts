@@ -18,6 +18,10 @@ const shares = new Intl.NumberFormat("en", {
 
 /** Only everything is 100%. */
 export const percent = (share: number): string => shares.format(share < 1 ? Math.min(share, 0.999) : share);
+/** With all the digits that the user typed. */
+export const limitPercent = (share: number): string =>
+  share.toLocaleString("en", { style: "percent", maximumFractionDigits: 12 });
+
 export const keyText = (values: (string | null)[]): string => values.map((value) => value ?? "null").join(", ");
 export const listed = (items: string[]): string => lists.format(items);
 

@@ -1,8 +1,7 @@
 // The Spark code for a result, made again whenever a setting changes.
 import { html, nothing, type TemplateResult } from "lit";
-import { customElement, property, state } from "lit/decorators.js";
-import { DedupError } from "../engine/error.js";
-import type { CodeForm, ExportRows, Language, Result, StreamSource } from "../engine/index.js";
+import { customElement, property } from "lit/decorators.js";
+import type { CodeForm, DedupError, ExportRows, Language, Result, StreamSource } from "../engine/index.js";
 import { download, inlineError, link, select, type Option } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
@@ -10,6 +9,7 @@ import { columnList } from "../scene/words.js";
 import type { ExportSettings } from "../scene/scene.js";
 import { withView } from "../scene/settings.js";
 import { briefCaution } from "./export-cautions.js";
+import "./export-copy.js";
 import { saveExport } from "./export-files.js";
 import { highlighted } from "./export-highlight.js";
 
@@ -45,7 +45,6 @@ const isSqlForm = (form?: CodeForm): boolean => SQL_FORMS.some(([known]) => know
 export class ExportCode extends Part {
   @property({ attribute: false }) result!: Result;
   @property({ attribute: false }) keyless = 0;
-  @state() private copied?: string;
 
   readonly #code = new Loader(this, {
     inputs: () => {
@@ -125,9 +124,7 @@ export class ExportCode extends Part {
 
   #buttons(fileName: string, text?: string): TemplateResult {
     return html`<div class="row">
-      <button ?disabled=${!text} @click=${() => text && this.#copy(text)}>
-        <span aria-live="polite">${text && this.copied === text ? "Copied" : "Copy"}</span>
-      </button>
+      <dp-export-copy .store=${this.store} .text=${text}></dp-export-copy>
       <button ?disabled=${!text} @click=${() => text && download(fileName, new Blob([text]))}>
         Download ${fileName}
       </button>
@@ -167,17 +164,6 @@ export class ExportCode extends Part {
     if (form === "snippet") return "snippet.py";
     if (typeof this.#task === "number") return "audit.py";
     return this.#task === "rateAlert" && this.result.recipe.expectedRate?.per !== "batch" ? "rate_alert.py" : "job.py";
-  }
-
-  async #copy(text: string): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(text);
-      this.copied = text;
-    } catch {
-      this.store.fail(
-        new DedupError("unavailable", "The browser doesn't let this page copy. Select the code, or download it."),
-      );
-    }
   }
 
   #askForRange(): TemplateResult {

@@ -13,21 +13,26 @@ const ENDINGS: Record<ExportFormat, string> = {
   batchFiles: "batches.zip",
 };
 
+function nameOf(store: Store, ending: string): string {
+  const hasOwnRows = store.shown?.ran?.run?.sources.length === 0;
+  return `${hasOwnRows ? "job" : tableName(store.scene.data)}-${ending}`;
+}
+
+/** A download is named after the data. */
+export const exportName = (store: Store, { rows, format }: ExportOptions): string =>
+  nameOf(store, `${rows ?? ""}${ENDINGS[format]}`);
+
 export function saveExport(store: Store, result: Result, options: ExportOptions): Promise<void> {
-  return save(store, `${options.rows ?? ""}${ENDINGS[options.format]}`, (call) =>
-    result.export({ ...options, ...call }),
-  );
+  return save(store, exportName(store, options), (call) => result.export({ ...options, ...call }));
 }
 
 export function saveOutput(store: Store, run: CodeRun): Promise<void> {
-  return save(store, "output.csv", (call) => run.exportOutput({ format: "spreadsheetCsv", ...call }));
+  return save(store, nameOf(store, "output.csv"), (call) => run.exportOutput({ format: "spreadsheetCsv", ...call }));
 }
 
-/** Downloads a file, named after the data, with progress and Cancel. */
-async function save(store: Store, ending: string, make: (options: CallOptions) => Promise<Blob>): Promise<void> {
+/** Downloads a file, with progress and Cancel. */
+async function save(store: Store, name: string, make: (options: CallOptions) => Promise<Blob>): Promise<void> {
   const abort = new AbortController();
-  const hasOwnRows = store.shown?.ran?.run?.sources.length === 0;
-  const name = `${hasOwnRows ? "job" : tableName(store.scene.data)}-${ending}`;
   try {
     download(
       name,

@@ -11,6 +11,7 @@ import type { Outcome } from "../scene/outcomes.js";
 import { readsProcessed } from "../scene/strategies.js";
 import { briefCaution, cautions, keylessRows, setAsideCaution } from "./export-cautions.js";
 import "./export-code.js";
+import "./export-command.js";
 import { codeCard } from "./export-own-code.js";
 import css from "./export.css?inline";
 import { saveExport } from "./export-files.js";
@@ -58,7 +59,8 @@ export class Export extends Part {
                 ${outcome.ran ? codeCard(this.store, outcome.ran) : nothing} ${this.#rowsCard(result, keyless)}
                 ${outcome.ran ? nothing : this.#policyCard(result, keyless)}
               </div>
-              ${outcome.ran ? nothing : html`<dp-export-code .store=${this.store} .result=${result} .keyless=${keyless}></dp-export-code>`}`
+              ${outcome.ran ? nothing : html`<dp-export-code .store=${this.store} .result=${result} .keyless=${keyless}></dp-export-code>`}
+              ${outcome.ran ? nothing : html`<dp-export-command .store=${this.store} .result=${result}></dp-export-command>`}`
           : nothing
       }
     </div>`;

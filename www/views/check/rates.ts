@@ -7,7 +7,7 @@ import { columnOptions, columnPicker } from "../../parts/column-picker.js";
 import { field, inlineError, selectField, type Option } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
-import { count, counted, keyText, percent } from "../../scene/words.js";
+import { count, counted, keyText, limitPercent, percent } from "../../scene/words.js";
 import { withRecipes } from "../../scene/settings.js";
 import type { Shown } from "../../scene/outcomes.js";
 import { openedRows, opener, type Scope } from "./rows.js";
@@ -121,10 +121,6 @@ function percentField(label: string, share: number, change: (share: number) => v
     html`<input type="number" required min="0" max="100" step="any" .value=${shown} @change=${commit} />`,
   );
 }
-
-/** With all the digits that the user typed. */
-const limitPercent = (share: number): string =>
-  share.toLocaleString("en", { style: "percent", maximumFractionDigits: 12 });
 
 function figures(scope: Scope, report: RateReport, { min, max, per }: ExpectedRate): TemplateResult {
   const { overall, periods, periodCount, outsideCount, medianPercent, emittedAgain } = report;
