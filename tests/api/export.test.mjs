@@ -70,7 +70,7 @@ describe("rows", () => {
   });
 
   test("an unknown format is named", async () => {
-    await assert.rejects(exported(await run(events, byId), "xlsx"), { code: "invalid-argument", message: /xlsx/ });
+    await assert.rejects(exported(await run(events, byId), "avro"), { code: "invalid-argument", message: /avro/ });
   });
 });
 

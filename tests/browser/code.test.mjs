@@ -282,7 +282,8 @@ test("Check and Export work on the result of code", async (t) => {
     const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
     return (await readFile(await download.path(), "utf8")).trim().split(/\r?\n/).sort();
   };
-  assert.deepEqual(await saved("Download its output"), ["A-17,9", "A-18,2", "A-19,1", "order_id,version"]);
+  assert.deepEqual(await saved("Download CSV"), ["A-17,9", "A-18,2", "A-19,1", "order_id,version"]);
+  await page.getByLabel("Rows to export").selectOption({ index: 1 });
   assert.equal((await saved("Download CSV"))[0], "A-17,9,paid");
 });
 
@@ -293,7 +294,7 @@ test("Audit and Export are about the code's own rows, not the open file's", asyn
   assert.match(await textOf(page.locator("dp-audit")), /Total 3 2 1 0/);
   await tab(page, "Export");
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download CSV").click()]);
-  assert.equal(download.suggestedFilename(), "job-kept.csv");
+  assert.equal(download.suggestedFilename(), "job-output.csv");
 });
 
 for (const [name, options] of Object.entries({

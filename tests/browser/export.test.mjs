@@ -63,6 +63,7 @@ test("a downloaded recipe runs on tomorrow's file", async (t) => {
 
 test("a job for an Arrow file offers the CSV that it reads", async (t) => {
   const page = await openExport(t);
+  await choose(page, "File format", "Arrow");
   const arrow = await downloaded(page, "Download Arrow");
   await upload(page, [file(arrow.name, arrow.bytes)]);
   await choose(page, "Form", "Whole job");

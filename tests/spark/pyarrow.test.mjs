@@ -36,8 +36,10 @@ for (const ending of [".arrow", ".parquet"]) {
       ["kept", [...kept]],
       ["dropped", every.filter((row) => !kept.has(row))],
     ]) {
-      const exported = await savedExport(result, { format: "arrow", rows: choice });
-      assert.deepEqual(await server("differences", { source, export: exported, rows }), []);
+      for (const format of ending === ".parquet" ? ["arrow", "parquet"] : ["arrow"]) {
+        const exported = await savedExport(result, { format, rows: choice }, `.${format}`);
+        assert.deepEqual(await server("differences", { source, export: exported, rows }), []);
+      }
     }
   });
 }

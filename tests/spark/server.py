@@ -18,6 +18,7 @@ import pyarrow.dataset
 import pyarrow.parquet
 from pyspark.sql import SparkSession
 
+import exports
 import mixed
 import topics
 import typed
@@ -135,6 +136,14 @@ def rows(path):
     return pyarrow.dataset.dataset(path, partitioning="hive").to_table().to_pylist()
 
 
+def spark_differences(**request):
+    return exports.spark_differences(session(), **request)
+
+
+def write_by_spark(path):
+    exports.write_by_spark(session(), path)
+
+
 def arrow_rows(path):
     table = pa.ipc.open_file(path).read_all()
     table.validate(full=True)
@@ -143,6 +152,7 @@ def arrow_rows(path):
 
 CALLS = [job, follow, sql, snippet, executors, rows, arrow_rows, typed.write_typed, typed.differences, typed.csv_rows]
 CALLS += [kafka_job, dbt, merge, mixed.write_mixed, mixed.number_rows]
+CALLS += [spark_differences, write_by_spark, exports.parquet_rows, exports.sheets]
 
 with os.fdopen(3, "w") as replies:
     for line in sys.stdin:

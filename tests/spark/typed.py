@@ -47,10 +47,13 @@ def write_typed(path, names, count):
         writer.write_table(table, max_chunksize=count // 3)
 
 
+def read_typed(path):
+    return pyarrow.parquet.read_table(path) if path.endswith(".parquet") else pa.ipc.open_file(path).read_all()
+
+
 def differences(source, export, rows):
     """The columns whose type or values in `export` aren't those of `rows` in `source`."""
-    read = pyarrow.parquet.read_table(source) if source.endswith(".parquet") else pa.ipc.open_file(source).read_all()
-    exported = pa.ipc.open_file(export).read_all()
+    read, exported = read_typed(source), read_typed(export)
     exported.validate(full=True)
 
     def values(column):

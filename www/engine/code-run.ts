@@ -114,16 +114,10 @@ export class CodeRun {
     return new Table(...(await part(this.handle, "codeOutput", options)));
   }
 
-  /** The output as a CSV file. */
-  async exportOutput(given: { format: "csv" | "spreadsheetCsv" } & CallOptions): Promise<Blob> {
-    const { format, ...options } = checked(given);
-    const table = await this.outputTable(options);
-    try {
-      const result = await table.run({ strategy: "dropDuplicates", keys: [] }, options);
-      return await result.export({ format, rows: "input", ...options });
-    } finally {
-      await table.close();
-    }
+  /** The output as a file: in CSV as Spark casts it to strings, and otherwise in the code's own types. */
+  async exportOutput(given: Pick<Types.ExportOptions, "format" | "delimiter"> & CallOptions): Promise<Blob> {
+    const options = { ...checked(given) };
+    return (await import("./export.js")).exported(this.handle, "exportOutput", options);
   }
 
   /** The rows that each line leaves. */

@@ -5,14 +5,6 @@ import { Report } from "./report.js";
 import type * as Types from "./types.generated.js";
 
 const BATCHES_A_CALL = 10_000;
-const MEDIA_TYPES: Record<Types.ExportFormat, string> = {
-  csv: "text/csv;charset=utf-8",
-  spreadsheetCsv: "text/csv;charset=utf-8",
-  arrow: "application/vnd.apache.arrow.file",
-  policy: "text/markdown;charset=utf-8",
-  recipe: "application/json",
-  batchFiles: "application/zip",
-};
 
 /** What one recipe did with one table. Rows and batches count from 0. */
 export class Result {
@@ -125,14 +117,17 @@ export class Result {
 
   /** Rows in file order, by default the kept ones; or the policy; or the recipe. */
   async export(given: Types.ExportOptions & CallOptions): Promise<Blob> {
-    const { signal, onProgress, ...file } = checked(given);
-    const parts = await this.handle.call("export", [file], { signal, onProgress });
-    return new Blob(await asBlobs(parts), { type: MEDIA_TYPES[file.format] });
+    const options = { ...checked(given) };
+    return (await import("./export.js")).exported(this.handle, "export", options);
   }
 
   /** How many cells of the `csv` export a spreadsheet would run as formulas. In `spreadsheetCsv` they are text. */
-  formulaCells(rows: Types.ExportRows = "kept", options?: CallOptions): Promise<number> {
-    return this.handle.call("formulaCells", [rows], options);
+  async formulaCells(
+    rows: Types.ExportRows = "kept",
+    given?: Pick<Types.ExportOptions, "computed" | "delimiter"> & CallOptions,
+  ): Promise<number> {
+    const { signal, onProgress, ...file } = checked(given);
+    return this.handle.call("formulaCells", [{ ...file, format: "csv", rows }], { signal, onProgress });
   }
 
   /** Spark code that keeps the same rows: by default a whole job. */
@@ -149,17 +144,4 @@ export class Result {
   close(): Promise<void> {
     return Promise.resolve(this.handle.close());
   }
-}
-
-/** Making a Blob copies its bytes, so a large file is made in turns that leave the page free. */
-async function asBlobs(parts: Uint8Array<ArrayBuffer>[]): Promise<Blob[]> {
-  const blobs: Blob[] = [];
-  let turnStarted = performance.now();
-  for (const part of parts) {
-    blobs.push(new Blob([part]));
-    if (performance.now() - turnStarted < 16) continue;
-    await new Promise((resolve) => setTimeout(resolve));
-    turnStarted = performance.now();
-  }
-  return blobs;
 }

@@ -31,8 +31,10 @@ export interface Calls {
   checkJoin(report: number, left: number, right: number, options: JoinOptions): JoinReport;
   adviseJoin(left: number, right: number): JoinAdvice;
   reportRows(grid: number, report: number, rows: RowSet): number;
-  export(result: number, options: ExportOptions): FileParts;
-  formulaCells(result: number, rows: ExportRows): number;
+  export(export: number, result: number, options: ExportOptions): null;
+  exportOutput(export: number, code: number, options: ExportOptions): null;
+  nextParts(export: number): FileParts;
+  formulaCells(result: number, options: ExportOptions): number;
   code(result: number, language: Language, options: CodeOptions): Code;
   auditCode(table: number, audit: AuditOptions, language: Language, options: CodeOptions): Code;
   batches(result: number, range: [number, number]): Array<Batch>;
@@ -433,9 +435,17 @@ arbitrary: boolean,
  */
 line?: number, };
 
-export type ExportFormat = "csv" | "spreadsheetCsv" | "arrow" | "policy" | "recipe" | "batchFiles";
+export type ExportFormat = "csv" | "spreadsheetCsv" | "jsonLines" | "json" | "parquet" | "arrow" | "xlsx" | "policy" | "recipe" | "batchFiles";
 
-export type ExportOptions = { format: ExportFormat, rows?: ExportRows, };
+export type ExportOptions = { format: ExportFormat, rows?: ExportRows,
+/**
+ * Whether the recipe's computed columns follow the file's own.
+ */
+computed?: boolean,
+/**
+ * For CSV. A comma by default.
+ */
+delimiter?: string, };
 
 export type ExportRows = "kept" | "dropped" | "all" | "ids" | "input" | "processed";
 

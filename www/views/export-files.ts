@@ -7,11 +7,18 @@ import type { Store } from "../scene/store.js";
 const ENDINGS: Record<ExportFormat, string> = {
   csv: ".csv",
   spreadsheetCsv: "-spreadsheet.csv",
+  jsonLines: ".jsonl",
+  json: ".json",
+  parquet: ".parquet",
   arrow: ".arrow",
+  xlsx: ".xlsx",
   policy: "policy.md",
   recipe: "recipe.json",
   batchFiles: "batches.zip",
 };
+
+const endingOf = ({ format, delimiter }: ExportOptions): string =>
+  delimiter === "\t" ? ENDINGS[format].replace(".csv", ".tsv") : ENDINGS[format];
 
 function nameOf(store: Store, ending: string): string {
   const hasOwnRows = store.shown?.ran?.run?.sources.length === 0;
@@ -19,15 +26,15 @@ function nameOf(store: Store, ending: string): string {
 }
 
 /** A download is named after the data. */
-export const exportName = (store: Store, { rows, format }: ExportOptions): string =>
-  nameOf(store, `${rows ?? ""}${ENDINGS[format]}`);
+export const exportName = (store: Store, options: ExportOptions): string =>
+  nameOf(store, `${options.rows ?? ""}${endingOf(options)}`);
 
 export function saveExport(store: Store, result: Result, options: ExportOptions): Promise<void> {
   return save(store, exportName(store, options), (call) => result.export({ ...options, ...call }));
 }
 
-export function saveOutput(store: Store, run: CodeRun): Promise<void> {
-  return save(store, nameOf(store, "output.csv"), (call) => run.exportOutput({ format: "spreadsheetCsv", ...call }));
+export function saveOutput(store: Store, run: CodeRun, options: ExportOptions): Promise<void> {
+  return save(store, nameOf(store, `output${endingOf(options)}`), (call) => run.exportOutput({ ...options, ...call }));
 }
 
 /** Downloads a file, with progress and Cancel. */

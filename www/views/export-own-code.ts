@@ -2,20 +2,17 @@
 import { html, type TemplateResult } from "lit";
 import { download } from "../parts/controls.js";
 import type { Ran } from "../scene/code-runs.js";
-import type { Store } from "../scene/store.js";
-import { saveOutput } from "./export-files.js";
 
-export function codeCard(store: Store, { code, run }: Ran): TemplateResult {
+export function codeCard({ code, run }: Ran): TemplateResult {
   const name = code.language === "sql" ? "job.sql" : "job.py";
   return html`<section class="card stack">
     <h2>Your code</h2>
     <div class="row">
-      <button class="primary" @click=${() => run && saveOutput(store, run)}>Download its output</button>
       <button @click=${() => download(name, new Blob([code.text]))}>Download ${name}</button>
     </div>
     <p class="note">
-      The output has the columns that the code makes, where Rows has the input's. A policy and generated code are made
-      from Settings, ${run?.recipe ? "which can say this job: switch to them." : "which can't say this job."}
+      A policy and generated code are made from Settings,
+      ${run?.recipe ? "which can say this job: switch to them." : "which can't say this job."}
     </p>
   </section>`;
 }

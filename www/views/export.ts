@@ -1,29 +1,24 @@
 // One strategy's result, to take away: its rows, its policy and its code.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
-import type { ExportRows, Result } from "../engine/index.js";
-import { inlineError, link, select, type Option } from "../parts/controls.js";
+import type { Result } from "../engine/index.js";
+import { inlineError, link } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { modePicker } from "../parts/mode.js";
 import { Part, sheet } from "../parts/part.js";
-import { count, counted, fullNameOf } from "../scene/words.js";
+import { fullNameOf } from "../scene/words.js";
 import type { Outcome } from "../scene/outcomes.js";
-import { readsProcessed } from "../scene/strategies.js";
-import { briefCaution, cautions, keylessRows, setAsideCaution } from "./export-cautions.js";
+import { briefCaution, keylessRows } from "./export-cautions.js";
 import "./export-code.js";
 import "./export-command.js";
 import { codeCard } from "./export-own-code.js";
+import "./export-rows.js";
 import css from "./export.css?inline";
 import { saveExport } from "./export-files.js";
 
 @customElement("dp-export")
 export class Export extends Part {
   static override css = sheet(css);
-
-  readonly #formulas = new Loader(this, {
-    inputs: () => this.#outcome?.result && [this.#outcome.result, this.#rows],
-    load: ([result, rows], options) => result.formulaCells(rows, options),
-  });
 
   readonly #keyless = new Loader(this, {
     // The findings beside code say this of it.
@@ -35,11 +30,6 @@ export class Export extends Part {
   get #outcome(): Outcome | undefined {
     const outcomes = this.store.shown?.outcomes ?? [];
     return outcomes[this.scene.check?.recipe ?? 0] ?? outcomes[0];
-  }
-
-  get #rows(): ExportRows {
-    const { rows = "kept" } = this.scene.export ?? {};
-    return rows === "ids" && !(this.#outcome && readsProcessed(this.#outcome.recipe)) ? "kept" : rows;
   }
 
   override render(): unknown {
@@ -56,8 +46,17 @@ export class Export extends Part {
       ${
         result
           ? html`<div class="downloads">
-                ${outcome.ran ? codeCard(this.store, outcome.ran) : nothing} ${this.#rowsCard(result, keyless)}
-                ${outcome.ran ? nothing : this.#policyCard(result, keyless)}
+                <section class="card stack">
+                  <h2>Rows</h2>
+                  <dp-export-rows
+                    .store=${this.store}
+                    .result=${result}
+                    .run=${outcome.ran?.run}
+                    .keyless=${keyless}
+                  ></dp-export-rows>
+                  ${this.#unchecked()}
+                </section>
+                ${outcome.ran ? codeCard(outcome.ran) : this.#policyCard(result, keyless)}
               </div>
               ${outcome.ran ? nothing : html`<dp-export-code .store=${this.store} .result=${result} .keyless=${keyless}></dp-export-code>`}
               ${outcome.ran ? nothing : html`<dp-export-command .store=${this.store} .result=${result}></dp-export-command>`}`
@@ -80,41 +79,6 @@ export class Export extends Part {
       <div class="row" role="group" aria-label="Strategy to export">${outcomes.map(choice)}</div>
       ${modePicker(this.store)}
     </div>`;
-  }
-
-  #rowsCard(result: Result, keyless: number): TemplateResult {
-    const { rows: total, kept } = result.summary;
-    const choices: Option<ExportRows>[] = [
-      ["kept", `Kept rows (${count(kept)})`],
-      ["dropped", `Dropped rows (${count(total - kept)})`],
-      ["all", `All rows, with verdicts (${count(total)})`],
-    ];
-    if (readsProcessed(result.recipe)) choices.push(["ids", "Updated list of ids"]);
-    const [rows, formulas] = [this.#rows, this.#formulas.current];
-    const save = (format: "csv" | "spreadsheetCsv" | "arrow"): Promise<void> =>
-      saveExport(this.store, result, { format, rows });
-    // Until the count is in, it isn't known which file the main button should give.
-    const saveCsv = async (): Promise<void> =>
-      save((formulas ?? (await result.formulaCells(rows).catch(() => 1))) > 0 ? "spreadsheetCsv" : "csv");
-    return html`<section class="card stack">
-      <h2>Rows</h2>
-      ${rows === "all" ? nothing : cautions(this.store, result, keyless)} ${setAsideCaution(this.store)}
-      <div class="row">
-        ${select("Rows to export", choices, rows, (rows) => this.store.update({ export: { ...this.scene.export, rows } }))}
-        <button class="primary" @click=${saveCsv}>Download CSV</button>
-        <button @click=${() => save("arrow")}>Download Arrow</button>
-      </div>
-      ${this.#unchecked()}
-      ${
-        formulas
-          ? html`<p class="warning">
-              ${counted(formulas, "cell")} would run as ${formulas === 1 ? "a formula" : "formulas"} in a spreadsheet,
-              so the CSV puts an apostrophe before ${formulas === 1 ? "it" : "each"}. For a program,
-              ${link("download the exact CSV", () => save("csv"))}.
-            </p>`
-          : html`<p class="note">Values are exactly as read. Arrow keeps the types of an Arrow or Parquet file.</p>`
-      }
-    </section>`;
   }
 
   /** No caution must not read as no loss. */

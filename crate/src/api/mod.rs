@@ -40,7 +40,7 @@ use crate::report::stream::safe_delay::SafeDelay;
 use crate::report::stream::step::{Snapshot, Step};
 use crate::report::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
 #[cfg(feature = "full")]
-use crate::write::{ExportOptions, ExportRows};
+use crate::write::ExportOptions;
 pub use argument::Argument;
 use results::RunInfo;
 pub use session::{Id, Offered, Session};
@@ -177,9 +177,13 @@ calls! {
     "reportRows" => report_rows(grid: Id, report: Id, rows: RowSet) -> usize;
 
     #[cfg(feature = "full")]
-    "export" => export(result: Id, options: ExportOptions) -> FileParts;
+    "export" => export(export: Id, result: Id, options: ExportOptions) -> ();
     #[cfg(feature = "full")]
-    "formulaCells" => formula_cells(result: Id, rows: ExportRows) -> usize;
+    "exportOutput" => export_output(export: Id, code: Id, options: ExportOptions) -> ();
+    #[cfg(feature = "full")]
+    "nextParts" => next_parts(export: Id) -> FileParts;
+    #[cfg(feature = "full")]
+    "formulaCells" => formula_cells(result: Id, options: ExportOptions) -> usize;
     #[cfg(feature = "full")]
     "code" => code(result: Id, language: Language, options: CodeOptions) -> Code;
     #[cfg(feature = "full")]

@@ -18,8 +18,8 @@ use crate::report::code::lines::{LineCount, lines};
 use crate::report::grid::Grid;
 use crate::table::Table;
 
-struct OpenCode {
-    code: CodeRun,
+pub(super) struct OpenCode {
+    pub code: CodeRun,
     findings: OnceCell<Vec<CodeFinding>>,
 }
 

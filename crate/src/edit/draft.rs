@@ -152,6 +152,12 @@ impl Column for Drafted {
         }
     }
 
+    #[cfg(feature = "full")]
+    fn json(&self, row: usize) -> Option<(usize, &str)> {
+        let (record, origin) = self.rows[row];
+        (origin != NO_ROW && !self.overrides.contains_key(&record)).then(|| self.base.json(origin as usize))?
+    }
+
     #[cfg(feature = "code")]
     fn member(&self, name: &str) -> Option<ColumnRef> {
         let base = self.base.member(name).filter(|_| self.overrides.is_empty())?;

@@ -31,9 +31,6 @@ pub enum FormatError {
     GzippedTwice,
     BigEndianArrow,
     ParquetCodec,
-    NotWritableAsArrow {
-        cause: String,
-    },
 }
 
 impl FormatError {
@@ -71,9 +68,6 @@ impl FormatError {
             }
             Self::ParquetCodec => {
                 UnsupportedFormat.says("This Parquet file uses Brotli or LZO. Save it with Snappy, zstd, gzip or LZ4.")
-            }
-            Self::NotWritableAsArrow { cause } => {
-                UnsupportedFormat.says(format!("These rows can't be written as Arrow ({cause}). Export CSV."))
             }
         }
     }

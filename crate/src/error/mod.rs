@@ -16,6 +16,8 @@ mod call;
 #[cfg(feature = "full")]
 mod code;
 mod column;
+#[cfg(feature = "full")]
+mod export;
 #[cfg(feature = "code")]
 mod expression;
 mod failure;
@@ -44,6 +46,8 @@ pub use call::*;
 #[cfg(feature = "full")]
 pub use code::*;
 pub use column::*;
+#[cfg(feature = "full")]
+pub use export::*;
 #[cfg(feature = "code")]
 pub use expression::*;
 use failure::Wording;
@@ -94,6 +98,8 @@ families! {
     #[cfg(feature = "full")]
     Code(CodeError),
     Column(ColumnError),
+    #[cfg(feature = "full")]
+    Export(ExportError),
     #[cfg(feature = "code")]
     Expression(ExpressionError),
     File(FileError),

@@ -96,7 +96,7 @@ pub(super) fn parsed(json: Rc<Node>, schema: &Type) -> Option<Rc<Node>> {
     functions::named("from_json").apply(vec![json, Node::text(&schema.to_string())]).ok()
 }
 
-fn of_arrow(arrow: &DataType) -> Type {
+pub fn of_arrow(arrow: &DataType) -> Type {
     use DataType::*;
     // Nested cells are read from their JSON spelling, which is not exact for these.
     let inner = |field: &arrow_schema::Field| match of_arrow(field.data_type()) {

@@ -65,6 +65,17 @@ fn join(parts: &[Option<&Field>], tables: &[Table]) -> Field {
     Field {
         #[cfg(feature = "full")]
         arrays: crate::table::arrays::Arrays::join(parts.iter().copied().zip(tables.iter().map(|table| table.rows))),
+        #[cfg(feature = "full")]
+        file_types: if same_type { Vec::new() } else { declared_types(parts).unwrap_or_default() },
         ..if same_type { Field { cells, ..(*first).clone() } } else { Field::text(&first.name, cells) }
     }
+}
+
+/// None if some file has the column as text.
+#[cfg(feature = "full")]
+fn declared_types(parts: &[Option<&Field>]) -> Option<Vec<arrow_schema::DataType>> {
+    let types = parts.iter().flatten().map(|field| Some(field.arrays.as_ref()?.declared.data_type().clone()));
+    let mut types: Vec<_> = types.collect::<Option<_>>()?;
+    types.dedup();
+    Some(types)
 }

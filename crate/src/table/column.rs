@@ -106,6 +106,12 @@ pub trait Column {
         ColumnType::Text
     }
 
+    /// The cell as its JSON file spells it, be it `null`, after a number that rises with its place in its object.
+    #[cfg(feature = "full")]
+    fn json(&self, _row: usize) -> Option<(usize, &str)> {
+        None
+    }
+
     /// One member of each cell, in a column of Arrow structs or maps.
     #[cfg(feature = "code")]
     fn member(&self, _name: &str) -> Option<ColumnRef> {
@@ -204,6 +210,11 @@ impl<F: for<'a> Fn(Cow<'a, str>) -> Cow<'a, str>> Column for Respelled<F> {
         self.0.list_chunks(chunks);
     }
 
+    #[cfg(feature = "full")]
+    fn json(&self, row: usize) -> Option<(usize, &str)> {
+        self.0.json(row)
+    }
+
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
         let Some(texts) = self.0.borrow_texts(rows) else { return one_by_one(rows, |row| self.value(row)) };
         texts.into_iter().map(|text| Value::of_text(text.map(|text| self.1(text.into())))).collect()
@@ -271,6 +282,12 @@ impl Column for Chunked {
         part.written_as(row)
     }
 
+    #[cfg(feature = "full")]
+    fn json(&self, row: usize) -> Option<(usize, &str)> {
+        let (part, row) = self.locate(row);
+        part.json(row)
+    }
+
     #[cfg(feature = "code")]
     fn member(&self, name: &str) -> Option<ColumnRef> {
         let parts = self.parts.iter().map(|part| part.member(name)).collect::<Option<_>>()?;
@@ -318,6 +335,11 @@ impl Column for Picked {
 
     fn written_as(&self, row: usize) -> ColumnType {
         self.0.written_as(self.1[row] as usize)
+    }
+
+    #[cfg(feature = "full")]
+    fn json(&self, row: usize) -> Option<(usize, &str)> {
+        self.0.json(self.1[row] as usize)
     }
 
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {

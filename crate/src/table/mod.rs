@@ -47,6 +47,9 @@ pub struct Field {
     /// The arrays behind `cells`. Only a table with `reports` vouches for them; a derived one has other rows.
     #[cfg(feature = "full")]
     pub arrays: Option<Rc<arrays::Arrays>>,
+    /// Where it is text only because typed files disagree on its type: their types.
+    #[cfg(feature = "full")]
+    pub file_types: Vec<arrow_schema::DataType>,
 }
 
 /// Where a column comes from. Any can be named, but only a file's own count as "every column".
@@ -83,6 +86,8 @@ impl Field {
             origin: Origin::File,
             #[cfg(feature = "full")]
             arrays: None,
+            #[cfg(feature = "full")]
+            file_types: Vec::new(),
         }
     }
 }

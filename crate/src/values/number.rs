@@ -56,6 +56,21 @@ pub fn leading_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
+/// From the first to the last that is not zero.
+#[cfg(feature = "full")]
+pub fn significant_digits(number: &str) -> impl Iterator<Item = u8> {
+    let digits = number.split(['e', 'E']).next().unwrap_or_default();
+    digits.trim_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit)
+}
+
+/// The double that a plain number stands for, unless it would not give all the number's digits back.
+#[cfg(feature = "full")]
+pub fn exact_double(number: &str) -> Option<f64> {
+    let double: f64 = number.parse().ok()?;
+    let is_short = double.is_normal() && number.len() <= f64::DIGITS as usize;
+    (is_short || significant_digits(number).eq(significant_digits(&format!("{double:e}")))).then_some(double)
+}
+
 /// The digits before the decimal mark. Groups have three digits, or two before the last in India.
 fn whole_digits(text: &str, group: char) -> Option<(Cow<'_, str>, &str)> {
     let (head, mut rest) = leading_digits(text);

@@ -8,8 +8,10 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
+use super::ExportRows;
+use super::csv::{self, Dialect};
+use super::parts::Parts;
 use super::sheet::Sheet;
-use super::{ExportRows, csv};
 use crate::code::generate::{self, CodeOptions, Language, StreamSource};
 use crate::engine::run::Run;
 use crate::error::Result;
@@ -27,17 +29,23 @@ pub async fn write(run: &Rc<Run>) -> Result<Vec<u8>> {
     let mut archive = Archive { zip: ZipWriter::new(Cursor::new(Vec::new())), files: 0 };
     archive.add("job.py", vec![job.text.into()]).await;
 
-    let mut sheet = Sheet::new(run, ExportRows::Input).await?;
+    let mut sheet = Sheet::new(run, ExportRows::Input, false).await?;
     let count = arrival.batches().len();
     let digits = count.to_string().len().max(4);
     for (number, positions) in (1..).zip(arrival.batches()) {
         sheet.rows = positions.map(|position| arrival.row_at(position) as u32).collect();
-        archive.add(&format!("input/batch-{number:0digits$}.csv"), csv::write(&sheet, false).await).await;
+        archive.add(&format!("input/batch-{number:0digits$}.csv"), as_csv(&sheet).await?).await;
     }
     if run.job.processed.is_some() {
-        archive.add("processed.csv", csv::write(&Sheet::new(run, ExportRows::Processed).await?, false).await).await;
+        archive.add("processed.csv", as_csv(&Sheet::new(run, ExportRows::Processed, false).await?).await?).await;
     }
     Ok(in_memory(archive.zip.finish()).into_inner())
+}
+
+async fn as_csv(sheet: &Sheet) -> Result<Vec<Vec<u8>>> {
+    let out = Parts::default();
+    csv::write(sheet, Dialect::PLAIN, &out).await?;
+    Ok(out.take())
 }
 
 struct Archive {

@@ -5,36 +5,74 @@ use std::borrow::Cow;
 use csv::ByteRecord;
 use csv_core::QuoteStyle;
 
+use super::pace::Pace;
+use super::parts::Parts;
 use super::sheet::Sheet;
+use crate::error::{CallError, Result};
 use crate::table::block::with_texts;
 use crate::table::search::holds_any;
 use crate::values::number::{self, DecimalMark};
-use crate::work::{Slices, gather};
 
-const PART_BYTES: usize = 1 << 20;
+#[derive(Clone, Copy)]
+pub struct Dialect {
+    delimiter: u8,
+    for_spreadsheet: bool,
+}
 
-pub async fn write(sheet: &Sheet, for_spreadsheet: bool) -> Vec<Vec<u8>> {
-    // Without a BOM, Excel reads a file in the system's code page.
-    let mut file = CsvFile::new(if for_spreadsheet { "\u{feff}" } else { "" });
-    file.write_row(sheet.fields.iter().map(|field| Some(Cow::from(&field.name))), for_spreadsheet);
-    let write = |indices: &[u32]| {
-        let rows = gather(&sheet.rows, indices);
-        let borrowed = Vec::from_iter(sheet.fields.iter().map(|field| field.cells.borrow_texts(&rows)));
-        for (place, &row) in rows.iter().enumerate() {
-            let cells = sheet.fields.iter().zip(&borrowed).map(|(field, borrowed)| match borrowed {
-                Some(texts) => texts[place].map(Cow::Borrowed),
-                None => field.cells.text(row as usize),
-            });
-            file.write_row(cells, for_spreadsheet);
+impl Dialect {
+    pub const PLAIN: Self = Self { delimiter: b',', for_spreadsheet: false };
+
+    pub fn new(delimiter: Option<char>, for_spreadsheet: bool) -> Result<Self> {
+        let delimiter = Some(delimiter.unwrap_or(',')).filter(|it| it.is_ascii() && !['"', '\n', '\r'].contains(it));
+        Ok(Self { delimiter: delimiter.ok_or(CallError::BadDelimiter)? as u8, for_spreadsheet })
+    }
+
+    /// Excel starts a new cell at its own list separator, which may not be the file's.
+    fn other_separators(self) -> [u8; 2] {
+        if self.delimiter == b',' { *b";;" } else { *b";," }
+    }
+
+    /// An apostrophe before each formula.
+    fn defused(self, text: &str) -> Cow<'_, str> {
+        if !self.runs_in_spreadsheet(text) {
+            return text.into();
         }
-    };
-    Slices::new("Writing rows", sheet.rows.len()).costing(sheet.fields.len()).for_each_block(write).await;
-    file.into_parts()
+        self.pieces(text).flat_map(|piece| [if is_formula(piece) { "'" } else { "" }, piece]).collect()
+    }
+
+    fn runs_in_spreadsheet(self, text: &str) -> bool {
+        let is_plain = text.starts_with(|c: char| c.is_ascii_alphanumeric());
+        (!is_plain || holds_any(text.as_bytes(), self.other_separators())) && self.pieces(text).any(is_formula)
+    }
+
+    fn pieces(self, text: &str) -> impl Iterator<Item = &str> {
+        text.split_inclusive(self.other_separators().map(char::from))
+    }
+}
+
+pub async fn write(sheet: &Sheet, dialect: Dialect, out: &Parts) -> Result<()> {
+    let (mut file, mut pace) = (CsvFile::new(dialect, out), Pace::new("CSV", sheet.rows.len()));
+    file.write_row(sheet.names().map(|name| Some(name.into())));
+    for rows in sheet.rows.chunks(sheet.block_size()) {
+        let (columns, places) = (sheet.cells(rows)?, Vec::from_iter(0..rows.len() as u32));
+        let borrowed = Vec::from_iter(columns.iter().map(|cells| cells.borrow_texts(&places)));
+        for place in 0..rows.len() {
+            let cells = columns.iter().zip(&borrowed).map(|(cells, borrowed)| match borrowed {
+                Some(texts) => texts[place].map(Cow::Borrowed),
+                None => cells.text(place),
+            });
+            let bytes = file.write_row(cells);
+            pace.advance(1, bytes).await?;
+        }
+    }
+    file.finish();
+    Ok(())
 }
 
 /// A `csv::Writer` has one rule for quotes, and none of its rules tells a null from an empty string. So it writes the
 /// fields as they come, and a second writer puts the quotes on those that need them.
 struct CsvFile {
+    dialect: Dialect,
     writer: csv::Writer<Parts>,
     quoter: csv_core::Writer,
     record: ByteRecord,
@@ -42,22 +80,26 @@ struct CsvFile {
 }
 
 impl CsvFile {
-    fn new(start: &str) -> Self {
-        let mut dialect = csv::WriterBuilder::new();
-        dialect.quote_style(csv::QuoteStyle::Never).buffer_capacity(PART_BYTES);
+    fn new(dialect: Dialect, out: &Parts) -> Self {
+        // Without a BOM, Excel reads a file in the system's code page.
+        out.push(if dialect.for_spreadsheet { "\u{feff}" } else { "" }.as_bytes());
+        let mut writer = csv::WriterBuilder::new();
+        writer.delimiter(dialect.delimiter).quote_style(csv::QuoteStyle::Never).buffer_capacity(1 << 16);
         Self {
-            writer: dialect.from_writer(Parts(vec![start.into()])),
+            dialect,
+            writer: writer.from_writer(out.clone()),
             quoter: csv_core::WriterBuilder::new().quote_style(QuoteStyle::Always).build(),
             record: ByteRecord::new(),
             quoted: Vec::new(),
         }
     }
 
-    fn write_row<'a>(&mut self, cells: impl Iterator<Item = Option<Cow<'a, str>>>, for_spreadsheet: bool) {
+    /// Returns its length.
+    fn write_row<'a>(&mut self, cells: impl Iterator<Item = Option<Cow<'a, str>>>) -> usize {
         self.record.clear();
         for cell in cells {
             match cell {
-                Some(text) if for_spreadsheet => self.push_text(&defused(&text)),
+                Some(text) if self.dialect.for_spreadsheet => self.push_text(&self.dialect.defused(&text)),
                 Some(text) => self.push_text(&text),
                 None => self.record.push_field(b""),
             }
@@ -70,11 +112,13 @@ impl CsvFile {
             self.record.extend(std::iter::repeat_n("", nulls.saturating_sub(1)));
         }
         self.writer.write_byte_record(&self.record).expect("rows are of one length, and go to memory");
+        self.record.as_slice().len() + self.record.len()
     }
 
     /// Quotes also go around whatever could mislead a reader that guesses the dialect.
     fn push_text(&mut self, text: &str) {
-        if !text.is_empty() && !text.starts_with([' ', '\u{feff}']) && !holds_any(text.as_bytes(), *b",\"\n\r;\t|") {
+        let special = [self.dialect.delimiter, b'"', b'\n', b'\r', b';', b'\t', b'|'];
+        if !text.is_empty() && !text.starts_with([' ', '\u{feff}']) && !holds_any(text.as_bytes(), special) {
             return self.record.push_field(text.as_bytes());
         }
         self.quoted.resize(2 * text.len() + 2, 0);
@@ -83,41 +127,13 @@ impl CsvFile {
         self.record.push_field(&self.quoted[..written + closing]);
     }
 
-    fn into_parts(self) -> Vec<Vec<u8>> {
-        self.writer.into_inner().expect("rows go to memory").0
+    fn finish(mut self) {
+        self.writer.flush().expect("rows go to memory");
     }
-}
-
-/// Takes each full buffer as a part, so that no part is ever moved to grow.
-#[derive(Debug)]
-struct Parts(Vec<Vec<u8>>);
-
-impl std::io::Write for Parts {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.push(bytes.into());
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
-
-/// An apostrophe before each formula. Where the list separator is `;`, Excel starts a new cell after one.
-fn defused(text: &str) -> Cow<'_, str> {
-    if !runs_in_spreadsheet(text) {
-        return text.into();
-    }
-    text.split_inclusive(';').flat_map(|piece| [if is_formula(piece) { "'" } else { "" }, piece]).collect()
-}
-
-fn runs_in_spreadsheet(text: &str) -> bool {
-    let is_plain = text.starts_with(|c: char| c.is_ascii_alphanumeric()) && !holds_any(text.as_bytes(), *b";");
-    !is_plain && text.split_inclusive(';').any(is_formula)
 }
 
 fn is_formula(text: &str) -> bool {
-    let text = text.trim_end_matches(';').trim();
+    let text = text.trim_end_matches([';', ',']).trim();
     let is_number = || {
         let reads = |mark| number::parse(text, mark).is_some();
         text.contains(|c: char| c.is_ascii_digit()) && (reads(DecimalMark::Point) || reads(DecimalMark::Comma))
@@ -129,19 +145,20 @@ fn is_formula(text: &str) -> bool {
     }
 }
 
-pub async fn count_formulas(sheet: &Sheet) -> usize {
-    let fields = &sheet.fields[..sheet.first_added];
-    let mut count = fields.iter().filter(|field| runs_in_spreadsheet(&field.name)).count();
-    let visit = |indices: &[u32]| {
-        let rows = gather(&sheet.rows, indices);
-        for field in fields {
-            with_texts(&*field.cells, &rows, |texts| {
-                count += texts.iter().flatten().filter(|text| runs_in_spreadsheet(text)).count()
+pub async fn count_formulas(sheet: &Sheet, dialect: Dialect) -> Result<usize> {
+    let mut count = sheet.names().filter(|name| dialect.runs_in_spreadsheet(name)).count();
+    let mut pace = Pace::new("CSV", sheet.rows.len()).in_stage("Looking for formulas");
+    for rows in sheet.rows.chunks(sheet.block_size()) {
+        let (places, mut bytes) = (Vec::from_iter(0..rows.len() as u32), 0usize);
+        for cells in sheet.cells(rows)? {
+            with_texts(&*cells, &places, |texts| {
+                count += texts.iter().flatten().filter(|text| dialect.runs_in_spreadsheet(text)).count();
+                bytes = texts.iter().fold(bytes, |bytes, text| bytes.saturating_add(1 + text.map_or(0, str::len)));
             });
         }
-    };
-    Slices::new("Looking for formulas", sheet.rows.len()).costing(fields.len()).for_each_block(visit).await;
-    count
+        pace.advance(rows.len(), bytes).await?;
+    }
+    Ok(count)
 }
 
 #[cfg(test)]
@@ -163,8 +180,10 @@ mod tests {
             ("-", "-"),
             ("a=b", "a=b"),
         ] {
-            assert_eq!(defused(text), expected);
+            assert_eq!(Dialect::PLAIN.defused(text), expected);
         }
+        let semicolons = Dialect::new(Some(';'), true).unwrap();
+        assert_eq!(["a,=1", "-1.234,5"].map(|text| semicolons.defused(text)), ["a,'=1", "-1.234,5"]);
     }
 
     proptest! {
@@ -172,9 +191,11 @@ mod tests {
 
         #[test]
         fn another_reader_gets_the_cells_back(row in prop::collection::vec(prop::option::of("[a ,;\"\r\n\\\\é]{0,4}"), 1..5)) {
-            let mut file = CsvFile::new("");
-            file.write_row(row.iter().map(|cell| cell.as_deref().map(Cow::from)), false);
-            let out = file.into_parts().concat();
+            let out = Parts::default();
+            let mut file = CsvFile::new(Dialect::PLAIN, &out);
+            file.write_row(row.iter().map(|cell| cell.as_deref().map(Cow::from)));
+            file.finish();
+            let out = out.take().concat();
             let read = ::csv::ReaderBuilder::new().has_headers(false).from_reader(&out[..]).into_records().next();
             prop_assert_eq!(read.unwrap().unwrap(), Vec::from_iter(row.into_iter().map(Option::unwrap_or_default)));
         }

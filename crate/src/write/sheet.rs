@@ -1,104 +1,121 @@
 //! Chooses an export's rows and columns. Nothing is copied until a writer asks for it.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::ExportRows;
+use super::column::{SheetColumn, Typing};
+use super::{ExportRows, verdicts, widened};
+use crate::code::read::CodeRun;
 use crate::engine::run::Run;
 use crate::engine::stream::watermark::NEVER;
-use crate::engine::verdicts::{ARBITRARY, Fate};
 use crate::error::{CallError, Result};
+use crate::expr::Type;
+use crate::plan::derive::Derived;
+use crate::read::unique_names;
 use crate::table::arrays::Arrays;
-use crate::table::column::{Chunked, Column, ColumnType};
+use crate::table::column::{Chunked, ColumnRef};
 use crate::table::keys::{KeyIds, KeySpec};
-use crate::table::{Field, Table, unused_name};
-use crate::work::Slices;
+use crate::table::{Field, Origin, Table};
+
+const CELLS_A_BLOCK: usize = 1 << 15;
 
 pub struct Sheet {
-    pub fields: Vec<Field>,
+    pub columns: Vec<SheetColumn>,
     pub rows: Vec<u32>,
-    /// From this index on, the fields are ours, not the file's.
-    pub first_added: usize,
-    /// The run that filled the gaps in the file's fields, if one did.
-    filler: Option<Rc<Run>>,
 }
 
 impl Sheet {
-    pub async fn new(run: &Rc<Run>, choice: ExportRows) -> Result<Self> {
-        let table = match (choice, &run.job.processed) {
-            (ExportRows::Processed, Some(processed)) => processed.table.stored(),
-            (ExportRows::Processed, None) => {
-                return Err(CallError::NoProcessedTable.into());
-            }
-            _ => run.job.table.stored(),
-        };
-        let every_row = 0..table.rows as u32;
+    pub async fn new(run: &Rc<Run>, choice: ExportRows, with_computed: bool) -> Result<Self> {
+        let mut sheet = Self::without_verdicts(run, choice, with_computed).await?;
+        if choice == ExportRows::All {
+            sheet.columns.extend(verdicts::verdicts(run).await);
+        }
+        Ok(sheet)
+    }
+
+    pub async fn without_verdicts(run: &Rc<Run>, choice: ExportRows, with_computed: bool) -> Result<Self> {
+        let every_row = 0..run.job.table.rows as u32;
         let rows = match choice {
             ExportRows::Ids => return updated_ids(run).await,
+            ExportRows::Input => return Ok(Self::whole(run.job.table.stored())),
+            ExportRows::Processed => {
+                let processed = run.job.processed.as_ref().ok_or(CallError::NoProcessedTable)?;
+                return Ok(Self::whole(processed.table.stored()));
+            }
             ExportRows::Kept => run.verdicts.kept_rows(),
             ExportRows::Dropped => every_row.filter(|&row| !run.verdicts.fates[row as usize].is_kept()).collect(),
-            ExportRows::All | ExportRows::Input | ExportRows::Processed => every_row.collect(),
+            ExportRows::All => every_row.collect(),
         };
-        let fills = run.fills.as_ref().filter(|_| choice != ExportRows::Input);
-        let filled = fills.map(|fills| fills.apply_to(table));
-        let table = filled.as_ref().unwrap_or(table);
-        let mut fields: Vec<Field> = (0..table.fields.len()).map(|column| field_of(table, column)).collect();
-        if choice == ExportRows::All {
-            fields.extend(verdict_fields(run).await);
+        let mut columns = data_columns(run, with_computed);
+        // A folder is one table, which has no column of file names.
+        if run.job.table.folder.is_some() && choice != ExportRows::All {
+            columns.retain(|column| column.field.origin != Origin::FileName);
         }
-        Ok(Self { fields, rows, first_added: table.fields.len(), filler: fills.map(|_| run.clone()) })
+        Ok(Self { columns, rows })
     }
 
-    /// Where these rows' cells lie in a column's arrays.
-    pub fn places<'a>(&self, column: usize, rows: &'a [u32]) -> Cow<'a, [u32]> {
-        match self.filler.as_ref().and_then(|run| run.fills.as_ref()).filter(|_| column < self.first_added) {
-            Some(fills) => rows.iter().map(|&row| fills.donor(column, row as usize) as u32).collect(),
-            None => rows.into(),
+    fn whole(table: &Table) -> Self {
+        let columns = (0..table.fields.len()).map(|column| SheetColumn::of(table, column)).collect();
+        Self { columns, rows: (0..table.rows as u32).collect() }
+    }
+
+    /// With each cell as Spark casts it to a string.
+    pub async fn of_output_as_text(code: &CodeRun) -> Result<Self> {
+        Ok(Self::whole(&code.output_table().await?))
+    }
+
+    /// In the code's own types. A join may leave two columns of one name, which few readers of typed files accept.
+    pub async fn of_output(code: &CodeRun) -> Result<Self> {
+        let frame = &code.output()?.frame;
+        let (table, mut columns) = (code.executor.table(frame).await?, Vec::new());
+        let names = unique_names(table.fields.iter().map(|field| field.name.clone()).collect());
+        for ((field, attribute), name) in table.fields.iter().zip(&frame.attributes).zip(names) {
+            columns.push(SheetColumn::made(Field { name, ..field.clone() }, attribute.typing.data_type().await?));
+        }
+        Ok(Self { columns, rows: (0..table.rows as u32).collect() })
+    }
+
+    /// Gives a column whose files disagree on its type the one that holds them all, where there is one.
+    pub async fn widen_types(&mut self) {
+        for column in self.columns.iter_mut().filter(|column| !column.field.file_types.is_empty()) {
+            if let Typing::ByCell { rows, .. } = column.typing {
+                let data_type = widened::data_type(&column.field, rows).await;
+                column.typing = Typing::Declared(data_type.unwrap_or(Type::String));
+            }
         }
     }
-}
 
-fn field_of(table: &Table, column: usize) -> Field {
-    let field = table.fields[column].clone();
-    Field { arrays: field.arrays.filter(|_| !table.reports.is_empty()), ..field }
-}
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|column| &*column.field.name)
+    }
 
-struct Computed<F>(F);
+    /// How many rows a writer should read together.
+    pub fn block_size(&self) -> usize {
+        (CELLS_A_BLOCK / self.columns.len().max(1)).clamp(16, 1024)
+    }
 
-impl<F: Fn(usize) -> Option<String>> Column for Computed<F> {
-    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
-        self.0(row).map(Cow::Owned)
+    /// By column, the cells of these rows, counted from 0.
+    pub fn cells(&self, rows: &[u32]) -> Result<Vec<ColumnRef>> {
+        self.columns.iter().map(|column| column.cells(rows)).collect()
     }
 }
 
-/// Rows count from 1, as they do in the reasons.
-async fn verdict_fields(run: &Rc<Run>) -> Vec<Field> {
-    let field = |name, kind, cell: fn(&Run, usize) -> Option<String>| {
-        let (name, run) = (unused_name(&run.job.table, name), run.clone());
-        Field { kind, ..Field::text(name, Rc::new(Computed(move |row| cell(&run, row)))) }
+/// The file's columns and perhaps the recipe's, with their gaps filled.
+fn data_columns(run: &Rc<Run>, with_computed: bool) -> Vec<SheetColumn> {
+    let table = &run.job.table;
+    let stored = (0..table.stored().fields.len()).map(|place| (place, SheetColumn::of(table, place)));
+    let derived = Derived::of(table).filter(|_| with_computed);
+    let computed = derived.iter().flat_map(|derived| &derived.columns).map(|(place, expression)| {
+        (*place, SheetColumn::made(table.fields[*place].clone(), expression.data_type().clone()))
+    });
+    let filled = run.fills.as_ref().map(|fills| fills.apply_to(table));
+    let fill = |(place, mut column): (usize, SheetColumn)| {
+        if let Some(filled) = &filled {
+            column.field.cells = filled.fields[place].cells.clone();
+            column.filler = Some((run.clone(), place));
+        }
+        column
     };
-    let mut fields = vec![
-        field("dedup_row", ColumnType::Integer, |_, row| Some((row + 1).to_string())),
-        field("dedup_verdict", ColumnType::Text, |run, row| {
-            Some(format!("{:?}", run.verdicts.fates[row].verdict()).to_lowercase())
-        }),
-        field("dedup_reason", ColumnType::Text, |run, row| Some(run.badge(row).label)),
-        field("dedup_related_row", ColumnType::Integer, |run, row| {
-            let related = run.verdicts.related_row(row).filter(|_| run.verdicts.fates[row] != Fate::Processed);
-            related.map(|related| (related + 1).to_string())
-        }),
-        field("dedup_arbitrary", ColumnType::Boolean, |run, row| Some(run.verdicts.has(row, ARBITRARY).to_string())),
-    ];
-    if let Some(timeline) = &run.timeline {
-        let mut batches = vec![0u32; run.job.table.rows];
-        let place =
-            |position| batches[timeline.stream.arrival.row_at(position)] = timeline.schedule.batch_at(position) as u32;
-        Slices::new("Placing rows", run.job.table.rows).for_each(place).await;
-        let cells = Rc::new(Computed(move |row: usize| Some(batches[row].to_string())));
-        let name = unused_name(&run.job.table, "dedup_batch");
-        fields.push(Field { kind: ColumnType::Integer, ..Field::text(name, cells) });
-    }
-    fields
+    stored.chain(computed).map(fill).collect()
 }
 
 /// Each id once, under the processed table's column names, so that the file can be tomorrow's processed table.
@@ -114,27 +131,35 @@ async fn updated_ids(run: &Run) -> Result<Sheet> {
         None => (0..stored.len()).for_each(|key| stored[key] = job.can_match(key) && job.processed_row(key).is_none()),
     }
     let new_rows = job.keys.first_rows.iter().zip(stored).filter_map(|(&row, stored)| stored.then_some(row));
-    let new_fields = job.key_spec.columns.iter().map(|&column| field_of(&job.table, column));
-    let first_added = job.key_spec.columns.len();
+    let new_columns = job.key_spec.columns.iter().map(|&column| SheetColumn::of(&job.table, column));
     let Some(processed) = &job.processed else {
-        return Ok(Sheet { fields: new_fields.collect(), rows: new_rows.collect(), first_added, filler: None });
+        return Ok(Sheet { columns: new_columns.collect(), rows: new_rows.collect() });
     };
 
     let spec = KeySpec { matching: job.key_spec.matching, ..KeySpec::exact(processed.columns.clone()) };
     let KeyIds { first_rows, has_null, .. } = &*processed.table.key_ids(&spec).await?;
     let can_match = |(&row, &has_null): (&u32, &bool)| (!has_null || job.is_null_safe()).then_some(row);
     let old_rows = first_rows.iter().zip(has_null).filter_map(can_match);
-    let join = |(&column, new): (&usize, Field)| {
-        let old = field_of(&processed.table, column);
-        let parts = [(&old, processed.table.rows), (&new, job.table.rows)];
+    let join = |(&column, new): (&usize, SheetColumn)| {
+        let old = SheetColumn::of(&processed.table, column);
+        let parts = [(&old.field, processed.table.rows), (&new.field, job.table.rows)];
         let cells = Chunked::join(parts.map(|(field, rows)| (field.cells.clone(), rows)));
         let arrays = Arrays::join(parts.iter().map(|&(field, rows)| (Some(field), rows)));
-        Field { arrays, ..Field::text(&old.name, cells) }
+        let is_alike = old.field.exact_type == new.field.exact_type;
+        let typing = match old.typing {
+            Typing::ByCell { rows, .. } => Typing::ByCell { rows: rows + job.table.rows, may_be_absent: false },
+            Typing::Declared(_) if !is_alike => Typing::Declared(Type::String),
+            typing => typing,
+        };
+        let field = if is_alike {
+            Field { cells, arrays, file_types: Vec::new(), ..old.field }
+        } else {
+            Field::text(&old.field.name, cells)
+        };
+        SheetColumn { field, typing, filler: None, has_several_files: true }
     };
     Ok(Sheet {
-        fields: processed.columns.iter().zip(new_fields).map(join).collect(),
+        columns: processed.columns.iter().zip(new_columns).map(join).collect(),
         rows: old_rows.chain(new_rows.map(|row| row + processed.table.rows as u32)).collect(),
-        first_added,
-        filler: None,
     })
 }

@@ -179,6 +179,13 @@ def past_the_limits():
     write_ipc("too-many-bytes.arrow", wide.to_batches(), compression="zstd")
 
 
+def spelled_out():
+    """A dictionary of one long word, which 200,000 rows repeat."""
+    words = pa.DictionaryArray.from_arrays(pa.repeat(pa.scalar(0, pa.int32()), 200_000), ["x" * 30_000])
+    table = pa.table({"id": pa.repeat(0, 200_000), "word": words})
+    pq.write_table(table, HERE / "spelled-out.parquet", compression="zstd", store_schema=False)
+
+
 if __name__ == "__main__":
-    for make in [with_pyarrow, with_pandas, with_polars, past_the_limits, with_spark]:
+    for make in [with_pyarrow, with_pandas, with_polars, past_the_limits, spelled_out, with_spark]:
         make()

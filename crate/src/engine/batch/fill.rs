@@ -102,6 +102,12 @@ impl Column for Filled {
         self.0.value(donor(&self.1, row))
     }
 
+    #[cfg(feature = "full")]
+    fn json(&self, row: usize) -> Option<(usize, &str)> {
+        let place = self.0.json(row).map_or(usize::MAX, |(place, _)| place);
+        Some((place, self.0.json(donor(&self.1, row))?.1))
+    }
+
     fn written_as(&self, row: usize) -> ColumnType {
         self.0.written_as(donor(&self.1, row))
     }

@@ -1,6 +1,6 @@
 //! Typed files. Arrow IPC and Parquet both become Arrow arrays, which are read where they lie.
 
-mod cells;
+pub mod cells;
 pub mod ipc;
 pub mod members;
 mod nested;
@@ -63,12 +63,12 @@ fn typed_field(name: String, read: &arrow_schema::Field, cells: ColumnRef, array
     }
 }
 
-fn is_uuid(field: &arrow_schema::Field) -> bool {
+pub fn is_uuid(field: &arrow_schema::Field) -> bool {
     field.has_valid_extension_type::<Uuid>()
 }
 
 /// The type of the values, whatever encodes them.
-fn plain_type(data_type: &DataType) -> &DataType {
+pub fn plain_type(data_type: &DataType) -> &DataType {
     match data_type {
         DataType::Dictionary(_, values) => plain_type(values),
         DataType::RunEndEncoded(_, values) => plain_type(values.data_type()),
@@ -76,7 +76,7 @@ fn plain_type(data_type: &DataType) -> &DataType {
     }
 }
 
-fn column_type(data_type: &DataType) -> ColumnType {
+pub fn column_type(data_type: &DataType) -> ColumnType {
     use DataType::*;
     match data_type {
         Utf8 | LargeUtf8 | Utf8View | Null => ColumnType::Text,

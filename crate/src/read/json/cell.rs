@@ -41,6 +41,11 @@ impl<O: Objects> Column for JsonColumn<O> {
         self.raw(row).map_or(ColumnType::Text, written_as)
     }
 
+    #[cfg(feature = "full")]
+    fn json(&self, row: usize) -> Option<(usize, &str)> {
+        self.objects.member(row, self.name).map(|raw| (raw.as_ptr().addr(), raw))
+    }
+
     fn value(&self, row: usize) -> Value<'_> {
         Value::of_text(self.raw(row).map(|raw| if is_nested(raw) { canonical(raw, 0).into() } else { unquoted(raw) }))
     }

@@ -94,6 +94,12 @@ impl Run {
         }
     }
 
+    /// The text of `explain`, for a recipe's run.
+    #[cfg(feature = "full")]
+    pub fn sentence(&self, row: usize) -> String {
+        self.subject(row).sentence()
+    }
+
     /// For code it may have to work out columns that the run did without.
     pub async fn explain(&self, row: usize) -> Result<Explanation> {
         let subject = self.subject(row);
