@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::pin::Pin;
 use std::rc::Rc;
 
-use js_sys::{Array, Uint8Array, Uint32Array};
+use js_sys::{Array, Function, Uint8Array, Uint32Array};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::api::{Argument, Id, Reply, Session};
+use crate::api::{Argument, Id, Offered, Reply, Session};
 use crate::error::{Error, Failure, Result};
 use crate::work::{self, Polled};
 
@@ -20,6 +20,35 @@ thread_local! {
 #[wasm_bindgen(js_name = lastPanic)]
 pub fn last_panic() -> Option<String> {
     LAST_PANIC.take()
+}
+
+/// A call that meets a cell that can't be read ends in a trap too. This is its error.
+#[wasm_bindgen(js_name = lastFailure)]
+pub fn last_failure() -> JsValue {
+    #[cfg(feature = "full")]
+    if let Some(error) = crate::error::abandoned_for() {
+        return error.into();
+    }
+    JsValue::UNDEFINED
+}
+
+/// A `Blob` or, where a worker can't read one while it waits, a function from a start and an end to those bytes.
+#[cfg(feature = "full")]
+struct HostFile(JsValue);
+
+#[cfg(feature = "full")]
+impl crate::read::Host for HostFile {
+    fn read(&self, range: std::ops::Range<u64>) -> Option<bytes::Bytes> {
+        let (start, end) = (range.start as f64, range.end as f64);
+        let bytes = match self.0.dyn_ref::<Function>() {
+            Some(read) => read.call2(&JsValue::NULL, &start.into(), &end.into()).ok()?.into(),
+            None => {
+                let part = self.0.unchecked_ref::<web_sys::Blob>().slice_with_f64_and_f64(start, end).ok()?;
+                Uint8Array::new(&web_sys::FileReaderSync::new().ok()?.read_as_array_buffer(&part).ok()?.into())
+            }
+        };
+        Some(bytes.to_vec().into())
+    }
 }
 
 impl Reply for JsValue {
@@ -57,24 +86,33 @@ impl Engine {
         Self(Rc::default())
     }
 
+    /// Answers whether the file is to be streamed. `head()` gives its first bytes, and `host` is as in `HostFile`.
     #[wasm_bindgen(js_name = beginFile)]
-    pub fn begin_file(&self, table: Id, name: String, size: f64, head: &[u8], options: JsValue) -> Result<()> {
-        let file = crate::api::Offered {
+    #[cfg_attr(not(feature = "full"), expect(unused_variables))]
+    pub fn begin_file(
+        &self,
+        table: Id,
+        name: String,
+        size: f64,
+        head: &Function,
+        host: JsValue,
+        options: JsValue,
+    ) -> Result<bool> {
+        let head = || head.call0(&JsValue::NULL).map(|head| Uint8Array::from(head).to_vec()).unwrap_or_default();
+        let file = Offered {
             name,
             size: size as u64,
-            head: &|| head.to_vec(),
+            head: &head,
             #[cfg(feature = "full")]
-            host: None,
+            host: (!host.is_undefined()).then(|| Box::new(HostFile(host)) as _),
         };
-        self.0.begin_file(table, file, &argument(options)).map(drop)
+        self.0.begin_file(table, file, &argument(options))
     }
 
     /// Copies straight into the file's own buffer.
     #[wasm_bindgen(js_name = extendFile)]
-    pub fn extend_file(&self, table: Id, chunk: &Uint8Array) {
-        self.0.extend_file(table, usize::MAX, |file| {
-            file.extend(chunk.length() as usize, |room| chunk.copy_to_uninit(room))
-        });
+    pub fn extend_file(&self, table: Id, file: usize, chunk: &Uint8Array) {
+        self.0.extend_file(table, file, |file| file.extend(chunk.length() as usize, |room| chunk.copy_to_uninit(room)));
     }
 
     pub fn start(&self, name: String, args: &Array) -> Call {

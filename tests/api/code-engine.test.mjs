@@ -24,8 +24,8 @@ function call(engine, name, ...args) {
 function run(engine, { code, language, tables, stream }) {
   const ids = Object.entries(tables).map(([name, csv], id) => {
     const bytes = Buffer.from(csv);
-    engine.beginFile(id, name, bytes.length, bytes, {});
-    engine.extendFile(id, bytes);
+    engine.beginFile(id, name, bytes.length, () => bytes, undefined, {});
+    engine.extendFile(id, 0, bytes);
     call(engine, "open", id, {}, false);
     return [name, id];
   });

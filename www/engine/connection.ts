@@ -1,7 +1,7 @@
 // One worker, and the requests that wait on it. None is left waiting when the worker fails.
 import { plainCopy } from "./arguments.js";
 import { cancelled, DedupError, fromEngine } from "./error.js";
-import type { Build, CallName, CallOptions, FromWorker, Request } from "./messages.js";
+import type { Build, CallName, CallOptions, FromWorker, RangeRequest, Request } from "./messages.js";
 import { compile, startThread, type Thread } from "./platform.js";
 import type { Calls } from "./types.generated.js";
 
@@ -9,6 +9,11 @@ interface Pending extends CallOptions {
   request: Request;
   resolve(reply: unknown): void;
   reject(error: DedupError): void;
+}
+
+/** A file whose ranges the worker may ask for. */
+export interface Lent {
+  read(start: number, length: number): Promise<Uint8Array>;
 }
 
 /** Compiled once, so that a replaced worker starts at once and needs no network. */
@@ -34,6 +39,9 @@ export class Connection {
   /** The size of the wasm memory, which never shrinks. */
   memory = 0;
   wantsFullEngine = false;
+  /** By table. */
+  readonly #lent = new Map<number, Lent[]>();
+  readonly #closed = new Set<number>();
   #failure?: DedupError;
   #nextId = 0;
   readonly #pending = new Map<number, Pending>();
@@ -90,6 +98,17 @@ export class Connection {
     }).finally(() => signal?.removeEventListener("abort", cancel));
   }
 
+  lend(table: number, files: Lent[]): void {
+    this.#lent.set(table, files);
+    this.#closed.delete(table);
+  }
+
+  /** Closes what the worker has under `id`, if it is still there. */
+  close(id: number): void {
+    this.#closed.add(id);
+    this.call("close", [id]).catch(() => {});
+  }
+
   /** Ends the worker, and fails every call that waits on it. */
   stop(failure: DedupError): void {
     this.#failure ??= failure;
@@ -105,11 +124,25 @@ export class Connection {
   #take(id: number): Pending | undefined {
     const pending = this.#pending.get(id);
     this.#pending.delete(id);
+    // A call may go on reading a table that was closed under it.
+    if (!this.isBusy) {
+      for (const table of this.#closed) this.#lent.delete(table);
+      this.#closed.clear();
+    }
     this.#withThread((thread) => thread.hold(this.#pending.size > 0));
     return pending;
   }
 
+  async #readRange({ table, file, start, bytes, outcome }: RangeRequest): Promise<void> {
+    const lent = this.#lent.get(table)?.[file];
+    const read = await lent?.read(start, bytes.length).catch(() => {});
+    if (read) bytes.set(read);
+    Atomics.store(outcome, 0, read?.length === bytes.length ? 1 : -1);
+    Atomics.notify(outcome, 0);
+  }
+
   #receive(message: FromWorker): void {
+    if (message.kind === "range") return void this.#readRange(message);
     if (message.kind === "progress") return this.#pending.get(message.id)?.onProgress?.(message.progress);
     const pending = this.#take(message.id);
     if (message.kind === "crash") {
@@ -126,7 +159,8 @@ export class Connection {
   }
 }
 
-function crashError(request: Request, { panic, cause }: Extract<FromWorker, { kind: "crash" }>): DedupError {
+function crashError(request: Request, { panic, failure, cause }: Extract<FromWorker, { kind: "crash" }>): DedupError {
+  if (failure) return fromEngine(failure);
   const isOpening = request.kind === "call" && request.name === "open";
   // Rust aborts without a panic when it can't allocate.
   if (panic ? /capacity overflow|alloc/i.test(panic) : /unreachable|out of memory|alloc/i.test(cause)) {

@@ -149,7 +149,7 @@ export class Handle {
     live.delete(this);
     const made = this.#made;
     // Only once it is there: a close that came first would leave it in the worker for ever.
-    made?.done.then(() => made.connection.call("close", [this.id])).catch(() => {});
+    made?.done.then(() => made.connection.close(this.id)).catch(() => {});
     for (const input of this.inputs) input.#release();
   }
 
@@ -172,7 +172,7 @@ export class Handle {
     // Drop what was half made, and let the next use try again.
     done.catch(() => {
       if (this.#made?.done === done) this.#made = undefined;
-      connection.call("close", [this.id]).catch(() => {});
+      connection.close(this.id);
     });
     this.#made = { connection, done };
     return done;

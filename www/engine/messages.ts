@@ -18,11 +18,32 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+/** A file for the engine. With its `head` it can only be streamed. With neither, the worker asks for its ranges. */
+export interface OfferedFile {
+  name: string;
+  size: number;
+  head?: Uint8Array;
+  blob?: Blob;
+}
+
+/** Enough to know a format by. */
+export const HEAD_BYTES = 64;
+
 export type Request =
   | { kind: "call"; name: CallName; args: unknown[] }
-  | { kind: "beginFile"; table: number; name: string; size: number; head: Uint8Array; options: ReadOptions }
-  | { kind: "extendFile"; table: number; chunk: Uint8Array<ArrayBuffer> }
-  | { kind: "readBlob"; table: number; blob: Blob };
+  | { kind: "beginFiles"; table: number; files: OfferedFile[]; options: ReadOptions }
+  | { kind: "extendFile"; table: number; file: number; chunk: Uint8Array<ArrayBuffer> }
+  | { kind: "readBlob"; table: number; file: number; blob: Blob };
+
+/** The worker waits until `outcome` is 1, with the file's bytes from `start` in `bytes`, or -1. Both are shared. */
+export interface RangeRequest {
+  kind: "range";
+  table: number;
+  file: number;
+  start: number;
+  bytes: Uint8Array;
+  outcome: Int32Array;
+}
 
 export type ToWorker =
   | { kind: "start"; build: Build; module: WebAssembly.Module }
@@ -33,4 +54,5 @@ export type FromWorker =
   | { kind: "reply"; id: number; reply: unknown; memory: number }
   | { kind: "failure"; id: number; failure: Failure; memory: number }
   | { kind: "progress"; id: number; progress: Progress }
-  | { kind: "crash"; id: number; panic: string | undefined; cause: string };
+  | { kind: "crash"; id: number; panic: string | undefined; failure: Failure | undefined; cause: string }
+  | RangeRequest;

@@ -28,7 +28,7 @@ const WASM: Record<Build, URL> = {
   full: new URL("../../build/wasm/full/full_bg.wasm", import.meta.url),
 };
 
-const inNode = typeof Worker === "undefined";
+export const inNode = typeof Worker === "undefined";
 
 // A name in a variable keeps bundlers from looking for it.
 const nodeModule = <T>(name: string): Promise<T> =>

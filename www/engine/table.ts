@@ -6,7 +6,7 @@ import { finder } from "./names.js";
 import { Report } from "./report.js";
 import { Result } from "./result.js";
 import type * as Types from "./types.generated.js";
-import { Upload, type Input } from "./upload.js";
+import { sendFiles, Upload, type Input } from "./upload.js";
 
 export interface OpenOptions extends Types.ReadOptions, CallOptions {
   /** @internal With false, JSON in a CSV file's cells fetches no larger engine to list its paths. */
@@ -34,15 +34,17 @@ export async function open(input: Input | Input[], given?: OpenOptions): Promise
     ? input.map((file, index) => new Upload(file, `file ${index + 1}`))
     : [new Upload(input, "")];
   const make: Make<Types.TableInfo> = async (connection, id, options) => {
-    for (const upload of uploads) await upload.send(connection, id, read, options);
+    await sendFiles(uploads, connection, id, read, options);
     return connection.call("open", [id, read, needsPaths], options);
   };
   const bytes = uploads.reduce((sum, upload) => sum + upload.size, 0);
+  const keep = (files: Upload[]): Promise<unknown> => Promise.all(files.map((upload) => upload.keep()));
+  // First, so that the worker reads its ranges from the copy.
+  if (bytes <= SMALL_BYTES) await keep(uploads);
   const table = new Table(...(await Handle.create(make, [], { signal, onProgress }, bytes)));
-  const keep = (): Promise<unknown> => Promise.all(uploads.map((upload) => upload.keep()));
-  // Copying a large file at once would slow the first answer.
-  if (bytes <= SMALL_BYTES) await keep();
-  else void lull().then(() => table.handle.isClosed || keep());
+  if (bytes <= SMALL_BYTES) await keep(uploads);
+  // Copying a large file at once would slow the first answer, and what is read by ranges is never copied.
+  else void lull().then(() => table.handle.isClosed || keep(uploads.filter((upload) => upload.isStreamed)));
   return table;
 }
 
@@ -58,6 +60,8 @@ export class Table {
   readonly files: Types.ReadReport[];
   /** How a folder or a zip was read. Null for loose files. */
   readonly folder: Types.FolderReport | null;
+  /** Whether its columns are too much to hold all at once. A job then reads only those that it names. */
+  readonly isLarge: boolean;
   /** @internal */
   readonly isBareList: boolean;
   #find?: (name: string) => Types.AnyColumnInfo | undefined;
@@ -74,9 +78,11 @@ export class Table {
       .map(({ name, type, origin }) => ({ name, type, ...(origin === "fileName" && { added: true }) }));
     this.files = info.files;
     this.folder = info.folder ?? null;
+    this.isLarge = info.isLarge;
     this.isBareList = info.isBareList;
     // A compressed file's size says little about the memory that it takes.
-    handle.bytes = Math.max(handle.bytes, info.rowCount * this.columns.length * 2);
+    // A large table takes only what its jobs hold.
+    handle.bytes = info.isLarge ? info.rowCount * 8 : Math.max(handle.bytes, info.rowCount * this.columns.length * 2);
   }
 
   /** The one of `allColumns` that a recipe would mean by this name. */

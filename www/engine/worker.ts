@@ -2,10 +2,11 @@
 import * as code from "../../build/wasm/code/code.js";
 import * as full from "../../build/wasm/full/full.js";
 import * as lean from "../../build/wasm/lean/lean.js";
-import type { Build, FromWorker, Progress, Request, ToWorker } from "./messages.js";
+import { HEAD_BYTES, type Build, type FromWorker, type Progress, type Request, type ToWorker } from "./messages.js";
 import type { Failure } from "./types.generated.js";
 
 declare const setImmediate: ((run: () => void) => void) | undefined;
+declare const FileReaderSync: (new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer }) | undefined;
 
 /** In Node, the client defines `self` as the parent's port. */
 const port = self as unknown as MessagePort;
@@ -17,6 +18,7 @@ interface Runtime {
   engine: lean.Engine;
   memory: WebAssembly.Memory;
   lastPanic: () => string | undefined;
+  lastFailure: () => Failure | undefined;
 }
 
 let runtime: Promise<Runtime>;
@@ -31,7 +33,7 @@ port.onmessage = ({ data }: MessageEvent<ToWorker>): void => {
 async function start(build: Build, module: WebAssembly.Module): Promise<Runtime> {
   const bindings = { lean, code, full }[build];
   const { memory } = await bindings.default({ module_or_path: module });
-  return { engine: bindings.Engine.create(), memory, lastPanic: bindings.lastPanic };
+  return { engine: bindings.Engine.create(), memory, lastPanic: bindings.lastPanic, lastFailure: bindings.lastFailure };
 }
 
 function post(message: FromWorker, transfer: Transferable[] = []): void {
@@ -52,7 +54,8 @@ async function answer(request: Request & { id: number }): Promise<void> {
     post({ kind: "reply", id, reply, memory: started.memory.buffer.byteLength }, buffers);
   } catch (error) {
     if (isFailure(error)) post({ kind: "failure", id, failure: error, memory: started?.memory.buffer.byteLength ?? 0 });
-    else post({ kind: "crash", id, panic: started?.lastPanic(), cause: String(error) });
+    else
+      post({ kind: "crash", id, panic: started?.lastPanic(), failure: started?.lastFailure(), cause: String(error) });
   } finally {
     running.delete(id);
   }
@@ -60,10 +63,10 @@ async function answer(request: Request & { id: number }): Promise<void> {
 
 async function perform(engine: lean.Engine, request: Request & { id: number }): Promise<unknown> {
   switch (request.kind) {
-    case "beginFile":
-      return engine.beginFile(request.table, request.name, request.size, request.head, request.options);
+    case "beginFiles":
+      return beginFiles(engine, request);
     case "extendFile":
-      engine.extendFile(request.table, request.chunk);
+      engine.extendFile(request.table, request.file, request.chunk);
       // Back to the client, which keeps it to reopen the table after a crash.
       return request.chunk;
     case "readBlob":
@@ -71,6 +74,35 @@ async function perform(engine: lean.Engine, request: Request & { id: number }): 
     case "call":
       return runInSlices(engine.start(request.name, request.args), request.id);
   }
+}
+
+/** Returns, for each file, whether the engine wants it streamed. It reads the others by ranges, if at all. */
+function beginFiles(engine: lean.Engine, { table, files, options }: Request & { kind: "beginFiles" }): boolean[] {
+  return files.map(({ name, size, head, blob }, file) => {
+    const begin = (readHead: () => Uint8Array, host?: unknown): boolean =>
+      engine.beginFile(table, name, size, readHead, host, options);
+    if (head) return begin(() => head);
+    if (blob && typeof FileReaderSync === "function")
+      return begin(() => new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob.slice(0, HEAD_BYTES))), blob);
+    const read = rangeReader(table, file);
+    return begin(() => read(0, Math.min(size, HEAD_BYTES)), read);
+  });
+}
+
+let shared: SharedArrayBuffer | undefined;
+
+/** Where a worker can't read a blob while it waits, the client's thread reads it. The bytes last until the next read. */
+function rangeReader(table: number, file: number): (start: number, end: number) => Uint8Array {
+  return (start, end) => {
+    const size = 4 + end - start;
+    if (!shared || shared.byteLength < size) shared = new SharedArrayBuffer(2 * size);
+    const [outcome, bytes] = [new Int32Array(shared, 0, 1).fill(0), new Uint8Array(shared, 4, end - start)];
+    post({ kind: "range", table, file, start, bytes, outcome });
+    // A wake-up may be left over from the read before.
+    while (Atomics.load(outcome, 0) === 0) Atomics.wait(outcome, 0, 0);
+    if (outcome[0] !== 1) throw new Error("The file can't be read.");
+    return bytes;
+  };
 }
 
 /** For long work to call between its steps. Once its turn is over or given up, it returns a wait for the next one. */
@@ -91,7 +123,7 @@ function pacer(id: number, progress: () => Progress): (givesUpTurn?: boolean) =>
 /** Returns how many bytes could be read. The browser fetches the next ones while the engine scans these. */
 async function readBlob(
   engine: lean.Engine,
-  { id, table, blob }: { id: number; table: number; blob: Blob },
+  { id, table, file, blob }: { id: number; table: number; file: number; blob: Blob },
 ): Promise<number> {
   // Into one buffer, again and again: new ones would cost a page fault for every 4 KB.
   const reader = blob.stream().getReader({ mode: "byob" });
@@ -100,7 +132,7 @@ async function readBlob(
   for (;;) {
     const read = await reader.read(new Uint8Array(buffer)).catch(() => undefined);
     if (!read || read.done || !running.has(id)) break;
-    engine.extendFile(table, read.value);
+    engine.extendFile(table, file, read.value);
     [bytes, buffer] = [bytes + read.value.length, read.value.buffer];
     await pace();
   }

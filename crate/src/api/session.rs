@@ -74,12 +74,7 @@ impl Session {
 
     /// Lets `extend` add to one of the files begun. After a cancel there is none.
     pub fn extend_file(&self, table: Id, file: usize, extend: impl FnOnce(&mut File)) {
-        if let Some(file) = self
-            .uploads
-            .borrow_mut()
-            .get_mut(&table)
-            .and_then(|(files, _)| files.iter_mut().take(file.saturating_add(1)).next_back())
-        {
+        if let Some(file) = self.uploads.borrow_mut().get_mut(&table).and_then(|(files, _)| files.get_mut(file)) {
             extend(file);
         }
     }
