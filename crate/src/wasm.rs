@@ -40,8 +40,8 @@ struct HostFile(JsValue);
 impl crate::read::Host for HostFile {
     fn read(&self, range: std::ops::Range<u64>) -> Option<bytes::Bytes> {
         let (start, end) = (range.start as f64, range.end as f64);
-        let bytes = match self.0.dyn_ref::<Function>() {
-            Some(read) => read.call2(&JsValue::NULL, &start.into(), &end.into()).ok()?.into(),
+        let bytes: Uint8Array = match self.0.dyn_ref::<Function>() {
+            Some(read) => read.call2(&JsValue::NULL, &JsValue::from(start), &JsValue::from(end)).ok()?.unchecked_into(),
             None => {
                 let part = self.0.unchecked_ref::<web_sys::Blob>().slice_with_f64_and_f64(start, end).ok()?;
                 Uint8Array::new(&web_sys::FileReaderSync::new().ok()?.read_as_array_buffer(&part).ok()?.into())
@@ -98,13 +98,14 @@ impl Engine {
         host: JsValue,
         options: JsValue,
     ) -> Result<bool> {
-        let head = || head.call0(&JsValue::NULL).map(|head| Uint8Array::from(head).to_vec()).unwrap_or_default();
+        let head =
+            || head.call0(&JsValue::NULL).map(|head| head.unchecked_into::<Uint8Array>().to_vec()).unwrap_or_default();
         let file = Offered {
             name,
             size: size as u64,
             head: &head,
             #[cfg(feature = "full")]
-            host: (!host.is_undefined()).then(|| Box::new(HostFile(host)) as _),
+            host: (!host.is_undefined()).then(|| Box::new(HostFile(host)) as Box<dyn crate::read::Host>),
         };
         self.0.begin_file(table, file, &argument(options))
     }

@@ -1288,6 +1288,10 @@ kept: number, duplicate: number, superseded: number, processed: number, late: nu
  */
 arbitraryRows: number,
 /**
+ * True where the table is too large to compare rows that tie. `arbitraryRows` then counts exact copies too.
+ */
+tiesUncompared?: boolean,
+/**
  * Business keys of which no row came out, and that the processed table doesn't hold.
  */
 lostKeys: number,

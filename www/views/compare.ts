@@ -152,7 +152,7 @@ export class Compare extends Part {
         this.#show(
           "arbitrary",
           isRanked
-            ? `${counted(arbitraryRows, "tie")} between rows that differ`
+            ? counted(arbitraryRows, "tie") + (summary.tiesUncompared ? "" : " between rows that differ")
             : `${counted(arbitraryRows, "key")} where Spark may keep another row`,
         ),
       arbitraryRows > 0 && isRanked && link("add a tie-break", () => addOrderTerm(this.store)),

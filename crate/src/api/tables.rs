@@ -77,6 +77,8 @@ impl Session {
     #[cfg_attr(feature = "code", expect(unused_variables))]
     pub(super) async fn open(&self, id: Id, options: ReadOptions, needs_paths: bool) -> Result<TableInfo> {
         let table = read::read(self.take_files(id), &options).await?;
+        #[cfg(feature = "full")]
+        table.hold_if_tiny().await?;
         #[cfg(not(feature = "code"))]
         if needs_paths && paths::may_have_any(&table) {
             return Err(crate::error::Error::needs_full_engine());

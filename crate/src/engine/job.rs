@@ -81,6 +81,9 @@ impl Job {
     pub async fn new(plan: Plan) -> Result<Self> {
         let mut job = Self::idle(plan);
         let plan = job.plan.clone();
+        // All at once, so that a refusal comes before any reading, and holding one doesn't push another out.
+        #[cfg(feature = "full")]
+        plan.table.hold(&compared_columns(&plan)).await?;
         for step in &plan.steps {
             job.take(step).await?;
         }
@@ -171,6 +174,7 @@ impl Job {
 
     async fn match_processed(&self, ProcessedIds { table, columns }: &ProcessedIds) -> Result<Processed> {
         let (all, all_keys) = (&self.plan.table, self.plan.table.key_ids(&self.key_spec).await?);
+        table.hold(columns).await?;
         let found = match_keys(all, &self.key_spec, &all_keys, table, columns).await;
         let mut matches = found.right_rows;
         if self.keys.outside > 0 {
@@ -190,4 +194,32 @@ impl Job {
             matches,
         })
     }
+}
+
+/// The columns whose rows a plan compares with each other, in no order.
+#[cfg(feature = "full")]
+fn compared_columns(plan: &Plan) -> Vec<usize> {
+    let mut columns = plan.business_key.columns.clone();
+    for step in &plan.steps {
+        match step {
+            Step::Rank { key, order, .. } => {
+                columns.extend(&key.columns);
+                columns.extend(order.iter().filter_map(|term| match &term.by {
+                    crate::plan::SortBy::Column(read) => Some(read.column),
+                    crate::plan::SortBy::Completeness(_) => None,
+                }));
+            }
+            Step::PassNullKeys { key }
+            | Step::AntiJoin { key, .. }
+            | Step::DropDuplicates { key, .. }
+            | Step::First { key }
+            | Step::KeyedState { key, .. } => columns.extend(&key.columns),
+            Step::Filter { .. }
+            | Step::Compute { .. }
+            | Step::Watermark { .. }
+            | Step::Fill { .. }
+            | Step::Delete { .. } => {}
+        }
+    }
+    columns
 }

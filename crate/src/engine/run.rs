@@ -10,7 +10,7 @@ use crate::engine::batch::fill::Fills;
 use crate::engine::batch::ranking::Ranking;
 use crate::engine::job::Job;
 use crate::engine::stream::timeline::Timeline;
-use crate::engine::verdicts::{ARBITRARY, FIRST_LOST, Fate, LEAKED, Verdict, Verdicts};
+use crate::engine::verdicts::{ARBITRARY, FIRST_LOST, Fate, LEAKED, UNCOMPARED, Verdict, Verdicts};
 use crate::engine::{batch, stream};
 use crate::error::{CallError, Result};
 use crate::plan::Plan;
@@ -49,6 +49,8 @@ pub struct Summary {
     pub repeated_keys: usize,
     /// Kept rows in whose place Spark could keep a different row.
     pub arbitrary_rows: usize,
+    /// True where the table is too large to compare rows that tie. `arbitraryRows` then counts exact copies too.
+    pub ties_uncompared: Option<bool>,
     /// Business keys of which no row came out, and that the processed table doesn't hold.
     pub lost_keys: usize,
     /// Emissions of a business key after its first.
@@ -76,7 +78,7 @@ impl Run {
         }
         // Filling has marked its own: rows that tie may differ in their gaps and still give one answer.
         if run.fills.is_none() {
-            run.verdicts.flag_arbitrary(&run.job.table).await;
+            run.verdicts.flag_arbitrary(&run.job.table, &run.job.key_spec.columns).await?;
         }
         Ok(run)
     }
@@ -153,6 +155,7 @@ impl Run {
             keys: job.keys.distinct(),
             repeated_keys: job.keys.repeated(),
             arbitrary_rows: verdicts.count(ARBITRARY),
+            ties_uncompared: (job.table.is_too_large_to_hold() && verdicts.count(UNCOMPARED) > 0).then_some(true),
             lost_keys: verdicts.count(FIRST_LOST),
             leaked_rows: verdicts.count(LEAKED),
             processed_ids: job.processed.as_ref().map(|processed| processed.distinct_ids),

@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::error::Result;
 use crate::table::keys::KeyIds;
 use crate::table::{NO_ROW, Table, some_row};
 use crate::work::{BLOCK, Slices, count_where, rows_where};
@@ -106,6 +107,8 @@ pub const LEAKED: u8 = 2;
 pub const LOST: u8 = 4;
 /// The first row of a lost key, so that counting these counts keys.
 pub const FIRST_LOST: u8 = 8;
+/// An arbitrary row whose rivals were not read, and so may be exact copies of it.
+pub const UNCOMPARED: u8 = 16;
 
 #[derive(Clone)]
 pub struct Verdicts {
@@ -171,8 +174,22 @@ impl Verdicts {
         }
     }
 
-    /// Marks each kept row that won only by coming first, over a row that differs from it.
-    pub async fn flag_arbitrary(&mut self, table: &Table) {
+    /// Marks each kept row that won only by coming first, over a row that differs from it. Where that would
+    /// take reading a large table far beyond the `keys`, it marks every row that won a tie.
+    #[cfg_attr(not(feature = "full"), expect(unused_variables))]
+    pub async fn flag_arbitrary(&mut self, table: &Table, keys: &[usize]) -> Result<()> {
+        #[cfg(feature = "full")]
+        if table.is_too_large_to_hold() && self.fates.contains(&Fate::Tied) {
+            let own = table.own_columns();
+            let others = Vec::from_iter(own.iter().copied().filter(|column| !keys.contains(column)));
+            if !(table.are_light(&others) && table.can_hold(&own)) {
+                for (_, &winner) in self.fates.iter().zip(&self.related).filter(|(fate, _)| **fate == Fate::Tied) {
+                    self.flags[winner as usize] |= ARBITRARY | UNCOMPARED;
+                }
+                return Ok(());
+            }
+            table.hold(&own).await?;
+        }
         let mut slices = Slices::new("Comparing ties", table.rows).costing(table.fields.len() / 8);
         while let Some(slice) = slices.next().await {
             for rivals in rows_where(slice, |row| self.fates[row] == Fate::Tied).chunks(BLOCK / 2) {
@@ -183,6 +200,7 @@ impl Verdicts {
                 }
             }
         }
+        Ok(())
     }
 
     /// Flags the business keys that came out again or never. `arrived` gives each of the `rows` in turn.

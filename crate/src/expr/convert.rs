@@ -22,14 +22,25 @@ pub async fn converted(field: &Field, rows: usize, [from, to]: [&Type; 2], conve
     while let Some(slice) = slices.next().await {
         for rows in Vec::from_iter(slice.start as u32..slice.end as u32).chunks(BLOCK) {
             arena.reset();
-            let mut block = values(field, from, rows, &arena)?;
-            for (value, &row) in block.iter_mut().zip(rows).filter(|(value, _)| !value.is_null()) {
-                *value = convert(*value, row as usize, &arena).map_err(|problem| failed(field, row, problem))?;
-            }
-            output.extend(&block).map_err(|problem| failed(field, rows[0], problem))?;
+            convert_block(field, from, rows, convert, &arena, &mut output)?;
         }
     }
     Ok(output.into_field(&field.name))
+}
+
+pub(super) fn convert_block(
+    field: &Field,
+    from: &Type,
+    rows: &[u32],
+    convert: &Convert<'_>,
+    arena: &Bump,
+    output: &mut Output,
+) -> Result<()> {
+    let mut block = values(field, from, rows, arena)?;
+    for (value, &row) in block.iter_mut().zip(rows).filter(|(value, _)| !value.is_null()) {
+        *value = convert(*value, row as usize, arena).map_err(|problem| failed(field, row, problem))?;
+    }
+    output.extend(&block).map_err(|problem| failed(field, rows[0], problem))
 }
 
 pub async fn cast(field: &Field, rows: usize, [from, to]: [&Type; 2]) -> Result<Field> {
@@ -38,8 +49,11 @@ pub async fn cast(field: &Field, rows: usize, [from, to]: [&Type; 2]) -> Result<
 
 /// As `cast` to a string, but bytes that are no text are shown as Python shows them once Spark has cast them.
 pub async fn spelled(field: &Field, rows: usize, from: &Type) -> Result<Field> {
-    let spell: &Convert = &|value, _, arena| Ok(Datum::Text(arena.alloc_str(&spell::plain(value, from))));
-    converted(field, rows, [from, &Type::String], spell).await
+    converted(field, rows, [from, &Type::String], &*spelling(from.clone())).await
+}
+
+pub(super) fn spelling(from: Type) -> Box<Convert<'static>> {
+    Box::new(move |value, _, arena| Ok(Datum::Text(arena.alloc_str(&spell::plain(value, &from)))))
 }
 
 /// Some cells of a column that has this type.

@@ -29,6 +29,8 @@ pub mod functions;
 pub mod inference;
 pub mod json;
 pub mod mistake;
+#[cfg(feature = "full")]
+pub mod on_demand;
 pub mod output;
 mod reading;
 pub mod spell;

@@ -20,6 +20,9 @@ pub struct Lookalikes {
 }
 
 pub async fn lookalikes(table: &Table, spec: &KeySpec) -> Result<Lookalikes> {
+    if spec.columns.iter().all(|&column| table.fields[column].kind != ColumnType::Text) {
+        return Ok(Lookalikes { keys: 0, example: None });
+    }
     let keys = table.key_ids(spec).await?;
     let first_rows = std::rc::Rc::new(Vec::from_iter(
         keys.first_rows.iter().copied().filter(|&row| table.is_in_scope(row as usize)),

@@ -1,7 +1,7 @@
 //! What is derived from a table, made once however many calls want it at the same time.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -23,13 +23,21 @@ impl ByType {
 type Slot<V> = Rc<OnceCell<Rc<V>>>;
 
 /// Keeps the few values used last. Each is as long as the table, so the count bounds the memory.
-pub struct Cache<K, V>(RefCell<VecDeque<(K, Slot<V>)>>);
-
-const KEPT: usize = 4;
+pub struct Cache<K, V> {
+    entries: RefCell<VecDeque<(K, Slot<V>)>>,
+    kept: Cell<usize>,
+}
 
 impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {
-        Self(RefCell::default())
+        Self { entries: RefCell::default(), kept: Cell::new(4) }
+    }
+}
+
+impl<K, V> Cache<K, V> {
+    /// Only as many as one job uses in turns.
+    pub fn keep_fewer(&self) {
+        self.kept.set(2);
     }
 }
 
@@ -40,10 +48,10 @@ impl<K: PartialEq, V> Cache<K, V> {
     }
 
     fn slot(&self, key: K) -> Slot<V> {
-        let mut entries = self.0.borrow_mut();
+        let mut entries = self.entries.borrow_mut();
         let known = entries.iter().position(|(known, _)| *known == key).and_then(|place| entries.remove(place));
         let slot = known.map_or_else(Slot::default, |(_, slot)| slot);
-        entries.truncate(KEPT - 1);
+        entries.truncate(self.kept.get() - 1);
         entries.push_front((key, slot.clone()));
         slot
     }

@@ -87,25 +87,33 @@ impl KeyIds {
         rows: usize,
         mut firsts: impl FnMut(&KeyBlock, &[u32]) -> Vec<u32>,
     ) -> Self {
-        // Room for a key in every row: growing would copy, and pages that are never touched cost nothing.
-        let mut keys = Self {
+        let mut keys = Self::with_room(rows);
+        let add = |rows: &[u32]| {
+            let block = KeyBlock::read(columns, rows);
+            keys.extend(&firsts(&block, rows), &block);
+        };
+        Slices::new("Matching keys", rows).costing(columns.len()).for_each_block(add).await;
+        keys.shrunk()
+    }
+
+    /// For a key in every row: growing would copy, and pages that are never touched cost nothing.
+    fn with_room(rows: usize) -> Self {
+        Self {
             ids: Vec::with_capacity(rows),
             repeats: Vec::with_capacity(rows),
             first_rows: Vec::with_capacity(rows),
             sizes: Vec::with_capacity(rows),
             has_null: Vec::with_capacity(rows),
             ..Self::default()
-        };
-        let add = |rows: &[u32]| {
-            let block = KeyBlock::read(columns, rows);
-            keys.extend(&firsts(&block, rows), &block);
-        };
-        Slices::new("Matching keys", rows).costing(columns.len()).for_each_block(add).await;
-        keys.repeats.shrink_to_fit();
-        keys.first_rows.shrink_to_fit();
-        keys.sizes.shrink_to_fit();
-        keys.has_null.shrink_to_fit();
-        keys
+        }
+    }
+
+    fn shrunk(mut self) -> Self {
+        self.repeats.shrink_to_fit();
+        self.first_rows.shrink_to_fit();
+        self.sizes.shrink_to_fit();
+        self.has_null.shrink_to_fit();
+        self
     }
 
     /// Numbers the next rows, given the first row of each one's key.
@@ -130,7 +138,7 @@ impl KeyIds {
 
     /// These keys, but each row outside `scope` gets one of its own, which has no null and never repeats.
     pub(crate) async fn within(&self, scope: &[bool]) -> Self {
-        let (mut keys, mut renumbered) = (Self::default(), vec![NO_ROW; self.count()]);
+        let (mut keys, mut renumbered) = (Self::with_room(scope.len()), vec![NO_ROW; self.count()]);
         let add = |row: usize| {
             let (old, new) = (self.of_row(row), keys.count() as u32);
             if scope[row] && renumbered[old] != NO_ROW {
@@ -148,7 +156,7 @@ impl KeyIds {
             keys.has_null.push(scope[row] && self.has_null[old]);
         };
         Slices::new("Matching keys", scope.len()).for_each(add).await;
-        keys
+        keys.shrunk()
     }
 
     /// How many ids there are.

@@ -20,7 +20,7 @@ use std::rc::Rc;
 
 use crate::error::{Cell, ColumnError, Error, Result};
 use block::differing_pairs;
-use cache::ByType;
+use cache::{ByType, Cache};
 use column::{ColumnRef, ColumnType, Masked};
 use lookup::NameIndex;
 pub use lookup::{loose_name, loose_path};
@@ -173,6 +173,15 @@ impl Table {
         self.caches.get()
     }
 
+    /// Its cache of values that are as long as it is. Of a large table's, fewer fit in memory.
+    pub(crate) fn long_values<K: 'static, V: 'static>(&self) -> &Cache<K, V> {
+        let cache: &Cache<K, V> = self.cache();
+        if self.is_too_large_to_hold() {
+            cache.keep_fewer();
+        }
+        cache
+    }
+
     /// One column without a header, which so has no name to be matched by.
     pub fn is_bare_list(&self) -> bool {
         self.own_columns().len() == 1 && self.reports.iter().any(ReadReport::lacks_header)
@@ -268,6 +277,13 @@ impl Table {
     }
 
     pub async fn hold(&self, _: &[usize]) -> Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(all(feature = "code", not(feature = "full")))]
+impl Field {
+    pub async fn hold(&self) -> Result<()> {
         Ok(())
     }
 }

@@ -5,11 +5,8 @@ use std::rc::Rc;
 use super::Purpose;
 use crate::error::Result;
 use crate::table::Table;
-use crate::table::cache::Cache;
 use crate::table::column::ColumnRef;
 use crate::table::keys::{KeyIds, KeySpec};
-
-type KeyCache = Cache<KeySpec, KeyIds>;
 
 impl KeySpec {
     pub async fn cells(&self, table: &Table) -> Result<Vec<ColumnRef>> {
@@ -44,7 +41,7 @@ impl Table {
                 false => KeyIds::of(&spec.cells(self).await?, self.rows).await.within(scope).await,
             })
         };
-        self.cache::<KeyCache>().get_or_make(spec.clone(), make).await
+        self.long_values().get_or_make(spec.clone(), make).await
     }
 
     /// As `key_ids`, but past the cache, which holds the user's keys.
@@ -65,6 +62,6 @@ impl Table {
             ids.index.take_if(|_| ids.first_rows.len() < self.rows / 4 || self.is_too_large_to_hold());
             Ok(ids)
         };
-        self.cache::<KeyCache>().get_or_make(spec.clone(), make).await
+        self.long_values().get_or_make(spec.clone(), make).await
     }
 }

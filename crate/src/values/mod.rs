@@ -40,7 +40,6 @@ use ts_rs::TS;
 use crate::error::{Error, Result};
 pub use crate::options::{PatternText, Unreadable, ValueFormat, ValueOptions, ValueType};
 use crate::table::Table;
-use crate::table::cache::Cache;
 use crate::table::column::{Column, ColumnRef, Value};
 use crate::words::quoted;
 
@@ -127,7 +126,7 @@ impl Table {
     pub async fn values(&self, column: usize, purpose: Purpose, options: ValueOptions) -> Result<Rc<ColumnValues>> {
         let table = self.owner(&[column]);
         let read = async || ColumnValues::read(table, column, purpose, options).await;
-        table.cache::<Cache<_, _>>().get_or_make((column, purpose, options), read).await
+        table.long_values().get_or_make((column, purpose, options), read).await
     }
 }
 

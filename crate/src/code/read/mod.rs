@@ -157,7 +157,8 @@ impl CodeRun {
         let frame = &self.output()?.frame;
         let (table, mut fields) = (self.executor.table(frame).await?, Vec::new());
         for (position, attribute) in frame.attributes.iter().enumerate() {
-            let cells = inputs::as_strings(&table, position, &attribute.typing.data_type().await?).await?.cells;
+            let data_type = attribute.typing.data_type().await?;
+            let cells = inputs::as_strings(&table, position, &data_type, frame.main_input().table()).await?.cells;
             fields.push(Field::text(&attribute.name, cells));
         }
         Ok(Table::new(fields, table.rows, Vec::new()))

@@ -13,7 +13,6 @@ use crate::expr::inference::csv::plain_cast;
 use crate::expr::syntax::{Syntax, Term};
 use crate::expr::{Expr, Leaf, Type, bind_resolved};
 use crate::plan::frame::{Combination, Formula, Frame, Later, Op};
-use crate::table::cache::Cache;
 use crate::table::column::{ColumnRef, ColumnType, Nulls};
 use crate::table::{Field, Table};
 
@@ -210,7 +209,7 @@ impl Executor {
         let made = self.once(numberer.id, topic, async move {
             let make = async || Ok((work.await?, cells));
             let Op::Scan(input) = &numberer.op else { return make().await.map(Rc::new) };
-            input.table().cache::<Cache<String, Made>>().get_or_make(key, make).await
+            input.table().long_values::<String, Made>().get_or_make(key, make).await
         });
         Box::pin(async { Ok(made.await?.0.clone()) })
     }

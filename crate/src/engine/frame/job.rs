@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::plan::frame::{Formula, Frame, JoinKind, Op};
 use crate::plan::recipe::WindowFunction;
 use crate::plan::{Plan, ReadColumn, SortBy, SortKey, Step};
-use crate::table::keys::KeySpec;
+use crate::table::keys::{KeyIds, KeySpec};
 use crate::table::{Field, NO_ROW, Origin, Table, some_row, unused_name};
 use crate::values::ColumnValues;
 
@@ -74,7 +74,11 @@ impl Executor {
             let business_key = KeySpec::exact(table.own_columns());
             let mut job = Job::idle(Plan { table: table.clone(), stream: None, steps: Vec::new(), business_key });
             job.key_spec = job.business_spec.clone();
-            job.keys = table.key_ids(&job.key_spec).await?;
+            job.keys = match table.is_too_large_to_hold() {
+                // The code names no key, so whole rows are not worth reading: each stands for itself.
+                true => KeyIds::by_first_rows(&[], table.rows, |_, rows| rows.to_vec()).await.into(),
+                false => table.key_ids(&job.key_spec).await?,
+            };
             return Ok(Job { business: job.keys.clone(), ..job });
         };
         let (terms, copies) = (Terms::of(step), self.first_copies(input, table).await?);

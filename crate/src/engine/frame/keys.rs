@@ -49,7 +49,9 @@ impl Executor {
         }
         let mut cells = Vec::new();
         for formula in formulas {
-            cells.push(self.value(input, formula).await?.cells);
+            let field = self.value(input, formula).await?;
+            field.hold().await?;
+            cells.push(field.cells);
         }
         self.hashed(input, &cells).await
     }

@@ -65,7 +65,11 @@ impl Executor {
     /// A key's cells on both sides of a step.
     pub(super) async fn key_cells(&self, step: &Frame, key: &JoinKey) -> Result<[ColumnRef; 2]> {
         let sides = step.inputs();
-        Ok([self.value(sides[0], &key.left).await?.cells, self.value(sides[1], &key.right).await?.cells])
+        let fields = [self.value(sides[0], &key.left).await?, self.value(sides[1], &key.right).await?];
+        for field in &fields {
+            field.hold().await?;
+        }
+        Ok(fields.map(|field| field.cells))
     }
 
     /// Matches the left input of a step with these rows of its right input.

@@ -56,7 +56,7 @@ impl Executor {
     async fn flag(&self, needs: &Needs, sieve: &mut Sieve, main: &MainRows, all: &mut Verdicts) -> Result<()> {
         let (Some(step), Some(own)) = (&sieve.cause.contest, &mut sieve.verdicts) else { return Ok(()) };
         if count_where(&own.fates, |fate| fate == Fate::Tied) > 0 {
-            own.flag_arbitrary(&self.telling_columns(needs, step).await?).await;
+            own.flag_arbitrary(&self.telling_columns(needs, step).await?, &[]).await?;
         }
         let is_settled = self.settled_verdicts(step).is_some();
         if matches!(main, MainRows::Same) && !is_settled {

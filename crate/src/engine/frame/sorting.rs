@@ -23,6 +23,7 @@ impl Executor {
                 _ => ValueType::Text,
             };
             let field = self.value(input, value).await?;
+            field.hold().await?;
             let reading = Reading { column: field.name, kind, format: None };
             let whole = field.cells.integers().map(|values| Values::Integers { values, scale: 0 });
             let values = whole.unwrap_or(Values::Cells(field.cells));

@@ -49,9 +49,12 @@ fn kept(subject: &Subject) -> String {
     if subject.has(ARBITRARY) && job.fills_gaps {
         text += " Rows that tie offer different values, and Spark may take either.";
     } else if subject.has(ARBITRARY) && job.ranking.terms.is_empty() {
-        text += " They differ, and Spark may keep any of them.";
+        text += subject.as_compared(" They differ, and Spark may keep any of them.", " Spark may keep any of them.");
     } else if subject.has(ARBITRARY) {
-        text += " It ties with a row that differs, and Spark may keep either.";
+        text += subject.as_compared(
+            " It ties with a row that differs, and Spark may keep either.",
+            " It ties with another row, and Spark may keep either.",
+        );
     }
     let other = row_number(subject.other);
     match subject.has(LEAKED) {

@@ -94,7 +94,11 @@ impl<'a> Story<'a> {
             let own = executor.rows(input).await?.iter().find(|&row| main.get(row) as usize == self.subject.row);
             if let Some(row) = own {
                 let rivals = Rivals::of(executor, step, row).await?;
-                let leeway = if self.subject.has(ARBITRARY) { " They differ, and Spark may take another." } else { "" };
+                let leeway = if self.subject.has(ARBITRARY) {
+                    self.subject.as_compared(" They differ, and Spark may take another.", " Spark may take another.")
+                } else {
+                    ""
+                };
                 return Ok(format!("Kept. {}{leeway}", rivals.standing().await?));
             }
         }

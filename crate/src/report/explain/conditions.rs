@@ -25,7 +25,14 @@ pub(super) fn deleted(subject: &Subject) -> String {
         subject.key(),
         condition.text(),
         for_cells(condition, filled.as_ref().unwrap_or(&job.table), subject.row),
-        if subject.has(ARBITRARY) { " Spark may choose another row of the key, which differs." } else { "" },
+        if subject.has(ARBITRARY) {
+            subject.as_compared(
+                " Spark may choose another row of the key, which differs.",
+                " Spark may choose another row of the key.",
+            )
+        } else {
+            ""
+        },
     )
 }
 

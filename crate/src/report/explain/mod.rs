@@ -14,7 +14,7 @@ use ts_rs::TS;
 
 use crate::engine::batch::ranking::Criterion;
 use crate::engine::run::Run;
-use crate::engine::verdicts::{ARBITRARY, Fate, LEAKED, LOST, Mark, Verdict};
+use crate::engine::verdicts::{ARBITRARY, Fate, LEAKED, LOST, Mark, UNCOMPARED, Verdict};
 use crate::error::Result;
 use crate::table::keys::KeySpec;
 use crate::values::ValueType;
@@ -124,6 +124,11 @@ impl Run {
 impl Subject<'_> {
     fn has(&self, flag: u8) -> bool {
         self.run.verdicts.has(self.row, flag)
+    }
+
+    /// Of an arbitrary row: `sure`, or `unsure` if the table is too large for its rivals to have been compared with it.
+    fn as_compared(&self, sure: &'static str, unsure: &'static str) -> &'static str {
+        if cfg!(feature = "full") && self.has(UNCOMPARED) { unsure } else { sure }
     }
 
     fn related_row(&self) -> Option<usize> {

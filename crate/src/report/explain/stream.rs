@@ -82,7 +82,10 @@ impl Story<'_> {
 
     fn caveat(&self) -> &'static str {
         if self.subject.has(ARBITRARY) {
-            " This batch holds a different row with an equal claim, and Spark may emit either."
+            self.subject.as_compared(
+                " This batch holds a different row with an equal claim, and Spark may emit either.",
+                " This batch holds another row with an equal claim, and Spark may emit either.",
+            )
         } else {
             ""
         }

@@ -28,6 +28,7 @@ const JOB_BYTES_A_ROW: u64 = 40;
 /// A table within these is held whole if need be, and every view works on all of it.
 const SMALL_BYTES: u64 = 1 << 30;
 const SMALL_ROWS: u64 = 10_000_000;
+const TINY_BYTES: u64 = 2 << 20;
 
 /// What all the chunks of a table add up to. It grows while the table's files are opened.
 #[derive(Default)]
@@ -103,9 +104,11 @@ impl<'a> Needed<'a> {
     }
 }
 
-/// As [`Table::hold`], for columns that are in no one table.
-pub async fn hold(fields: &[Field]) -> Result<()> {
-    Needed::of(fields.iter().map(|field| (&*field.name, chunks_of(&field.cells)))).hold(false).await
+impl Field {
+    /// As [`Table::hold`], for a column that is in no table.
+    pub async fn hold(&self) -> Result<()> {
+        Needed::of([(&*self.name, chunks_of(&self.cells))].into_iter()).hold(false).await
+    }
 }
 
 #[derive(Default)]
@@ -124,6 +127,12 @@ impl Table {
     pub fn can_hold(&self, columns: &[usize]) -> bool {
         let needed = self.needed(columns);
         needed.bytes() <= needed.limit()
+    }
+
+    /// A tiny table is decoded as it opens. That costs nothing, and damage to its pages shows at once.
+    pub async fn hold_if_tiny(&self) -> Result<()> {
+        let needed = self.needed(&self.own_columns());
+        if needed.bytes() <= TINY_BYTES { needed.hold(true).await } else { Ok(()) }
     }
 
     /// Whether holding them costs no more than a small table does.

@@ -74,10 +74,13 @@ pub fn cells(table: &Table, types: &[Type]) -> Result<Vec<Vec<Cell>>> {
     Ok(rows)
 }
 
-/// A column of `Executor::table`, as Spark casts it to a string.
-pub async fn as_strings(table: &Table, position: usize, data_type: &Type) -> Result<Field> {
+/// A column of `Executor::table`, as Spark casts it to a string. What comes from a large table is spelled as it is read.
+#[cfg_attr(not(feature = "full"), expect(unused_variables))]
+pub async fn as_strings(table: &Table, position: usize, data_type: &Type, source: &Table) -> Result<Field> {
     match (&table.fields[position], data_type) {
         (field, Type::String | Type::Null | Type::Opaque) => Ok(field.clone()),
+        #[cfg(feature = "full")]
+        (field, _) if source.is_too_large_to_hold() => Ok(crate::expr::on_demand::spelled(field, data_type)),
         (field, _) => convert::spelled(field, table.rows, data_type).await,
     }
 }

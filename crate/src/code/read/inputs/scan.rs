@@ -125,6 +125,10 @@ impl Column {
             Cells::Computed => Ok(Typed::as_stored(field, wanted.clone())),
             Cells::Unknown => Err(ReaderError::UnknownCells { column: self.name.clone() }.into()),
             Cells::Typed if *wanted == own && is_held_as_computed(field, &own) => Ok(Typed::as_stored(field, own)),
+            #[cfg(feature = "full")]
+            Cells::Typed if *wanted == own && self.holder.is_too_large_to_hold() => {
+                Ok(Typed::converted(crate::expr::on_demand::as_computed(field, &own), own))
+            }
             Cells::Typed => Ok(Typed::converted(convert::cast(field, rows, [&own, wanted]).await?, wanted.clone())),
         }
     }
