@@ -10,7 +10,9 @@ import { lessonScene, restore } from "../share/lessons.js";
 import { sceneIn } from "../share/link.js";
 import { fetchFile, packWithFiles, type Packed } from "../share/pack.js";
 import type { PackedSource } from "../scene/packed-sources.js";
-import type { Settings } from "./types.js";
+import { isFolder } from "../scene/table-names.js";
+import { sourceOf, withPath } from "../share/picked.js";
+import type { NamedFile, Settings } from "./types.js";
 
 const CHOSEN = { keyIsGuessed: undefined, suggested: undefined };
 
@@ -55,13 +57,20 @@ async function partsIn(scene: Settings["scene"] = {}): Promise<Partial<Packed>> 
   return packWithFiles(parts as unknown as Scene);
 }
 
-async function sourceFor(src?: string | Blob, text?: string, base?: PackedSource): Promise<PackedSource | undefined> {
+async function sourceFor(src?: Settings["src"], text?: string, base?: PackedSource): Promise<PackedSource | undefined> {
   const settings = { ...base, text: undefined, parts: undefined, missing: undefined };
   if (src === undefined) return text === undefined ? base : { name: "data.csv", ...settings, text };
+  if (typeof src !== "string" && Symbol.iterator in src) {
+    const { name, files } = sourceOf(Array.from(src, fileOf));
+    return { name, ...settings, parts: files };
+  }
   const isUrl = typeof src === "string";
-  const name = base?.name ?? (isUrl ? fileName(src) : ((src as File).name ?? "data"));
+  const name = base && !isFolder(base) ? base.name : isUrl ? fileName(src) : ((src as File).name ?? "data");
   return { ...settings, name, parts: [isUrl ? await fetchFile(src, name) : new File([src], name)] };
 }
+
+const fileOf = (part: NamedFile): File =>
+  "data" in part ? new File([part.data as BlobPart], part.name.replaceAll("\\", "/")) : withPath(part);
 
 function fileName(url: string): string {
   const { protocol, pathname } = new URL(url, document.baseURI);

@@ -1,16 +1,19 @@
-import type { DedupError, Language, Recipe, Summary } from "../engine/index.js";
+import type { Bytes, DedupError, Language, Recipe, Summary } from "../engine/index.js";
 import type { Scene, ViewName } from "../scene/scene.js";
+
+/** One of several files. In a folder, its name is its path, unless it has a `webkitRelativePath`. */
+export type NamedFile = File | { name: string; data: Bytes };
 
 /** Each is a property of the element, and an attribute of the same name. */
 export interface Settings {
   /** The id of a built-in lesson, or the URL of a lesson file. */
   lesson?: string;
-  /** The data: its URL, or the file itself. */
-  src?: string | Blob;
+  /** The data: its URL, the file itself, or the files of a folder. */
+  src?: string | Blob | Iterable<NamedFile>;
   /** The data, as text. */
   csv?: string;
-  /** The anti-join's table of ids: its URL, or the file itself. */
-  processed?: string | Blob;
+  /** The anti-join's table of ids, as for `src`. */
+  processed?: Settings["src"];
   /** One recipe or several, or their JSON. */
   recipe?: Recipe | Recipe[] | string;
   /** PySpark or SQL, in place of a recipe. By default, the text of a `<pre>` inside the element. */

@@ -2,12 +2,14 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import { ref } from "lit/directives/ref.js";
+import { DedupError, type Table } from "../engine/index.js";
 import { ALL_CONTROLS, CONTROLS, defaultControls, type Control } from "./regions.js";
 import { checkbox, selectField } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { count, listed } from "../scene/words.js";
 import { followingChoice } from "../scene/choices.js";
+import { tablesIn } from "../scene/outcomes.js";
 import { example } from "../scene/example.js";
 import { activeRecipes, contentOf, sceneOf, type Scene } from "../scene/scene.js";
 import type { Store } from "../scene/store.js";
@@ -29,7 +31,7 @@ import {
   withhold,
   type Consent,
 } from "../share/pack.js";
-import { elementSnippet, iframeSnippet, type Look } from "../share/snippet.js";
+import { elementSnippet, iframeSnippet, publishedName, type Look } from "../share/snippet.js";
 import { sourcesIn } from "../scene/packed-sources.js";
 import { valuesIn } from "../share/values.js";
 
@@ -46,6 +48,15 @@ function forSharing(scene: Scene, { shown }: Store): Scene {
   const isUnseen = scene.processed?.files && ((code && !code.compares) || !activeRecipes(scene).some(readsProcessed));
   const recipes = scene.recipes.filter((recipe) => !readsProcessed(recipe));
   return onlyShown(isUnseen ? followingChoice(scene, { ...scene, recipes }) : scene);
+}
+
+/** What goes along with a table's rows, though no view shows it. */
+function unseenIn({ folder, files }: Table): string[] {
+  return [
+    folder?.zip && "every file in the zip",
+    folder?.kind === "delta" && "the Delta log, which may quote rows that were deleted",
+    files.some(({ sheet }) => sheet) && "every sheet of the workbook",
+  ].filter((part) => typeof part === "string");
 }
 
 abstract class Sharing extends Part {
@@ -119,7 +130,9 @@ abstract class Sharing extends Part {
       ...(lesson && !lesson.id ? ["my lesson"] : []),
     ];
     const label = `Put ${listed(own) || "the values that I typed or picked"} in the ${what}, for anyone who has it to read.`;
-    return checkbox(label, this.withRows, (on) => (this.withRows = on));
+    const unseen = [...new Set(tablesIn(this.store.shown).flatMap(unseenIn))];
+    return html`${checkbox(label, this.withRows, (on) => (this.withRows = on))}
+    ${this.withRows && unseen.length > 0 ? html`<p class="warning">That includes ${listed(unseen)}.</p>` : nothing}`;
   }
 
   protected codeConsent(what: string): unknown {
@@ -208,6 +221,8 @@ export class Embed extends Sharing {
   readonly #preview = new Loader(this, {
     inputs: () => [this.scene, this.withRows, this.withValues, this.withCode, this.form],
     load: async () => {
+      if (tablesIn(this.store.shown).some(({ isLarge }) => isLarge))
+        throw new DedupError("too-large", "There is none, since it would read this large table a second time.");
       await import(/* @vite-ignore */ `${site}embed.js`);
       // The element will fetch the files that are left out, so they show here.
       const tables = new Set(sourcesIn(this.scene).map(contentOf));
@@ -270,7 +285,7 @@ export class Embed extends Sharing {
 
   #advice(): unknown {
     if (this.ownTables.length === 0 || this.withRows) return nothing;
-    const names = listed(this.ownTables);
+    const names = listed(this.ownTables.map((name) => (this.form === "element" ? publishedName({ name }) : name)));
     return html`<p class="note">
       ${this.form === "element" ? `Without the rows, the element loads ${names} from beside your page.` : `Without the rows, the frame asks each reader for ${names}.`}
     </p>`;

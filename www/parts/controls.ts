@@ -4,8 +4,7 @@ import { live } from "lit/directives/live.js";
 import type { Badge, DedupError, Mark, ValueFormat } from "../engine/index.js";
 import { withValueOptions } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
-import { receiveFiles } from "../share/supply.js";
-import { chooseFiles } from "./file-picker.js";
+import { offerToReopen } from "./file-picker.js";
 
 export const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;
 
@@ -139,7 +138,7 @@ export function inlineError(store: Store, error: DedupError, retry?: () => void)
     <p>${message}</p>
     <div class="row">
       ${choices.map(({ label, column, options }) => html`<button @click=${() => store.update(withValueOptions(store.scene, column, options))}>${label}</button>`)}
-      ${error.code === "unavailable" && store.scene.data.files ? html`<button @click=${() => chooseFiles(store, (files) => receiveFiles(store, files))}>Open the file again</button>` : nothing}
+      ${offerToReopen(store, error)}
       ${isUnpaired ? html`<button data-control="settings" @click=${goToPairing}>Pair the columns</button>` : nothing}
       ${isExpression ? html`<button data-control="settings" @click=${edit}>Edit the expression</button>` : nothing}
       ${retry && choices.length === 0 ? html`<button @click=${retry}>Try again</button>` : nothing}

@@ -1,8 +1,11 @@
 // The one way in which the page takes a table: files, a folder or a zip, chosen or dropped.
 import { html, nothing, type TemplateResult } from "lit";
 import { DedupError, hasCode } from "../engine/error.js";
+import { sourcesIn } from "../scene/packed-sources.js";
 import type { Store } from "../scene/store.js";
+import { isFolder } from "../scene/table-names.js";
 import { withPath } from "../share/picked.js";
+import { reopen } from "../share/supply.js";
 
 export type UseFiles = (files: File[]) => unknown;
 
@@ -36,6 +39,15 @@ export function filePicker(
     <button class=${isLink ? "link" : "opens-folder"} @click=${() => chooseFiles(store, use, true)}>
       <span>${folderLabel}</span>
     </button>`;
+}
+
+/** For an error that says that a file of this Scene has moved or changed. */
+export function offerToReopen(store: Store, { code, file }: DedupError, scene = store.scene): unknown {
+  const own = code === "file-changed" || code === "unavailable" ? sourcesIn(scene).filter(({ files }) => files) : [];
+  const source = own.find(({ files }) => files?.some(({ name }) => name === file)) ?? own[0];
+  if (!source) return nothing;
+  const choose = (): void => chooseFiles(store, (files) => reopen(store, scene, source, files), isFolder(source));
+  return html`<button @click=${choose}>Open the ${isFolder(source) ? "folder" : "file"} again</button>`;
 }
 
 /** Takes what was dropped or pasted. A transfer can be read only during its event. */

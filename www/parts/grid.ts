@@ -4,7 +4,7 @@ import { customElement, property, query, state } from "lit/decorators.js";
 import type { Grid, GridRow, Span } from "../engine/index.js";
 import { decidingColumns, keysOf } from "../scene/settings.js";
 import { titleOf, type ColumnNode } from "./column-tree.js";
-import { badge } from "./controls.js";
+import { badge, inlineError } from "./controls.js";
 import { CHAR, GridColumns, type GridData } from "./grid-columns.js";
 import css from "./grid.css?inline";
 import { Loader } from "./loader.js";
@@ -81,8 +81,8 @@ export class GridView extends Part {
   readonly #window = new Loader(this, {
     inputs: () => [
       this.grid,
-      ...toBlocks([this.start + this.first, this.start + this.first + this.#visible], ROW_BLOCK),
-      ...toBlocks(this.#places, COLUMN_BLOCK),
+      ...toBlocks([this.start + this.first, this.start + this.first + this.#visible], this.#blocks.rows),
+      ...toBlocks(this.#places, this.#blocks.columns),
       this.#columns,
     ],
     load: async ([grid, top, bottom, left, right, { first, order }], options) => ({
@@ -92,6 +92,13 @@ export class GridView extends Part {
     }),
     quiet: true,
   });
+
+  /** A large table's cells come from disk, at the cost of a page for each column and each row that lies apart. */
+  get #blocks(): { rows: number; columns: number } {
+    const { isLarge, rowCount } = this.data.table;
+    const isScattered = this.grouped || this.grid.rowCount < rowCount;
+    return { rows: isLarge && isScattered ? 1 : ROW_BLOCK, columns: isLarge ? 1 : COLUMN_BLOCK };
+  }
 
   get #rows(): number {
     return (this.end ?? this.grid.rowCount) - this.start;
@@ -304,29 +311,31 @@ export class GridView extends Part {
     const height = (this.#visible + 1) * ROW + (this.#columns.hasPaths ? PARENTS : 0);
     const scrollbar =
       totalWidth > this.#width.value ? (this.scroller?.offsetHeight ?? 0) - (this.scroller?.clientHeight ?? 0) : 0;
-    return html`<div
-      class="grid ${this.#isNarrow ? "narrow" : ""}"
-      role="grid"
-      tabindex="0"
-      aria-label=${this.label}
-      aria-rowcount=${this.#rows + 1}
-      aria-colcount=${all + pinned.length + 1}
-      aria-busy=${this.#window.isLoading}
-      aria-activedescendant=${this.#selected === undefined ? nothing : this.#rowId(this.#selected)}
-      .style=${`--number:${numberWidth}px;${this.#scrollRange > 0 ? `height:${height + scrollbar}px` : ""}`}
-      @scroll=${this.#onScroll}
-      @wheel=${{ handleEvent: (event: WheelEvent) => this.#onWheel(event), passive: false }}
-      @keydown=${this.#onKey}
-    >
-      <div role="none" .style=${`height:${height + this.#scrollRange}px;min-width:${totalWidth}px`}>
-        <div class="grid-rows" role="rowgroup">
-          <div class="grid-row head ${this.#columns.hasPaths ? "with-parents" : ""}" role="row" aria-rowindex="1">
-            ${cells("columnheader", "Row", heading, ({ title }) => html`<span title=${title}>${title}</span>`)}
+    const { error } = this.#window;
+    return html`${error && inlineError(this.store, error, () => this.#window.retry())}
+      <div
+        class="grid ${this.#isNarrow ? "narrow" : ""}"
+        role="grid"
+        tabindex="0"
+        aria-label=${this.label}
+        aria-rowcount=${this.#rows + 1}
+        aria-colcount=${all + pinned.length + 1}
+        aria-busy=${this.#window.isLoading}
+        aria-activedescendant=${this.#selected === undefined ? nothing : this.#rowId(this.#selected)}
+        .style=${`--number:${numberWidth}px;${this.#scrollRange > 0 ? `height:${height + scrollbar}px` : ""}`}
+        @scroll=${this.#onScroll}
+        @wheel=${{ handleEvent: (event: WheelEvent) => this.#onWheel(event), passive: false }}
+        @keydown=${this.#onKey}
+      >
+        <div role="none" .style=${`height:${height + this.#scrollRange}px;min-width:${totalWidth}px`}>
+          <div class="grid-rows" role="rowgroup">
+            <div class="grid-row head ${this.#columns.hasPaths ? "with-parents" : ""}" role="row" aria-rowindex="1">
+              ${cells("columnheader", "Row", heading, ({ title }) => html`<span title=${title}>${title}</span>`)}
+            </div>
+            ${this.#indices.map(line)}
           </div>
-          ${this.#indices.map(line)}
         </div>
-      </div>
-    </div>`;
+      </div>`;
   }
 
   /** Switches between a column's members and its whole cells, which show what no member does, such as bad JSON. */
@@ -345,6 +354,7 @@ export class GridView extends Part {
 }
 
 function toBlocks([start, end]: Span, block: number): Span {
+  if (block === 1) return [start, end];
   return [Math.max(0, Math.floor(start / block - 0.5) * block), Math.ceil(end / block + 0.5) * block];
 }
 

@@ -4,6 +4,8 @@ import { customElement } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { sourceAt } from "../scene/scene.js";
 import type { Problem } from "../scene/store.js";
+import { isFolder } from "../scene/table-names.js";
+import { offerToReopen } from "./file-picker.js";
 import { Part } from "./part.js";
 
 @customElement("dp-status")
@@ -39,10 +41,10 @@ export class Status extends Part {
     return html`<div class="error banner ${asks ? "asks" : ""}" role="alert">
       <div class="row">
         <p>
-          ${source ? html`<strong>${source.name} ${(source.files?.length ?? 1) > 1 ? "were" : "was"} not ${source.changes ? "changed" : "opened"}${asks ? " yet" : ""}.</strong> ${this.store.shown ? "The data below is what was open before." : nothing}<br />` : nothing}
+          ${source ? html`<strong>${source.name} ${(source.files?.length ?? 1) > 1 && !isFolder(source) ? "were" : "was"} not ${source.changes ? "changed" : "opened"}${asks ? " yet" : ""}.</strong> ${this.store.shown ? "The data below is what was open before." : nothing}<br />` : nothing}
           ${asks ? error.summary : error.message}
         </p>
-        ${this.store.shown ? dismiss : nothing}
+        ${attempt && offerToReopen(this.store, error, attempt.scene)} ${this.store.shown ? dismiss : nothing}
       </div>
       ${asks ? keyed(problem, html`<dp-file-question .store=${this.store} .problem=${problem}></dp-file-question>`) : nothing}
     </div>`;

@@ -34,6 +34,14 @@ export interface Shown {
   results: Result[];
 }
 
+/** The tables that are open, as their files were read. */
+export function tablesIn(shown?: Shown): Table[] {
+  const { readable, joined, processed } = shown ?? {};
+  return [readable?.own, ...(readable?.named ?? []), joined]
+    .flatMap((data) => data?.original ?? [])
+    .concat(processed ?? []);
+}
+
 export async function outcomeOf(
   scene: Scene,
   recipe: Recipe,

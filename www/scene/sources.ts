@@ -5,6 +5,7 @@ import {
   type ColumnGuess,
   type Input,
   type KeyAdvice,
+  type ReadReport,
   type Table,
 } from "../engine/index.js";
 import type { Lease, Pool } from "./pool.js";
@@ -23,12 +24,23 @@ export interface Data {
   close(): Promise<void>;
 }
 
+const filesRead = new WeakMap<File[], ReadReport[]>();
+
+/** Of a folder, the files that make its table: none that was skipped, or that Delta has removed. */
+export function filesInUse(files: File[]): File[] {
+  const reports = filesRead.get(files);
+  if (!reports) return files;
+  const read = new Set(reports.map(({ name }) => name));
+  return files.filter(({ name }) => read.has(name) || /(^|\/)(_delta_log\/|deletion_vector_)/.test(name));
+}
+
 export async function openSource(source: Source, pool: Pool, lease: Lease, needsPaths = true): Promise<Data> {
   const { changes = [] } = source;
   const key = [source.files ?? source.text ?? source.url, source.name, JSON.stringify(source.read ?? {})];
   const read = await pool.get(lease, key, async (options) =>
     withGuesses(await open(await inputOf(source, options), { ...source.read, ...options, needsPaths })),
   );
+  if (source.files && read.table.folder && !read.table.folder.zip) filesRead.set(source.files, read.table.files);
   if (changes.length === 0) return read;
   return pool.get(lease, [read, changes], async (options) =>
     withGuesses(await read.table.edit(changes, options), read.table),

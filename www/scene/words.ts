@@ -28,6 +28,14 @@ export const listed = (items: string[]): string => lists.format(items);
 /** "1 row", "2 rows". */
 export const counted = (n: number, one: string, many = `${one}s`): string => `${count(n)} ${n === 1 ? one : many}`;
 
+const NAMED = 3;
+
+/** The first few of `names`, as a sentence lists them. */
+export function someOf(names: string[], kind = "column"): string {
+  const more = names.length - NAMED;
+  return listed(more > 1 ? [...names.slice(0, NAMED), counted(more, `more ${kind}`)] : names);
+}
+
 export const columnList = (names: string[]): string => (names.length > 0 ? names.join(", ") : "all columns");
 
 /** The shared settings in which a recipe differs from the others that it is shown beside. */

@@ -6,9 +6,9 @@ import { sceneAt, type Lesson } from "../scene/lesson.js";
 import { example } from "../scene/example.js";
 import { contentOf, sceneOf, withoutUnused, type Scene, type Source } from "../scene/scene.js";
 import * as schema from "../scene/schema.js";
-import { fetchOk } from "../scene/sources.js";
+import { fetchOk, filesInUse } from "../scene/sources.js";
 import { mapSources, sourcesIn, WANTED, type PackedSource } from "../scene/packed-sources.js";
-import { sizesOf } from "./picked.js";
+import { isLoose, sizesOf } from "./picked.js";
 import { fromBase64, LARGEST_JSON, toBase64, tooLarge } from "./token.js";
 import { valuesIn, withoutValues } from "./values.js";
 
@@ -61,8 +61,8 @@ function noteBuiltIn(lesson: Lesson): void {
   for (const scene of scenes) for (const piece of piecesOf({ ...scene, lesson: undefined })) builtInPieces.add(piece);
 }
 
-/** The Scene without the data that lacks consent. */
-export function withhold(scene: Scene, consent: Consent): Scene {
+/** The Scene without the data that lacks consent. Only what stays in this tab `keepsPaths`. */
+export function withhold(scene: Scene, consent: Consent, { keepsPaths = false } = {}): Scene {
   const { code, drafts, check, lesson } = scene;
   if (lesson?.id) noteBuiltIn(lesson);
   let rest = withoutValues(scene, consent);
@@ -82,12 +82,22 @@ export function withhold(scene: Scene, consent: Consent): Scene {
   if (check?.section === "rate" && check.open !== undefined && !consent(check.open))
     rest = { ...rest, check: { ...check, open: undefined } };
   return mapSources(rest, (source) => {
-    const { name, read, files } = source;
+    const { files } = source;
+    const { name, read } = keepsPaths ? source : withoutPaths(source);
     const changes = changesIn(source, consent);
     if (isWithheld(source, consent))
       return { name, read, changes, missing: true, sizes: read && files && sizesOf(files) };
     return changes === source.changes ? source : { ...source, changes };
   });
+}
+
+/** A path may hold a partition's value, which is a cell. So the reading options that name one are left out. */
+function withoutPaths({ name, read }: Source): Source {
+  const files = Object.entries(read?.files ?? {}).filter(([name]) => isLoose({ name }));
+  return {
+    name: name.replace(/=.*(\/|\.zip)$/s, "=…$1"),
+    read: read && { ...read, path: undefined, files: files.length > 0 ? Object.fromEntries(files) : undefined },
+  };
 }
 
 function isWithheld(source: Source, consent: Consent): boolean {
@@ -145,12 +155,14 @@ export async function pack(scene: Scene): Promise<Packed> {
   if (bytesIn(scene) > LARGEST_JSON) throw tooLarge();
   return mapEachSource(await packWithFiles(scene), async (source) => ({
     ...source,
-    parts: source.parts && (await Promise.all((source.parts as File[]).map(packFile))),
+    parts: source.parts && (await Promise.all(filesInUse(source.parts as File[]).map(packFile))),
   }));
 }
 
 export function bytesIn(scene: Scene): number {
-  const sizes = sourcesIn(scene).flatMap(({ files, text }) => files?.map(({ size }) => size) ?? text?.length ?? 0);
+  const sizes = sourcesIn(scene).flatMap(({ files, text }) =>
+    files ? sizesOf(filesInUse(files)) : (text?.length ?? 0),
+  );
   return sizes.reduce((sum, size) => sum + size, 0);
 }
 

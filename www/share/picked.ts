@@ -15,7 +15,7 @@ export const isLoose = ({ name }: { name: string }): boolean => !name.includes("
 export function itemsIn(files: File[]): Picked[] {
   const items = new Map<string | File, Picked>();
   for (const file of files) {
-    const folder = file.name.slice(0, file.name.indexOf("/") + 1);
+    const folder = file.name.slice(0, file.name.indexOf("/", 1) + 1);
     const item = items.get(folder || file) ?? { name: folder || file.name, files: [] };
     items.set(folder || file, item);
     item.files.push(file);

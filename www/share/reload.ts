@@ -31,7 +31,7 @@ export async function save(scene: Scene, consent: Consent): Promise<unknown> {
     const storedAs = file && keys.get(file);
     return storedAs ? { ...source, files: undefined, missing: true, storedAs } : source;
   });
-  return pack(withhold(marked, andCodeIn(scene, andValuesIn(scene, consent))));
+  return pack(withhold(marked, andCodeIn(scene, andValuesIn(scene, consent)), { keepsPaths: true }));
 }
 
 /** `linked` is the consent that `save` had, but for code, which was never in the address. */

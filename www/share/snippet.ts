@@ -7,6 +7,7 @@ import { accepted } from "./defaults.js";
 import { lessonFields } from "./lessons.js";
 import { fragmentOf } from "./link.js";
 import { pack } from "./pack.js";
+import { isLoose } from "./picked.js";
 import { mapSources, type PackedSource } from "../scene/packed-sources.js";
 
 export interface Look {
@@ -50,12 +51,16 @@ function visiblePart(scene: Scene, { controls = "" }: Look): Scene {
   return { ...scene, recipes, audit, processed };
 }
 
+/** A page can't fetch a folder, so its author puts a zip of it there. */
+export const publishedName = ({ name }: { name: string }): string => name.replace(/\/$/, ".zip");
+
 /** The parts that authors change by hand get attributes of their own. `scene` has the rest, less the defaults. */
 async function attributesOf(scene: Scene): Promise<Attributes> {
   // The author puts the files that were left out beside their page.
-  const { data, recipes, view, code, ...rest } = mapSources(await pack(accepted(scene)), ({ missing, ...source }) =>
-    missing ? { ...source, sizes: undefined, url: encodeURIComponent(source.name) } : source,
-  );
+  const { data, recipes, view, code, ...rest } = mapSources(await pack(accepted(scene)), ({ missing, ...source }) => {
+    const name = publishedName(source);
+    return missing ? { ...source, name, sizes: undefined, url: encodeURIComponent(name) } : source;
+  });
   const csv = textOf(data);
   const { url: src, ...settings } = csv === undefined ? data : { ...data, text: undefined, parts: undefined };
   const defaults: Record<string, unknown> = { ...sceneOf({ data, recipes, view }) };
@@ -86,7 +91,8 @@ async function attributesOf(scene: Scene): Promise<Attributes> {
 }
 
 function textOf({ text, parts }: PackedSource): string | undefined {
-  const whole = text ?? (parts?.length === 1 ? (parts[0] as { text?: string }).text : undefined);
+  const [only, ...others] = parts ?? [];
+  const whole = text ?? (only && isLoose(only) && others.length === 0 ? (only as { text?: string }).text : undefined);
   // HTML has no way to write these.
   return whole === undefined || /(?![\t\n\r])\p{Cc}/u.test(whole) ? undefined : whole;
 }

@@ -1,6 +1,6 @@
 // Gives a link that came without rows the files that it asks for.
 import type { ReadOptions } from "../engine/index.js";
-import { openFiles } from "./opening.js";
+import { openFiles, showWithFiles } from "./opening.js";
 import { itemsIn, sizesOf, sourceOf, type Picked } from "./picked.js";
 import { contentOf, sourceAt, type Scene, type Source } from "../scene/scene.js";
 import type { Problem, Store } from "../scene/store.js";
@@ -68,6 +68,13 @@ export function supply(store: Store, files: File[], given = new Map<PackedSource
   const fit = given.has(waiting.data) && !(waiting.data.name === WANTED.name && waiting.recipes.length > 0);
   if (given.has(waiting.data)) supplied.add(scene.data);
   store.show({ ...scene, unfitted }, { fit });
+}
+
+/** Puts files in the place of a Source that has changed on disk. Its settings and reading options stay. */
+export function reopen(store: Store, scene: Scene, old: Source, files: File[]): void {
+  if (sourceOf(files).name !== old.name && old === scene.data) return receiveFiles(store, files);
+  const next = mapSources(scene, (source) => (source === old ? filled(old, files) : source));
+  showWithFiles(store, { ...next, selectedRow: undefined });
 }
 
 const filesIn = (items: Picked[]): File[] => items.flatMap(({ files }) => files);

@@ -1,25 +1,15 @@
 // What is open, how it was read, and the ways to read it otherwise.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Lines, ReadOptions, ReadReport, Table } from "../engine/index.js";
+import type { ReadOptions, ReadReport, Table } from "../engine/index.js";
 import { download, link } from "../parts/controls.js";
-import { DELIMITERS } from "../parts/reading.js";
-import { count, counted, listed } from "../scene/words.js";
+import { count, counted } from "../scene/words.js";
 import { sourceAt, type SourceName } from "../scene/scene.js";
 import type { Shown } from "../scene/outcomes.js";
 import type { Store } from "../scene/store.js";
 
 import "./faults.js";
+import { dialectOf, formatOf, layoutOf, leftOutOf, notesOn } from "./file-summary.js";
 import { readAgain } from "./read-options.js";
-
-const FORMATS: Record<ReadReport["format"], string> = {
-  csv: "CSV",
-  jsonLines: "JSON Lines",
-  json: "JSON",
-  arrow: "Arrow",
-  parquet: "Parquet",
-  workbook: "Workbook",
-};
-const FILES_LISTED = 8;
 
 export function dataSection(store: Store, { data }: Shown): TemplateResult {
   return html`<section aria-busy=${store.isStale}>
@@ -31,27 +21,35 @@ export function dataSection(store: Store, { data }: Shown): TemplateResult {
 }
 
 export function howItWasRead(store: Store, which: SourceName, table: Table): TemplateResult {
-  const { files } = table;
+  const { files, folder } = table;
+  const isOneOfMany = files.length > 1 || folder !== null;
   const size = [counted(table.rowCount, "row"), counted(table.columns.length, "column")];
-  const facts = [...size, ...(files.length === 1 ? files.flatMap(dialect) : [])];
+  const facts = [...size, ...(isOneOfMany ? [] : files.flatMap(formatOf)), ...dialectOf(files)];
+  const notes = [
+    ...(files.length > 1 && !folder && which === "data" ? [stacking(files)] : []),
+    ...(folder ? leftOutOf(folder) : []),
+    ...notesOn(files, folder?.root),
+  ];
   const setAside = files.reduce((sum, file) => sum + file.setAside.count, 0);
   const save = async (): Promise<void> => download("set-aside-rows.txt", await table.setAsideRows());
-  const texts = files.filter((file) => file.encoding !== null);
+  const adjustable = files.filter(({ encoding, sheet }) => encoding ?? sheet);
   return html`<p class="note">
       ${facts.map((fact, at) => html`${at > 0 ? " · " : ""}<span class="unbroken">${fact}</span>`)}
     </p>
-    ${files.length === 1 ? files.map((file) => guess(store, which, file)) : nothing}
-    ${files.length > 1 && which === "data" ? html`<p class="note">Stacked in order of name, which decides whose rows come first:</p>` : nothing}
-    ${files.slice(0, FILES_LISTED).map((file) => {
-      const notes = [
-        files.length > 1 && `${file.name}: ${counted(file.rows, "row")} · ${dialect(file).join(" · ")}.`,
-        ...skipped(file),
-      ].filter(Boolean);
-      return notes.length > 0 ? html`<p class="note">${notes.join(" ")}</p>` : nothing;
-    })}
-    ${files.length > FILES_LISTED ? html`<p class="note">And ${counted(files.length - FILES_LISTED, "more file")}.</p>` : nothing}
+    ${isOneOfMany ? html`<p class="note">${layoutOf(files, folder).join(" · ")}</p>` : files.map((file) => guess(store, which, file))}
+    ${chosenPart(store, which)} ${notes.length > 0 ? html`<p class="note">${notes.join(" ")}</p>` : nothing}
     ${setAside > 0 ? html`<p class="warning">${counted(setAside, "line")} set aside · ${link("download", save)}</p>` : nothing}
-    ${texts.length > 0 ? html`<dp-read-options .store=${store} .which=${which} .files=${texts} .isOneOfMany=${files.length > 1}></dp-read-options>` : nothing}`;
+    ${adjustable.length > 0 ? html`<dp-read-options .store=${store} .which=${which} .files=${adjustable} .isOneOfMany=${files.length > 1}></dp-read-options>` : nothing}`;
+}
+
+/** The order decides which row of a key is first. */
+const stacking = (files: ReadReport[]): string =>
+  `Stacked in order of name: ${files[0]?.name} first, ${files.at(-1)?.name} last.`;
+
+/** Where a folder holds several tables, the one that the user chose. */
+function chosenPart(store: Store, which: SourceName): unknown {
+  const { path } = sourceAt(store.scene, which)?.read ?? {};
+  return path && html`<p class="note">Only ${path} is read. ${link("Choose again", () => readAgain(store, which))}</p>`;
 }
 
 /** What we took the first line or the rows to be, with the click that undoes it. */
@@ -68,32 +66,4 @@ function guess(store: Store, which: SourceName, { csv, records }: ReadReport): u
     Line ${count(skipLines + 1)} is ${header ? "the header" : "a row"}.
     ${undo(header ? "Make it a row" : "Make it the header", { skipLines, header: !header })}
   </p>`;
-}
-
-function dialect({ csv, format, encoding, gzip }: ReadReport): string[] {
-  const separator = csv && (DELIMITERS.find(([delimiter]) => delimiter === csv.delimiter)?.[1] ?? `"${csv.delimiter}"`);
-  return [
-    separator ?? FORMATS[format],
-    csv?.spaceAfterDelimiter && "spaced",
-    csv?.header === false && "no header",
-    encoding,
-    gzip && "gzip",
-  ].filter((fact) => typeof fact === "string");
-}
-
-function lineNumbers({ count: all, first }: Lines): string {
-  const named = first.slice(0, 5).map(count);
-  return `${all === 1 ? "line" : "lines"} ${listed(all > named.length ? [...named, `${count(all - named.length)} more`] : named)}`;
-}
-
-function skipped({ csv, blank, tombstones, setAside }: ReadReport): (string | false)[] {
-  const { skipLines = 0, shortRows = 0 } = csv ?? {};
-  return [
-    skipLines > 0 && `Skipped ${skipLines === 1 ? "line 1" : `lines 1–${count(skipLines)}`}, above the table.`,
-    blank.count > 0 && `Skipped empty ${lineNumbers(blank)}.`,
-    tombstones.count > 0 && `Each tombstone is a row of nulls, as in Spark: ${lineNumbers(tombstones)}.`,
-    shortRows > 0 && `Padded ${counted(shortRows, "short row")} with nulls.`,
-    setAside.count > 0 &&
-      `Set aside ${lineNumbers(setAside)}${csv?.notes === setAside.count ? ", as a header, a comment, a total or a footer" : ""}.`,
-  ];
 }

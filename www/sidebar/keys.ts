@@ -7,26 +7,26 @@ import { columnPicker } from "../parts/column-picker.js";
 import { checkbox, select } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
-import { count, counted, listed } from "../scene/words.js";
+import { count, counted, someOf } from "../scene/words.js";
 import { activeRecipes } from "../scene/scene.js";
 import { columnNamed, keysOf, leadingRecipe, withKeys, withRecipes } from "../scene/settings.js";
 import type { Shown } from "../scene/outcomes.js";
 import type { Store } from "../scene/store.js";
 
-const NAMED = 3;
-
 /** Says which files of a drop lack a part of the key. */
 function lackedKeys(table: Table, keys: string[]): unknown {
   const isKey = (column: string): boolean =>
     keys.length === 0 || keys.some((key) => columnNamed(table, key) === column);
-  const some = (names: string[]): string =>
-    listed(names.length > NAMED ? [...names.slice(0, NAMED), `${count(names.length - NAMED)} more`] : names);
   const files = table.files.filter(({ rows, lackedColumns }) => rows > 0 && lackedColumns.some(isKey));
   const columns = new Set(files.flatMap(({ lackedColumns }) => lackedColumns.filter(isKey)));
   if (files.length === 0) return nothing;
   return html`<p class="warning">
-    ${some(files.map(({ name }) => name))} ${files.length === 1 ? "lacks" : "each lack one or more of"}
-    ${some([...columns])}, so ${files.length === 1 ? "its" : "their"} rows are null in that part of the key.
+    ${someOf(
+      files.map(({ name }) => name),
+      "file",
+    )}
+    ${files.length === 1 ? "lacks" : "each lack one or more of"} ${someOf([...columns])}, so
+    ${files.length === 1 ? "its" : "their"} rows are null in that part of the key.
   </p>`;
 }
 
@@ -49,8 +49,9 @@ function normaliser(store: Store, shown: Shown, keys: string[]): unknown {
 export class Keys extends Part {
   readonly #lookalikes = new Loader(this, {
     inputs: () => {
-      const result = this.store.shown?.results[0];
-      return result && [result];
+      const { results: [result] = [], table } = this.store.shown ?? {};
+      // It would pass over the key once more, which only a table that is quick to scan may do unasked.
+      return result && !table?.isLarge ? [result] : undefined;
     },
     load: async ([result], options) => {
       // The first rows come first.

@@ -5,7 +5,7 @@ import type { CallOptions, KeyAdvice, KeyCandidate, Offer, Summary } from "../en
 import { inlineError, link } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
-import { count, counted, listed } from "../scene/words.js";
+import { count, counted, someOf } from "../scene/words.js";
 import { activeRecipes } from "../scene/scene.js";
 import { columnNamed, keysOf } from "../scene/settings.js";
 import type { Data } from "../scene/sources.js";
@@ -13,7 +13,6 @@ import { answerOf, withAdvice, type Answer } from "../scene/suggest.js";
 import css from "./question.css?inline";
 
 const ANSWERS = 4;
-const NAMED_COLUMNS = 3;
 
 const counts = new WeakMap<Data, KeyAdvice>();
 
@@ -25,12 +24,6 @@ export async function countedAdvice(data: Data, options: CallOptions): Promise<K
   const advice = knownCounts(data) ?? (await data.table.advise(options));
   counts.set(data, advice);
   return advice;
-}
-
-/** The first few of `names`, as a sentence lists them. */
-export function someOf(names: string[]): string {
-  const more = names.length - NAMED_COLUMNS;
-  return listed(more > 1 ? [...names.slice(0, NAMED_COLUMNS), counted(more, "more column")] : names);
 }
 
 function codes(names: string[]): TemplateResult[] {

@@ -5,11 +5,11 @@ import type { ColumnCandidate, KeyCandidate } from "../../engine/index.js";
 import { inlineError } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
-import { columnList, count, counted, percent } from "../../scene/words.js";
+import { columnList, count, counted, percent, someOf } from "../../scene/words.js";
 import { isStream, type Scene } from "../../scene/scene.js";
 import { keysOf, orderOf, streamOf, withEventTime, withOrder } from "../../scene/settings.js";
 import { answerOf, withAdvice } from "../../scene/suggest.js";
-import { countedAdvice, someOf } from "../question.js";
+import { countedAdvice } from "../question.js";
 import { figureTable } from "./table.js";
 
 interface Line extends Omit<ColumnCandidate, "column"> {
