@@ -323,7 +323,7 @@ test("Export says beside each download how many rows go for having no key", asyn
   await upload(page, [file("jan.csv", "order_id,seen\na,1\nb,2\n"), file("feb.csv", "OrderNo,seen\nc,3\nd,4\n")]);
   await press(page, "row_number", page.getByRole("group", { name: "Strategy to export" }));
   await assertDropped("1 row");
-  assert.match(await textOf(page.locator("dp-sidebar")), /Stacked in order of name.* feb\.csv: .* jan\.csv: /);
+  assert.match(await textOf(page.locator("dp-sidebar")), /Stacked in order of name: feb\.csv first, jan\.csv last/);
   await press(page, "See them in Check");
   assert.match(await textOf(page.locator("[data-kind=nullKeys]")), /1 row is dropped for having no key/);
 });

@@ -53,15 +53,16 @@ function chosenPart(store: Store, which: SourceName): unknown {
 }
 
 /** What we took the first line or the rows to be, with the click that undoes it. */
-function guess(store: Store, which: SourceName, { csv, records }: ReadReport): unknown {
+function guess(store: Store, which: SourceName, { csv, workbook, records }: ReadReport): unknown {
   const undo = (label: string, change: ReadOptions): TemplateResult =>
     link(label, () => readAgain(store, which, change));
   if (records)
     return html`<p class="note">
       The rows are the list ${records.slice(1)}. ${undo("Read the whole object", { records: "" })}
     </p>`;
-  if (!csv || sourceAt(store.scene, which)?.files === undefined) return nothing;
-  const { skipLines, header } = csv;
+  const lines = csv ?? workbook;
+  if (!lines || sourceAt(store.scene, which)?.files === undefined) return nothing;
+  const { skipLines, header } = lines;
   return html`<p class="note">
     Line ${count(skipLines + 1)} is ${header ? "the header" : "a row"}.
     ${undo(header ? "Make it a row" : "Make it the header", { skipLines, header: !header })}

@@ -17,11 +17,11 @@ type Maybe = string | false | null | undefined;
 const present = (parts: Maybe[]): string[] => parts.filter((part): part is string => Boolean(part));
 const distinct = (values: string[]): string[] => [...new Set(values)];
 
-function textFacts({ csv, encoding, gzip, sheet }: ReadReport): string[] {
+function textFacts({ csv, workbook, encoding, gzip, sheet }: ReadReport): string[] {
   return present([
     csv && (DELIMITERS.find(([delimiter]) => delimiter === csv.delimiter)?.[1] ?? `"${csv.delimiter}"`),
     csv?.spaceAfterDelimiter && "spaced",
-    csv?.header === false && "no header",
+    (csv ?? workbook)?.header === false && "no header",
     sheet && `sheet "${sheet}"`,
     encoding,
     gzip && "gzip",
@@ -87,7 +87,7 @@ interface Note {
 
 const NOTES: Note[] = [
   {
-    lines: ({ csv }) => csv?.skipLines ?? 0,
+    lines: ({ csv, workbook }) => (csv ?? workbook)?.skipLines ?? 0,
     ofOne: (_, lines) => `Skipped ${lines === 1 ? "line 1" : `lines 1–${count(lines)}`}, above the table`,
     ofMany: (lines) => `Skipped ${count(lines)} lines above the table`,
   },
@@ -108,8 +108,8 @@ const NOTES: Note[] = [
   },
   {
     lines: ({ setAside }) => setAside.count,
-    ofOne: ({ setAside, csv }, lines) =>
-      `Set aside ${lineNumbers(setAside)}${csv?.notes === lines ? ", as a header, a comment, a total or a footer" : ""}`,
+    ofOne: ({ setAside, csv, workbook }, lines) =>
+      `Set aside ${lineNumbers(setAside)}${(csv ?? workbook)?.notes === lines ? ", as a header, a comment, a total or a footer" : ""}`,
     ofMany: (lines) => `Set aside ${count(lines)} lines`,
   },
 ];
