@@ -31,9 +31,9 @@ export interface Calls {
   checkJoin(report: number, left: number, right: number, options: JoinOptions): JoinReport;
   adviseJoin(left: number, right: number): JoinAdvice;
   reportRows(grid: number, report: number, rows: RowSet): number;
-  export(export: number, result: number, options: ExportOptions): null;
-  exportOutput(export: number, code: number, options: ExportOptions): null;
-  nextParts(export: number): FileParts;
+  export(file: number, result: number, options: ExportOptions): null;
+  exportOutput(file: number, code: number, options: ExportOptions): null;
+  nextParts(file: number): FileParts;
   formulaCells(result: number, options: ExportOptions): number;
   code(result: number, language: Language, options: CodeOptions): Code;
   auditCode(table: number, audit: AuditOptions, language: Language, options: CodeOptions): Code;

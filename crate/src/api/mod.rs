@@ -177,11 +177,11 @@ calls! {
     "reportRows" => report_rows(grid: Id, report: Id, rows: RowSet) -> usize;
 
     #[cfg(feature = "full")]
-    "export" => export(export: Id, result: Id, options: ExportOptions) -> ();
+    "export" => export(file: Id, result: Id, options: ExportOptions) -> ();
     #[cfg(feature = "full")]
-    "exportOutput" => export_output(export: Id, code: Id, options: ExportOptions) -> ();
+    "exportOutput" => export_output(file: Id, code: Id, options: ExportOptions) -> ();
     #[cfg(feature = "full")]
-    "nextParts" => next_parts(export: Id) -> FileParts;
+    "nextParts" => next_parts(file: Id) -> FileParts;
     #[cfg(feature = "full")]
     "formulaCells" => formula_cells(result: Id, options: ExportOptions) -> usize;
     #[cfg(feature = "full")]
