@@ -51,6 +51,8 @@ pub enum FileError {
 pub enum ForeignFile {
     FeatherV1,
     Avro,
+    #[cfg(feature = "full")]
+    Orc,
     OtherCompression,
     Pdf,
     Picture,
@@ -132,6 +134,8 @@ impl ForeignFile {
         match self {
             Self::FeatherV1 => "This is Feather version 1. Save it again with a current pyarrow or pandas.",
             Self::Avro => "This is an Avro file. Save it as Parquet, JSON Lines or CSV.",
+            #[cfg(feature = "full")]
+            Self::Orc => "This is an ORC file. Save it as Parquet, JSON Lines or CSV.",
             Self::OtherCompression => {
                 "This file is compressed with zstd, xz or bzip2. Unpack it first, or compress it with gzip."
             }

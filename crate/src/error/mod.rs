@@ -22,6 +22,8 @@ mod export;
 mod expression;
 mod failure;
 mod file;
+#[cfg(feature = "full")]
+mod folder;
 #[cfg(feature = "code")]
 mod format;
 #[cfg(feature = "full")]
@@ -53,6 +55,8 @@ pub use expression::*;
 use failure::Wording;
 pub use failure::{ErrorCode, Failure};
 pub use file::*;
+#[cfg(feature = "full")]
+pub use folder::*;
 #[cfg(feature = "code")]
 pub use format::*;
 #[cfg(feature = "full")]
@@ -103,6 +107,8 @@ families! {
     #[cfg(feature = "code")]
     Expression(ExpressionError),
     File(FileError),
+    #[cfg(feature = "full")]
+    Folder(FolderError),
     #[cfg(feature = "code")]
     Format(FormatError),
     #[cfg(feature = "full")]

@@ -73,11 +73,16 @@ impl File {
     }
 
     pub fn head(&self) -> Result<Vec<u8>> {
+        self.start(HEAD_BYTES)
+    }
+
+    /// Its first bytes, up to `count`.
+    pub(super) fn start(&self, count: usize) -> Result<Vec<u8>> {
         #[cfg(feature = "full")]
         if let Some(source) = &self.source {
-            return Ok(source.read(0..source.len().min(HEAD_BYTES as u64))?.to_vec());
+            return Ok(source.read(0..source.len().min(count as u64))?.to_vec());
         }
-        Ok(self.bytes[..self.bytes.len().min(HEAD_BYTES)].to_vec())
+        Ok(self.bytes[..self.bytes.len().min(count)].to_vec())
     }
 
     /// Those in memory: none of a file that has a source and is not loaded.
@@ -109,6 +114,10 @@ impl File {
 
     pub fn from_source(name: String, source: Source) -> Self {
         Self { source: Some(source.named(&name)), name, ..Self::default() }
+    }
+
+    pub(super) fn size(&self) -> u64 {
+        self.source.as_ref().map_or(self.bytes.len() as u64, Source::len)
     }
 
     /// Bytes that are in memory move into it.

@@ -30,10 +30,12 @@ pub fn container(head: &[u8]) -> Result<Container> {
             Ok(Container::Parquet)
         }
         [0x1f, 0x8b, ..] => Ok(Container::Gzip),
-        [b'P', b'K', 3, 4, ..] => Ok(Container::Zip),
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Ok(Container::Zip),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => Ok(Container::Workbook),
         [b'F', b'E', b'A', b'1', 0, ..] => foreign(ForeignFile::FeatherV1),
         [b'O', b'b', b'j', 1, ..] => foreign(ForeignFile::Avro),
+        #[cfg(feature = "full")]
+        [b'O', b'R', b'C', ..] if head.contains(&0) => foreign(ForeignFile::Orc),
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0xfd, b'7', b'z', b'X', ..] | [b'B', b'Z', b'h', _, b'1', b'A', ..] => {
             foreign(ForeignFile::OtherCompression)
         }

@@ -5,10 +5,14 @@ pub mod arrow;
 mod bounds;
 pub mod csv;
 #[cfg(feature = "full")]
+mod delta;
+#[cfg(feature = "full")]
 mod drawn;
 #[cfg(feature = "full")]
 mod encoding;
 mod file;
+#[cfg(feature = "full")]
+mod folder;
 mod format;
 #[cfg(feature = "full")]
 mod gzip;
@@ -29,6 +33,7 @@ use crate::error::{Error, ErrorCode, FileError, Result};
 pub use crate::options::{BadRows, ReadOptions};
 use crate::table::Table;
 pub use crate::table::report::{FileFormat, FolderKind, FolderReport, Lines, ReadReport};
+use crate::work::pause;
 pub use file::File;
 #[cfg(feature = "full")]
 pub use file::is_streamed;
@@ -46,9 +51,24 @@ pub fn admit(size: u64, head: &[u8]) -> Result<()> {
 }
 
 /// Several files become one table, with a column that names each row's file.
-pub async fn read(mut files: Vec<File>, options: &ReadOptions) -> Result<Table> {
+pub async fn read(files: Vec<File>, options: &ReadOptions) -> Result<Table> {
+    #[cfg(feature = "full")]
+    return folder::read(files, options).await;
+    #[cfg(not(feature = "full"))]
+    match files.len() > 1 && files.iter().any(|file| file.name.starts_with(['.', '_']) && !file.bytes().is_empty()) {
+        true => Err(Error::needs_full_engine()),
+        false => stack(files, options, &mut |_, _| Ok(())).await,
+    }
+}
+
+/// `complete` is shown each file's place in the list and its table, before they are joined.
+async fn stack(
+    mut files: Vec<File>,
+    options: &ReadOptions,
+    complete: &mut dyn FnMut(usize, &mut Table) -> Result<()>,
+) -> Result<Table> {
     number_namesakes(&mut files);
-    let several = files.len() > 1;
+    let (count, several) = (files.len(), files.len() > 1);
     let mut budget = Budget::default();
     let (mut tables, mut rows) = (Vec::new(), 0);
     let mut nothing = Error::new(FileError::NoFiles);
@@ -64,11 +84,15 @@ pub async fn read(mut files: Vec<File>, options: &ReadOptions) -> Result<Table> 
             }
             table => table?,
         };
+        complete(count - files.len() - 1, &mut table)?;
         table.reports[0].name = name;
         table.reports[0].rows = table.rows;
         rows += table.rows;
         budget.check_shape(rows, table.fields.len())?;
         tables.push(table);
+        if several {
+            pause("Reading files", count - files.len(), count).await;
+        }
     }
     let table = if several && !tables.is_empty() { union::union(tables)? } else { tables.pop().ok_or(nothing)? };
     Ok(table)

@@ -73,7 +73,8 @@ impl Spelling {
 /// A JSON column has the type in which its first cells are written.
 fn kind_of(field: &Field, table: &Table) -> ColumnType {
     use ColumnType::*;
-    let rows = (0..table.rows.min(TYPE_ROWS)).filter(|&row| field.kind == Text && field.cells.text(row).is_some());
+    let is_untyped = field.kind == Text && field.arrays.is_none();
+    let rows = (0..table.rows.min(TYPE_ROWS)).filter(|&row| is_untyped && field.cells.text(row).is_some());
     let mut kinds = rows.map(|row| field.cells.written_as(row));
     let Some(first) = kinds.next().filter(|&kind| kind != Text && kind != Nested) else { return field.kind };
     kinds.fold(first, |all, kind| match [all, kind] {

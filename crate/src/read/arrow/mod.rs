@@ -5,6 +5,7 @@ pub mod ipc;
 pub mod members;
 mod nested;
 pub mod parquet;
+pub(super) mod parsed;
 
 use std::fmt::Display;
 

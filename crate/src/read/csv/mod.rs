@@ -2,7 +2,7 @@
 
 mod cells;
 mod head_start;
-mod layout;
+pub(super) mod layout;
 mod misfits;
 mod rows;
 mod sample;

@@ -14,7 +14,7 @@ use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, RowGroupMeta
 use parquet::file::serialized_reader::SerializedPageReader;
 
 use super::damaged;
-use super::schema::{Root, leaf_count, renamed};
+use super::schema::{Root, leaf_count};
 use crate::error::{Error, Result};
 use crate::read::Source;
 use crate::read::arrow::cells;
@@ -77,8 +77,8 @@ impl ColumnChunk {
     }
 
     fn piece(&self, mut array: ArrayRef) -> Result<Piece> {
-        if self.root.renames_members() {
-            array = renamed(array, self.root.read.data_type()).map_err(|cause| self.group.failure(cause))?;
+        if let Some(convert) = &self.root.convert {
+            array = convert(&array).map_err(|error| self.group.source.in_file(error))?;
         }
         let root = cells::of_field(&self.root.read, &array);
         let cells = self.path.iter().try_fold(root, |cells, name| cells.member(name));
@@ -119,7 +119,7 @@ impl Encoded for ColumnChunk {
             let (place, field) = members.find(name)?;
             member.field = field.clone();
             // Below a map, the keys are needed too.
-            if self.leaves.len() == leaf_count(&self.field) && !self.root.renames_members() {
+            if self.leaves.len() == leaf_count(&self.field) && self.root.convert.is_none() {
                 let start = self.leaves.start + members[..place].iter().map(leaf_count).sum::<usize>();
                 member.leaves = start..start + leaf_count(field);
             }

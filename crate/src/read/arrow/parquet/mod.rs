@@ -5,7 +5,7 @@ mod schema;
 
 use std::rc::Rc;
 
-use arrow_schema::Schema;
+use arrow_schema::Field;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions};
 use parquet::basic::Compression;
 use parquet::file::metadata::{ParquetMetaData, ParquetStatisticsPolicy, RowGroupMetaData};
@@ -19,6 +19,7 @@ use crate::table::arrays::Part;
 use crate::table::lazy::Chunk;
 use chunk::{ColumnChunk, Group};
 use schema::Root;
+pub use schema::{Recast, Strings};
 
 /// Most footers lie within this much of the end, and so take one request.
 const TAIL_BYTES: u64 = 16 << 10;
@@ -31,8 +32,8 @@ const ROW_OF_PIECES_BYTES: u64 = 32 << 20;
 pub struct Changes<'a> {
     /// Rows to leave out, by their position in the file.
     pub deleted: Option<&'a RoaringTreemap>,
-    /// Gives fields other names, at any depth, and changes nothing else.
-    pub rename: Option<&'a dyn Fn(&Schema) -> Schema>,
+    /// Is shown each column as it is stored, and gives None for one that the table no longer has.
+    pub recast: Option<&'a dyn Fn(&Field) -> Option<Recast>>,
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
@@ -46,7 +47,7 @@ pub fn read(source: Source, changes: &Changes, budget: &mut Budget) -> Result<Ta
     budget.unread.add(0, rows as u64);
     budget.check_shape(budget.unread.rows(), footer.schema().fields().len())?;
 
-    let roots = Root::all(&footer, changes.rename)?;
+    let roots = Root::all(&footer, changes)?;
     let piece_bytes = PIECE_BYTES.min(ROW_OF_PIECES_BYTES / (roots.len() as u64).max(1));
     let column = |root: Rc<Root>| {
         let part = |group: &Rc<Group>| {
@@ -57,6 +58,11 @@ pub fn read(source: Source, changes: &Changes, budget: &mut Budget) -> Result<Ta
         (root.read.clone(), root.declared.clone(), groups.iter().map(part).collect())
     };
     super::table(roots.into_iter().map(column).collect(), rows, FileFormat::Parquet)
+}
+
+/// The program that wrote a file, as it names itself.
+pub fn writer(source: &Source) -> Option<String> {
+    read_footer(source).ok()?.metadata().file_metadata().created_by().map(Into::into)
 }
 
 fn read_footer(source: &Source) -> Result<ArrowReaderMetadata> {
