@@ -157,6 +157,8 @@ fn long_numbers_keep_every_digit_that_the_file_has() {
         (">103<", ">1.23456789012346E+18<"),
         (">104<", ">12345678901234567890123<"),
     ];
+    // The Open XML SDK may number the workbook's own part.
+    let long = [&long[..], &[("workbook.xml", "workbook2.xml")]].concat();
     let table = open(replacing(&xlsx(&["101", "id,code\n101,104\n102,101\n103,0.5"]), &long)).unwrap();
     assert_eq!(
         shown(&table),
@@ -182,6 +184,7 @@ fn a_formula_without_its_value_is_a_question() {
     assert_eq!(shown(&answered(&bytes, &question(&bytes), 0)), "id¦amount / A¦1 / B¦∅ / C¦3");
     let calculated = replacing(&bytes, &[(" fullCalcOnLoad=\"1\"", "")]);
     assert_eq!(shown(&open(calculated).unwrap()), "id¦amount / A¦1 / B¦0 / C¦3");
+    assert_eq!(question(&xlsx(&["id,amount\n=A9,=B9\n=A10,=B10"])).position().line, Some(2));
     let bytes = xlsx(&["id,amount\nA,1\nB,2\nTotal,=SUM(D2:D3)"]);
     assert_eq!(shown(&answered(&bytes, &question(&bytes), 0)), "id¦amount / A¦1 / B¦2");
 }

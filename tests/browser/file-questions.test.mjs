@@ -102,7 +102,7 @@ test("a workbook asks for its sheet, which the sidebar changes and a reload keep
   await choose(page, "Sheet", "Shops & staff");
   assert.deepEqual(await column(page, 1), ["North"]);
   await page.reload();
-  await settled(page);
+  await upload(page, workbook("sheets-pandas.ods"), button(page, "Choose sheets-pandas.ods"));
   assert.deepEqual(await column(page, 1), ["North"]);
 
   await upload(page, workbook("report-openpyxl.xlsx"));

@@ -103,6 +103,9 @@ async fn write(sheet: &Sheet, count: usize, first_row: u32, columns: &[u32], bud
             if text.as_bytes()[start..].iter().any(|byte| b",\"\r\n".contains(byte)) {
                 let field = text.split_off(start).replace(['\r', '\n'], " ").replace('"', "\"\"");
                 text.extend(["\"", &field, "\""]);
+            } else if cell.is_some_and(|cell| cell.content == Content::Uncalculated) {
+                // A row of nothing else is no blank line.
+                text.push_str("\"\"");
             }
         }
         (line, done, work) = (row, done + cells.len(), work + fields.len());

@@ -25,6 +25,15 @@ impl<'a> Package<'a> {
         self.0.index_for_name(name).or_else(|| self.0.file_names_raw().position(fits))
     }
 
+    /// The file name of the first part that is called `stem`, perhaps a number, and `extension`.
+    pub fn numbered(&self, stem: &str, extension: &str) -> Option<String> {
+        let mut names =
+            self.0.file_names_raw().filter_map(|path| str::from_utf8(path).ok()?.rsplit(['/', '\\']).next());
+        let number =
+            |name: &str| Some(name.strip_prefix(stem)?.strip_suffix(extension)?.bytes().all(|it| it.is_ascii_digit()));
+        names.find(|name| number(&name.to_ascii_lowercase()) == Some(true)).map(Into::into)
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.find(name).is_some()
     }

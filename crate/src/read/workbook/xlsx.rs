@@ -14,16 +14,13 @@ use crate::error::{Result, WorkbookError};
 use crate::read::limits::Budget;
 use crate::work::pause;
 
-const WORKBOOK: &str = "workbook.xml";
 const SHARED_TEXTS: &str = "sharedStrings.xml";
 const MOST_ROWS: usize = 1 << 20;
 
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 pub async fn read(bytes: &[u8], mut package: Package<'_>, choice: &mut SheetChoice<'_>, budget: &Budget) -> Result<()> {
-    if !package.has(WORKBOOK) {
-        return Err(WorkbookError::OtherDocument.into());
-    }
+    let index = package.numbered("workbook", ".xml").ok_or(WorkbookError::OtherDocument)?;
     budget.check(package.part(SHARED_TEXTS).map_or(0, |part| part.size()))?;
     let mut book = Book::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut entries = book.sheets_metadata().to_vec();
@@ -32,12 +29,11 @@ pub async fn read(bytes: &[u8], mut package: Package<'_>, choice: &mut SheetChoi
         let Some(mut sheet) = choice.meet(&entry.name, entry.visible != SheetVisible::Visible) else { continue };
         let zeros = read_cells(&mut book, &mut sheet, budget).await?;
         // XlsxWriter saves 0 for every formula, and asks whoever opens the file to calculate them.
-        if !zeros.is_empty()
-            && package.look_up(WORKBOOK, "calcPr", ["fullCalcOnLoad", "1"], "fullCalcOnLoad")?.is_some()
+        if !zeros.is_empty() && package.look_up(&index, "calcPr", ["fullCalcOnLoad", "1"], "fullCalcOnLoad")?.is_some()
         {
             zeros.into_iter().for_each(|at| sheet.cells[at].content = Content::Uncalculated);
         }
-        let part = part_of(&mut package, &entry.name)?;
+        let part = part_of(&mut package, &index, &entry.name)?;
         restore_digits(&mut package, &part, &mut sheet).await?;
         let has_gaps = sheet.cells.len() != sheet.rows().count() * sheet.columns_from(0).len();
         if has_gaps && package.mentions(&part, "mergeCells").await? {
@@ -73,9 +69,9 @@ async fn read_cells(book: &mut Book<'_>, sheet: &mut Sheet, budget: &Budget) -> 
     Ok(zeros.unwrap_or_default())
 }
 
-fn part_of(package: &mut Package, sheet: &str) -> Result<String> {
-    let id = package.look_up(WORKBOOK, "sheet", ["name", sheet], "id")?.unwrap_or_default();
-    let target = package.look_up("workbook.xml.rels", "Relationship", ["Id", &id], "Target")?;
+fn part_of(package: &mut Package, index: &str, sheet: &str) -> Result<String> {
+    let id = package.look_up(index, "sheet", ["name", sheet], "id")?.unwrap_or_default();
+    let target = package.look_up(&format!("{index}.rels"), "Relationship", ["Id", &id], "Target")?;
     Ok(target.ok_or_else(|| damaged("a sheet has no part"))?.trim_start_matches(['.', '/']).into())
 }
 
