@@ -620,7 +620,7 @@ export type FunctionInfo = { name: string, signature: string, meaning: string, f
 
 export type GridOptions = { filter: RowFilter, order: RowOrder,
 /**
- * Keeps the rows with a cell that holds this text, in any letter case.
+ * Keeps the rows with a cell that holds this text, in any letter case. In a large table, a cell of a result's key.
  */
 search: string,
 /**
@@ -684,6 +684,11 @@ export type KeyAdvice = {
  */
 countedRows: number,
 /**
+ * The table is too large to compare whole rows, so the first key and the first settings can't be run, and the
+ * user must say what one record is. The counts are then of a sample, always.
+ */
+asksForKey: boolean,
+/**
  * The first removes only copies, on the whole table. The others follow, the likeliest first.
  */
 keys: Array<KeyCandidate>,
@@ -709,6 +714,10 @@ columns: Array<string>,
  * Rows after the first of their key.
  */
 duplicateRows: number, duplicateRate: number,
+/**
+ * With `asksForKey`, for the likeliest keys of advice that is not sampled: `duplicateRows` of the whole table.
+ */
+duplicateRowsInTable?: number,
 /**
  * It seems to number deliveries, not records, so a replay would get a new value.
  */

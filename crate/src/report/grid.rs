@@ -12,9 +12,12 @@ use crate::engine::run::Run;
 use crate::engine::verdicts::{ARBITRARY, Fate, LEAKED, LOST};
 use crate::error::{CallError, Result};
 use crate::report::explain::Badge;
-use crate::table::block::with_texts;
+use crate::report::search::Search;
+use crate::table::Table;
+use crate::table::column::Column;
+#[cfg(feature = "full")]
+use crate::table::column::ColumnRef;
 use crate::table::keys::{Groups, KeyIds};
-use crate::table::{Field, Origin, Table};
 use crate::words::shortened;
 use crate::work::Slices;
 
@@ -54,7 +57,7 @@ pub enum RowOrder {
 pub struct GridOptions {
     pub filter: RowFilter,
     pub order: RowOrder,
-    /// Keeps the rows with a cell that holds this text, in any letter case.
+    /// Keeps the rows with a cell that holds this text, in any letter case. In a large table, a cell of a result's key.
     pub search: String,
     /// Keeps the rows that this line of a result's code drops.
     #[ts(optional)]
@@ -87,20 +90,6 @@ fn check_span(of: &'static str, span: &Range<usize>, count: usize) -> Result<()>
     if fits { Ok(()) } else { Err(CallError::NoSpan { of, start: span.start, end: span.end, count }.into()) }
 }
 
-/// Whether a text holds a lowercase `needle`, in any letter case.
-fn matcher(needle: &str) -> impl Fn(&str) -> bool {
-    let (is_ascii, wanted) = (needle.is_ascii(), needle.as_bytes());
-    move |text| {
-        if !is_ascii {
-            return text.to_lowercase().contains(needle);
-        }
-        let Some(last_start) = text.len().checked_sub(wanted.len()) else { return false };
-        let mut starts =
-            memchr::memchr2_iter(wanted[0], wanted[0].to_ascii_uppercase(), &text.as_bytes()[..=last_start]);
-        starts.any(|start| text.as_bytes()[start..][..wanted.len()].eq_ignore_ascii_case(wanted))
-    }
-}
-
 impl Grid {
     /// Groups by the first run's business key. Without a run, there is nothing to group or filter by.
     pub async fn new(table: Rc<Table>, runs: Vec<Rc<Run>>, options: &GridOptions) -> Result<Self> {
@@ -117,8 +106,8 @@ impl Grid {
             }
             (Some(run), _) => arrival = Some(&run.timeline()?.stream.arrival),
         }
-        let needle = options.search.trim().to_lowercase();
-        if options.filter == RowFilter::All && options.line.is_none() && needle.is_empty() && arrival.is_none() {
+        let search = Search::new(&options.search, &grid.table, &grid.runs).await?;
+        if options.filter == RowFilter::All && options.line.is_none() && search.is_none() && arrival.is_none() {
             return Ok(grid);
         }
         let mut shown = Vec::new();
@@ -133,10 +122,11 @@ impl Grid {
             |row| options.line.is_none() || grid.runs.iter().any(|run| run.dropping_line(row) == options.line);
         let visit = |indices: &[u32]| {
             let passes = |&row: &u32| grid.passes(row as usize, options.filter) && is_on_line(row as usize);
-            let passing = indices.iter().filter_map(row_at).filter(passes);
-            shown.extend(grid.holding(passing.collect(), &needle));
+            let mut passing = indices.iter().filter_map(row_at).filter(passes).collect();
+            search.iter().for_each(|search| search.narrow(&mut passing));
+            shown.extend(passing);
         };
-        let cost = if needle.is_empty() { 1 } else { grid.searched().count() };
+        let cost = search.as_ref().map_or(1, |search| search.columns.len());
         Slices::new("Finding rows", rows).costing(cost).for_each_block(visit).await;
         grid.rows = Some(shown);
         Ok(grid)
@@ -180,28 +170,6 @@ impl Grid {
         }
     }
 
-    /// A path's cells are part of its stored column's.
-    fn searched(&self) -> impl Iterator<Item = &Field> {
-        self.table.fields.iter().filter(|field| !matches!(field.origin, Origin::Path { .. }))
-    }
-
-    /// Those of `rows` with a cell that holds `needle`.
-    fn holding(&self, mut rows: Vec<u32>, needle: &str) -> Vec<u32> {
-        if needle.is_empty() {
-            return rows;
-        }
-        let mut found = vec![false; rows.len()];
-        let holds = matcher(needle);
-        for field in self.searched() {
-            with_texts(&*field.cells, &rows, |texts| {
-                found.iter_mut().zip(texts).for_each(|(found, text)| *found |= text.is_some_and(&holds));
-            });
-        }
-        let mut found = found.into_iter();
-        rows.retain(|_| found.next() == Some(true));
-        rows
-    }
-
     pub fn row_count(&self) -> usize {
         self.rows.as_ref().map_or(self.table.rows, Vec::len)
     }
@@ -229,26 +197,31 @@ impl Grid {
         let order = first.iter().copied().chain(all.filter(|&column| !is_first[column]));
         let columns = Vec::from_iter(order.take(places.end).skip(places.start));
         let key_at = |index| self.grouping.as_ref().map(|(keys, _)| keys.of_row(self.row_at(index)));
+        let indices = indices.start..indices.end.min(self.row_count());
+        let cells = Vec::from_iter(columns.iter().map(|&column| self.table.fields[column].cells.clone()));
+        #[cfg(feature = "full")]
+        let (cells, at_hand) = self.fetch(cells, indices.clone()).await;
         let mut window: Vec<GridRow> = Vec::new();
-        for index in indices.start..indices.end.min(self.row_count()) {
+        for index in indices {
             let (row, key) = (self.row_at(index), key_at(index));
             let starts_group = key.is_some() && (index == 0 || key_at(index - 1) != key);
             let mut differs_from = Vec::new();
-            match (window.last(), key) {
+            match (window.last(), key.zip(self.grouping.as_ref())) {
                 (Some(above), _) if !starts_group => differs_from.clone_from(&above.differs_from),
-                (_, Some(key)) => {
-                    for &column in &columns {
-                        differs_from.push(self.difference(key, column).await);
+                (_, Some((key, (_, groups)))) => {
+                    let rows = groups.of_key(key);
+                    #[cfg(feature = "full")]
+                    let rows = at_hand.get(&key).map_or(rows, Vec::as_slice);
+                    for (&column, cells) in columns.iter().zip(&cells) {
+                        differs_from.push(self.difference((key, column), &**cells, rows).await);
                     }
                 }
                 _ => {}
             }
-            let cells =
-                columns.iter().map(|&column| self.table.fields[column].cells.text(row).map(shortened)).collect();
             window.push(GridRow {
                 row,
                 starts_group,
-                cells,
+                cells: cells.iter().map(|cells| cells.text(row).map(shortened)).collect(),
                 differs_from,
                 badges: self.runs.iter().map(|run| run.badge(row)).collect(),
             });
@@ -256,20 +229,51 @@ impl Grid {
         Ok(window)
     }
 
-    /// Whether a column varies within a key and, if so, the length of the whole words that all its cells begin with.
-    async fn difference(&self, key: usize, column: usize) -> Option<usize> {
-        let rows = self.grouping.as_ref()?.1.of_key(key);
-        if let Some(&known) = self.differences.borrow().get(&(key, column)) {
+    /// Of a large table, reads a window's cells column by column and in file order. Also gives, by key, the rows that
+    /// can then be compared: its first few, and those in the window.
+    #[cfg(feature = "full")]
+    async fn fetch(
+        &self,
+        mut cells: Vec<ColumnRef>,
+        indices: Range<usize>,
+    ) -> (Vec<ColumnRef>, HashMap<usize, Vec<u32>>) {
+        const FIRST_ROWS: usize = 8;
+        let mut by_key = HashMap::<usize, Vec<u32>>::new();
+        if !self.table.is_too_large_to_hold() || indices.is_empty() {
+            return (cells, by_key);
+        }
+        let mut rows = Vec::from_iter(indices.map(|index| self.row_at(index) as u32));
+        if let Some((keys, groups)) = &self.grouping {
+            for &row in &rows {
+                let key = keys.of_row(row as usize);
+                let first_rows = || groups.of_key(key).iter().copied().take(FIRST_ROWS).collect();
+                by_key.entry(key).or_insert_with(first_rows).push(row);
+            }
+        }
+        rows.extend(by_key.values().flatten());
+        rows.sort_unstable();
+        let (rows, width) = (Rc::new(rows), cells.len());
+        for (done, cells) in cells.iter_mut().enumerate() {
+            *cells = crate::table::lazy::at_hand(cells, &rows);
+            // The first cell brings the others.
+            cells.value(rows[0] as usize);
+            crate::work::pause("Reading rows", done, width).await;
+        }
+        (cells, by_key)
+    }
+
+    /// Whether a key's `rows` vary in a column and, if so, the length of the whole words that all their cells begin with.
+    async fn difference(&self, key_and_column: (usize, usize), cells: &dyn Column, rows: &[u32]) -> Option<usize> {
+        if let Some(&known) = self.differences.borrow().get(&key_and_column) {
             return known;
         }
-        let (cells, first) = (&self.table.fields[column].cells, rows[0] as usize);
-        let mut differs = false;
+        let (first, mut differs) = (rows[0] as usize, false);
         let mut slices = Slices::new("Comparing cells", rows.len());
         while !differs && let Some(slice) = slices.next().await {
             differs = rows[slice].iter().any(|&row| cells.value(row as usize) != cells.value(first));
         }
         if rows.len() > SMALL_GROUP {
-            self.differences.borrow_mut().insert((key, column), differs.then_some(0));
+            self.differences.borrow_mut().insert(key_and_column, differs.then_some(0));
             return differs.then_some(0);
         }
         let text = cells.text(first).unwrap_or_default();
@@ -280,19 +284,5 @@ impl Grid {
         };
         let starts = text.match_indices(' ').take(4).map(|(space, _)| &text[..=space]);
         differs.then(|| starts.take_while(all_begin_with).last().map_or(0, |start| start.encode_utf16().count()))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded())]
-
-        #[test]
-        fn search_ignores_letter_case(text in "[aAbB1éÉ]{0,40}", needle in "[ab1é]{1,3}") {
-            prop_assert_eq!(super::matcher(&needle)(&text), text.to_lowercase().contains(&needle));
-        }
     }
 }

@@ -6,4 +6,5 @@ pub mod code;
 pub mod explain;
 pub mod grid;
 pub mod lookalikes;
+mod search;
 pub mod stream;

@@ -272,6 +272,10 @@ impl Table {
         false
     }
 
+    pub fn excerpt(&self) -> Option<&Rc<Self>> {
+        None
+    }
+
     pub fn can_hold(&self, _: &[usize]) -> bool {
         true
     }

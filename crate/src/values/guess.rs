@@ -28,17 +28,18 @@ pub struct ColumnGuess {
     is_one_day: bool,
 }
 
-pub async fn guess_columns(table: &Table) -> Vec<ColumnGuess> {
+pub async fn guess_columns(whole: &Table) -> Vec<ColumnGuess> {
+    let table = whole.excerpt().map_or(whole, |excerpt| excerpt);
     let rows = table.rows.min(ROWS).min(CELLS / table.fields.len());
     let mut guesses = Vec::new();
     Slices::new("Looking at columns", table.fields.len())
         .costing(rows * 8)
-        .for_each(|column| guesses.push(guess(&table.fields[column], rows, table.rows)))
+        .for_each(|column| guesses.push(guess(&table.fields[column], rows, table.rows, rows == whole.rows)))
         .await;
     guesses
 }
 
-fn guess(field: &Field, rows: usize, table_rows: usize) -> ColumnGuess {
+fn guess(field: &Field, rows: usize, table_rows: usize, sees_all: bool) -> ColumnGuess {
     // Counters are longest at the end.
     let last = table_rows.checked_sub(1).and_then(|row| field.cells.text(row));
     let cells: Vec<_> = (0..rows).filter_map(|row| field.cells.text(row)).collect();
@@ -58,7 +59,7 @@ fn guess(field: &Field, rows: usize, table_rows: usize) -> ColumnGuess {
             ValueType::Text => ValueType::Number,
             _ => kind,
         },
-        is_one_day: rows == table_rows
+        is_one_day: sees_all
             && kind == ValueType::Time
             && cells.iter().all(|cell| cell.get(10..11) == Some(" ") && cell.get(..11) == cells[0].get(..11)),
         may_be_epoch: all(|cell| {

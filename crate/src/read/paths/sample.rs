@@ -6,6 +6,8 @@ use crate::table::{Field, Table};
 /// Rows that are parsed together. Few, because a grid or a sample reads rows here and there.
 pub const BLOCK_ROWS: usize = 16;
 const BLOCKS: usize = 64;
+/// In a large table, each block costs a page.
+const BLOCKS_IN_FILES: usize = 16;
 /// A wide table gets fewer blocks.
 const CELLS: usize = 1 << 16;
 /// A column whose first sampled values hold no object is flat.
@@ -13,7 +15,8 @@ const PROBED_VALUES: usize = 16;
 
 /// From one sampled block to the next.
 pub fn stride(table: &Table) -> usize {
-    let blocks = (CELLS / BLOCK_ROWS / table.fields.len().max(1)).clamp(1, BLOCKS);
+    let most = if table.is_too_large_to_hold() { BLOCKS_IN_FILES } else { BLOCKS };
+    let blocks = (CELLS / BLOCK_ROWS / table.fields.len().max(1)).clamp(1, most);
     table.rows.div_ceil(BLOCK_ROWS * blocks).max(1)
 }
 

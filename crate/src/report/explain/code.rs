@@ -57,7 +57,7 @@ impl<'a> Story<'a> {
             (Fate::Processed, _) => "has a match".into(),
             (Fate::Superseded, _) => format!("ranks below {}", self.other()),
             (Fate::Duplicate, Op::Aggregate { .. }) => format!("grouped with {}", self.other()),
-            _ if self.is_copy() => format!("copy of {}", self.other()),
+            _ if self.subject.is_labelled_a_copy() => format!("copy of {}", self.other()),
             _ if is_ranked => format!("ties with {}", self.other()),
             _ => format!("same key as {}", self.other()),
         };

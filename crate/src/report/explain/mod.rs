@@ -154,6 +154,11 @@ impl Subject<'_> {
         self.run.job.table.unequal_pairs(vec![[self.row as u32, self.other as u32]]).is_empty()
     }
 
+    /// A grid wants many labels at once, and in a large table a comparison costs two pages of every column.
+    fn is_labelled_a_copy(&self) -> bool {
+        !self.run.job.table.is_too_large_to_hold() && self.other != self.row && self.is_copy()
+    }
+
     fn label(&self) -> String {
         let (other, is_stream) = (row_number(self.other), self.run.timeline.is_some());
         match self.fate {
@@ -174,7 +179,7 @@ impl Subject<'_> {
             Fate::Late => "late copy".into(),
             _ if self.has(LOST) => format!("lost to {other}"),
             Fate::Superseded => format!("{} {other}", self.shortfall()),
-            _ if self.is_copy() => format!("copy of {other}"),
+            _ if self.is_labelled_a_copy() => format!("copy of {other}"),
             Fate::Tied if !self.run.job.ranking.terms.is_empty() => format!("tied with {other}"),
             Fate::Tied | Fate::Duplicate => format!("same key as {other}"),
         }

@@ -8,6 +8,7 @@
 //! cells are copied, not lent.
 
 mod chunk;
+mod excerpt;
 mod memory;
 
 use std::cell::{Cell, OnceCell};
@@ -19,6 +20,7 @@ use super::column::ColumnRef;
 use super::{Field, Origin, Table};
 use crate::error::{LargeError, Result};
 pub use chunk::{Chunk, Encoded, Extent, Piece, Pieces};
+pub use excerpt::at_hand;
 pub use memory::as_one_call;
 
 /// What a job may take of WebAssembly's 4 GiB. The rest is for caches, earlier results and the gaps between them.

@@ -152,7 +152,7 @@ fn try_id(table: &Table, sample: &Sample, id: usize, doubted: &mut Vec<usize>) -
         || is_named && found.conflicts * 4 <= found.redeliveries;
     // Most rows of a second snapshot are as they were in the first, and are not its redeliveries.
     // A part of the table can't show how many they are, but it shows a time that whole loads share.
-    let is_partial = sample.rows.len() < table.rows;
+    let is_partial = sample.rows.len() < sample.table_rows;
     let is_stamped = is_partial && sample.columns.iter().any(|it| it.role == Role::ArrivalTime && it.repeats > 0.98);
     found.most_repeats = match () {
         () if is_event || is_transaction => EVENT_REPEATS,

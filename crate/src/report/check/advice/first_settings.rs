@@ -117,7 +117,7 @@ impl FirstSettings {
         let batch = first(&|_, it| it.name.names_a_batch());
         let label = batch.or(first(&|_, it| it.name.has("batch") || it.role == Role::Added));
         let cuts = Cuts {
-            rows: BatchCut { rows: Some(round_count(table.rows.div_ceil(BATCHES))), ..Default::default() },
+            rows: BatchCut { rows: Some(round_count(sample.table_rows.div_ceil(BATCHES))), ..Default::default() },
             column: BatchCut { column: Some(name(label.unwrap_or(0))), ..Default::default() },
             arrival_time: by_arrival(name(arrival), sample, &|row| time_at(table, arrival, row)),
         };

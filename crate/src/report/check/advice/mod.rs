@@ -8,6 +8,8 @@ mod delivery;
 #[cfg_attr(not(feature = "code"), path = "envelopes/lean.rs")]
 mod envelopes;
 pub mod first_settings;
+#[cfg(feature = "full")]
+mod large;
 pub mod nesting;
 pub mod roles;
 mod sample;
@@ -41,6 +43,9 @@ const LISTED_COLUMNS: usize = 3;
 pub struct KeyAdvice {
     /// How many rows the counts are of: all of the table's, or a sample.
     pub counted_rows: usize,
+    /// The table is too large to compare whole rows, so the first key and the first settings can't be run, and the
+    /// user must say what one record is. The counts are then of a sample, always.
+    pub asks_for_key: bool,
     /// The first removes only copies, on the whole table. The others follow, the likeliest first.
     pub keys: Vec<KeyCandidate>,
     /// The only columns in which a copy can differ from its original.
@@ -74,6 +79,9 @@ pub struct KeyCandidate {
     /// Rows after the first of their key.
     pub duplicate_rows: usize,
     pub duplicate_rate: f64,
+    /// With `asksForKey`, for the likeliest keys of advice that is not sampled: `duplicateRows` of the whole table.
+    #[cfg(feature = "full")]
+    pub duplicate_rows_in_table: Option<usize>,
     /// It seems to number deliveries, not records, so a replay would get a new value.
     pub per_delivery: bool,
     /// Absent if all of `duplicateRows` are copies.
@@ -117,7 +125,8 @@ pub struct Guess {
 impl Guess {
     /// Takes a bounded time, whatever the table's size.
     pub async fn of(table: &Table) -> Self {
-        let mut sample = Sample::of(table).await;
+        let (table_rows, table) = (table.rows, table.excerpt().map_or(table, |excerpt| excerpt));
+        let mut sample = Sample::of(table, table_rows).await;
         let envelopes = Envelopes::find(table, &mut sample);
         let own_id = envelopes.own_id(&sample).or_else(|| copies::find_own_id(table, &mut sample));
         let keys = candidates::likely_keys(&sample, own_id.as_ref(), table.own_columns()).await;
@@ -209,9 +218,10 @@ fn fit_for(sample: &Sample, fit: fn(&SampledColumn) -> f64) -> Vec<usize> {
     ranked(sample.columns.len(), usize::MAX, &|column| Some(fit(&sample.columns[column])).filter(|&fit| fit > 0.0))
 }
 
-pub async fn advise(table: &Rc<Table>, exact: bool) -> Result<KeyAdvice> {
-    let guess = Guess::of(table).await;
-    let safe = guess.safe_key(table).await;
+pub async fn advise(whole: &Rc<Table>, exact: bool) -> Result<KeyAdvice> {
+    let guess = Guess::of(whole).await;
+    let (asks_for_key, table) = whole.excerpt().map_or((false, whole), |excerpt| (true, excerpt));
+    let safe = if asks_for_key { table.own_columns() } else { guess.safe_key(table).await };
     let rows = if exact { Rc::new((0..table.rows as u32).collect()) } else { guess.sample.rows.clone() };
     let cached = if exact { table.key_ids(&KeySpec::exact(safe.clone())).await.ok() } else { None };
     let copies = match cached {
@@ -248,6 +258,8 @@ pub async fn advise(table: &Rc<Table>, exact: bool) -> Result<KeyAdvice> {
             columns: key_names(table, columns),
             duplicate_rows,
             duplicate_rate: share(duplicate_rows, rows.len()),
+            #[cfg(feature = "full")]
+            duplicate_rows_in_table: None,
             per_delivery: guess.names_a_delivery(columns),
             differing,
             keep_latest,
@@ -267,9 +279,18 @@ pub async fn advise(table: &Rc<Table>, exact: bool) -> Result<KeyAdvice> {
     carriers.retain(|&it| guess.own_id.is_some() && is_carrier(it) && !is_among(&safe, it));
     let delivery_columns = names_of(table, &carriers);
     let offers = guess.offers(table, &keys).await?;
+    #[cfg(feature = "full")]
+    let offers = if asks_for_key { offers.into_iter().map(large::unproved).collect() } else { offers };
     let mut first_settings = FirstSettings::new(table, &guess, &keys[0].columns, offers.first());
     guess.complete(table, &mut first_settings);
-    Ok(KeyAdvice { counted_rows: rows.len(), keys, delivery_columns, order_by, event_time, offers, first_settings })
+    let counted_rows = rows.len();
+    let advice =
+        KeyAdvice { counted_rows, asks_for_key, keys, delivery_columns, order_by, event_time, offers, first_settings };
+    #[cfg(feature = "full")]
+    if asks_for_key {
+        return large::with_answers(advice, whole, exact).await;
+    }
+    Ok(advice)
 }
 
 /// Of `columns`, those in which a row that is no copy differs from its key's first. The ids are by position in `rows`.

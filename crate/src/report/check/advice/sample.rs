@@ -20,7 +20,9 @@ const COLUMNS: usize = 256;
 const RUN: usize = 4;
 
 pub struct Sample {
+    /// Of a large table, rows of its excerpt.
     pub rows: Rc<Vec<u32>>,
+    pub table_rows: usize,
     /// A parent's members stand for it, so its own values are not read.
     pub columns: Vec<SampledColumn>,
     pub nesting: Nesting,
@@ -40,7 +42,7 @@ pub struct SampledColumn {
 }
 
 impl Sample {
-    pub async fn of(table: &Table) -> Self {
+    pub async fn of(table: &Table, table_rows: usize) -> Self {
         let width = table.fields.len().min(COLUMNS);
         let wanted = ROWS.min(CELLS / width.max(1));
         let rows = Rc::new(match table.rows_in_scope() {
@@ -61,7 +63,7 @@ impl Sample {
             columns.push(SampledColumn { name, place, shape, role, values, repeats: 0.0, nulls, ids: keys.ids });
             pause("Looking for keys", column, width).await;
         }
-        let mut sample = Self { rows, columns, nesting };
+        let mut sample = Self { rows, table_rows, columns, nesting };
         let different = sample.different_rows();
         for it in sample.columns.iter_mut().filter(|it| it.role != Role::Added) {
             it.repeats = share(different.saturating_sub(it.values), different);
