@@ -24,6 +24,11 @@ export class Report {
     return new Grid(...(await Handle.create(make, [this.#handle], options)));
   }
 
+  /** Why a row is among the `rows` of a difference, in a report of `compareOutput`. */
+  reason(rows: RowSet, row: number, options?: CallOptions): Promise<string> {
+    return this.#handle.call("reportReason", [rows, row], options);
+  }
+
   close(): Promise<void> {
     return Promise.resolve(this.#handle.close());
   }

@@ -2,6 +2,7 @@ import { checked, instance, plainCopy } from "./arguments.js";
 import type { Handle, Make } from "./handle.js";
 import type { CallOptions } from "./messages.js";
 import { Report } from "./report.js";
+import { Table } from "./table.js";
 import type * as Types from "./types.generated.js";
 
 const BATCHES_A_CALL = 10_000;
@@ -48,6 +49,16 @@ export class Result {
     const make: Make<Types.RateReport> = (connection, id, options) =>
       connection.call("rates", [id, this.handle.id, fixed], options);
     return Report.create(make, [this.handle], options);
+  }
+
+  /** How what some job wrote differs from this result, on the columns that both have. */
+  async compareOutput(output: Table, given?: Types.OutputOptions & CallOptions): Promise<Report & Types.OutputReport> {
+    const { handle } = instance("output", output, Table, "a table from open()");
+    const { signal, onProgress, ...rest } = checked(given);
+    const fixed = plainCopy(rest);
+    const make: Make<Types.OutputReport> = (connection, id, options) =>
+      connection.call("compareOutput", [id, this.handle.id, handle.id, fixed], options);
+    return Report.create(make, [this.handle, handle], { signal, onProgress });
   }
 
   /** Each micro-batch's figures. A batch job has none. */

@@ -18,6 +18,8 @@ mod reports {
     use crate::report::check::join::{JoinOptions, JoinReport, check_join};
     use crate::report::check::pairing::{JoinAdvice, advise_join};
     use crate::report::check::rates::{RateReport, rates};
+    use crate::report::output::compare_output;
+    use crate::report::output::reply::{OutputOptions, OutputReport};
 
     impl Session {
         fn keep<T>(&self, id: Id, (report, evidence): (T, Evidence)) -> T {
@@ -52,6 +54,14 @@ mod reports {
 
         pub(in crate::api) async fn advise_join(&self, left: Id, right: Id) -> Result<JoinAdvice> {
             advise_join(&self.get(left)?, &self.get(right)?).await
+        }
+
+        pub(in crate::api) async fn compare_output(&self, id: Id, result: Id, output: Id, options: OutputOptions) -> Result<OutputReport> {
+            Ok(self.keep(id, compare_output(&self.get(result)?, &self.get(output)?, &options).await?))
+        }
+
+        pub(in crate::api) async fn report_reason(&self, report: Id, rows: RowSet, row: usize) -> Result<String> {
+            self.get::<Evidence>(report)?.reason(rows, row).await
         }
 
         pub(in crate::api) async fn report_rows(&self, grid: Id, report: Id, rows: RowSet) -> Result<usize> {

@@ -34,6 +34,8 @@ use crate::report::check::{
 use crate::report::explain::Explanation;
 use crate::report::grid::{GridOptions, GridRow};
 use crate::report::lookalikes::Lookalikes;
+#[cfg(feature = "full")]
+use crate::report::output::reply::{OutputOptions, OutputReport};
 use crate::report::stream::diagnosis::Diagnosis;
 use crate::report::stream::picture::Picture;
 use crate::report::stream::safe_delay::SafeDelay;
@@ -175,6 +177,10 @@ calls! {
     "adviseJoin" => advise_join(left: Id, right: Id) -> crate::report::check::pairing::JoinAdvice;
     #[cfg(feature = "full")]
     "reportRows" => report_rows(grid: Id, report: Id, rows: RowSet) -> usize;
+    #[cfg(feature = "full")]
+    "reportReason" => report_reason(report: Id, rows: RowSet, row: usize) -> String;
+    #[cfg(feature = "full")]
+    "compareOutput" => compare_output(report: Id, result: Id, output: Id, options: OutputOptions) -> OutputReport;
 
     #[cfg(feature = "full")]
     "export" => export(file: Id, result: Id, options: ExportOptions) -> ();

@@ -37,6 +37,8 @@ pub enum CallError {
     #[cfg(feature = "full")]
     RowsOfAnotherReport,
     #[cfg(feature = "full")]
+    RowOfAnotherSet(usize),
+    #[cfg(feature = "full")]
     UnpairedJoinKeys,
     #[cfg(feature = "full")]
     NoProcessedTable,
@@ -91,6 +93,8 @@ impl CallError {
             Self::NotAnAntiJoin => "Only an anti-join has a list of ids to update.".into(),
             #[cfg(feature = "full")]
             Self::RowsOfAnotherReport => "These rows are not from this report.".into(),
+            #[cfg(feature = "full")]
+            Self::RowOfAnotherSet(row) => format!("Row {row}, counted from 0, is not among these rows, or has no reason."),
             #[cfg(feature = "full")]
             Self::UnpairedJoinKeys => {
                 "A join needs at least one key column, and as many on the right as on the left.".into()

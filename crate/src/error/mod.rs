@@ -30,6 +30,8 @@ mod format;
 mod job;
 #[cfg(feature = "full")]
 mod large;
+#[cfg(feature = "full")]
+mod output;
 mod position;
 #[cfg(feature = "code")]
 mod program;
@@ -63,6 +65,8 @@ pub use format::*;
 pub use job::*;
 #[cfg(feature = "full")]
 pub use large::*;
+#[cfg(feature = "full")]
+pub use output::*;
 pub use position::{Excerpt, OtherTable, Place, Position};
 #[cfg(feature = "code")]
 pub use program::*;
@@ -115,6 +119,8 @@ families! {
     Job(JobError),
     #[cfg(feature = "full")]
     Large(LargeError),
+    #[cfg(feature = "full")]
+    Output(OutputError),
     Recipe(RecipeError),
     #[cfg(feature = "code")]
     Program(ProgramError),

@@ -6,5 +6,7 @@ pub mod code;
 pub mod explain;
 pub mod grid;
 pub mod lookalikes;
+#[cfg(feature = "full")]
+pub mod output;
 mod search;
 pub mod stream;

@@ -92,7 +92,7 @@ fn whole_digits(text: &str, group: char) -> Option<(Cow<'_, str>, &str)> {
 }
 
 impl Number<'_> {
-    fn digits(&self) -> impl Iterator<Item = u8> {
+    pub fn digits(&self) -> impl Iterator<Item = u8> {
         self.whole.bytes().chain(self.fraction.bytes())
     }
 

@@ -31,6 +31,7 @@ use crate::plan::recipe::{Recipe, StreamOptions};
 use crate::table::{Field, Table};
 pub use located::Located;
 pub use program::{CodeNote, FrameUse, Merge, Program, Record, Use};
+pub use recipe::recipe_of;
 pub use tables::{CodeSource, Given};
 
 const MAX_CHARACTERS: usize = 200_000;
@@ -149,7 +150,7 @@ impl CodeRun {
     /// The recipe that keeps the same rows of the main input, where one can.
     pub async fn recipe(&self) -> Option<Recipe> {
         let Output { frame, run, .. } = self.output.as_ref().filter(|_| self.error.is_none())?;
-        recipe::recipe_of(frame, run).await
+        recipe_of(frame, run).await
     }
 
     /// The output, with each cell as Spark casts it to a string.

@@ -6,6 +6,8 @@
 //!
 //! A value that fails is null here. Whether Spark would have come to it is decided afterwards, in `failures`.
 
+#[cfg(feature = "full")]
+mod by_row;
 mod cells;
 mod columns;
 mod combine;
@@ -45,6 +47,8 @@ use crate::error::Result;
 use crate::plan::frame::{Frame, Later};
 use crate::plan::recipe::StreamOptions;
 use crate::table::{Field, Table};
+#[cfg(feature = "full")]
+pub use by_row::ByRow;
 pub use columns::{origin, read_by, type_of};
 pub use contest::{Contest, Terms};
 pub use filter::{conjuncts, first_rank};

@@ -54,6 +54,10 @@ impl Trace {
         Self { executor, main_step: None, causes: vec![(kept, Vec::new())], ends: vec![0; rows], numbers }
     }
 
+    pub fn output(&self) -> &Frame {
+        &self.causes[0].0.step
+    }
+
     pub fn end(&self, row: usize) -> End<'_> {
         let (cause, related) = &self.causes[usize::from(self.ends[row])];
         let row = self.numbers.get(row).map_or(row, |&number| number as usize);
@@ -62,7 +66,7 @@ impl Trace {
 
     /// The place in `Executor::table` of the row that this one became, or that its group became.
     pub async fn output_row(&self, mut row: usize) -> Result<Option<usize>> {
-        let (executor, output) = (&self.executor, &self.causes[0].0.step);
+        let (executor, output) = (&self.executor, self.output());
         while let End { cause, other: Some(other), .. } = self.end(row)
             && matches!(cause.step.op, Op::Aggregate { .. })
         {

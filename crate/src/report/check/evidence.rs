@@ -7,6 +7,7 @@ use ts_rs::TS;
 
 use crate::engine::run::Run;
 use crate::error::{CallError, Result};
+use crate::plan::frame::Later;
 use crate::report::grid::Grid;
 use crate::table::Table;
 use crate::table::keys::KeyIds;
@@ -21,20 +22,24 @@ struct Selection {
     holds: Box<dyn Fn(usize) -> bool>,
 }
 
+/// Says why a row is in a set.
+pub type Reason = Box<dyn Fn(usize) -> Later<'static, String>>;
+
 pub struct Evidence {
     table: Rc<Table>,
     /// Its verdicts are shown beside the rows.
     run: Option<Rc<Run>>,
     selections: Vec<Selection>,
+    reasons: Vec<(RowSet, Reason)>,
 }
 
 impl Evidence {
     pub fn of_run(run: &Rc<Run>) -> Self {
-        Self { table: run.job.table.clone(), run: Some(run.clone()), selections: Vec::new() }
+        Self { table: run.job.table.clone(), run: Some(run.clone()), selections: Vec::new(), reasons: Vec::new() }
     }
 
     pub fn of_table(table: &Rc<Table>) -> Self {
-        Self { table: table.clone(), run: None, selections: Vec::new() }
+        Self { table: table.clone(), run: None, selections: Vec::new(), reasons: Vec::new() }
     }
 
     /// Rows in file order.
@@ -51,6 +56,18 @@ impl Evidence {
         let (ids, scoped) = (keys.clone(), table.clone());
         let holds = Box::new(move |row| scoped.is_in_scope(row) && holds(ids.of_row(row)));
         self.add(Selection { table: table.clone(), grouping: Some(keys.clone()), holds })
+    }
+
+    /// Rows of any table in file order, each with a reason.
+    pub fn explained_rows(&mut self, table: &Rc<Table>, holds: impl Fn(usize) -> bool + 'static, why: Reason) -> RowSet {
+        let rows = self.add(Selection { table: table.clone(), grouping: None, holds: Box::new(holds) });
+        self.reasons.push((rows, why));
+        rows
+    }
+
+    pub async fn reason(&self, rows: RowSet, row: usize) -> Result<String> {
+        let (_, why) = self.reasons.iter().find(|(own, _)| *own == rows).ok_or(CallError::RowOfAnotherSet(row))?;
+        why(row).await
     }
 
     fn add(&mut self, selection: Selection) -> RowSet {

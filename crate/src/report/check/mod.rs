@@ -24,7 +24,7 @@ pub mod rates;
 #[cfg(feature = "full")]
 mod repeats;
 #[cfg(feature = "code")]
-mod sql;
+pub(super) mod sql;
 
 use std::rc::Rc;
 

@@ -1,0 +1,108 @@
+//! Mistakes in the key.
+
+use super::{Case, Suspect, WITNESSES};
+use crate::plan::recipe::{NullKeys, Recipe};
+use crate::report::check::sql;
+use crate::report::output::reply::DifferenceKind::{LeakedRows, LostKeys};
+use crate::report::output::reply::MistakeKind::{self, ExtraKeyColumn, KeySpelling, MissingKeyColumn};
+use crate::table::keys::KeyMatch;
+
+/// Each column that is tried costs a pass over the key.
+const MOST_COLUMNS: usize = 8;
+
+pub fn suspects(case: &Case) -> Vec<Suspect> {
+    let tally = &case.comparison.tally;
+    let mut all = Vec::new();
+    if tally.count(LostKeys) > 0 {
+        all.extend(missing_columns(case));
+    }
+    if tally.count(LeakedRows) > 0 {
+        all.extend(extra_columns(case));
+    }
+    all.extend(null_keys(case));
+    all.extend(spellings(case));
+    all
+}
+
+fn key_columns(case: &Case) -> Vec<usize> {
+    case.table.find_keys(&case.recipe.keys).unwrap_or_default()
+}
+
+fn missing_columns(case: &Case) -> Vec<Suspect> {
+    let names = Vec::from_iter(key_columns(case).iter().map(|&column| case.table.fields[column].name.clone()));
+    let without = |place: usize| {
+        case.suspect(MissingKeyColumn, format!("leaves {} out of the key", names[place]), |recipe| {
+            recipe.keys = names.clone();
+            recipe.keys.remove(place);
+            recipe.processed_keys.as_mut().map(|keys| keys.remove(place));
+        })
+    };
+    (0..names.len()).filter(|_| (2..=MOST_COLUMNS).contains(&names.len())).map(without).collect()
+}
+
+fn extra_columns(case: &Case) -> Vec<Suspect> {
+    if case.recipe.keys.is_empty() {
+        return Vec::new();
+    }
+    // An extra column must differ between two output rows of one key, such as the last one and a leak.
+    let comparison = case.comparison;
+    let leaks = comparison.tally.rows(LeakedRows).take(WITNESSES).filter_map(|row| comparison.likeness.origin(row));
+    let mut rivals = Vec::from_iter(leaks.filter_map(|row| Some([row, comparison.run.verdicts.related_row(row)?])));
+    rivals.sort_unstable();
+    let differences = |column: usize| {
+        let cells = &case.table.fields[column].cells;
+        rivals.iter().filter(|&&[a, b]| cells.value(a) != cells.value(b)).count()
+    };
+    let keys = key_columns(case);
+    let scored = case.columns().into_iter().filter(|column| !keys.contains(column)).map(|it| (differences(it), it));
+    let likeliest = crate::work::sorted_by(&Vec::from_iter(scored), |a, b| b.0.cmp(&a.0));
+    let with = |&(_, column): &(usize, usize)| {
+        let name = &case.table.fields[column].name;
+        case.suspect(ExtraKeyColumn, format!("also has {name} in its key"), |recipe| recipe.keys.push(name.clone()))
+    };
+    let whole_rows = case.suspect(ExtraKeyColumn, "drops only exact copies, with every column in its key,", |recipe| {
+        recipe.keys.clear();
+    });
+    let whole_rows = Some(whole_rows).filter(|_| !case.table.is_too_large_to_hold() && likeliest.len() > 1);
+    whole_rows.into_iter().chain(likeliest.iter().take(MOST_COLUMNS).map(with)).collect()
+}
+
+fn null_keys(case: &Case) -> Vec<Suspect> {
+    if case.comparison.keys.with_null().next().is_none() {
+        return Vec::new();
+    }
+    let tests = key_columns(case).into_iter().map(|column| format!("{} IS NOT NULL", sql::column(case.table, column)));
+    let dropped = case.suspect(MistakeKind::NullKeys, "drops the rows with a null in their key", |recipe| {
+        recipe.and_where(Vec::from_iter(tests).join(" AND "));
+    });
+    let (other, deed) = match case.recipe.null_keys {
+        Some(NullKeys::Keep) => (NullKeys::Group, "takes all null keys for one key"),
+        _ => (NullKeys::Keep, "lets every row with a null in its key pass"),
+    };
+    vec![dropped, case.suspect(MistakeKind::NullKeys, deed, |recipe| recipe.null_keys = Some(other))]
+}
+
+/// Only those that make more keys or fewer, as the output has.
+pub fn spellings(case: &Case) -> Vec<Suspect> {
+    let (own, tally) = (case.recipe.matching.unwrap_or_default(), &case.comparison.tally);
+    let is_likely = |is_loose: bool| tally.count(if is_loose { LeakedRows } else { LostKeys }) > 0;
+    let verb = |is_loose: bool| if is_loose { "heeds" } else { "ignores" };
+    let (case_deed, space_deed) = (format!("{} letter case", verb(own.ignore_case)), format!("{} outer spaces", verb(own.trim)));
+    let changes = [
+        (KeyMatch { ignore_case: !own.ignore_case, ..own }, is_likely(own.ignore_case), case_deed.clone()),
+        (KeyMatch { trim: !own.trim, ..own }, is_likely(own.trim), space_deed.clone()),
+    ];
+    let both = KeyMatch { trim: !own.trim, ignore_case: !own.ignore_case };
+    let both = (both, changes[0].1 && changes[1].1, format!("{case_deed} and {space_deed}"));
+    let suspect = |(matching, _, deed): (KeyMatch, bool, String)| {
+        case.suspect(KeySpelling, format!("{deed} in the key"), |recipe| recipe.matching = Some(matching))
+    };
+    changes.into_iter().chain([both]).filter(|(_, is_likely, _)| *is_likely).map(suspect).collect()
+}
+
+impl Recipe {
+    pub(super) fn and_where(&mut self, condition: String) {
+        // The line ends close a comment in the user's condition.
+        self.filter = Some(self.filter.take().map_or(condition.clone(), |own| format!("({own}\n) AND {condition}")));
+    }
+}
