@@ -18,7 +18,7 @@ async function handles(rows) {
   const table = await open(csv(rows));
   const [result, batchResult] = await Promise.all([table.run(streaming), table.run(latest)]);
   const code = await runCode(SQL, { language: "sql", tables: { table } });
-  return { table, result, batchResult, code, grid: await table.grid([result]), report: await result.check() };
+  return { table, result, batchResult, code, grid: await table.grid([result]), report: await result.compareOutput(table) };
 }
 
 const own = await handles(20);
@@ -36,7 +36,7 @@ const HANDLES = [own, closed, await handles(0), await handles(90)].flatMap(Objec
 
 const options = { signal: new AbortController().signal, onProgress() {} };
 const audit = { by: ["batch"], keys: ["id"], amount: "amount" };
-const rowSet = own.report.findings[0].rows;
+const [{ rows: rowSet, examples }] = own.report.differences;
 const changes = [
   { kind: "set", row: 1, column: "id", value: "x" },
   { kind: "setTime", row: 1, column: "at", time: 0, format: "epochSeconds" },
@@ -90,6 +90,7 @@ const CALLS = {
       ["explain", "emittedRows", "place", "nextProblem", "stateSizes"].map((name) => [name, [[1, options]]]),
     ),
     rates: [[expectedRate, options]],
+    compareOutput: [[table, { ignore: ["amount"], ...options }]],
     snapshot: [
       [
         { batch: 1, rows: 1 },
@@ -106,7 +107,7 @@ const CALLS = {
     codeReport: [["pyspark", options]],
   },
   grid: { window: [[[0, 5], [0, 2], { first: [1] }]], indexOf: [[1]] },
-  report: { grid: [[rowSet, options]] },
+  report: { grid: [[rowSet, options]], reason: [[rowSet, examples[0].row, options]] },
 };
 
 /** Copies of `value` in which one part is bad, each with the path of that part. */

@@ -35,6 +35,8 @@ export interface Calls {
   exportOutput(file: number, code: number, options: ExportOptions): null;
   nextParts(file: number): FileParts;
   formulaCells(result: number, options: ExportOptions): number;
+  reportReason(report: number, rows: RowSet, row: number): string;
+  compareOutput(report: number, result: number, output: number, options: OutputOptions): OutputReport;
   code(result: number, language: Language, options: CodeOptions): Code;
   auditCode(table: number, audit: AuditOptions, language: Language, options: CodeOptions): Code;
   batches(result: number, range: [number, number]): Array<Batch>;
@@ -361,6 +363,22 @@ export type Diagnosis = { arrival: ArrivalOrder,
  * Null if an idle and a busy stream give every row the same verdict.
  */
 idleness: Idleness | null, farFuture: FarFuture | null, };
+
+export type Difference = { kind: DifferenceKind,
+/**
+ * `3 lost keys`.
+ */
+title: string,
+/**
+ * Whether its rows are the input's, which the output lacks. Otherwise they are the output's.
+ */
+isInInput: boolean, rows: RowSet,
+/**
+ * The first few of its rows.
+ */
+examples: Array<RowReason>, };
+
+export type DifferenceKind = "lostKeys" | "leakedRows" | "wrongSurvivors" | "foreignRows" | "missingRows";
 
 /**
  * The rows that a key would remove though they are no copies.
@@ -749,6 +767,10 @@ lateCutoff: number | null, watermark: number | null, };
 
 export type Language = "pyspark" | "sql";
 
+export type LeftOut = { column: string, why: LeftOutReason, };
+
+export type LeftOutReason = "onlyInInput" | "onlyInOutput" | "ignored" | "index" | "arbitrary" | "tooLarge";
+
 export type LineCount = { line: number, rows: number,
 /**
  * The rows that reach the line, where it has a step that can drop or add some.
@@ -775,6 +797,14 @@ example: [number, number] | null, };
  */
 export type Mark = "kept" | "duplicate" | "processed" | "late" | "lost" | "leaked" | "filtered" | "deleted";
 
+export type Mistake = { kind: MistakeKind, text: string,
+/**
+ * The recipe that makes the mistake, where one can.
+ */
+recipe?: Recipe, };
+
+export type MistakeKind = "noDedup" | "appended" | "missingKeyColumn" | "extraKeyColumn" | "keySpelling" | "nullKeys" | "ties" | "direction" | "textOrder" | "nullOrder" | "missingTieBreak" | "otherOrder" | "noOrder" | "missingStep" | "earlyDelete";
+
 export type Need = { "kind": "unused" } | { "kind": "optional" } | { "kind": "required", "why": string };
 
 export type NullKeys = "group" | "keep";
@@ -798,6 +828,62 @@ export type OrderTerm = { column?: string,
 completeness?: Array<string>, direction?: Direction, nulls?: NullPlacement, type?: ValueType, format?: ValueFormat, unreadable?: Unreadable, };
 
 export type OtherTable = "processed" | "right";
+
+export type OutputOptions = {
+/**
+ * Columns of the output to leave out, such as one that the job stamps with the time.
+ */
+ignore?: Array<string>, };
+
+export type OutputReport = {
+/**
+ * Whether all five counts are 0.
+ */
+matches: boolean,
+/**
+ * The outcome in one sentence.
+ */
+verdict: string,
+/**
+ * Keys that should have a row in the output, and have none.
+ */
+lostKeys: number,
+/**
+ * A key's rows beyond those that it should have.
+ */
+leakedRows: number,
+/**
+ * Keys with an input row that should have lost. Any side of a tie is right.
+ */
+wrongSurvivors: number,
+/**
+ * Rows that are not in the input.
+ */
+foreignRows: number,
+/**
+ * Rows lacked by keys that should have several, and have only some.
+ */
+missingRows: number, expectedRows: number, outputRows: number,
+/**
+ * One for each count that is not 0.
+ */
+differences: Array<Difference>,
+/**
+ * Those that were run and give this very output, the likeliest first.
+ */
+mistakes: Array<Mistake>,
+/**
+ * By the output's names.
+ */
+comparedColumns: Array<string>, leftOut: Array<LeftOut>,
+/**
+ * Those that alone make most of the foreign rows foreign.
+ */
+differingColumns: Array<string>,
+/**
+ * Sentences on the columns that differ or were left out.
+ */
+notes: Array<string>, };
 
 export type Pairing = { keys: Array<string>, rightKeys: Array<string>,
 /**
@@ -1169,6 +1255,8 @@ step: Step, position: number,
  * Its batch, plus how far into that batch it comes.
  */
 lane: number, time: number | null, life: Array<StateRow>, };
+
+export type RowReason = { row: number, reason: string, };
 
 /**
  * Names some rows, to open them from the report that it came in.

@@ -56,7 +56,13 @@ mod reports {
             advise_join(&self.get(left)?, &self.get(right)?).await
         }
 
-        pub(in crate::api) async fn compare_output(&self, id: Id, result: Id, output: Id, options: OutputOptions) -> Result<OutputReport> {
+        pub(in crate::api) async fn compare_output(
+            &self,
+            id: Id,
+            result: Id,
+            output: Id,
+            options: OutputOptions,
+        ) -> Result<OutputReport> {
             Ok(self.keep(id, compare_output(&self.get(result)?, &self.get(output)?, &options).await?))
         }
 

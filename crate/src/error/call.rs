@@ -94,7 +94,9 @@ impl CallError {
             #[cfg(feature = "full")]
             Self::RowsOfAnotherReport => "These rows are not from this report.".into(),
             #[cfg(feature = "full")]
-            Self::RowOfAnotherSet(row) => format!("Row {row}, counted from 0, is not among these rows, or has no reason."),
+            Self::RowOfAnotherSet(row) => {
+                format!("Row {row}, counted from 0, is not among these rows, or has no reason.")
+            }
             #[cfg(feature = "full")]
             Self::UnpairedJoinKeys => {
                 "A join needs at least one key column, and as many on the right as on the left.".into()

@@ -84,8 +84,10 @@ impl Trace {
         let Some(reduction) = position.checked_sub(keys.len()).map(|place| &reductions[place]) else {
             return self.own_cells(input, &keys[position]).await;
         };
-        let is_same = matches!(self.executor.main_rows(input, self.output().main_input().table()).await?, MainRows::Same);
-        let (Method::Pick(_), [argument, ..], true) = (&reduction.function.method, &reduction.arguments[..], is_same) else {
+        let is_same =
+            matches!(self.executor.main_rows(input, self.output().main_input().table()).await?, MainRows::Same);
+        let (Method::Pick(_), [argument, ..], true) = (&reduction.function.method, &reduction.arguments[..], is_same)
+        else {
             return Ok(None);
         };
         let offered = self.executor.value(input, argument).await?;

@@ -59,7 +59,12 @@ impl Evidence {
     }
 
     /// Rows of any table in file order, each with a reason.
-    pub fn explained_rows(&mut self, table: &Rc<Table>, holds: impl Fn(usize) -> bool + 'static, why: Reason) -> RowSet {
+    pub fn explained_rows(
+        &mut self,
+        table: &Rc<Table>,
+        holds: impl Fn(usize) -> bool + 'static,
+        why: Reason,
+    ) -> RowSet {
         let rows = self.add(Selection { table: table.clone(), grouping: None, holds: Box::new(holds) });
         self.reasons.push((rows, why));
         rows

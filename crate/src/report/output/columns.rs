@@ -125,7 +125,11 @@ impl Pairing<'_> {
         let is_named = |offer: &usize| output.column_named(&self.offers[*offer].name).is_some();
         let unplaced = Vec::from_iter(written.into_iter().filter(|offer| !is_named(offer)));
         let by_position = if has_no_header(&output) && unnamed == unplaced.len() { unplaced } else { Vec::new() };
-        let names = Table::new(self.offers.iter().map(|it| Field { name: it.name.clone(), ..it.field.clone() }).collect(), 0, Vec::new());
+        let names = Table::new(
+            self.offers.iter().map(|it| Field { name: it.name.clone(), ..it.field.clone() }).collect(),
+            0,
+            Vec::new(),
+        );
         let parents = self.parents_of_keys();
         for column in own {
             let name = &output.fields[column].name;
@@ -134,7 +138,9 @@ impl Pairing<'_> {
             let offer = by_position.get(column).copied().or_else(|| names.column_named(name)).or_else(lifted);
             match offer.map(|offer| &mut self.offers[offer]).filter(|offer| offer.partner.is_none()) {
                 _ if ignored.contains(&column) => self.leave_out(name, LeftOutReason::Ignored),
-                Some(offer) if offer.column.is_some_and(|it| self.run.recipe.keys.contains(&self.input.fields[it].name)) => {
+                Some(offer)
+                    if offer.column.is_some_and(|it| self.run.recipe.keys.contains(&self.input.fields[it].name)) =>
+                {
                     offer.partner = Some(column);
                 }
                 _ if is_pandas_index(&output, column) => self.leave_out(name, LeftOutReason::Index),
@@ -197,7 +203,9 @@ impl Pairing<'_> {
         for offer in others {
             let Some(partner) = self.offers[offer].partner else { continue };
             taken.push(offer);
-            let held = |column: fn(&Offer) -> Option<usize>| Vec::from_iter(taken.iter().filter_map(|&it| column(&self.offers[it])));
+            let held = |column: fn(&Offer) -> Option<usize>| {
+                Vec::from_iter(taken.iter().filter_map(|&it| column(&self.offers[it])))
+            };
             if !self.input.can_hold(&held(|it| it.column)) || !self.output.can_hold(&held(|it| it.partner)) {
                 taken.pop();
                 (self.offers[offer].partner, self.offers[offer].is_written) = (None, false);

@@ -99,7 +99,8 @@ impl Prints {
 
     /// Where rows that tie offer different values for a gap, each counts as the one that we chose.
     async fn add_filled(&mut self, run: &Run, pair: &Pair, key_rows: &[u32]) {
-        let (Run { job, verdicts, .. }, fills) = (run, run.fills.as_ref().zip(run.job.table.column_named(&pair.input.name)));
+        let (Run { job, verdicts, .. }, fills) =
+            (run, run.fills.as_ref().zip(run.job.table.column_named(&pair.input.name)));
         let donor = |row: u32| fills.map_or(row, |(fills, column)| fills.donor(column, row as usize) as u32);
         let filled = |rows: &[u32]| pair.hashes(run, Side::Input, &Vec::from_iter(rows.iter().map(|&row| donor(row))));
         self.add(Side::Input, &filled).await;
@@ -123,7 +124,8 @@ impl Prints {
             let winner = some_row(key_rows[row as usize]).map(|row| winner(row as usize));
             winner.and_then(|winner| chosen.get(&(winner, hash)).copied()).unwrap_or(hash)
         };
-        self.add(Side::Output, &|rows| rows.iter().zip(pair.hashes(run, Side::Output, rows)).map(as_chosen).collect()).await;
+        self.add(Side::Output, &|rows| rows.iter().zip(pair.hashes(run, Side::Output, rows)).map(as_chosen).collect())
+            .await;
     }
 
     /// Keys of the input that mean the same are told apart by their spelling. Answers whether there are any.
@@ -144,7 +146,9 @@ impl Prints {
         for (side, classes) in [(Side::Input, &by_key.input), (Side::Output, &by_key.output)] {
             let spelling = |&row: &u32| {
                 let class = classes[row as usize];
-                let texts = twins.range((class, 0)..(class, cells.len())).map(|&(_, place)| cells[place][side as usize].text(row as usize));
+                let texts = twins
+                    .range((class, 0)..(class, cells.len()))
+                    .map(|&(_, place)| cells[place][side as usize].text(row as usize));
                 texts.fold(0, |all, text| mixed(all, text.as_deref().map_or(0, text_hash)))
             };
             self.add(side, &|rows| rows.iter().map(spelling).collect()).await;
@@ -153,7 +157,8 @@ impl Prints {
     }
 
     async fn classes(&self) -> Classes {
-        let [input, output] = self.0.clone().map(|values| [Rc::new(Values::Integers { values, scale: 0 }) as ColumnRef]);
+        let [input, output] =
+            self.0.clone().map(|values| [Rc::new(Values::Integers { values, scale: 0 }) as ColumnRef]);
         let [input_rows, output_rows] = self.0.each_ref().map(|prints| prints.len());
         let mut index = KeyIndex::new(&input, input_rows);
         let mut classes = Classes { input: Vec::with_capacity(input_rows), output: Vec::with_capacity(output_rows) };

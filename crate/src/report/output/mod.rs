@@ -42,7 +42,11 @@ struct Comparison {
     tally: Tally,
 }
 
-pub async fn compare_output(run: &Rc<Run>, output: &Rc<Table>, options: &OutputOptions) -> Result<(OutputReport, Evidence)> {
+pub async fn compare_output(
+    run: &Rc<Run>,
+    output: &Rc<Table>,
+    options: &OutputOptions,
+) -> Result<(OutputReport, Evidence)> {
     let columns = Columns::pair(run, output, options.ignore.as_deref().unwrap_or_default()).await?;
     let keys = all_keys(run).await;
     let (likeness, tally) = judge(run, &keys, &Vec::from_iter(&columns.pairs), output.rows).await?;

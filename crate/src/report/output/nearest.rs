@@ -43,7 +43,10 @@ impl Comparison {
                 (rows, misses) = rows.iter().zip(&misses).filter(|&(_, &misses)| misses <= most).unzip();
             }
         }
-        let (&row, _) = rows.iter().zip(misses).min_by_key(|&(&row, misses)| (misses, !run.verdicts.fates[row as usize].is_kept()))?;
+        let (&row, _) = rows
+            .iter()
+            .zip(misses)
+            .min_by_key(|&(&row, misses)| (misses, !run.verdicts.fates[row as usize].is_kept()))?;
         let differs = |&place: &usize| pairs[place].hashes(run, Side::Input, &[row]) != hashes[place];
         let differing = Vec::from_iter((0..pairs.len()).filter(differs));
         (key.is_some() || differing.len() * 2 <= pairs.len()).then_some(Nearest { row: row as usize, differing })
@@ -61,7 +64,8 @@ impl Comparison {
         for &row in &sample {
             self.nearest(row).await.into_iter().flat_map(|it| it.differing).for_each(|place| differences[place] += 1);
         }
-        let (suspects, others): (Vec<_>, Vec<_>) = (0..pairs.len()).partition(|&place| differences[place] * 2 > sample.len());
+        let (suspects, others): (Vec<_>, Vec<_>) =
+            (0..pairs.len()).partition(|&place| differences[place] * 2 > sample.len());
         // One row's reason says as much.
         if suspects.is_empty() || others.is_empty() || self.tally.count(ForeignRows) < self.output.rows.min(2) {
             return Ok(None);

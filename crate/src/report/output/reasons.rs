@@ -69,10 +69,13 @@ impl Comparison {
         }
         let others = || (0..self.output.rows).filter(|&other| other != row && !self.tally.has(LeakedRows, other));
         let classes = &self.likeness.as_written().output;
-        let has_key = |&other: &usize| self.likeness.origin(other).is_some_and(|it| self.keys.ids[it] == self.keys.ids[origin]);
+        let has_key =
+            |&other: &usize| self.likeness.origin(other).is_some_and(|it| self.keys.ids[it] == self.keys.ids[origin]);
         let lead = match others().find(|&other| classes[other] == classes[row] && classes[row] != NO_ROW) {
             Some(first) => format!("repeats output row {}", row_number(first)),
-            None if let Some(first) = others().find(has_key) => format!("has the key of output row {}", row_number(first)),
+            None if let Some(first) = others().find(has_key) => {
+                format!("has the key of output row {}", row_number(first))
+            }
             None => "is one too many".into(),
         };
         Ok(format!("Output row {number} {lead}: {key} should have {}.", counted(kept, "row")))
@@ -82,7 +85,8 @@ impl Comparison {
         let source = self.likeness.rows.output[row] as usize;
         let lead = format!("Output row {} is input row {}", row_number(row), row_number(source));
         let is_best = self.run.verdicts.fates[source].is_kept() || self.run.verdicts.fates[source] == Fate::Tied;
-        if let (true, Some(&winner)) = (is_best && self.run.fills.is_some(), self.kept_rows_like(source).await.first()) {
+        if let (true, Some(&winner)) = (is_best && self.run.fills.is_some(), self.kept_rows_like(source).await.first())
+        {
             let filled = self.run.explain(winner).await?.filled;
             let columns = listed(filled.iter().take(4).map(|cell| cell.column.clone()), filled.len());
             let gaps = if winner == source { columns } else { "its gaps".into() };
@@ -101,11 +105,11 @@ impl Comparison {
             _ => format!("Output row {number} is not in the input."),
         };
         let Some(Nearest { row: near, differing }) = self.nearest(row).await else { return lead };
-        let contrast = |pair: &Pair| {
-            format!("{} {} for {}", pair.output.name, cell(&pair.input, near), cell(&pair.output, row))
-        };
+        let contrast =
+            |pair: &Pair| format!("{} {} for {}", pair.output.name, cell(&pair.input, near), cell(&pair.output, row));
         if differing.is_empty() {
-            let respelled = pairs.iter().filter(|it| it.is_key && it.input.cells.text(near) != it.output.cells.text(row));
+            let respelled =
+                pairs.iter().filter(|it| it.is_key && it.input.cells.text(near) != it.output.cells.text(row));
             return format!(
                 "{lead} Input row {} has {}, and that spelling is all that sets its key apart from another.",
                 row_number(near),

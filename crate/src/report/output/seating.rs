@@ -68,7 +68,8 @@ impl Seating {
             let mut goes_on = seating.seats.contains(&least);
             while goes_on {
                 let (cursors, is_moving) = (seating.firsts.clone(), vec![false; rows]);
-                let mut search = Search { seating: &mut seating, fits: &fits, nexts: &nexts, cursors, is_moving, least };
+                let mut search =
+                    Search { seating: &mut seating, fits: &fits, nexts: &nexts, cursors, is_moving, least };
                 goes_on = search.round(&mut waiting).await;
             }
         }
@@ -98,14 +99,16 @@ impl Seating {
     }
 
     pub fn is_exact(&self) -> bool {
-        self.standing.is_empty() && (0..self.seats.len()).all(|seat| self.seats[seat] < Seat::Required || self.is_taken(seat))
+        self.standing.is_empty()
+            && (0..self.seats.len()).all(|seat| self.seats[seat] < Seat::Required || self.is_taken(seat))
     }
 }
 
 /// By input row: its own seat, and the seat that it fits.
 async fn seats(run: &Run) -> Result<(Vec<Seat>, Vec<u32>)> {
     let Run { job, verdicts, .. } = run;
-    let mut seats = Vec::from_iter(verdicts.fates.iter().map(|it| if it.is_kept() { Seat::Required } else { Seat::None }));
+    let mut seats =
+        Vec::from_iter(verdicts.fates.iter().map(|it| if it.is_kept() { Seat::Required } else { Seat::None }));
     let mut fits = vec![NO_ROW; seats.len()];
     // Filling makes one row of all that tie.
     let takes_ties = run.fills.is_none();

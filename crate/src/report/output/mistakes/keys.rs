@@ -87,7 +87,8 @@ pub fn spellings(case: &Case) -> Vec<Suspect> {
     let (own, tally) = (case.recipe.matching.unwrap_or_default(), &case.comparison.tally);
     let is_likely = |is_loose: bool| tally.count(if is_loose { LeakedRows } else { LostKeys }) > 0;
     let verb = |is_loose: bool| if is_loose { "heeds" } else { "ignores" };
-    let (case_deed, space_deed) = (format!("{} letter case", verb(own.ignore_case)), format!("{} outer spaces", verb(own.trim)));
+    let (case_deed, space_deed) =
+        (format!("{} letter case", verb(own.ignore_case)), format!("{} outer spaces", verb(own.trim)));
     let changes = [
         (KeyMatch { ignore_case: !own.ignore_case, ..own }, is_likely(own.ignore_case), case_deed.clone()),
         (KeyMatch { trim: !own.trim, ..own }, is_likely(own.trim), space_deed.clone()),

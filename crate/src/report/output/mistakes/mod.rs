@@ -65,7 +65,11 @@ impl Case<'_> {
         for Suspect { kind, deed, recipe } in suspects {
             let is_new = found.iter().all(|it: &Mistake| it.kind != kind || kind.names_any_column());
             if is_new && found.len() < MOST_NAMED && self.gives_output(kind, &recipe).await == Some(true) {
-                found.push(Mistake { kind, text: format!("A job that {deed} gives this output."), recipe: Some(recipe) });
+                found.push(Mistake {
+                    kind,
+                    text: format!("A job that {deed} gives this output."),
+                    recipe: Some(recipe),
+                });
             }
         }
         found
@@ -78,13 +82,16 @@ impl Case<'_> {
         let tried = Run::new(self.table.clone(), processed, recipe.clone()).await.ok()?;
         let kept = count_where(&tried.verdicts.fates, Fate::is_kept);
         // Another column that leaves many ties would explain any output.
-        let is_vague = kind == MistakeKind::OtherOrder && tried.verdicts.count(ARBITRARY) * 2 > tried.job.keys.repeated();
+        let is_vague =
+            kind == MistakeKind::OtherOrder && tried.verdicts.count(ARBITRARY) * 2 > tried.job.keys.repeated();
         if is_vague || kept != output.rows && tried.job.delete.is_none() && tried.timeline.is_none() {
             return Some(false);
         }
         // Filled cells and the spelling of keys change what a row looks like.
         let own = match tried.fills.is_some() || tried.job.key_spec.matching != run.job.key_spec.matching {
-            true => Some(Likeness::of(&tried, &*all_keys(&tried).await, &Vec::from_iter(&columns.pairs), output.rows).await),
+            true => {
+                Some(Likeness::of(&tried, &*all_keys(&tried).await, &Vec::from_iter(&columns.pairs), output.rows).await)
+            }
             false => None,
         };
         let classes = own.as_ref().map_or(&likeness.rows, Likeness::as_written);
@@ -146,10 +153,17 @@ impl Comparison {
     }
 
     /// Whether each group has `times` as many output rows as input rows. Every output row must be in one.
-    async fn balances(&self, input: &dyn Fn(usize) -> Option<usize>, output: &dyn Fn(usize) -> Option<usize>, times: i32) -> bool {
+    async fn balances(
+        &self,
+        input: &dyn Fn(usize) -> Option<usize>,
+        output: &dyn Fn(usize) -> Option<usize>,
+        times: i32,
+    ) -> bool {
         let (rows, mut is_grouped) = (self.keys.ids.len(), true);
         let mut balances = vec![0; rows];
-        Slices::new("Counting rows", rows).for_each(|row| input(row).into_iter().for_each(|group| balances[group] += times)).await;
+        Slices::new("Counting rows", rows)
+            .for_each(|row| input(row).into_iter().for_each(|group| balances[group] += times))
+            .await;
         let take = |row| match output(row) {
             Some(group) => balances[group] -= 1,
             None => is_grouped = false,

@@ -6,7 +6,9 @@ use crate::plan::recipe::{Direction, NullPlacement, OrderTerm, WindowFunction};
 use crate::plan::strategies::drop_duplicates;
 use crate::plan::{ReadColumn, SortBy, SortKey};
 use crate::report::output::reply::DifferenceKind::{ForeignRows, LeakedRows, LostKeys, MissingRows, WrongSurvivors};
-use crate::report::output::reply::MistakeKind::{self, MissingTieBreak, NoOrder, NullOrder, OtherOrder, TextOrder, Ties};
+use crate::report::output::reply::MistakeKind::{
+    self, MissingTieBreak, NoOrder, NullOrder, OtherOrder, TextOrder, Ties,
+};
 use crate::values::{ValueType, is_number_or_time};
 
 fn terms<'a>(case: &Case<'a>) -> &'a [OrderTerm] {
@@ -17,7 +19,8 @@ fn terms<'a>(case: &Case<'a>) -> &'a [OrderTerm] {
 fn is_in_question(case: &Case) -> bool {
     let has = |kind| case.comparison.tally.count(kind) > 0;
     let keys_differ = has(LostKeys) || has(LeakedRows) && case.recipe.function != Some(WindowFunction::Rank);
-    !terms(case).is_empty() && (case.recipe.delete_when.is_some() || !keys_differ && (has(WrongSurvivors) || has(ForeignRows)))
+    !terms(case).is_empty()
+        && (case.recipe.delete_when.is_some() || !keys_differ && (has(WrongSurvivors) || has(ForeignRows)))
 }
 
 fn word(direction: Direction) -> &'static str {
@@ -45,7 +48,11 @@ pub fn suspects(case: &Case) -> Vec<Suspect> {
             add(TextOrder, format!("orders {name} as text, as Spark does with a string column,"), as_text);
             let is_first = term.nulls.map_or(own == Direction::Asc, |nulls| nulls == NullPlacement::First);
             let (nulls, side) = if is_first { (NullPlacement::Last, "last") } else { (NullPlacement::First, "first") };
-            add(NullOrder, format!("puts the nulls of {name} {side}"), OrderTerm { nulls: Some(nulls), ..term.clone() });
+            add(
+                NullOrder,
+                format!("puts the nulls of {name} {side}"),
+                OrderTerm { nulls: Some(nulls), ..term.clone() },
+            );
         }
         if place > 0 {
             let deed = format!("doesn't break ties by {name}");
@@ -57,8 +64,12 @@ pub fn suspects(case: &Case) -> Vec<Suspect> {
 
 fn ties(case: &Case) -> Option<Suspect> {
     let (other, symptom, deed) = match case.recipe.function? {
-        WindowFunction::RowNumber => (WindowFunction::Rank, LeakedRows, "keeps every tie, with rank() for row_number(),"),
-        WindowFunction::Rank => (WindowFunction::RowNumber, MissingRows, "keeps one row of a tie, with row_number() for rank(),"),
+        WindowFunction::RowNumber => {
+            (WindowFunction::Rank, LeakedRows, "keeps every tie, with rank() for row_number(),")
+        }
+        WindowFunction::Rank => {
+            (WindowFunction::RowNumber, MissingRows, "keeps one row of a tie, with row_number() for rank(),")
+        }
     };
     (case.comparison.tally.count(symptom) > 0).then(|| case.suspect(Ties, deed, |recipe| recipe.function = Some(other)))
 }
@@ -74,7 +85,8 @@ pub async fn other_columns(case: &Case<'_>) -> Vec<Suspect> {
         let is_value = |&[row, _]: &[usize; 2]| field.cells.text(row).is_some_and(|text| is_number_or_time(&text));
         let by = SortBy::Column(ReadColumn { column, options: Default::default() });
         if upsets.iter().any(is_value)
-            && let Ok(ascending) = Ranking::new(case.table, &[SortKey { by, descending: false, nulls_first: true }]).await
+            && let Ok(ascending) =
+                Ranking::new(case.table, &[SortKey { by, descending: false, nulls_first: true }]).await
         {
             let orders = Vec::from_iter(upsets.iter().map(|&[wrong, right]| ascending.compare(wrong, right)));
             let direction = match (orders.iter().any(|it| it.is_lt()), orders.iter().any(|it| it.is_gt())) {

@@ -88,9 +88,9 @@ impl Spelling {
             () if holds(Content::Numbers) && !surveys[1].has_idle_signs => {
                 Meaning::Numbers(Numbers::of(sides, &surveys).await)
             }
-            () if holds(Content::Json) => {
-                Meaning::Json { cuts_times: input.field.kind == ColumnType::Nested && output.field.kind == ColumnType::Text }
-            }
+            () if holds(Content::Json) => Meaning::Json {
+                cuts_times: input.field.kind == ColumnType::Nested && output.field.kind == ColumnType::Text,
+            },
             () => Meaning::Text,
         };
         let is_csv = output.table.reports.iter().any(|file| file.csv.is_some());

@@ -28,7 +28,10 @@ enum Rounding {
     None,
     Float32,
     /// The input's values as ascending spans, each far enough from the next to tell which an output value came from.
-    Doubles { spans: Vec<[f64; 2]>, cuts_decimals: bool },
+    Doubles {
+        spans: Vec<[f64; 2]>,
+        cuts_decimals: bool,
+    },
 }
 
 pub fn significant_digits(number: &Number) -> usize {
@@ -52,7 +55,8 @@ impl Numbers {
         let [input, output] = surveys;
         let cuts_decimals =
             sides[1].table.is_from_json() && output.decimals <= PANDAS_DECIMALS && input.decimals > PANDAS_DECIMALS;
-        let was_double = input.digits.max(output.digits) > EXACT_DIGITS && input.digits.min(output.digits) <= DOUBLE_DIGITS;
+        let was_double =
+            input.digits.max(output.digits) > EXACT_DIGITS && input.digits.min(output.digits) <= DOUBLE_DIGITS;
         let rounding = match () {
             () if !input.has_fractions => Rounding::None,
             () if sides.iter().any(|side| side.field.exact_type == "Float32") => Rounding::Float32,
@@ -105,7 +109,9 @@ impl Numbers {
             {
                 let leeway = leeway(value, cuts_decimals);
                 let span = spans.get(spans.partition_point(|[_, end]| end + leeway < value));
-                return of_double(span.map(|[start, _]| *start).filter(|start| start - leeway <= value).unwrap_or(value));
+                return of_double(
+                    span.map(|[start, _]| *start).filter(|start| start - leeway <= value).unwrap_or(value),
+                );
             }
             _ => {}
         }

@@ -25,7 +25,9 @@ impl Content {
     fn fits(self, text: &str) -> bool {
         match self {
             Self::Flags => ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word)),
-            Self::Numbers => [DecimalMark::Point, DecimalMark::Comma].iter().any(|&it| number::parse(text, it).is_some()),
+            Self::Numbers => {
+                [DecimalMark::Point, DecimalMark::Comma].iter().any(|&it| number::parse(text, it).is_some())
+            }
             Self::Times => time::parse(text).is_some(),
             Self::Json => text.starts_with(['{', '[']),
         }
