@@ -29,6 +29,7 @@ export interface Shown {
   table: Table;
   processed?: Table;
   joined?: Data;
+  output?: Data;
   outcomes: Outcome[];
   /** Of the outcomes that have one. */
   results: Result[];

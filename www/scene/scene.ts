@@ -34,7 +34,7 @@ export interface Source {
   changes?: Change[];
 }
 
-export const CHECK_SECTIONS = ["findings", "keys", "strategy", "rate", "join"] as const;
+export const CHECK_SECTIONS = ["findings", "keys", "strategy", "rate", "join", "output"] as const;
 export type CheckSection = (typeof CHECK_SECTIONS)[number];
 
 export interface CheckSettings {
@@ -81,6 +81,8 @@ export interface Scene {
   processed?: Source;
   /** The right table of the join check. */
   joined?: Source;
+  /** What some job wrote, to be checked. It is in no link. */
+  output?: Source;
   /** What "the same record" means, for recipes that don't say. By default, each recipe's keys. */
   businessKey?: string[];
   recipes: Recipe[];
@@ -123,7 +125,7 @@ export function partsChanged(a: Scene, b: Scene): (keyof Scene)[] {
 }
 
 /** A number is a place in `tables`. */
-export type SourceName = "data" | "processed" | "joined" | number;
+export type SourceName = "data" | "processed" | "joined" | "output" | number;
 
 export const sourceAt = (scene: Scene, name: SourceName): Source | undefined =>
   typeof name === "number" ? scene.tables?.[name]?.source : scene[name];
@@ -188,11 +190,13 @@ export const codeReadsProcessed = ({ code, processed }: Scene): boolean =>
 
 /** The Scene without the second tables for which `mayGo` holds and which nothing in it shows. */
 export function withoutUnused(scene: Scene, mayGo: (source: Source) => boolean): Scene {
-  const { processed, joined, check, view, recipes } = scene;
+  const { processed, joined, output, check, view, recipes } = scene;
   let rest = scene;
   if (processed && !recipes.some(readsProcessed) && !codeReadsProcessed(scene) && mayGo(processed))
     rest = { ...rest, processed: undefined };
   if (joined ? !(view === "check" && check?.section === "join") && mayGo(joined) : check?.join)
     rest = { ...rest, joined: undefined, check: check && { ...check, join: undefined } };
+  if (output && !(view === "check" && check?.section === "output") && mayGo(output))
+    rest = { ...rest, output: undefined };
   return rest;
 }

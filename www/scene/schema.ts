@@ -130,6 +130,7 @@ const sceneFields: Fields<Partial<Scene>> = {
   data: v.optional(source),
   processed: v.optional(source),
   joined: v.optional(source),
+  output: v.optional(source),
   businessKey: v.optional(names),
   recipes: v.optional(listOf(recipe)),
   code: v.optional(whole<Code>(codeFields)),

@@ -169,6 +169,8 @@ export class Store extends EventTarget {
       const processed = scene.processed && (await openSource(scene.processed, this.#pool, lease)).table;
       source = "joined";
       const joined = scene.joined && (await openSource(scene.joined, this.#pool, lease));
+      source = "output";
+      const output = scene.output && (await openSource(scene.output, this.#pool, lease));
       const named: Data[] = [];
       for (const [at, table] of (scene.code ? (scene.tables ?? []) : []).entries()) {
         source = at;
@@ -198,6 +200,7 @@ export class Store extends EventTarget {
         ...(waits ? before : sideBySide(data, own, ofRecipes, ran)),
         processed,
         joined,
+        output,
         readable,
         ran,
         written,
@@ -299,7 +302,7 @@ export class Store extends EventTarget {
 const workOf = ({ streaming, language, check }: Scene): string =>
   [streaming, language, language && check?.recipe].join();
 
-const INPUTS = ["data", "processed", "joined", "tables", "recipes", "businessKey", "code"] as const;
+const INPUTS = ["data", "processed", "joined", "output", "tables", "recipes", "businessKey", "code"] as const;
 
 /** Whether two Scenes have the same tables, recipes and code. */
 function sameInputs(a: Scene, b: Scene): boolean {

@@ -80,7 +80,10 @@ async function openCode(store: Store, scripts: File[], data: File[]): Promise<vo
 /** Keeps the settings, but for those that were about the old data's rows. */
 export function withData(old: Scene, data: Source): Scene {
   const isSample = old.lesson?.id !== undefined || builtIn(old.data.text);
-  const scene = withoutUnused(isSample ? leavingSample(old) : old, (source) => source === old.joined);
+  const scene = withoutUnused(
+    isSample ? leavingSample(old) : old,
+    (source) => source === old.joined || source === old.output,
+  );
   const chosen = scene.unfitted?.settings;
   return {
     ...scene,

@@ -114,13 +114,13 @@ export function isPrivate(scene: Scene, consent: Consent): boolean {
 /** A Scene that only asks for a file, for a URL that the user has not been shown. */
 export const nameless = ({ view }: Scene): Scene => sceneOf({ data: WANTED, view });
 
-/** The Scene without the files, and the names from them, that it holds on to but doesn't show. */
+/** The Scene without the files, and the names from them, that it holds on to but doesn't show, or only checks. */
 export function onlyShown(scene: Scene): Scene {
   if (scene.lesson?.id) noteBuiltIn(scene.lesson);
   const rest = withoutUnused(scene, (source) => !builtIn(contentOf(source)));
   const tables = rest.code && rest.tables;
-  const hasMore = rest.unfitted || rest.drafts || tables !== rest.tables;
-  return hasMore ? { ...rest, unfitted: undefined, drafts: undefined, tables } : rest;
+  const hasMore = rest.unfitted || rest.drafts || rest.output || tables !== rest.tables;
+  return hasMore ? { ...rest, unfitted: undefined, drafts: undefined, output: undefined, tables } : rest;
 }
 
 /** Whether `withhold` would leave out an edit, which the user has no file of. */

@@ -11,6 +11,7 @@ import css from "./check/check.css?inline";
 import { findingList } from "./check/findings.js";
 import "./check/join.js";
 import "./check/keys.js";
+import "./check/output.js";
 import { overview, profile } from "./check/profile.js";
 import "./check/rates.js";
 import { checked, setCheck } from "./check/state.js";
@@ -23,6 +24,7 @@ const SECTIONS: Record<CheckSection, string> = {
   strategy: "Strategy",
   rate: "Rate",
   join: "Join",
+  output: "A job's output",
 };
 
 @customElement("dp-check")
@@ -77,6 +79,7 @@ export class Check extends Part {
     if (store.shown?.ran?.error) return html`<p class="card note">This check needs code that runs to its end.</p>`;
     const failure = checked(store)?.error;
     if (failure) return inlineError(store, failure);
+    if (section === "output") return html`<dp-check-output .store=${store}></dp-check-output>`;
     if (section === "rate") return html`<dp-check-rates .store=${store}></dp-check-rates>`;
 
     const { value, error, isLoading } = this.#report;
