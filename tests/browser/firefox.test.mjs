@@ -65,6 +65,11 @@ test(
     await shows(host, ".tally .figure", [2]);
     assert.equal(await host.$eval(">>> .card", (card) => getComputedStyle(card).backgroundColor), "rgb(23, 30, 39)");
     assert.match(await host.$eval("dedup-playground", async (it) => (await it.figure()).text()), />three</);
+    await host.$eval("dedup-playground", (element) => {
+      element.src = ["dt=1", "dt=2"].map((part) => new File([`id,v\na,1\n${part},2\n`], `events/${part}/part-0.csv`));
+    });
+    await shows(host, ".tally .figure", [3]);
+    assert.ok((await textsOf(host, "[role=columnheader]")).includes("dt"), "a file's name keeps its slashes");
     const rowsOfManyChunks = async () => {
       const { open } = await import(new URL("engine.js", location.href).href);
       return (await open([new Blob(["id,v\n", "née,1\n".repeat(900_000)]), new Blob()])).rowCount;

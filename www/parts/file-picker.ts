@@ -2,6 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { DedupError, hasCode } from "../engine/error.js";
 import { sourcesIn } from "../scene/packed-sources.js";
+import type { Source } from "../scene/scene.js";
 import type { Store } from "../scene/store.js";
 import { isFolder } from "../scene/table-names.js";
 import { withPath } from "../share/picked.js";
@@ -41,12 +42,11 @@ export function filePicker(
     </button>`;
 }
 
-/** For an error that says that a file of this Scene has moved or changed. */
-export function offerToReopen(store: Store, { code, file }: DedupError, scene = store.scene): unknown {
-  const own = code === "file-changed" || code === "unavailable" ? sourcesIn(scene).filter(({ files }) => files) : [];
-  const source = own.find(({ files }) => files?.some(({ name }) => name === file)) ?? own[0];
-  if (!source) return nothing;
-  const choose = (): void => chooseFiles(store, (files) => reopen(store, scene, source, files), isFolder(source));
+/** For an error that may mean that a file has moved or changed. It doesn't always say which. */
+export function offerToReopen(store: Store, { code }: DedupError, scene = store.scene, failed?: Source): unknown {
+  const source = failed ?? sourcesIn(scene).find(({ files }) => files);
+  if (!source?.files || (code !== "file-changed" && code !== "unavailable")) return nothing;
+  const choose = (): void => chooseFiles(store, (files) => reopen(store, scene, files), isFolder(source));
   return html`<button @click=${choose}>Open the ${isFolder(source) ? "folder" : "file"} again</button>`;
 }
 

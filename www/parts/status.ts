@@ -44,7 +44,7 @@ export class Status extends Part {
           ${source ? html`<strong>${source.name} ${(source.files?.length ?? 1) > 1 && !isFolder(source) ? "were" : "was"} not ${source.changes ? "changed" : "opened"}${asks ? " yet" : ""}.</strong> ${this.store.shown ? "The data below is what was open before." : nothing}<br />` : nothing}
           ${asks ? error.summary : error.message}
         </p>
-        ${attempt && offerToReopen(this.store, error, attempt.scene)} ${this.store.shown ? dismiss : nothing}
+        ${attempt && offerToReopen(this.store, error, attempt.scene, source)} ${this.store.shown ? dismiss : nothing}
       </div>
       ${asks ? keyed(problem, html`<dp-file-question .store=${this.store} .problem=${problem}></dp-file-question>`) : nothing}
     </div>`;

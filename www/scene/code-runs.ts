@@ -99,7 +99,8 @@ export async function writeCode(
   try {
     const names = { inputName: scene.data.name, processedName: scene.processed?.name };
     const { text, isReadOnly } = await result.codeReport(language, { form: "short", ...names });
-    if (isReadOnly) return { outcome, code: { language, text }, isReadOnly };
+    // Its lines are not worth a second run over a large table.
+    if (isReadOnly || readable.own.table.isLarge) return { outcome, code: { language, text }, isReadOnly };
     return { outcome, ...(await runCodeOf(scene, { language, text }, readable, pool, lease)) };
   } catch (error) {
     return { ...none, error: asDedupError(error) };

@@ -4,10 +4,10 @@ import { listed } from "./words.js";
 import { followingChoice } from "./choices.js";
 import { CONDITIONS, withExpressions } from "./expressions.js";
 import { isStream, isSuggested, marking, type Scene, type Settings } from "./scene.js";
-import { looseName, sharedBy, withRecipes } from "./settings.js";
+import { looseName, sharedBy, withRecipes, withView } from "./settings.js";
 import type { Data } from "./sources.js";
 import { readsProcessed, usesOrder } from "./strategies.js";
-import { safestKey, suggestAudit, suggestOrder, withFirstSettings } from "./suggest.js";
+import { awaitsKey, safestKey, suggestAudit, suggestOrder, withFirstSettings } from "./suggest.js";
 
 /** Old names, as `looseName` gives them, to new ones. */
 type Renamed = Map<string, string>;
@@ -127,6 +127,10 @@ export function fitToData(scene: Scene, data: Data, renamed: Renamed, lacking: S
   Object.assign(next, marking(next, ["audit"], !ownAudit));
 
   if ((next.selectedRow ?? 0) >= data.table.rowCount) next.selectedRow = undefined;
+
+  // The question stands in Compare.
+  if (!scene.code && awaitsKey({ ...next, recipes: fitted }, data.advice))
+    Object.assign(next, withView(next, "compare"));
 
   const { name } = scene.data;
   const setAside = [...lacking].filter((text) => !guessed.includes(text));

@@ -1,5 +1,5 @@
 // What a Scene's recipes and code gave, and which of that stands side by side.
-import type { DedupError, Recipe, Result, Table } from "../engine/index.js";
+import { DedupError, type Recipe, type Result, type Table } from "../engine/index.js";
 import type { Ran, Readable, Written } from "./code-runs.js";
 import { asDedupError } from "./errors.js";
 import { partnersIn } from "./fit.js";
@@ -63,6 +63,15 @@ export async function outcomeOf(
     return { recipe, error: asDedupError(error) };
   }
 }
+
+/** In place of a run, while a large table waits for its key. */
+export const withoutKey = (recipe: Recipe): Outcome => ({
+  recipe,
+  error: new DedupError(
+    "too-large",
+    "This table is too large to compare whole rows. Say in Compare what one record is.",
+  ),
+});
 
 /** Code comes first. Recipes stand beside it only if it has verdicts on their rows, and is their kind of job. */
 export function sideBySide(

@@ -7,12 +7,12 @@ import { runCodeOf, writeCode, type Ran, type Readable } from "./code-runs.js";
 import { asDedupError } from "./errors.js";
 import { derive, lackingColumns } from "./expressions.js";
 import { chosenSettings, fitPairing, fitToData, renaming, withFittingExpressions } from "./fit.js";
-import { outcomeOf, sideBySide, type Outcome, type Shown } from "./outcomes.js";
+import { outcomeOf, sideBySide, withoutKey, type Outcome, type Shown } from "./outcomes.js";
 import { Lease, Pool } from "./pool.js";
 import { activeRecipes, contentOf, partsChanged, withoutUnused, type Scene, type SourceName } from "./scene.js";
 import { columnsNamed, leadingRecipe, sharedBy } from "./settings.js";
 import { openSource, type Data } from "./sources.js";
-import { lacksDelay, withDelay, withFirstSettings } from "./suggest.js";
+import { awaitsKey, lacksDelay, withDelay, withFirstSettings } from "./suggest.js";
 
 const UNDO_STEPS = 100;
 /** Typing is one step to undo until it pauses for this long. */
@@ -223,6 +223,7 @@ export class Store extends EventTarget {
   }
 
   async #runRecipes(data: Data, processed: Table | undefined, lease: Lease): Promise<Outcome[]> {
+    if (awaitsKey(this.scene, data.advice)) return activeRecipes(this.scene).map(withoutKey);
     const noDelay = await this.#findDelay(data, lease);
     if (lease.isOver) return [];
     const running = activeRecipes(this.scene).map(async (recipe): Promise<Outcome> =>

@@ -2,11 +2,15 @@
 import type { KeyAdvice, KeyCandidate, OrderTerm, Recipe, SafeDelay } from "../engine/index.js";
 import { isTimeFormat } from "./words.js";
 import { activeRecipes, isStream, isSuggested, marking, recipesOfKind, type Scene } from "./scene.js";
-import { sharedBy, withKeys, withOrder, withRecipes } from "./settings.js";
+import { keysOf, sharedBy, withKeys, withOrder, withRecipes } from "./settings.js";
 import type { Data } from "./sources.js";
 import { strategyName, usesOrder, usesWatermark } from "./strategies.js";
 
 export const safestKey = ({ firstSettings }: KeyAdvice): string[] => firstSettings.anyRow.keys;
+
+/** A table too large for whole rows to be compared has no key that is safe to run unasked. */
+export const awaitsKey = (scene: Scene, { asksForKey }: KeyAdvice): boolean =>
+  asksForKey && (scene.keyIsGuessed === true || keysOf(scene).length === 0);
 
 export type Answer = Pick<Recipe, "keys"> | Recipe;
 
@@ -43,7 +47,8 @@ export function withAdvice(scene: Scene, answer: Answer, advice: KeyAdvice): Par
   const keyed = { ...offered, ...withKeys(offered, answer.keys), ...pinsAudit };
   if (!("strategy" in answer && answer.orderBy)) return keyed;
   const ordered = { ...keyed, ...withOrder(keyed, answer.orderBy) };
-  const batch = recipesOfKind(ordered, false);
+  // Each strategy of ours beside it would cost a large table seconds, and its memory.
+  const batch = advice.asksForKey && isSuggested(scene, "strategies") ? [] : recipesOfKind(ordered, false);
   let at = batch.findIndex((recipe) => strategyName(recipe) === strategyName(answer));
   if (at < 0) {
     at = Math.min(batch.length, 1);
@@ -91,9 +96,9 @@ function latestStream(scene: Scene, { firstSettings, eventTime }: KeyAdvice): Re
 }
 
 /** Our strategies for the key in use. Rows that are equal in every column leave an ordering nothing to choose. */
-export function withComparison(scene: Scene, { firstSettings }: KeyAdvice): Partial<Scene> {
+export function withComparison(scene: Scene, { firstSettings, asksForKey }: KeyAdvice): Partial<Scene> {
   const [first] = recipesOfKind(scene, false);
-  if (!first?.orderBy) return {};
+  if (!first?.orderBy || asksForKey) return {};
   const ranked = { ...firstSettings.bestRow, ...sharedBy(first), orderBy: first.orderBy };
   return { recipes: [first, ...(first.keys.length > 0 ? [ranked] : []), ...scene.recipes.filter(isStream)] };
 }

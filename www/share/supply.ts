@@ -70,11 +70,12 @@ export function supply(store: Store, files: File[], given = new Map<PackedSource
   store.show({ ...scene, unfitted }, { fit });
 }
 
-/** Puts files in the place of a Source that has changed on disk. Its settings and reading options stay. */
-export function reopen(store: Store, scene: Scene, old: Source, files: File[]): void {
-  if (sourceOf(files).name !== old.name && old === scene.data) return receiveFiles(store, files);
-  const next = mapSources(scene, (source) => (source === old ? filled(old, files) : source));
-  showWithFiles(store, { ...next, selectedRow: undefined });
+/** Files take the place of the table of their name, which has changed on disk. Its reading options stay too. */
+export function reopen(store: Store, scene: Scene, files: File[]): void {
+  const { name } = sourceOf(files);
+  const next = mapSources(scene, (source) => (source.files && source.name === name ? filled(source, files) : source));
+  if (next === scene) receiveFiles(store, files);
+  else showWithFiles(store, { ...next, selectedRow: undefined });
 }
 
 const filesIn = (items: Picked[]): File[] => items.flatMap(({ files }) => files);

@@ -28,7 +28,7 @@ export function howItWasRead(store: Store, which: SourceName, table: Table): Tem
   const notes = [
     ...(files.length > 1 && !folder && which === "data" ? [stacking(files)] : []),
     ...(folder ? leftOutOf(folder) : []),
-    ...notesOn(files, folder?.root),
+    ...notesOn(table),
   ];
   const setAside = files.reduce((sum, file) => sum + file.setAside.count, 0);
   const save = async (): Promise<void> => download("set-aside-rows.txt", await table.setAsideRows());
@@ -37,7 +37,7 @@ export function howItWasRead(store: Store, which: SourceName, table: Table): Tem
       ${facts.map((fact, at) => html`${at > 0 ? " · " : ""}<span class="unbroken">${fact}</span>`)}
     </p>
     ${isOneOfMany ? html`<p class="note">${layoutOf(files, folder).join(" · ")}</p>` : files.map((file) => guess(store, which, file))}
-    ${chosenPart(store, which)} ${notes.length > 0 ? html`<p class="note">${notes.join(" ")}</p>` : nothing}
+    ${chosenPart(store, which)} ${notes.map((note) => html`<p class="note">${note}</p>`)}
     ${setAside > 0 ? html`<p class="warning">${counted(setAside, "line")} set aside · ${link("download", save)}</p>` : nothing}
     ${adjustable.length > 0 ? html`<dp-read-options .store=${store} .which=${which} .files=${adjustable} .isOneOfMany=${files.length > 1}></dp-read-options>` : nothing}`;
 }

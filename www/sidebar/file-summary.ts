@@ -1,5 +1,5 @@
 // How a table's files were read, in a few sentences however many files there are.
-import type { FolderReport, Lines, ReadReport } from "../engine/index.js";
+import type { FolderReport, Lines, ReadReport, Table } from "../engine/index.js";
 import { DELIMITERS } from "../parts/reading.js";
 import { count, counted, listed, someOf } from "../scene/words.js";
 
@@ -16,6 +16,9 @@ type Maybe = string | false | null | undefined;
 
 const present = (parts: Maybe[]): string[] => parts.filter((part): part is string => Boolean(part));
 const distinct = (values: string[]): string[] => [...new Set(values)];
+
+const within = (folder: FolderReport | null, path: string): string =>
+  folder?.root && path.startsWith(`${folder.root}/`) ? path.slice(folder.root.length + 1) : path;
 
 function textFacts({ csv, workbook, encoding, gzip, sheet }: ReadReport): string[] {
   return present([
@@ -60,7 +63,9 @@ export function layoutOf(files: ReadReport[], folder: FolderReport | null): stri
 }
 
 /** What the folder holds that is no part of the table. */
-export function leftOutOf({ removedFiles, deletedRows, skippedFiles, strayFiles }: FolderReport): string[] {
+export function leftOutOf(folder: FolderReport): string[] {
+  const { removedFiles, deletedRows, skippedFiles } = folder;
+  const strayFiles = folder.strayFiles.map((path) => within(folder, path));
   const removed = present([
     removedFiles > 0 && counted(removedFiles, "file"),
     deletedRows > 0 && counted(deletedRows, "deleted row"),
@@ -114,26 +119,29 @@ const NOTES: Note[] = [
   },
 ];
 
+/** "2 files lack note", of the columns that `matter`. */
+export function lacking({ files, folder }: Table, matters: (column: string) => boolean): string | undefined {
+  const lacks = files.flatMap(({ name, rows, lackedColumns }) => {
+    const columns = lackedColumns.filter(matters);
+    return rows > 0 && columns.length > 0 ? { name, columns } : [];
+  });
+  const all = distinct(lacks.flatMap(({ columns }) => columns));
+  const [first, second] = lacks;
+  if (!second) return first && `${within(folder, first.name)} lacks ${someOf(all)}`;
+  const isAlike = lacks.every(({ columns }) => columns.length === all.length);
+  return `${count(lacks.length)} files ${isAlike ? "lack" : "each lack one or more of"} ${someOf(all)}`;
+}
+
 /** A sentence for each kind of line that was not read as it stood, and one for columns that some files lack. */
-export function notesOn(files: ReadReport[], root = ""): string[] {
-  const nameOf = ({ name }: ReadReport): string =>
-    root && name.startsWith(`${root}/`) ? name.slice(root.length + 1) : name;
+export function notesOn(table: Table): string[] {
+  const { files, folder } = table;
   const notes = NOTES.map((note) => {
     const own = files.filter((file) => note.lines(file) > 0);
     const [first] = own;
     const lines = own.reduce((sum, file) => sum + note.lines(file), 0);
     if (own.length > 1) return `${note.ofMany(lines)} in ${count(own.length)} files.`;
-    return first && `${files.length > 1 ? `${nameOf(first)}: ` : ""}${note.ofOne(first, lines)}.`;
+    return first && `${files.length > 1 ? `${within(folder, first.name)}: ` : ""}${note.ofOne(first, lines)}.`;
   });
-  const lacking = files.filter(({ rows, lackedColumns }) => rows > 0 && lackedColumns.length > 0);
-  const columns = distinct(lacking.flatMap(({ lackedColumns }) => lackedColumns));
-  const [first, second] = lacking;
-  const isAlike = lacking.every(({ lackedColumns }) => lackedColumns.length === columns.length);
-  const who = second
-    ? `${count(lacking.length)} files lack${isAlike ? "" : " some of"}`
-    : first && `${nameOf(first)} lacks`;
-  return present([
-    ...notes,
-    who && `${who} ${someOf(columns)}, which ${columns.length > 1 ? "are" : "is"} null there.`,
-  ]);
+  const lack = lacking(table, () => true);
+  return present([...notes, lack && `${lack}, read as null.`]);
 }

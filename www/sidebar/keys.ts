@@ -7,27 +7,17 @@ import { columnPicker } from "../parts/column-picker.js";
 import { checkbox, select } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
-import { count, counted, someOf } from "../scene/words.js";
+import { count, counted } from "../scene/words.js";
 import { activeRecipes } from "../scene/scene.js";
 import { columnNamed, keysOf, leadingRecipe, withKeys, withRecipes } from "../scene/settings.js";
 import type { Shown } from "../scene/outcomes.js";
 import type { Store } from "../scene/store.js";
+import { lacking } from "./file-summary.js";
 
-/** Says which files of a drop lack a part of the key. */
+/** Says which files lack a part of the key. */
 function lackedKeys(table: Table, keys: string[]): unknown {
-  const isKey = (column: string): boolean =>
-    keys.length === 0 || keys.some((key) => columnNamed(table, key) === column);
-  const files = table.files.filter(({ rows, lackedColumns }) => rows > 0 && lackedColumns.some(isKey));
-  const columns = new Set(files.flatMap(({ lackedColumns }) => lackedColumns.filter(isKey)));
-  if (files.length === 0) return nothing;
-  return html`<p class="warning">
-    ${someOf(
-      files.map(({ name }) => name),
-      "file",
-    )}
-    ${files.length === 1 ? "lacks" : "each lack one or more of"} ${someOf([...columns])}, so
-    ${files.length === 1 ? "its" : "their"} rows are null in that part of the key.
-  </p>`;
+  const lack = lacking(table, (column) => keys.length === 0 || keys.some((key) => columnNamed(table, key) === column));
+  return lack && html`<p class="warning">${lack}, so that part of the key is null there.</p>`;
 }
 
 /** A menu that puts a key column's normal form in its place. */

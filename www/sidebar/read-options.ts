@@ -8,8 +8,12 @@ import { DELIMITERS, ENCODINGS, withReading } from "../parts/reading.js";
 import { sourceAt, withSource, type SourceName } from "../scene/scene.js";
 import type { Store } from "../scene/store.js";
 import { count, counted } from "../scene/words.js";
+import { isLoose } from "../share/picked.js";
 
 type Change = (change: ReadOptions) => void;
+
+/** Of more, a file is listed only once a question has given it options of its own. */
+const FILES_LISTED = 100;
 
 /** What was said of one sheet doesn't hold for another. */
 const NEW_SHEET: ReadOptions = {
@@ -39,13 +43,18 @@ export class ReadOptionsForm extends Part {
 
   override render(): unknown {
     const { store, which, files } = this;
-    const [source, report] = [sourceAt(store.scene, which), files.find(({ name }) => name === this.picked) ?? files[0]];
+    const source = sourceAt(store.scene, which);
+    const listed = files.filter(({ name }, at) => at < FILES_LISTED || source?.read?.files?.[name]);
+    const picked = listed.find(({ name }) => name === this.picked);
+    const report = picked ?? files[0];
     if (!source || !report) return nothing;
-    const file = this.isOneOfMany && this.picked !== null ? report.name : undefined;
+    // One job wrote a folder's files, so they are alike.
+    const isForAll = !this.isOneOfMany || this.picked === null || (!picked && !isLoose(report));
+    const file = isForAll ? undefined : report.name;
     const read = { ...source.read, ...(file !== undefined && source.read?.files?.[file]) };
     const set = (change: ReadOptions): void => readAgain(store, which, change, file);
     const names: Option<string | null>[] = [
-      ...files.map(({ name }): Option<string> => [name, name]),
+      ...listed.map(({ name }): Option<string> => [name, name]),
       [null, "Every file"],
     ];
     const { csv, workbook, encoding, sheet } = report;

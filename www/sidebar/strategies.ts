@@ -37,8 +37,8 @@ export function strategiesSection(store: Store, shown: Shown): TemplateResult {
     const fields = own[0] ? strategyFields(store, shown, own[0]) : [];
     const box = checkbox(name, own.length > 0, toggle, own.length === active.length);
     if (lacksIds && own.length === 0)
-      return html`<div class="row of-ids" data-drop @drop=${dropInto(store, addWith)}>
-        ${box}<span class="note">${link("or a folder", () => chooseFiles(store, addWith, true))}</span>
+      return html`<div class="of-ids" data-drop @drop=${dropInto(store, addWith)}>
+        ${box}<p class="note">${link("or on a folder…", () => chooseFiles(store, addWith, true))}</p>
       </div>`;
     return html`${box} ${fields.length > 0 ? html`<div class="box fields">${fields}</div>` : nothing}`;
   };

@@ -19,6 +19,9 @@ const counts = new WeakMap<Data, KeyAdvice>();
 const knownCounts = (data: Data): KeyAdvice | undefined =>
   data.advice.countedRows === data.table.rowCount ? data.advice : counts.get(data);
 
+/** A large table is counted only on request. */
+const shownCounts = (data: Data): KeyAdvice | undefined => (data.advice.asksForKey ? data.advice : knownCounts(data));
+
 /** The advice with every row counted. It lists the same keys as the sample's. */
 export async function countedAdvice(data: Data, options: CallOptions): Promise<KeyAdvice> {
   const advice = knownCounts(data) ?? (await data.table.advise(options));
@@ -31,10 +34,10 @@ function codes(names: string[]): TemplateResult[] {
   return names.map((name, at) => html`${before(at)}<code>${name}</code>`);
 }
 
-function title({ table }: Data, { columns, differing }: KeyCandidate): TemplateResult {
+function title({ table }: Data, { columns, keepLatest }: KeyCandidate): TemplateResult {
   if (columns.length === 0) return html`A whole row`;
   const others = table.columns.filter(({ name, added }) => !added && !columns.includes(name)).map(({ name }) => name);
-  const latest = differing?.latest === undefined ? "" : ", its latest row";
+  const latest = keepLatest ? ", its latest row" : "";
   if (columns.length > 4 && others.length < columns.length) return html`A row without its ${codes(others)}${latest}`;
   return html`One ${codes(columns)}${latest}`;
 }
@@ -50,6 +53,13 @@ function effect({ deliveryColumns }: KeyAdvice, key: KeyCandidate, wholeRow: Key
   const rows = counted(differing.rows, "row that differs", "rows that differ");
   return html`Removes ${copyCount > 0 ? `${copies}, and ` : ""}<span class="warning">${rows}</span> in
     ${someOf(differing.columns)}.`;
+}
+
+/** A sample misses most of a key's repeats, so it can't say what the key would remove. */
+function sampledEffect({ countedRows }: KeyAdvice, { duplicateRows, keepLatest }: KeyCandidate): string {
+  const column = keepLatest?.orderBy?.[0]?.column;
+  const repeats = duplicateRows > 0 ? counted(duplicateRows, "repeat") : "No repeats";
+  return `Keeps ${column === undefined ? "any row" : `the last by ${column}`}. ${repeats} in a sample of ${counted(countedRows, "row")}.`;
 }
 
 /** What each offer would keep. */
@@ -86,7 +96,10 @@ export class Question extends Part {
   static override css = sheet(css);
 
   readonly #counting = new Loader(this, {
-    inputs: () => (this.store.shown && !knownCounts(this.store.shown.data) ? [this.store.shown.data] : undefined),
+    inputs: () => {
+      const data = this.store.shown?.data;
+      return data && !shownCounts(data) ? [data] : undefined;
+    },
     load: async ([data], options) => {
       // The first rows come first.
       await new Promise((resolve) => setTimeout(resolve, 300));
@@ -96,7 +109,10 @@ export class Question extends Part {
   });
 
   readonly #trying = new Loader(this, {
-    inputs: () => (this.store.shown?.data.advice.offers.length ? [this.store.shown.data] : undefined),
+    inputs: () => {
+      const data = this.store.shown?.data;
+      return data?.advice.offers.length && !data.advice.asksForKey ? [data] : undefined;
+    },
     load: async ([data], options) => ({ original: data.original, summaries: await tryOffers(data, options) }),
     quiet: true,
   });
@@ -105,16 +121,16 @@ export class Question extends Part {
     const { store, scene } = this;
     if (!store.shown) return nothing;
     const { data, table } = store.shown;
-    const known = knownCounts(data);
+    const known = shownCounts(data);
     const advice = known ?? data.advice;
-    const { keys, offers } = advice;
+    const { keys, offers, asksForKey } = advice;
     // A table of one column names it.
-    const wholeRow = keys.find(({ columns }) => columns.length === 0) ?? keys[0];
-    if (!wholeRow) return nothing;
+    const wholeRow = asksForKey ? undefined : (keys.find(({ columns }) => columns.length === 0) ?? keys[0]);
+    if (!wholeRow && !asksForKey) return nothing;
     const tried = this.#trying.value?.original === data.original ? this.#trying.value.summaries : [];
-    const isCounted = known && tried.length === offers.length;
+    const isCounted = known && (asksForKey || tried.length === offers.length);
     // An envelope that offers more than its deliveries leaves nothing to guess.
-    const guesses = offers.length > 1 ? [] : keys.filter((key, at) => at === 0 || !key.perDelivery);
+    const guesses = offers.length > 1 ? [] : keys.filter((key, at) => (at === 0 ? !asksForKey : !key.perDelivery));
     const answers = guesses.slice(0, ANSWERS - offers.length);
 
     const inUse = keysOf(scene).map((name) => columnNamed(table, name));
@@ -130,10 +146,14 @@ export class Question extends Part {
       button(
         offer.recipe,
         html`${offer.name}, by ${codes(offer.recipe.keys)}`,
-        tried[at] && offerEffect(offer, tried[at]),
+        asksForKey ? offer.detail : tried[at] && offerEffect(offer, tried[at]),
       );
     const asKey = (key: KeyCandidate): TemplateResult =>
-      button(answerOf(key), title(data, key), known && effect(known, key, wholeRow));
+      button(
+        answerOf(key),
+        title(data, key),
+        known && (wholeRow ? effect(known, key, wholeRow) : sampledEffect(known, key)),
+      );
 
     const recipe = activeRecipes(scene)[0];
     const { trim, ignoreCase } = recipe?.match ?? {};
@@ -142,14 +162,17 @@ export class Question extends Part {
     );
     const failed = [this.#counting, this.#trying].find(({ error }) => error);
     return html`<section class="card" aria-label="What is one record here?" aria-busy=${!isCounted && !failed}>
-      <h2>${isCounted ? summary(known, wholeRow, tried) : nothing} What is one record here?</h2>
+      <h2>
+        ${asksForKey ? "This table is too large to compare whole rows." : isCounted && wholeRow ? summary(known, wholeRow, tried) : nothing}
+        What is one record here?
+      </h2>
       <div class="answers">${offers.map(asOffer)}${answers.map(asKey)}</div>
       ${failed?.error ? inlineError(store, failed.error, () => failed.retry()) : nothing}
       <p class="note">
-        ${isNarrowed ? "These counts are of the whole file, before your own conditions." : nothing}
-        ${trim || ignoreCase ? "These counts compare keys as they are written." : scene.keyIsGuessed ? "Until you choose, only copies are removed." : nothing}
+        ${isNarrowed && !asksForKey ? "These counts are of the whole file, before your own conditions." : nothing}
+        ${trim || ignoreCase ? "These counts compare keys as they are written." : scene.keyIsGuessed ? `Until you choose, ${asksForKey ? "nothing is" : "only copies are"} removed.` : nothing}
         You can also
-        ${answers.includes(wholeRow) ? nothing : html`take ${link("a whole row", () => choose(answerOf(wholeRow)))}, or`}
+        ${!wholeRow || answers.includes(wholeRow) ? nothing : html`take ${link("a whole row", () => choose(answerOf(wholeRow)))}, or`}
         pick any columns in the settings.
       </p>
     </section>`;

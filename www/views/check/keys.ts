@@ -1,4 +1,4 @@
-// Likely keys, ordering and event-time columns, each counted over the whole table.
+// Likely keys, ordering and event-time columns, each counted over the whole table, or a sample of a large one.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { ColumnCandidate, KeyCandidate } from "../../engine/index.js";
@@ -20,8 +20,9 @@ interface Line extends Omit<ColumnCandidate, "column"> {
   change?: Partial<Scene>;
 }
 
-function remarkOn({ perDelivery, differing }: KeyCandidate): string | undefined {
+function remarkOn({ perDelivery, differing, duplicateRowsInTable }: KeyCandidate): string | undefined {
   if (perDelivery) return "Seems to be new in each delivery, so it would hide replays.";
+  if (duplicateRowsInTable) return `${counted(duplicateRowsInTable, "repeat")} in the whole table.`;
   if (!differing) return undefined;
   return `Removes ${counted(differing.rows, "row that differs", "rows that differ")} in ${someOf(differing.columns)}.`;
 }
@@ -60,8 +61,11 @@ export class Keys extends Part {
     });
     const safe = columnList(value.keys[0]?.columns ?? []);
     const left = `These are the repeats on ${safe} that the column can't tell apart.`;
+    const ranking = value.asksForKey
+      ? `These are guesses, the likeliest first. Their rates are of a sample of ${counted(value.countedRows, "row")}.`
+      : "The first removes only copies. The others are guesses, the likeliest first.";
     return html`<div class="stack" aria-busy=${isLoading}>
-      ${this.#table("Likely keys", "The first removes only copies. The others are guesses, the likeliest first.", value.keys.map(asKey))}
+      ${this.#table("Likely keys", ranking, value.keys.slice(value.asksForKey ? 1 : 0).map(asKey))}
       ${this.#table("Columns to order by", left, value.orderBy.map(asOrder))}
       ${this.#table("Event-time columns", left, value.eventTime.map(asTime))}
     </div>`;

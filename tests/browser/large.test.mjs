@@ -1,0 +1,51 @@
+// A table too large for whole rows to be compared, which stays on disk.
+import assert from "node:assert/strict";
+import { readFile, writeFile } from "node:fs/promises";
+import { test } from "node:test";
+import { drop, onDisk } from "./disk.mjs";
+import { button, rowsOf, settled, textOf, upload, useSite } from "./harness.mjs";
+
+const visit = useSite();
+
+/** A small file would be copied, so this one gets room between its pages and its footer. */
+async function largeFile(padding) {
+  const bytes = await readFile(new URL("files/large.parquet", import.meta.url));
+  const footer = bytes.length - 8 - bytes.readUInt32LE(bytes.length - 8);
+  return Buffer.concat([bytes.subarray(0, footer), Buffer.alloc(padding), bytes.subarray(footer)]);
+}
+
+test("a large table asks for its key, runs only that job, and keeps it when its file changes", async (t) => {
+  const at = await onDisk(t, { "big/part-0.parquet": await largeFile(9 << 20) });
+  const page = await visit(t);
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    globalThis.calls = [];
+    Worker.prototype.postMessage = function (message, transfer) {
+      globalThis.calls.push(message.name);
+      return post.call(this, message, transfer);
+    };
+  });
+  const calls = (name) => page.evaluate((name) => globalThis.calls.filter((call) => call === name).length, name);
+  const grid = page.getByRole("grid", { name: "Rows", exact: true });
+
+  await drop(page, at("big"));
+  assert.match(await textOf(page.locator("dp-question")), /too large to compare whole rows\. What is one record/);
+  assert.deepEqual([await page.locator(".tally").count(), await calls("run")], [0, 0]);
+  await grid.evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
+  await settled(page);
+  assert.deepEqual((await rowsOf(page)).at(-1).slice(0, 2), ["10,200,000", "5099999"]);
+
+  await page.getByRole("button", { name: /^One id, its latest row/ }).click();
+  await settled(page);
+  assert.match(await textOf(page.locator(".tally")), /row_number.* 5,100,000 of 10,200,000 kept/);
+  assert.deepEqual([await calls("run"), await calls("lookalikes"), await calls("advise")], [1, 0, 1]);
+
+  await writeFile(at("big/part-0.parquet"), await largeFile(10 << 20));
+  await grid.evaluate((grid) => grid.scrollTo(0, grid.scrollHeight / 2));
+  await page.getByLabel("Group by key").click();
+  await settled(page);
+  assert.match(await textOf(page.getByRole("alert").first()), /changed/);
+  await upload(page, at("big"), button(page, "Open the folder again").first());
+  assert.match(await textOf(page.locator(".tally")), /row_number.* 5,100,000 of 10,200,000 kept/);
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
