@@ -49,6 +49,36 @@ test("the main CSV keeps formulas as text and says so, with the exact file besid
   assert.match(String((await downloaded(page, "download the exact CSV")).bytes), /,=1\+1\n$/);
 });
 
+test("the button gives the format that came in, and any other on request", async (t) => {
+  const page = await openExport(t);
+  const text = async (name) => String((await downloaded(page, name)).bytes);
+  await upload(page, [file("prices.csv", "order_id;price\na;1,50\na;1,50\nb;2,00\n")]);
+  assert.equal(await text("Download CSV"), "order_id;price\na;1,50\nb;2,00\n");
+
+  for (const [format, ending] of [
+    ["Excel", "xlsx"],
+    ["Parquet", "parquet"],
+    ["JSON Lines", "jsonl"],
+  ]) {
+    await choose(page, "File format", format);
+    const { name, bytes } = await downloaded(page, `Download ${format}`);
+    assert.ok(name.endsWith(`-kept.${ending}`), name);
+    await choose(page, "File format", "Arrow");
+    await upload(page, [file(name, bytes)]);
+    if (format === "Excel") await page.getByRole("button", { name: /Kept/ }).click();
+    await button(page, `Download ${format}`).waitFor();
+  }
+
+  assert.equal(await page.getByLabel("Include computed columns").count(), 0);
+  const recipe = { strategy: "dropDuplicates", computed: { n: "length(price)" }, keys: ["order_id"] };
+  await upload(page, [file("recipe.json", JSON.stringify(recipe))]);
+  await press(page, "Export");
+  assert.match(await text("Download JSON Lines"), /^\{"order_id":"a","price":"1,50"\}\n/);
+  await page.getByLabel("Include computed columns").check();
+  assert.match(await text("Download JSON Lines"), /^\{"order_id":"a","price":"1,50","n":4\}\n/);
+  await assertAccessible(page);
+});
+
 test("a downloaded recipe runs on tomorrow's file", async (t) => {
   const today = await openExport(t);
   await press(today, "row_number", today.getByRole("group", { name: "Strategy to export" }));

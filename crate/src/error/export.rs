@@ -39,7 +39,7 @@ impl ExportError {
         match self {
             Self::TooLarge { format, bytes, limit } => {
                 let [size, limit] = [bytes.div_ceil(1 << 30), limit >> 30].map(|size| count(size as usize));
-                let smaller = if *format == "Parquet" { "" } else { "Export Parquet, which takes more. " };
+                let smaller = if *format == "Parquet" { "" } else { "Parquet packs its cells, and may fit. " };
                 TooLarge.says(format!(
                     "Judging by the first rows, these would spell out to about {size} GiB as {format}, and the limit \
                      is {limit} GiB. {smaller}To write any amount, run the generated job in Spark."

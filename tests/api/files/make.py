@@ -182,8 +182,9 @@ def past_the_limits():
 def spelled_out():
     """A dictionary of one long word, which 200,000 rows repeat."""
     words = pa.DictionaryArray.from_arrays(pa.repeat(pa.scalar(0, pa.int32()), 200_000), ["x" * 30_000])
-    table = pa.table({"id": pa.repeat(0, 200_000), "word": words})
-    pq.write_table(table, HERE / "spelled-out.parquet", compression="zstd", store_schema=False)
+    table = pa.table({"id": range(200_000), "word": words})
+    packing = {"compression": "zstd", "use_dictionary": ["word"], "column_encoding": {"id": "DELTA_BINARY_PACKED"}}
+    pq.write_table(table, HERE / "spelled-out.parquet", store_schema=False, **packing)
 
 
 if __name__ == "__main__":

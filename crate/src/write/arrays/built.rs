@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
 use arrow_array::*;
 use arrow_buffer::{NullBuffer, OffsetBuffer};
 use arrow_schema::{DataType, FieldRef};
 use bumpalo::Bump;
 
+use super::taken::contains;
 use crate::error::{ExportError, Result};
 use crate::expr::datum::Datum;
 use crate::expr::json::{self, Json, Rules};
@@ -40,18 +40,13 @@ impl<'a> Built<'a> {
         let arena = Bump::new();
         let values = self.values(rows, &arena)?;
         let bytes = values.iter().map(weight).sum::<u64>();
-        Ok((bytes <= room as u64).then(|| (self.in_own_zone(array_of(&values, &self.data_type)), bytes as usize)))
+        Ok((bytes <= room as u64).then(|| (array_of(&values, &self.data_type, self.zone()), bytes as usize)))
     }
 
     /// Times that had no zone in any file get none.
-    fn in_own_zone(&self, array: ArrayRef) -> ArrayRef {
-        let declared = &self.field.file_types;
-        let has_zone = |own: &DataType| matches!(own, DataType::Timestamp(_, Some(_)));
-        let is_local = !declared.is_empty() && !declared.iter().any(has_zone);
-        match array.as_primitive_opt::<types::TimestampMicrosecondType>().filter(|_| is_local) {
-            Some(times) => Arc::new(times.clone().with_timezone_opt(None::<&str>)),
-            None => array,
-        }
+    fn zone(&self) -> Option<&'static str> {
+        let has_zone = |own: &DataType| contains(own, &|part| matches!(part, DataType::Timestamp(_, Some(_))));
+        (self.field.file_types.is_empty() || self.field.file_types.iter().any(has_zone)).then_some("UTC")
     }
 
     /// In their own unit and zone, which Spark's one type of timestamp doesn't tell.
@@ -92,7 +87,7 @@ fn field_of(name: &str, array: &ArrayRef, is_nullable: bool) -> FieldRef {
     Arc::new(arrow_schema::Field::new(name, array.data_type().clone(), is_nullable))
 }
 
-fn array_of(values: &[Datum], data_type: &Type) -> ArrayRef {
+fn array_of(values: &[Datum], data_type: &Type, zone: Option<&str>) -> ArrayRef {
     let present = values.iter().map(|&value| (!value.is_null()).then_some(value));
     let ints = || Int64Array::from_iter(present.clone().map(|value| Some(value?.int())));
     let floats = || Float64Array::from_iter(present.clone().map(|value| Some(value?.float())));
@@ -107,7 +102,9 @@ fn array_of(values: &[Datum], data_type: &Type) -> ArrayRef {
         Type::Int => Arc::new(ints().unary::<_, types::Int32Type>(|number| number as i32)),
         Type::Bigint => Arc::new(ints()),
         Type::Date => Arc::new(ints().unary::<_, types::Date32Type>(|days| days as i32)),
-        Type::Timestamp => Arc::new(ints().reinterpret_cast::<types::TimestampMicrosecondType>().with_timezone("UTC")),
+        Type::Timestamp => {
+            Arc::new(ints().reinterpret_cast::<types::TimestampMicrosecondType>().with_timezone_opt(zone))
+        }
         Type::Float => Arc::new(floats().unary::<_, types::Float32Type>(|number| number as f32)),
         Type::Double => Arc::new(floats()),
         &Type::Decimal(precision, scale) => {
@@ -116,15 +113,15 @@ fn array_of(values: &[Datum], data_type: &Type) -> ArrayRef {
         }
         Type::Binary => Arc::new(BinaryArray::from_iter(present.map(|value| Some(value?.bytes())))),
         Type::Array(item) => {
-            let items = array_of(&items(), item);
+            let items = array_of(&items(), item, zone);
             Arc::new(ListArray::new(field_of("element", &items, true), offsets(), items, nulls()))
         }
         Type::Struct(members) => {
             let members = members.iter().map(|(name, member)| (&**name, member, true));
-            Arc::new(struct_of(values, &Vec::from_iter(members), nulls()))
+            Arc::new(struct_of(values, &Vec::from_iter(members), nulls(), zone))
         }
         Type::Map(entry) => {
-            let entries = struct_of(&items(), &[("key", &entry[0], false), ("value", &entry[1], true)], None);
+            let entries = struct_of(&items(), &[("key", &entry[0], false), ("value", &entry[1], true)], None, zone);
             let field = arrow_schema::Field::new("key_value", entries.data_type().clone(), false);
             Arc::new(MapArray::new(field.into(), offsets(), entries, nulls(), false))
         }
@@ -135,10 +132,15 @@ fn array_of(values: &[Datum], data_type: &Type) -> ArrayRef {
 }
 
 /// A member is its name, its type, and whether it may be null.
-fn struct_of(values: &[Datum], members: &[(&str, &Type, bool)], nulls: Option<NullBuffer>) -> StructArray {
+fn struct_of(
+    values: &[Datum],
+    members: &[(&str, &Type, bool)],
+    nulls: Option<NullBuffer>,
+    zone: Option<&str>,
+) -> StructArray {
     let member = |(place, &(name, data_type, is_nullable)): (usize, &(&str, &Type, bool))| {
         let own = values.iter().map(|&value| if value.is_null() { value } else { value.list()[place] });
-        let array = array_of(&Vec::from_iter(own), data_type);
+        let array = array_of(&Vec::from_iter(own), data_type, zone);
         (field_of(name, &array, is_nullable), array)
     };
     let (fields, arrays): (Vec<_>, Vec<_>) = members.iter().enumerate().map(member).unzip();

@@ -68,7 +68,7 @@ impl<'a> Taken<'a> {
     }
 }
 
-fn contains(data_type: &DataType, test: &dyn Fn(&DataType) -> bool) -> bool {
+pub fn contains(data_type: &DataType, test: &dyn Fn(&DataType) -> bool) -> bool {
     test(data_type) || children(data_type).iter().any(|child| contains(child.data_type(), test))
 }
 
@@ -100,14 +100,14 @@ fn fitted(data_type: &DataType, target: Target, has_several_files: bool) -> Data
     }
 }
 
-/// The bytes of an array once its views and dictionaries are spelled out.
+/// The bytes of an array once its views, dictionaries and runs are spelled out.
 fn weight(array: &ArrayRef) -> u64 {
     let data = array.to_data();
     match array.data_type() {
         DataType::Utf8View | DataType::BinaryView => {
             data.buffer::<u128>(0)[..data.len()].iter().map(|&view| 4 + u64::from(view as u32)).sum()
         }
-        DataType::Dictionary(..) => {
+        DataType::Dictionary(..) | DataType::RunEndEncoded(..) => {
             let cells = cells::of(array);
             let length = |row| if let Value::Bytes(bytes) = cells.value(row) { bytes.len() as u64 } else { 4 };
             (0..array.len()).map(|row| 4 + length(row)).sum()

@@ -26,8 +26,14 @@ pub enum Look {
     Text,
     Decimals(usize),
     Date,
-    Timestamp { has_fraction: bool },
-    Duration { has_fraction: bool },
+    Timestamp {
+        has_fraction: bool,
+    },
+    /// Of day, or else a duration.
+    Time {
+        has_fraction: bool,
+        is_long: bool,
+    },
 }
 
 impl Look {
@@ -39,7 +45,9 @@ impl Look {
             Self::Decimals(decimals) => format!("{:.decimals$}", 0.0),
             Self::Date => "yyyy-mm-dd".into(),
             Self::Timestamp { has_fraction } => format!("yyyy-mm-dd hh:mm:ss{}", fraction(has_fraction)),
-            Self::Duration { has_fraction } => format!("[hh]:mm:ss{}", fraction(has_fraction)),
+            Self::Time { has_fraction, is_long } => {
+                format!("{}:mm:ss{}", if is_long { "[hh]" } else { "hh" }, fraction(has_fraction))
+            }
         }
     }
 }
@@ -71,10 +79,10 @@ impl Cell {
 
 /// Shown with as many decimals as it is written with.
 fn decimal(text: &str) -> Option<Cell> {
-    let (whole, fraction) = text.trim_start_matches('-').split_once('.').unwrap_or((text.trim_start_matches('-'), ""));
-    let number = exact_double(text).filter(|_| whole.len() <= MAX_DIGITS)?;
-    let is_shown_whole = significant_digits(text).count() <= MAX_DIGITS && fraction.len() <= MAX_DECIMALS;
-    Some(Cell::Number(number, if is_shown_whole { Look::Decimals(fraction.len()) } else { Look::General }))
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let digits = significant_digits(text).count().max(whole.trim_start_matches('-').len());
+    let number = text.parse().ok().filter(|_| digits <= MAX_DIGITS && fraction.len() <= MAX_DECIMALS)?;
+    Some(Cell::Number(number, Look::Decimals(fraction.len())))
 }
 
 fn is_finer_than_excel(time: &str) -> bool {
@@ -95,7 +103,8 @@ fn duration(text: &str) -> Option<Cell> {
     let [hours, minutes, seconds] = Vec::from_iter(text.split(':'))[..] else { return None };
     let minutes = f64::from(hours.parse::<u32>().ok()?) * 60.0 + f64::from(minutes.parse::<u8>().ok()?);
     let millis = (minutes * 60.0 + seconds.parse::<f64>().ok()?) * 1000.0;
-    Some(Cell::Number(millis / (DAY / MILLISECOND) as f64, Look::Duration { has_fraction: text.contains('.') }))
+    let days = millis / (DAY / MILLISECOND) as f64;
+    Some(Cell::Number(days, Look::Time { has_fraction: text.contains('.'), is_long: days >= 1.0 }))
 }
 
 #[cfg(test)]
@@ -111,8 +120,9 @@ mod tests {
             ("-999999999999999", Integer, number(-999_999_999_999_999.0, Look::Decimals(0))),
             ("1000000000000000", Integer, None),
             ("1.50", Decimal, number(1.5, Look::Decimals(2))),
-            ("0.30000000000000004", Decimal, number(0.1 + 0.2, Look::General)),
-            ("0.12345678901234567891", Decimal, None),
+            ("12345678901234.56", Decimal, None),
+            ("0.30000000000000004", Float, number(0.1 + 0.2, Look::General)),
+            ("0.12345678901234567891", Float, None),
             ("1e300", Float, number(1e300, Look::General)),
             ("1e999", Float, None),
             ("NaN", Float, Some(Cell::Text)),
@@ -120,7 +130,7 @@ mod tests {
             ("1900-02-28", Date, Some(Cell::Text)),
             ("2024-03-01T18:00:00Z", Timestamp, number(45_352.75, Look::Timestamp { has_fraction: false })),
             ("2024-03-01 18:00:00.000001", Timestamp, None),
-            ("36:00:00", Other, number(1.5, Look::Duration { has_fraction: false })),
+            ("36:00:00", Other, number(1.5, Look::Time { has_fraction: false, is_long: true })),
             ("-00:30:00", Other, Some(Cell::Text)),
             ("007", Text, Some(Cell::Text)),
         ] {
