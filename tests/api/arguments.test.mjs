@@ -102,7 +102,7 @@ const CALLS = {
     adviseDelay: [[{ resolution: "1 minute" }]],
     picture: [[[0, 2], options]],
     export: [[{ format: "csv", rows: "kept" }]],
-    formulaCells: [["kept", options]],
+    formulaCells: [["kept", { computed: true, delimiter: ";", ...options }]],
     code: [["pyspark", { form: "job" }]],
     codeReport: [["pyspark", options]],
   },

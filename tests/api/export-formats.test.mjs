@@ -188,6 +188,16 @@ describe("Excel", () => {
     assert.match(row[5], /row 1/i);
   });
 
+  test("rows past a sheet's end go on in the next", async () => {
+    const result = await run(
+      csv(
+        "id",
+        Array.from({ length: 2 ** 20 + 1 }, (_, row) => row),
+      ),
+    );
+    assert.deepEqual(await cellsOf(await sheetOf(result, "Kept 2")), [["1048575"], ["1048576"]]);
+  });
+
   test("a cell that Excel can't hold is refused by its place", async () => {
     const result = await run(csv("id,note", "a,short", `b,${"😀".repeat(16_384)}`));
     const message = /row 2, the column "note" has 32,768 characters/;

@@ -29,10 +29,11 @@ pub async fn verdicts(run: &Rc<Run>) -> Vec<SheetColumn> {
     columns
 }
 
-/// For a reader, who gets the whole sentence where a recipe has one at hand.
+/// For a reader. The whole sentence would take code further work, and a large table a page of every column.
 pub fn reasons(run: &Rc<Run>) -> Vec<SheetColumn> {
     let sentence = || column(run, "dedup_explanation", Type::String, |run, row| Some(run.sentence(row)));
-    outcome(run).into_iter().chain(run.trace.is_none().then(sentence)).collect()
+    let is_at_hand = run.trace.is_none() && !run.job.table.is_too_large_to_hold();
+    outcome(run).into_iter().chain(is_at_hand.then(sentence)).collect()
 }
 
 fn outcome(run: &Rc<Run>) -> [SheetColumn; 3] {
