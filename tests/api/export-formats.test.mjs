@@ -116,6 +116,11 @@ describe("Parquet", () => {
     assert.deepEqual(first, ["1", "1.0", "true", '{"n":1,"tags":null}', "1", "9007199254740993", "", "{}"]);
   });
 
+  test("nested JSON stays text where Spark's type would lose a part of it", async () => {
+    const data = lines('{"id":1,"a":{"n":[1,""]},"b":[0.5,9007199254740993],"c":[0.10000000000000001]}');
+    assert.equal(typesOf(await reopened(await run(data))), "id integer, a text, b text, c nested");
+  });
+
   test("computed columns come on request, in their types", async () => {
     const computed = { n: "cast(id as int)", day: "to_date('2024-03-01')", pair: "named_struct('a', array(id))" };
     const result = await run("id\n007\n", { ...byId, computed });

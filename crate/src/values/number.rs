@@ -67,8 +67,12 @@ pub fn significant_digits(number: &str) -> impl Iterator<Item = u8> {
 #[cfg(feature = "full")]
 pub fn exact_double(number: &str) -> Option<f64> {
     let double: f64 = number.parse().ok()?;
-    let is_short = double.is_normal() && number.len() <= f64::DIGITS as usize;
-    (is_short || significant_digits(number).eq(significant_digits(&format!("{double:e}")))).then_some(double)
+    let comes_back = |spelled: String| significant_digits(number).eq(significant_digits(&spelled));
+    // Some programs print 17 digits where fewer would tell the double.
+    let is_exact = double.is_normal() && number.len() <= f64::DIGITS as usize
+        || comes_back(format!("{double:e}"))
+        || comes_back(format!("{double:.16e}"));
+    is_exact.then_some(double)
 }
 
 /// The digits before the decimal mark. Groups have three digits, or two before the last in India.

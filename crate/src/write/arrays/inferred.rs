@@ -5,6 +5,7 @@ use std::cell::Cell;
 
 use crate::expr::Type;
 use crate::expr::inference::json::{has_only_nested, nested_type, scalar_type};
+use crate::expr::json::Json;
 use crate::table::Field;
 use crate::values::number::exact_double;
 use crate::write::widened::holds_for_all;
@@ -18,11 +19,24 @@ pub async fn data_type(field: &Field, rows: usize) -> Type {
         _ => Some(scalar_type(field, rows).await.0),
     };
     let Some(data_type) = inferred.filter(|inferred| *inferred != Type::String) else { return Type::String };
-    let is_held = |text: &str| match data_type {
-        Type::Double => exact_double(text).is_some(),
-        _ => !text.is_empty(),
-    };
+    let is_held = |text: &str| !text.is_empty() && holds(&data_type, text);
     if holds_for_all(field, rows, &is_held).await { data_type } else { Type::String }
+}
+
+/// Spark rounds a long id that stands among fractions, and takes an empty string among other values for null.
+fn holds(data_type: &Type, raw: &str) -> bool {
+    match (Json::parse(raw), data_type) {
+        (Json::Null, _) | (_, Type::String) => true,
+        (Json::Word(number), Type::Double) => exact_double(number).is_some(),
+        (Json::Word(_), _) => true,
+        (Json::Array(items), Type::Array(item)) => items.into_iter().all(|raw| holds(item, raw)),
+        (Json::Object(found), Type::Struct(members)) => found.into_iter().all(|(name, raw)| {
+            // An object that never has a member has no place in the type.
+            let place = members.binary_search_by(|(own, _)| own.as_str().cmp(&name));
+            place.ok().is_none_or(|place| holds(&members[place].1, raw))
+        }),
+        _ => false,
+    }
 }
 
 fn fits_parquet(data_type: &Type) -> bool {
