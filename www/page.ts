@@ -2,8 +2,9 @@
 import { warmUp } from "./engine/handle.js";
 import { Playground } from "./playground.js";
 import { storeAtAddress } from "./share/address.js";
-// An embed loads these only if it shows the settings.
+// An embed loads these only if it shows them.
 import "./code/switch.js";
+import "./frame/header.js";
 import "./sidebar/sidebar.js";
 
 warmUp();

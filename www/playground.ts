@@ -5,7 +5,6 @@ import { ALL_CONTROLS, type Control } from "./frame/regions.js";
 import { asksSurvivors } from "./scene/lesson.js";
 import { download, link } from "./parts/controls.js";
 import { takeTransfer } from "./parts/file-picker.js";
-import { pastedFile } from "./frame/header.js";
 import { Part, sheet } from "./parts/part.js";
 import "./parts/status.js";
 import { languageShown } from "./scene/code.js";
@@ -13,6 +12,7 @@ import { example } from "./scene/example.js";
 import { languageOf } from "./scene/languages.js";
 import type { ViewName } from "./scene/scene.js";
 import { withView } from "./scene/settings.js";
+import { pastedFile } from "./share/picked.js";
 import { receiveFiles, wantedSources } from "./share/supply.js";
 import { askForFiles } from "./frame/wanted.js";
 import base from "./styles/base.css?inline";
@@ -119,6 +119,8 @@ export class Playground extends Part {
         html`<dp-sidebar .store=${store}></dp-sidebar>`;
     const hasSwitch =
       shows("settings") && (shows("code") || hasCode) && this.#has("switch", () => import("./code/switch.js"));
+    // The page has loaded it already, and must not start without it.
+    const hasHeader = this.isPage || (shows("files") && this.#has("header", () => import("./frame/header.js")));
     const hasSidebar = (showsCode || sidebar) && (store.shown || store.isBusy);
     const main = html`${wanted.length > 0 ? askForFiles(store, wanted) : html`<dp-status .store=${store}></dp-status>`}
       ${this.#unfitted()} ${this.#lesson()} ${this.#invitation()}
@@ -133,7 +135,7 @@ export class Playground extends Part {
       class="frame ${this.isDropping ? "dropping" : ""} ${showsCode ? "coding" : ""}"
       data-shows=${this.controls.join(" ")}
     >
-      ${shows("files") ? html`<dp-header .store=${store} .isPage=${this.isPage}></dp-header>` : nothing}
+      ${hasHeader ? html`<dp-header .store=${store} .isPage=${this.isPage}></dp-header>` : nothing}
       ${this.isPage ? html`<main class="main">${main}</main>` : html`<div class="main">${main}</div>`}
       ${hasSidebar ? html`<div class="sidebar">${hasSwitch ? html`<dp-switch .store=${store}></dp-switch>` : nothing}${sidebar || nothing}</div>` : nothing}
     </div>`;

@@ -4,18 +4,12 @@ import type { Language } from "../engine/index.js";
 import type { Store } from "../scene/store.js";
 import { LANGUAGES } from "../scene/code.js";
 import { languageOf } from "../scene/languages.js";
-import { PASTED } from "../scene/packed-sources.js";
+import { pastedFile } from "../share/picked.js";
 import { receiveFiles } from "../share/supply.js";
 import { valueOf } from "../parts/controls.js";
 import { filePicker } from "../parts/file-picker.js";
 import { dialog } from "../parts/dialog.js";
 import { Part } from "../parts/part.js";
-
-/** Code is known by its file's ending from here on. */
-export function pastedFile(text: string, isCode = true): File {
-  const language = isCode ? languageOf(text) : undefined;
-  return new File([text], language ? `pasted.${language === "sql" ? "sql" : "py"}` : PASTED);
-}
 
 type DialogTitle = "Lessons" | "Embed" | "Share";
 

@@ -1,4 +1,6 @@
 // The files that a user picks. Each is a `File` whose name is its path from the folder that was picked.
+import { languageOf } from "../scene/languages.js";
+import { PASTED } from "../scene/packed-sources.js";
 import type { Source } from "../scene/scene.js";
 import { isFolder } from "../scene/table-names.js";
 
@@ -8,6 +10,12 @@ const byName = new Intl.Collator("en", { numeric: true });
 
 /** It points at the same bytes, so nothing is copied. */
 export const withPath = (file: File, path = file.webkitRelativePath): File => (path ? new File([file], path) : file);
+
+/** Code is known by its file's ending from here on. */
+export function pastedFile(text: string, isCode = true): File {
+  const language = isCode ? languageOf(text) : undefined;
+  return new File([text], language ? `pasted.${language === "sql" ? "sql" : "py"}` : PASTED);
+}
 
 export const isLoose = ({ name }: { name: string }): boolean => !name.includes("/");
 
