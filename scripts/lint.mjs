@@ -13,3 +13,4 @@ for (const features of ["", "code"]) {
 run(...NPX, "prettier", "--check", "--log-level", "warn", ".");
 run(...NPX, "eslint", "--max-warnings", "0", ".");
 run(...NPX, "tsc", "--noEmit", "--emitDeclarationOnly", "false");
+run(...NPX, "tsc", "--project", "command");

@@ -7,11 +7,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { isWindows, NPM, NPX } from "../../scripts/programs.mjs";
-import { launch } from "../browser/harness.mjs";
+import { button, launch } from "../browser/harness.mjs";
 import { kept } from "../browser/hosts.mjs";
 
 // `npm test` hands its own project's settings down.
-const env = Object.fromEntries(
+export const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(npm_(config_local_prefix|package_|command)|NODE_TEST)/.test(name)),
 );
 
@@ -34,7 +34,7 @@ export function newProject(t) {
 }
 
 export const install = (project, spec) =>
-  run(project, ...NPM, "install", "--prefer-offline", "--no-audit", "--no-fund", spec);
+  run(project, ...NPM, "install", "--prefer-offline", "--no-audit", "--no-fund", "--allow-git=root", spec);
 
 export const JOB = `import { open } from "dedup-playground";
 const table = await open(new Blob(["id,n\\na,1\\nb,2\\na,3\\n"]));
@@ -63,5 +63,11 @@ export async function servesTheSite(t, project) {
   const page = await newPage(t);
   await page.goto(url);
   assert.deepEqual(await kept(page), [6, 6, 8]);
+  await button(page, "Export").click();
+  await page.getByText("Run it where the package is installed").waitFor();
+  assert.match(
+    await page.getByRole("region", { name: "Command" }).innerText(),
+    /^npx --no \\\n +dedup-playground check/,
+  );
   assert.equal((await fetch(`${url}..%2fpackage.json`)).status, 404);
 }

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { build, createServer, preview } from "vite";
-import { NPM, root } from "../../scripts/programs.mjs";
+import { TARBALL } from "../../scripts/build-command.mjs";
+import { root } from "../../scripts/programs.mjs";
 import { BY_ID, kept } from "../browser/hosts.mjs";
 import { install, JOB, newPage, newProject, run, runsInNode, servesTheSite, write } from "./installed.mjs";
 
@@ -19,16 +21,14 @@ await table.run({ strategy: "distinct", keys: [] });
 
 test("the tarball, installed outside the checkout", async (t) => {
   const project = newProject(t);
-  const packed = await run(root, ...NPM, "pack", "--ignore-scripts", "--json", "--pack-destination", project);
-  const [{ filename, files }] = JSON.parse(packed);
-  await install(project, `./${filename}`);
+  await install(project, join(root, "dist", TARBALL));
 
-  await t.test("holds the three engines, and no Rust or build scripts", () => {
-    const paths = files.map(({ path }) => path);
+  await t.test("holds the three engines, and no Rust, build scripts or tarball", () => {
+    const paths = readdirSync(join(project, "node_modules/dedup-playground"), { recursive: true });
     assert.equal(paths.filter((path) => path.endsWith(".wasm")).length, 3);
     assert.deepEqual(
-      paths.filter((path) => /\.rs$|Cargo|^scripts/.test(path)),
-      ["scripts/serve.mjs"],
+      paths.filter((path) => /\.rs$|Cargo|^scripts|\.tgz/.test(path)),
+      [],
     );
   });
 

@@ -1,0 +1,91 @@
+// What a check found. `--format json` prints this as it is.
+import type * as Api from "dedup-playground";
+import { count, counted, keyText, limitPercent } from "../www/scene/words.js";
+
+export interface Outcome {
+  status: "passed" | "failed";
+  input: Input;
+  /** Without a recipe: rows that equal an earlier row in every column. */
+  copies?: number;
+  likelyKeys?: Api.KeyCandidate[];
+  recipe?: Api.Recipe;
+  summary?: Api.Summary;
+  whatHappened?: string | null;
+  /** They inform, and fail nothing. */
+  findings?: Pick<Api.Finding, "kind" | "severity" | "count" | "title" | "text">[];
+  checks: Check[];
+}
+
+export interface Input {
+  paths: string[];
+  rows: number;
+  columns: string[];
+  files: number;
+  /** Bad rows, and lines among the rows that are no data. */
+  setAsideLines: number;
+  folder: Api.FolderReport | null;
+}
+
+export interface Check {
+  name: "rows" | "rate" | "output";
+  passed: boolean;
+  text: string;
+  details: string[];
+  /** The API's own report. */
+  figures?: Api.RateReport | Api.OutputReport;
+}
+
+const LISTED_PERIODS = 10;
+const LISTED_EXAMPLES = 3;
+
+export const inputOf = (paths: string[], table?: Api.Table): Input => ({
+  paths,
+  rows: table?.rowCount ?? 0,
+  columns: table?.columns.filter(({ added }) => !added).map(({ name }) => name) ?? [],
+  files: table?.files.length ?? 0,
+  setAsideLines: table?.files.reduce((sum, { setAside }) => sum + setAside.count, 0) ?? 0,
+  folder: table?.folder ?? null,
+});
+
+export function rowsCheck(rows: number, filtered: number): Check {
+  const passing = rows - filtered;
+  const some =
+    filtered > 0
+      ? `${count(passing)} of ${counted(rows, "row")} pass the recipe's filter.`
+      : `${counted(rows, "row")} came in.`;
+  return { name: "rows", passed: passing > 0, text: rows > 0 ? some : "There are no rows.", details: [] };
+}
+
+export function rateCheck(figures: Api.RateReport, { min, max, per }: Api.ExpectedRate): Check {
+  const { overall, periods, periodCount, outsideCount } = figures;
+  const range = `the expected ${limitPercent(min)} to ${limitPercent(max)}`;
+  const removed = ({ rowsIn, percent }: Api.Rate): string => `${percent} of ${counted(rowsIn, "row")} removed`;
+  const [one, many] =
+    per === "batch" ? ["batch", "batches"] : per && "day" in per ? ["day", "days"] : ["group", "groups"];
+  const text =
+    periodCount > 0
+      ? `${count(outsideCount)} of ${counted(periodCount, one, many)} outside ${range}. In all, ${removed(overall)}.`
+      : `${removed(overall)}, ${overall.outside ?? "within"} ${range}.`;
+  const details = periods
+    .filter(({ outside }) => outside)
+    .slice(0, LISTED_PERIODS)
+    .map((period) => `${keyText(period.period)}: ${removed(period)}, ${period.outside} the range`);
+  if (outsideCount > LISTED_PERIODS) details.push(`and ${count(outsideCount - LISTED_PERIODS)} more`);
+  return { name: "rate", passed: !overall.outside && outsideCount === 0, text, details, figures };
+}
+
+export function outputCheck(figures: Api.OutputReport): Check {
+  const { matches, verdict, mistakes, differences, notes } = figures;
+  const details = [
+    ...mistakes.map(({ text }) => text),
+    ...differences.flatMap(({ examples }) => examples.slice(0, LISTED_EXAMPLES).map(({ reason }) => reason)),
+    ...notes,
+  ];
+  return { name: "output", passed: matches, text: verdict, details, figures };
+}
+
+/** For an output that has not even columns to compare. */
+export function unwrittenCheck(kept: number): Check {
+  const text = `The output is empty, and should have ${counted(kept, "row")}.`;
+  return { name: "output", passed: kept === 0, text, details: [] };
+}
