@@ -41,6 +41,9 @@ fn folders_read_as_their_users_mean_them() {
         ("a.csv: id / 1 | t/b.csv: v / 2", "id¦v / 1¦∅ / ∅¦2"),
         // Loose files keep their order, and lose only what is plainly no data.
         ("b.csv: id / 1 | .b.csv.crc: crc | _SUCCESS: {} | _a.csv: id / 2", "id / 1 / 2"),
+        // A job's short parts.
+        (r#"t/part-00000.json: {"items":[{"a":1}]} | t/_SUCCESS: "#, r#"items / [{"a":1}]"#),
+        ("t/part-00000.csv: 1,a|b|c | t/part-00001.csv: 2,d / 3,e / 4,f", "_c0¦_c1 / 1¦a|b|c / 2¦d / 3¦e / 4¦f"),
         // Headers.
         (
             "t/0.csv: ann,Oslo / bob,Rome | t/1.csv: cy,Lima / di,Bern",
@@ -84,6 +87,12 @@ fn two_tables_are_a_question() {
     ] {
         assert_eq!(answers(&texts(files)), expected.map(|(path, table)| (path.to_string(), table.to_string())));
     }
+}
+
+#[test]
+fn a_file_of_another_kind_that_cannot_be_read_is_a_question_too() {
+    let files = texts("t/orders.csv: id / 1 / 2 / 3 | t/model.bin: Obj\x01");
+    assert_eq!(answers(&files)[0], ("t/orders.csv".into(), "id / 1 / 2 / 3".into()));
 }
 
 #[test]

@@ -32,6 +32,7 @@ fn stored_and_zip64_archives_read_as_their_folder() {
 fn a_zip_is_its_files() {
     let zip = |files: &str| zipped(&texts(files), SimpleFileOptions::default());
     for (files, expected) in [
+        (vec![zip("_a.md: id / 1")], "id / 1"),
         (vec![zip("a.csv: id / 1 | __MACOSX/._a.csv: x")], "id / 1"),
         (vec![zip("_t/k=1/a.csv: id / 1 | __MACOSX/_t/._a: x")], "id¦k / 1¦1"),
         (vec![zip("b.csv: id / 2 | _SUCCESS:  | a.csv: id / 1")], "id¦source / 1¦a.csv / 2¦b.csv"),

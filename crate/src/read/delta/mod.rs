@@ -1,34 +1,27 @@
 //! A Delta table: the files that its log says are live, with the columns that it gives them.
 
 mod checkpoint;
+mod column;
 mod deletions;
 mod log;
 mod schema;
+pub mod traces;
 
-use std::rc::Rc;
-
-use arrow_array::new_null_array;
 use hashbrown::HashMap;
 use serde_json::Value;
 
-use super::arrow::parquet::{self, Changes, Recast, Strings};
-use super::arrow::{constant, parsed};
+use super::arrow::parquet::{self, Changes};
 use super::folder::entry::Entry;
-use super::folder::names::{below, file_name, folders_above, is_hidden, joined};
-use super::folder::partition::{folder_name, set_column};
-use super::format::{Container, container};
+use super::folder::names::{below, folders_above, is_hidden, joined};
 use super::limits::Budget;
-use super::{File, FileFormat, FolderKind, FolderReport, ReadOptions, union::union};
-use crate::error::{Error, FolderError, Result};
-use crate::table::{Field, Table};
+use super::union::union;
+use super::{File, FileFormat, FolderKind, FolderReport};
+use crate::error::{FolderError, Result};
+use crate::table::Table;
 use crate::values::natural;
 use crate::work::pause;
-use log::{LogFiles, Snapshot, damaged};
-use schema::{Column, Mapping};
-
-/// The reader features that are honoured, or ask nothing of us. Variants are refused where a column holds them.
-const FEATURES: &str = "columnMapping deletionVectors timestampNtz typeWidening typeWidening-preview v2Checkpoint \
-                        vacuumProtocolCheck variantShredding variantShredding-preview variantType variantType-preview";
+use log::LogFiles;
+use schema::Schema;
 
 /// The files in a table's folder, but for its log, by their paths below it.
 struct Contents {
@@ -103,113 +96,4 @@ pub async fn read(
     report.partition_columns = schema.partitioned_by.iter().map(|column| column.name.clone()).collect();
     (report.root, report.kind, report.delta_version) = (root, FolderKind::Delta, Some(snapshot.version));
     Ok(table)
-}
-
-struct Schema {
-    columns: Vec<Rc<Column>>,
-    partitioned_by: Vec<Rc<Column>>,
-}
-
-impl Schema {
-    fn of(Snapshot { protocol, metadata, .. }: &Snapshot) -> Result<Self> {
-        let texts = |list: &Value| Vec::from_iter(list.as_array().into_iter().flatten().map(text_of));
-        let features = texts(&protocol["readerFeatures"]);
-        let version = protocol["minReaderVersion"].as_u64().ok_or_else(|| damaged("it has no protocol"))?;
-        let unknown = features.iter().find(|feature| !FEATURES.split(' ').any(|known| known == *feature)).cloned();
-        if let Some(name) = unknown.or_else(|| (version > 3).then(|| format!("reader version {version}"))) {
-            return Err(FolderError::DeltaFeature(name).into());
-        }
-        let may_map = version == 2 || features.iter().any(|feature| feature == "columnMapping");
-        let mapping = match &*text_of(&metadata["configuration"]["delta.columnMapping.mode"]).to_ascii_lowercase() {
-            "name" if may_map => Mapping::Name,
-            "id" if may_map => Mapping::Id,
-            _ => Mapping::None,
-        };
-        let spelled = serde_json::from_str(&text_of(&metadata["schemaString"])).unwrap_or_default();
-        let columns = Vec::from_iter(schema::columns(&spelled, mapping)?.into_iter().map(Rc::new));
-        let named = |name: &String| columns.iter().find(|column| column.name.eq_ignore_ascii_case(name)).cloned();
-        let partitioned_by = texts(&metadata["partitionColumns"]).iter().map(named).collect::<Option<_>>();
-        Ok(Self { partitioned_by: partitioned_by.ok_or_else(|| damaged("a partition column has no type"))?, columns })
-    }
-
-    fn recast(&self, stored: &arrow_schema::Field) -> Option<Recast> {
-        let column = self.columns.iter().find(|column| column.is_stored_as(stored))?.clone();
-        let [read, declared] = [Strings::Views, Strings::AsDeclared].map(|strings| column.field(strings));
-        let convert = move |array: &_| {
-            column.conform(array).ok_or_else(|| FolderError::DeltaType { column: column.name.clone() }.into())
-        };
-        Some(Recast { read, declared, convert: Box::new(convert) })
-    }
-
-    /// An empty value is null, except that Delta's readers keep an empty string.
-    fn partition_values<'a>(&'a self, add: &'a Value) -> impl Iterator<Item = (&'a Column, Option<&'a str>)> {
-        self.partitioned_by.iter().map(move |column| {
-            let value = add["partitionValues"][&column.physical_name].as_str();
-            (&**column, value.filter(|value| !value.is_empty() || column.is_text()))
-        })
-    }
-
-    /// A file's own path needn't say its partition.
-    fn partition(&self, add: &Value) -> Option<String> {
-        let folders =
-            Vec::from_iter(self.partition_values(add).map(|(column, value)| folder_name(&column.name, value)));
-        (!folders.is_empty()).then(|| folders.join("/"))
-    }
-
-    /// Gives a file's table its partition.
-    fn complete(&self, mut table: Table, add: &Value) -> Result<Table> {
-        for (column, value) in self.partition_values(add) {
-            let value = parsed::array(column.field(Strings::AsDeclared).data_type(), &[value.map(Into::into)]);
-            set_column(
-                &mut table,
-                &column.name,
-                value.ok_or_else(|| FolderError::DeltaType { column: column.name.clone() })?,
-            );
-        }
-        table.reports[0].partition = self.partition(add);
-        Ok(table)
-    }
-
-    /// Puts the columns in the log's order, and adds those that no file has.
-    fn arrange(&self, table: &mut Table) {
-        let added = Vec::from_iter(table.fields.extract_if(.., |field| !field.is_own()));
-        let mut fields: HashMap<String, Field> = table.fields.drain(..).map(|it| (it.name.clone(), it)).collect();
-        for column in &self.columns {
-            let nulls = || new_null_array(column.field(Strings::AsDeclared).data_type(), 1);
-            table
-                .fields
-                .push(fields.remove(&column.name).unwrap_or_else(|| constant(&column.name, nulls(), table.rows)));
-        }
-        for mut field in added {
-            while self.columns.iter().any(|column| column.name.eq_ignore_ascii_case(&field.name)) {
-                field.name.insert(0, '_');
-            }
-            table.fields.push(field);
-        }
-    }
-}
-
-fn text_of(value: &Value) -> String {
-    value.as_str().unwrap_or_default().into()
-}
-
-/// Whether only a Delta table has a file at such a path.
-pub fn is_trace(path: &str) -> bool {
-    let name = file_name(path);
-    log::versioned(name).is_some_and(|(_, rest)| rest == "json" || rest.starts_with("checkpoint."))
-        || name.starts_with("deletion_vector_") && name.ends_with(".bin")
-        || path.split('/').any(|part| part == "_change_data")
-}
-
-/// Fails if these files of the folder `top` can be told to be a Delta table's.
-pub fn refuse_without_log(files: &mut [File], has_traces: bool, top: &str, given: &ReadOptions) -> Result<()> {
-    let is_parquet =
-        |file: &&mut File| file.head().is_ok_and(|head| matches!(container(&head), Ok(Container::Parquet)));
-    let several = files.len() > 1;
-    let Some(file) = files.iter_mut().filter(|_| several).find(is_parquet) else { return Ok(()) };
-    if has_traces || parquet::writer(&file.source()).is_some_and(|writer| writer.starts_with("delta-rs")) {
-        let all = ReadOptions { path: Some(joined(top, "**")), ..given.clone() };
-        return Err(Error::new(FolderError::DeltaWithoutLog).or_read("Read all these files, removed ones too", all));
-    }
-    Ok(())
 }

@@ -1,191 +1,107 @@
-//! The columns that the log gives a table, and a file's arrays in their types. A file keeps the names, members and
-//! widths that the table had when it was written.
+//! A table's columns and partitions, as its log gives them.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, ListArray, MapArray, StructArray, make_array, new_null_array};
-use arrow_buffer::OffsetBuffer;
-use arrow_schema::{DataType, Field, FieldRef, TimeUnit};
-use parquet::arrow::PARQUET_FIELD_ID_META_KEY;
+use arrow_array::new_null_array;
+use hashbrown::HashMap;
 use serde_json::Value;
 
-use super::log::damaged;
+use super::column::{self, Column, Mapping};
+use super::log::{Snapshot, damaged};
 use crate::error::{FolderError, Result};
-use crate::read::arrow::parquet::Strings;
-use crate::read::arrow::{cells, parsed};
+use crate::read::arrow::parquet::{Recast, Strings};
+use crate::read::arrow::{constant, parsed};
+use crate::read::folder::partition::{folder_name, set_column};
+use crate::table::{Field, Table};
 
-/// How a file names a column.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mapping {
-    None,
-    Name,
-    Id,
+/// The reader features that are honoured, or ask nothing of us. Variants are refused where a column holds them.
+const FEATURES: &str = "columnMapping deletionVectors timestampNtz typeWidening typeWidening-preview v2Checkpoint \
+                        vacuumProtocolCheck variantShredding variantShredding-preview variantType variantType-preview";
+
+pub struct Schema {
+    columns: Vec<Rc<Column>>,
+    pub partitioned_by: Vec<Rc<Column>>,
 }
 
-/// A column, or a member of a struct.
-pub struct Column {
-    pub name: String,
-    /// Its name in files and in partition values.
-    pub physical_name: String,
-    id: Option<String>,
-    shape: Shape,
-}
-
-enum Shape {
-    Plain(DataType),
-    Struct(Vec<Column>),
-    List(Box<Shape>),
-    Map(Box<[Shape; 2]>),
-}
-
-/// Those of a struct, as the log spells it.
-pub fn columns(spelled: &Value, mapping: Mapping) -> Result<Vec<Column>> {
-    let column = |field: &Value| {
-        let name = field["name"].as_str().ok_or_else(|| damaged("a column has no name"))?;
-        let metadata = &field["metadata"];
-        let physical_name = metadata["delta.columnMapping.physicalName"].as_str().filter(|_| mapping != Mapping::None);
-        Ok(Column {
-            name: name.into(),
-            physical_name: physical_name.unwrap_or(name).into(),
-            id: (mapping == Mapping::Id).then(|| metadata["delta.columnMapping.id"].to_string()),
-            shape: Shape::of(&field["type"], mapping)?,
-        })
-    };
-    spelled["fields"].as_array().ok_or_else(|| damaged("it has no schema"))?.iter().map(column).collect()
-}
-
-impl Column {
-    pub fn is_stored_as(&self, stored: &Field) -> bool {
-        match &self.id {
-            Some(id) => stored.metadata().get(PARQUET_FIELD_ID_META_KEY) == Some(id),
-            None => stored.name().eq_ignore_ascii_case(&self.physical_name),
+impl Schema {
+    pub fn of(Snapshot { protocol, metadata, .. }: &Snapshot) -> Result<Self> {
+        let texts = |list: &Value| Vec::from_iter(list.as_array().into_iter().flatten().map(text_of));
+        let features = texts(&protocol["readerFeatures"]);
+        let version = protocol["minReaderVersion"].as_u64().ok_or_else(|| damaged("it has no protocol"))?;
+        let unknown = features.iter().find(|feature| !FEATURES.split(' ').any(|known| known == *feature)).cloned();
+        if let Some(name) = unknown.or_else(|| (version > 3).then(|| format!("reader version {version}"))) {
+            return Err(FolderError::DeltaFeature(name).into());
         }
+        let may_map = version == 2 || features.iter().any(|feature| feature == "columnMapping");
+        let mapping = match &*text_of(&metadata["configuration"]["delta.columnMapping.mode"]).to_ascii_lowercase() {
+            "name" if may_map => Mapping::Name,
+            "id" if may_map => Mapping::Id,
+            _ => Mapping::None,
+        };
+        let spelled = serde_json::from_str(&text_of(&metadata["schemaString"])).unwrap_or_default();
+        let columns = Vec::from_iter(column::columns(&spelled, mapping)?.into_iter().map(Rc::new));
+        let named = |name: &String| columns.iter().find(|column| column.name.eq_ignore_ascii_case(name)).cloned();
+        let partitioned_by = texts(&metadata["partitionColumns"]).iter().map(named).collect::<Option<_>>();
+        Ok(Self { partitioned_by: partitioned_by.ok_or_else(|| damaged("a partition column has no type"))?, columns })
     }
 
-    pub fn is_text(&self) -> bool {
-        matches!(self.shape, Shape::Plain(DataType::Utf8))
+    pub fn recast(&self, stored: &arrow_schema::Field) -> Option<Recast> {
+        let column = self.columns.iter().find(|column| column.is_stored_as(stored))?.clone();
+        let [read, declared] = [Strings::Views, Strings::AsDeclared].map(|strings| column.field(strings));
+        let convert = move |array: &_| {
+            column.conform(array).ok_or_else(|| FolderError::DeltaType { column: column.name.clone() }.into())
+        };
+        Some(Recast { read, declared, convert: Box::new(convert) })
     }
 
-    pub fn field(&self, strings: Strings) -> FieldRef {
-        Field::new(&self.name, self.shape.data_type(strings), true).into()
-    }
-
-    /// None if the values can't be of its type.
-    pub fn conform(&self, stored: &ArrayRef) -> Option<ArrayRef> {
-        self.shape.conform(stored)
-    }
-}
-
-impl Shape {
-    fn of(spelled: &Value, mapping: Mapping) -> Result<Self> {
-        let part = |name: &str| Self::of(&spelled[name], mapping);
-        Ok(match spelled.as_str().or(spelled["type"].as_str()).unwrap_or_default() {
-            "struct" => Self::Struct(columns(spelled, mapping)?),
-            "array" => Self::List(part("elementType")?.into()),
-            "map" => Self::Map([part("keyType")?, part("valueType")?].into()),
-            "udt" => part("sqlType")?,
-            name => Self::Plain(plain_type(name).ok_or_else(|| FolderError::DeltaFeature(format!("{name} columns")))?),
+    /// An empty value is null, except that Delta's readers keep an empty string.
+    fn partition_values<'a>(&'a self, add: &'a Value) -> impl Iterator<Item = (&'a Column, Option<&'a str>)> {
+        self.partitioned_by.iter().map(move |column| {
+            let value = add["partitionValues"][&column.physical_name].as_str();
+            (&**column, value.filter(|value| !value.is_empty() || column.is_text()))
         })
     }
 
-    fn data_type(&self, strings: Strings) -> DataType {
-        match self {
-            Self::Plain(DataType::Utf8) if strings == Strings::Views => DataType::Utf8View,
-            Self::Plain(DataType::Binary) if strings == Strings::Views => DataType::BinaryView,
-            Self::Plain(data_type) => data_type.clone(),
-            Self::Struct(members) => DataType::Struct(members.iter().map(|member| member.field(strings)).collect()),
-            Self::List(item) => DataType::List(Field::new("element", item.data_type(strings), true).into()),
-            Self::Map(pair) => {
-                let key = Field::new("key", pair[0].data_type(strings), false);
-                let value = Field::new("value", pair[1].data_type(strings), true);
-                DataType::Map(Field::new_struct("key_value", vec![key, value], false).into(), false)
-            }
-        }
+    /// A file's own path needn't say its partition.
+    pub fn partition(&self, add: &Value) -> Option<String> {
+        let folders =
+            Vec::from_iter(self.partition_values(add).map(|(column, value)| folder_name(&column.name, value)));
+        (!folders.is_empty()).then(|| folders.join("/"))
     }
 
-    fn conform(&self, stored: &ArrayRef) -> Option<ArrayRef> {
-        let (data_type, nulls) = (self.data_type(Strings::Views), stored.nulls().cloned());
-        Some(match (self, &data_type) {
-            (Self::Struct(members), DataType::Struct(fields)) => {
-                let stored = stored.as_struct_opt()?;
-                let child = |(member, field): (&Column, &FieldRef)| match stored
-                    .fields()
-                    .iter()
-                    .position(|own| member.is_stored_as(own))
-                {
-                    Some(place) => member.conform(stored.column(place)),
-                    None => Some(new_null_array(field.data_type(), stored.len())),
-                };
-                let children = members.iter().zip(fields).map(child).collect::<Option<_>>()?;
-                Arc::new(StructArray::try_new_with_length(fields.clone(), children, nulls, stored.len()).ok()?)
-            }
-            (Self::List(item), DataType::List(field)) => {
-                let (offsets, items) = list_parts(stored)?;
-                Arc::new(ListArray::try_new(field.clone(), offsets, item.conform(&items)?, nulls).ok()?)
-            }
-            (Self::Map(pair), DataType::Map(field, _)) => {
-                let (stored, DataType::Struct(fields)) = (stored.as_map_opt()?, field.data_type()) else { return None };
-                let children = vec![pair[0].conform(stored.keys())?, pair[1].conform(stored.values())?];
-                let entries = StructArray::try_new(fields.clone(), children, None).ok()?;
-                Arc::new(MapArray::try_new(field.clone(), stored.offsets().clone(), entries, nulls, false).ok()?)
-            }
-            _ => widened(stored, &data_type)?,
-        })
-    }
-}
-
-fn list_parts(list: &ArrayRef) -> Option<(OffsetBuffer<i32>, ArrayRef)> {
-    if let Some(list) = list.as_list_opt::<i32>() {
-        return Some((list.offsets().clone(), list.values().clone()));
-    }
-    if let Some(list) = list.as_list_opt::<i64>() {
-        return Some((OffsetBuffer::new(list.offsets().iter().map(|&at| at as i32).collect()), list.values().clone()));
-    }
-    let list = list.as_fixed_size_list_opt()?;
-    let lengths = std::iter::repeat_n(list.value_length() as usize, list.len());
-    Some((OffsetBuffer::from_lengths(lengths), list.values().clone()))
-}
-
-fn widened(stored: &ArrayRef, wanted: &DataType) -> Option<ArrayRef> {
-    use DataType::*;
-    match (stored.data_type(), wanted) {
-        (own, _) if own == wanted => Some(stored.clone()),
-        (Timestamp(TimeUnit::Microsecond, _), Timestamp(..)) | (BinaryView, Utf8View) => {
-            stored.to_data().into_builder().data_type(wanted.clone()).build().ok().map(make_array)
+    /// Gives a file's table its partition.
+    pub fn complete(&self, mut table: Table, add: &Value) -> Result<Table> {
+        for (column, value) in self.partition_values(add) {
+            let value = parsed::array(column.field(Strings::AsDeclared).data_type(), &[value.map(Into::into)]);
+            set_column(
+                &mut table,
+                &column.name,
+                value.ok_or_else(|| FolderError::DeltaType { column: column.name.clone() })?,
+            );
         }
-        // By its spelling, 0.1 would become another double than the float was.
-        (Float32, Float64) => {
-            let floats = stored.as_primitive::<arrow_array::types::Float32Type>();
-            Some(Arc::new(arrow_array::Float64Array::from_iter(floats.iter().map(|float| float.map(f64::from)))))
+        table.reports[0].partition = self.partition(add);
+        Ok(table)
+    }
+
+    /// Puts the columns in the log's order, and adds those that no file has.
+    pub fn arrange(&self, table: &mut Table) {
+        let added = Vec::from_iter(table.fields.extract_if(.., |field| !field.is_own()));
+        let mut fields: HashMap<String, Field> = table.fields.drain(..).map(|it| (it.name.clone(), it)).collect();
+        for column in &self.columns {
+            let nulls = || new_null_array(column.field(Strings::AsDeclared).data_type(), 1);
+            table
+                .fields
+                .push(fields.remove(&column.name).unwrap_or_else(|| constant(&column.name, nulls(), table.rows)));
         }
-        (own, _) if own.is_nested() => None,
-        _ => {
-            let cells = cells::of(stored);
-            parsed::array(wanted, &Vec::from_iter((0..stored.len()).map(|row| cells.text(row))))
+        for mut field in added {
+            while self.columns.iter().any(|column| column.name.eq_ignore_ascii_case(&field.name)) {
+                field.name.insert(0, '_');
+            }
+            table.fields.push(field);
         }
     }
 }
 
-fn plain_type(name: &str) -> Option<DataType> {
-    use DataType::*;
-    Some(match name {
-        "string" => Utf8,
-        "binary" => Binary,
-        "boolean" => Boolean,
-        "byte" => Int8,
-        "short" => Int16,
-        "integer" => Int32,
-        "long" => Int64,
-        "float" => Float32,
-        "double" => Float64,
-        "date" => Date32,
-        "timestamp" => Timestamp(TimeUnit::Microsecond, Some("UTC".into())),
-        "timestamp_ntz" => Timestamp(TimeUnit::Microsecond, None),
-        "void" => Null,
-        _ => {
-            let (digits, scale) = name.strip_prefix("decimal(")?.strip_suffix(')')?.split_once(',')?;
-            Decimal128(digits.trim().parse().ok()?, scale.trim().parse().ok()?)
-        }
-    })
+fn text_of(value: &Value) -> String {
+    value.as_str().unwrap_or_default().into()
 }

@@ -2,23 +2,24 @@
 
 mod choose;
 pub(super) mod entry;
-mod headers;
 pub(super) mod names;
 pub(super) mod partition;
+mod parts;
 mod stream_log;
 
 use std::rc::Rc;
 
 use hashbrown::HashSet;
 
+use super::delta::{self, traces};
 use super::limits::Budget;
-use super::{File, FolderReport, ReadOptions, delta, stack};
+use super::{File, FolderReport, ReadOptions, stack};
 use crate::error::{FolderError, Result};
 use crate::table::{Table, loose_name};
 use crate::values::natural;
 use choose::{Log, Scope};
 use entry::Entry;
-use names::{common_folder, file_name, folder_of, is_hidden, is_marker, is_stray, joined, series};
+use names::{common_folder, ending, file_name, folder_of, is_hidden, is_marker, is_stray, joined, series};
 use partition::{Partitioning, Placed};
 
 const IN_A_ZIP: &str = "it is in a zip archive";
@@ -35,7 +36,9 @@ pub async fn read(files: Vec<File>, options: &ReadOptions) -> Result<Table> {
         return read_loose(entries, options).await;
     }
     entries.sort_by_cached_key(|entry| (natural::key(&entry.path.replace('/', "\0")), entry.path.clone()));
-    let scope = Scope::new(&entries, options.path.as_deref())?;
+    // The only file of a zip is read whatever its name, as it would be if it came alone.
+    let only_file = entries.first().filter(|only| entries.len() == 1 && only.is_packed() && !only.path.contains('/'));
+    let scope = Scope::new(&entries, options.path.as_deref().or(only_file.map(|only| &*only.path)))?;
     let mut table = match scope.logged_table(&entries, options)? {
         None => read_plain(entries, &scope, &mut report, options).await?,
         Some((root, Log::Delta)) => delta::read(root, entries, &|path| scope.contains(path), &mut report).await?,
@@ -78,14 +81,14 @@ fn says_more_than_its_file(only: &Entry) -> bool {
 
 /// Files without paths keep their order.
 async fn read_loose(mut entries: Vec<Entry>, options: &ReadOptions) -> Result<Table> {
-    let has_traces = entries.iter().any(|entry| delta::is_trace(&entry.path));
+    let has_traces = entries.iter().any(|entry| traces::is_trace(&entry.path));
     if entries.iter().any(|entry| !is_marker(&entry.path)) {
         entries.retain(|entry| entry.size == 0 || !is_marker(&entry.path));
     }
     let is_packed = Vec::from_iter(entries.iter().map(Entry::is_packed));
     let mut files = open_all(entries).await?;
     if options.path.is_none() {
-        delta::refuse_without_log(&mut files, has_traces, "", options)?;
+        traces::refuse_without_log(&mut files, has_traces, "", options)?;
     }
     stack(files, options, &mut |file, table| {
         table.reports[0].beyond_spark = table.reports[0].beyond_spark.or(is_packed[file].then_some(IN_A_ZIP));
@@ -108,7 +111,7 @@ async fn read_plain(
     report: &mut FolderReport,
     given: &ReadOptions,
 ) -> Result<Table> {
-    let has_traces = entries.iter().any(|entry| scope.contains(&entry.path) && delta::is_trace(&entry.path));
+    let has_traces = entries.iter().any(|entry| scope.contains(&entry.path) && traces::is_trace(&entry.path));
     let entries = scope.data_files(entries, report, given)?;
     let paths = Vec::from_iter(entries.iter().map(|entry| entry.path.clone()));
     let placed = Vec::from_iter(paths.iter().map(|path| (&**path, Placed::of(path, &scope.top))));
@@ -117,19 +120,20 @@ async fn read_plain(
     let is_one_series = !partitioning.columns.is_empty() || paths.iter().all(|path| series(path) == first_series);
     let is_chosen = scope.is_one_table || scope.top.is_empty() && report.zip.is_none();
     let which_table = (!is_one_series && !is_chosen).then(|| scope.which_of(entries.iter(), given));
+    let largest = entries.iter().max_by_key(|entry| entry.size).map(|entry| entry.path.clone()).unwrap_or_default();
     let is_packed = Vec::from_iter(entries.iter().map(|entry| entry.is_packed() && report.zip.is_none()));
 
     let mut files = open_all(entries).await?;
     if !scope.is_one_table {
-        delta::refuse_without_log(&mut files, has_traces, &scope.top, given)?;
+        traces::refuse_without_log(&mut files, has_traces, &scope.top, given)?;
     }
-    let options = if is_one_series { headers::for_all_parts(&files, given).await? } else { given.clone() };
+    let options = if is_one_series { parts::shared_options(&files, given).await? } else { given.clone() };
     let (mut first_names, mut own_names) = (None, HashSet::new());
     let mut complete = |file: usize, table: &mut Table| {
         let names = Vec::from_iter(table.fields.iter().map(|field| field.name.clone()));
         own_names.extend(names.iter().map(|name| loose_name(name)));
         if let Some(question) = &which_table
-            && !headers::are_alike(first_names.get_or_insert_with(|| names.clone()), &names)
+            && !parts::are_alike(first_names.get_or_insert_with(|| names.clone()), &names)
         {
             return Err(question.clone());
         }
@@ -137,7 +141,11 @@ async fn read_plain(
         partitioning.add_to(table, &placed[file].1);
         Ok(())
     };
-    let mut table = stack(files, &options, &mut complete).await?;
+    let mut table = stack(files, &options, &mut complete).await.map_err(|error| {
+        // A file of another kind that can't be read is most likely no part of the table.
+        let is_odd = error.position().file.as_ref().is_some_and(|file| ending(file) != ending(&largest));
+        which_table.clone().filter(|_| is_odd).unwrap_or(error)
+    })?;
     // Columns that only a later file has still come before those of the partitions.
     table.fields.sort_by_cached_key(|field| (!field.is_own(), !own_names.contains(&loose_name(&field.name))));
 

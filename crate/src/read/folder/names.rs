@@ -1,7 +1,7 @@
 //! What a path says about its file. Paths have `/` between their parts, and a folder's has none at its end.
 
 /// What lies beside data and never is any.
-const STRAY_NAMES: &str = "readme license licence notice changelog makefile dockerfile thumbs.db desktop.ini icon\r";
+const STRAY_NAMES: &str = "license licence notice changelog makefile dockerfile thumbs.db desktop.ini icon\r";
 const STRAY_ENDINGS: &str = "bat bmp crc doc docx gif heic htm html ico ini ipynb jar jpeg jpg md md5 mov mp4 pdf png \
                              pptx py r rst scala sh sha256 sql svg tif tiff toml webp yaml yml";
 /// A path that leads into one of these is no table's root.
@@ -64,8 +64,7 @@ pub fn is_stray(path: &str) -> bool {
     let name = file_name(path).to_lowercase();
     STRAY_NAMES.split(' ').any(|stray| name.strip_suffix(".txt").unwrap_or(&name) == stray)
         || STRAY_ENDINGS.split(' ').any(|stray| ending(&name) == stray)
-        || name.starts_with("~$")
-        || name.starts_with("deletion_vector_")
+        || ["readme", "~$", "deletion_vector_"].iter().any(|start| name.starts_with(start))
         || name.ends_with("_$folder$")
         || name.ends_with(":zone.identifier")
 }

@@ -1,5 +1,5 @@
-//! One answer for all of a table's CSV parts to whether they have headers. Judged alone, one part without a header
-//! could lose its first row while the others keep theirs.
+//! How all of a table's text parts are read. Judged alone, a short part could lose its first row as a header, or be
+//! split in another way than the rest.
 
 use std::io::Read;
 
@@ -20,10 +20,12 @@ const LINES_JUDGED: usize = 20;
 const FILES_A_LINE: usize = 3;
 
 /// `given`, with what holds for every one of these parts.
-pub async fn for_all_parts(files: &[File], given: &ReadOptions) -> Result<ReadOptions> {
+pub async fn shared_options(files: &[File], given: &ReadOptions) -> Result<ReadOptions> {
     let mut options = given.clone();
-    if files.iter().all(|file| job_of_part(&file.name).is_some()) {
-        // A job writes no titles, comments or totals, whatever its rows look like.
+    let is_job_output = files.iter().all(|file| job_of_part(&file.name).is_some());
+    if is_job_output {
+        // A job writes no titles, comments, totals or wrappers, whatever its rows look like.
+        options.records.get_or_insert_default();
         options.keep_notes.get_or_insert(true);
         options.skip_lines.get_or_insert(0);
     }
@@ -32,6 +34,11 @@ pub async fn for_all_parts(files: &[File], given: &ReadOptions) -> Result<ReadOp
             let error = question::about_file(error, name, false, &[], given);
             if error.excerpt().is_some() { error.in_file(name) } else { error }
         })?;
+    }
+    if is_job_output && options.header == Some(false) && files.iter().all(|file| file.name.contains(".csv")) {
+        let rows = String::from_iter(files.iter().filter_map(top).take(LINES_JUDGED).map(|top| top + "\n"));
+        let delimiter = layout::find(&rows, &options).ok().map(|layout| layout.dialect.delimiter.into());
+        options.delimiter = options.delimiter.or(delimiter);
     }
     Ok(options)
 }
