@@ -146,8 +146,9 @@ impl File {
 /// Whether a file can be left with its host, unseen: a table's log or Spark's rules may well pass it over.
 #[cfg(feature = "full")]
 fn may_go_unread(name: &str) -> bool {
-    let is_hidden = |part: &str| part.starts_with(['_', '.']) && !part.trim_start_matches('.').is_empty();
-    name.ends_with(".parquet") || name.split(['/', '\\']).any(is_hidden)
+    use super::folder::names::{is_hidden, is_stray, with_slashes};
+    let path = with_slashes(name);
+    path.ends_with(".parquet") || is_hidden(&path) || is_stray(&path)
 }
 
 /// Whether a file is best streamed into memory as it arrives. Any other stays with its host, and is read by ranges.

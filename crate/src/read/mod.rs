@@ -42,9 +42,10 @@ use limits::Budget;
 #[cfg(feature = "full")]
 pub use source::{Host, Source};
 
-/// Fails early, from a file's size and first bytes, where reading it is sure to fail.
+/// Fails early, from a file's size and first bytes, where reading it is sure to fail. In the full build, a file that is
+/// no table may be a folder's stray, and never be read.
 pub fn admit(size: u64, head: &[u8]) -> Result<()> {
-    if container(head)? != Container::Text && !cfg!(feature = "full") {
+    if !cfg!(feature = "full") && container(head)? != Container::Text {
         return Err(Error::needs_full_engine());
     }
     Budget::default().spend(size)

@@ -51,7 +51,7 @@ impl Scope {
     pub fn new(entries: &[Entry], path: Option<&str>) -> Result<Self> {
         let common = || common_folder(entries.iter().map(|entry| &*entry.path)).into();
         let Some(given) = path else { return Ok(Self { top: common(), pattern: None, is_one_table: false }) };
-        let path = given.replace('\\', "/");
+        let path = with_slashes(given);
         let (path, name) = (path.trim_end_matches('/'), file_name(&path));
         let is_one_table = name == "**";
         let names_files = !is_one_table && (name.contains('*') || entries.iter().any(|entry| entry.path == path));

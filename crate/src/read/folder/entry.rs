@@ -5,7 +5,7 @@ use std::io::Read;
 use bytes::Bytes;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::names::{ending, file_name, is_hidden, joined};
+use super::names::{ending, file_name, is_hidden, joined, with_slashes};
 use crate::error::{Error, FileError, FolderError, FormatError, Result};
 use crate::read::format::{Container, container};
 use crate::read::limits::Budget;
@@ -37,10 +37,6 @@ struct Archive {
 
 fn damaged(source: &Source, cause: impl std::fmt::Display) -> Error {
     source.blame(FormatError::Damaged { format: "zip or workbook", cause: cause.to_string() }.into())
-}
-
-fn with_slashes(path: &str) -> String {
-    path.replace('\\', "/")
 }
 
 impl Entry {

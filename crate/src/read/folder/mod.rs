@@ -22,8 +22,6 @@ use entry::Entry;
 use names::{common_folder, ending, file_name, folder_of, is_hidden, is_marker, is_stray, joined, series};
 use partition::{Partitioning, Placed};
 
-const IN_A_ZIP: &str = "it is in a zip archive";
-
 pub async fn read(files: Vec<File>, options: &ReadOptions) -> Result<Table> {
     let mut report = FolderReport::default();
     let mut entries = without_zips(files, &mut report)?;
@@ -91,10 +89,17 @@ async fn read_loose(mut entries: Vec<Entry>, options: &ReadOptions) -> Result<Ta
         traces::refuse_without_log(&mut files, has_traces, "", options)?;
     }
     stack(files, options, &mut |file, table| {
-        table.reports[0].beyond_spark = table.reports[0].beyond_spark.or(is_packed[file].then_some(IN_A_ZIP));
+        note_zip(table, is_packed[file]);
         Ok(())
     })
     .await
+}
+
+/// A generated job can read an archive's folder once it is unpacked, but not archives among other files.
+fn note_zip(file: &mut Table, is_packed: bool) {
+    if is_packed {
+        file.reports[0].beyond_spark = Some("it is in a zip archive");
+    }
 }
 
 async fn open_all(entries: Vec<Entry>) -> Result<Vec<File>> {
@@ -137,7 +142,7 @@ async fn read_plain(
         {
             return Err(question.clone());
         }
-        table.reports[0].beyond_spark = table.reports[0].beyond_spark.or(is_packed[file].then_some(IN_A_ZIP));
+        note_zip(table, is_packed[file]);
         partitioning.add_to(table, &placed[file].1);
         Ok(())
     };

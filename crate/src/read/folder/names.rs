@@ -7,6 +7,10 @@ const STRAY_ENDINGS: &str = "bat bmp crc doc docx gif heic htm html ico ini ipyn
 /// A path that leads into one of these is no table's root.
 const BOOKKEEPING: [&str; 4] = ["_delta_log", "_spark_metadata", "_temporary", ".hoodie"];
 
+pub fn with_slashes(path: &str) -> String {
+    path.replace('\\', "/")
+}
+
 pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
