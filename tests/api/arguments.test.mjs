@@ -101,7 +101,7 @@ const CALLS = {
     tryDelay: [["1 minute", options]],
     adviseDelay: [[{ resolution: "1 minute" }]],
     picture: [[[0, 2], options]],
-    export: [[{ format: "csv", rows: "kept" }]],
+    export: [[{ format: "csv", rows: "kept", computed: true, delimiter: ";" }]],
     formulaCells: [["kept", { computed: true, delimiter: ";", ...options }]],
     code: [["pyspark", { form: "job" }]],
     codeReport: [["pyspark", options]],

@@ -34,7 +34,8 @@ export function saveExport(store: Store, result: Result, options: ExportOptions)
 }
 
 export function saveOutput(store: Store, run: CodeRun, options: ExportOptions): Promise<void> {
-  return save(store, nameOf(store, `output${endingOf(options)}`), (call) => run.exportOutput({ ...options, ...call }));
+  const ending = endingOf(options).replace("-spreadsheet", "");
+  return save(store, nameOf(store, `output${ending}`), (call) => run.exportOutput({ ...options, ...call }));
 }
 
 /** Downloads a file, with progress and Cancel. */
