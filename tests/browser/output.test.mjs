@@ -3,6 +3,7 @@ import { test } from "node:test";
 import {
   assertAccessible,
   button,
+  choose,
   file,
   press,
   rowsOf,
@@ -29,7 +30,7 @@ test("a job's output is checked against the settings as they change, and goes in
   await upload(page, file("orders.csv", ORDERS));
   await setKeys(page, ["order_id", "shop"]);
   await press(page, "Check");
-  await press(page, "A job's output");
+  await press(page, "Output");
   await upload(page, file("written.csv", WRITTEN), button(page, "Choose the output file"));
   const [headline, reason] = [".headline", ".reason"].map((name) => page.locator(`dp-check-output ${name}`));
   assert.equal(await textOf(headline), "The output differs: 2 lost keys.");
@@ -42,6 +43,9 @@ test("a job's output is checked against the settings as they change, and goes in
 
   await setKeys(page, ["order_id"]);
   assert.equal(await textOf(headline), "The output is right: it has the 2 rows that it should.");
+
+  await choose(page, "Strategy to check", "dropDuplicates");
+  assert.match(await textOf(page.locator("dp-check-output")), /it may keep any of a key's rows/);
 
   await upload(page, file("shouted.csv", WRITTEN.replace(/paid|void/g, "DONE")), button(page, "choose another file"));
   assert.equal(await textOf(headline), "The output differs: 2 foreign rows.");

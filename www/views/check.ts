@@ -24,7 +24,7 @@ const SECTIONS: Record<CheckSection, string> = {
   strategy: "Strategy",
   rate: "Rate",
   join: "Join",
-  output: "A job's output",
+  output: "Output",
 };
 
 @customElement("dp-check")

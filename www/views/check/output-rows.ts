@@ -44,7 +44,9 @@ export class OutputRows extends Part {
     const { grid, data, difference } = value;
     const title = `${difference.title}, in the ${difference.isInInput ? "input" : "output"}`;
     const selection = { row: this.#row, pick: (row?: number): unknown => (this.picked = { difference, row }) };
+    const { value: reason, error: failure, isLoading } = this.#reason;
     return html`<h2>${title}</h2>
+      <p class="reason" role="status" aria-busy=${isLoading}>${failure?.message ?? reason}</p>
       <dp-grid
         .store=${this.store}
         .grid=${grid}
@@ -53,9 +55,6 @@ export class OutputRows extends Part {
         .maxRows=${8}
         .label=${title}
       ></dp-grid>
-      <p class="reason" role="status" aria-busy=${this.#reason.isLoading}>
-        ${this.#reason.error?.message ?? this.#reason.value}
-      </p>
       ${grid.rowCount > 1 ? html`<p class="note">Select a row for its reason.</p>` : nothing}`;
   }
 }

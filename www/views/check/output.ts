@@ -50,8 +50,12 @@ export class Output extends Part {
 
   override render(): TemplateResult {
     const { store, scene } = this;
-    const use = (files: File[]): void =>
-      store.update({ output: sourceOf(files), check: { ...scene.check, open: undefined } });
+    const use = (files: File[]): void => {
+      // Without an ordering any row of a key is right, so by default the strategy that has one is checked.
+      const ordered = store.shown?.outcomes.findIndex(({ result }) => result?.recipe.orderBy?.length) ?? -1;
+      const recipe = store.scene.check?.recipe ?? (ordered < 0 || store.scene.code ? undefined : ordered);
+      store.update({ output: sourceOf(files), check: { ...store.scene.check, recipe, open: undefined } });
+    };
     const output = store.shown?.output;
     const { value, error, isLoading } = this.#compared;
     const source =
@@ -89,6 +93,8 @@ export class Output extends Part {
       else ignored.delete(output.table);
       this.requestUpdate();
     };
+    const { result, ran } = checked(this.store) ?? {};
+    const takesAnyRow = result && !ran && !result.recipe.orderBy?.length && result.summary.arbitraryRows > 0;
     const actions = [
       differingColumns.length > 0 &&
         html`<button @click=${() => ignore(differingColumns)}>Compare without ${listed(differingColumns)}</button>`,
@@ -100,6 +106,7 @@ export class Output extends Part {
     return html`<section class="card tally">
         <p class="headline ${matches ? "is-right" : ""}" role="status">${verdict}</p>
         ${mistakes.map(mistake)}
+        ${takesAnyRow ? html`<p>This strategy has no ordering, so it may keep any of a key's rows.</p>` : nothing}
         <p class="note">
           ${counted(report.outputRows, "row")} against ${count(report.expectedRows)} expected, on
           ${counted(comparedColumns.length, "column")}. ${notes.join(" ")}
