@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { open } from "dedup-playground";
+import { open, runCode } from "dedup-playground";
 
 const recorded = (name) => readFileSync(new URL(`../cases/folders/${name}`, import.meta.url));
 
@@ -38,4 +38,21 @@ test("loose files open beside their checksums", async () => {
   const files = { "a.csv": "id\n1\n", ".a.csv.crc": "crc\0\0\0\x02\0", "b.csv": "id\n2\n" };
   const table = await open(Object.entries(files).map(([name, text]) => ({ name, data: Buffer.from(text) })));
   assert.deepEqual([table.rowCount, table.folder], [2, null]);
+});
+
+test("code for a Delta table reads it by its log", async () => {
+  const orders = await open(new File([recorded("delta-deletion-vectors.zip")], "orders.zip"));
+  const result = await orders.run({ strategy: "dropDuplicates", keys: ["id"] });
+  const job = await result.codeReport("pyspark");
+  assert.equal(job.readsExport, null);
+  assert.match(job.text, /unpack it first[^]*DeltaSparkSessionExtension[^]*spark\.read\.load\(path, format="delta"\)/);
+  for (const form of ["job", "merge", "dbt"])
+    assert.match(await result.code("sql", { form }), /USING delta OPTIONS \(path '[^']*('input'|input)/);
+
+  const run = (source) => runCode(source, { language: "pyspark", tables: { orders } });
+  const short = await result.code("pyspark", { form: "short" });
+  assert.equal((await (await run(short)).output()).rows.length, 13);
+  const refused = { code: "unsupported-code", message: /Delta table|versionAsOf/ };
+  await assert.rejects(run('df = spark.read.parquet("orders")'), refused);
+  await assert.rejects(run('df = spark.read.format("delta").option("versionAsOf", 1).load("orders")'), refused);
 });

@@ -56,3 +56,12 @@ test("the grid marks what differs within a key, and searches the keys", async ()
   assert.deepEqual([await found([result], "O-5999"), await found([result], "north")], [12, 0]);
   assert.equal(await found([], "north"), 33_334);
 });
+
+test("Check and the rates keep to the columns that can be held, and name the others", async () => {
+  const result = await table.run({ strategy: "dropDuplicates", keys: ["order_id"] });
+  const { headline, leftOutColumns, profile, findings } = await result.check();
+  assert.deepEqual([leftOutColumns, profile.keys, profile.versions], [["scan"], IDS, ROWS - IDS]);
+  assert.match(headline, /compared in 4 of its 5 columns\.$/);
+  assert.equal(findings.find(({ kind }) => kind === "arbitrarySurvivors").count, ROWS - IDS);
+  assert.equal((await result.rates({ min: 0, max: 1, per: { group: ["shop"] } })).periodCount, 3);
+});

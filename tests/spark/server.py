@@ -19,6 +19,7 @@ import pyarrow.parquet
 from pyspark.sql import SparkSession
 
 import exports
+import folders
 import mixed
 import topics
 import typed
@@ -113,15 +114,27 @@ def snippet(code, language, frames, output):
     names["df"].write.parquet(output)
 
 
-def dbt(input, files):
-    session().read.csv(input, header=True).createOrReplaceTempView("df")
-    ended = warehouse.dbt_build({"models/input.sql": "{{ config(materialized='ephemeral') }} SELECT * FROM df", **files})
+def dbt(files, input=None, variables=None):
+    """The CSV file `input` is the model that ref('input') names."""
+    spark = session()
+    if input:
+        spark.read.csv(input, header=True).createOrReplaceTempView("df")
+        files = {"models/input.sql": "{{ config(materialized='ephemeral') }} SELECT * FROM df", **files}
+    ended = warehouse.dbt_build(files, variables or {})
     return {"ended": ended, "rows": [row.asDict() for row in shared_session().table("deduplicated").collect()]}
 
 
 def merge(script, columns, paths):
     spark, schema = session(), ", ".join(f"{name} string" for name in columns)
     return warehouse.merge_in_duckdb(spark, script, [spark.read.json(path, schema) for path in paths])
+
+
+def write_partitioned(**arguments):
+    folders.write_partitioned(session(), **arguments)
+
+
+def shown(source):
+    return folders.shown(session(), source)
 
 
 def executors():
@@ -153,6 +166,7 @@ def arrow_rows(path):
 CALLS = [job, follow, sql, snippet, executors, rows, arrow_rows, typed.write_typed, typed.differences, typed.csv_rows]
 CALLS += [kafka_job, dbt, merge, mixed.write_mixed, mixed.number_rows]
 CALLS += [spark_differences, write_by_spark, exports.parquet_rows, exports.sheets]
+CALLS += [folders.write_parquet, write_partitioned, shown]
 
 with os.fdopen(3, "w") as replies:
     for line in sys.stdin:

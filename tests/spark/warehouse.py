@@ -9,7 +9,7 @@ PROFILE = {"test": {"target": "here", "outputs": {"here": {"type": "spark", "met
 PROJECT = {"name": "test", "profile": "test", "flags": {"send_anonymous_usage_stats": False}}
 
 
-def dbt_build(files):
+def dbt_build(files, variables):
     """Builds a project of these files in the running Spark session. Returns how each model and test ended."""
     from dbt.cli.main import dbtRunner
 
@@ -17,7 +17,8 @@ def dbt_build(files):
     for name, text in {"profiles.yml": json.dumps(PROFILE), "dbt_project.yml": json.dumps(PROJECT), **files}.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
-    outcome = dbtRunner().invoke(["build", "--quiet", "--project-dir", str(folder), "--profiles-dir", str(folder)])
+    places = ["--project-dir", str(folder), "--profiles-dir", str(folder)]
+    outcome = dbtRunner().invoke(["build", "--quiet", "--vars", json.dumps(variables), *places])
     if outcome.exception:
         raise outcome.exception
     return {each.node.name: each.message if each.status == "error" else each.status for each in outcome.result}

@@ -178,7 +178,19 @@ export type CheckReport = {
 /**
  * Whether the table is duplicated, in a sentence.
  */
-headline: string, findings: Array<Finding>,
+headline: string,
+/**
+ * Of a table of several files: a sentence such as "dt=2024-03-02 was written twice."
+ */
+whatHappened: string | null,
+/**
+ * Of the same: its duplicates by partition and by file.
+ */
+spread: Spread | null,
+/**
+ * The columns of a large table that could not be held beside the others, and so were not compared.
+ */
+leftOutColumns: Array<string>, findings: Array<Finding>,
 /**
  * By the business key.
  */
@@ -535,7 +547,7 @@ count: number, title: string, text: string, rows: RowSet, fixes: Array<Fix>, };
 /**
  * Within a severity, findings come in this order: causes before their symptoms, and losses before leftovers.
  */
-export type FindingKind = "lackedKeyColumns" | "roundedIds" | "clockChange" | "nullKeys" | "keptDeletes" | "deliveryId" | "narrowKey" | "lostKeys" | "droppedUpdates" | "casts" | "fanOut" | "freshIds" | "wideKey" | "cluster" | "arbitrarySurvivors" | "leakedRows" | "outerSpaces" | "letterCase" | "unicodeForm" | "leadingZeros" | "inferredTypes" | "nearMisses" | "mixedTimes" | "textOrder" | "unexpectedRate" | "unmatched" | "exactCopies" | "replays" | "versions" | "outOfOrder" | "idleKeyColumns";
+export type FindingKind = "writtenAgain" | "loadedAgain" | "overlap" | "badSnapshots" | "snapshots" | "updates" | "lackedKeyColumns" | "roundedIds" | "clockChange" | "nullKeys" | "keptDeletes" | "deliveryId" | "narrowKey" | "lostKeys" | "droppedUpdates" | "casts" | "fanOut" | "freshIds" | "wideKey" | "cluster" | "arbitrarySurvivors" | "leakedRows" | "outerSpaces" | "letterCase" | "unicodeForm" | "leadingZeros" | "inferredTypes" | "nearMisses" | "mixedTimes" | "textOrder" | "unexpectedRate" | "unmatched" | "exactCopies" | "replays" | "versions" | "outOfOrder" | "idleKeyColumns";
 
 export type FirstAudit = { by: Array<string>,
 /**
@@ -890,6 +902,20 @@ export type Pairing = { keys: Array<string>, rightKeys: Array<string>,
  * The left rows that meet a right row.
  */
 matchedRows: number, };
+
+export type PartCounts = {
+/**
+ * Its path below the table's root.
+ */
+name: string, rowCount: number,
+/**
+ * Rows that repeat the key of an earlier row in their partition, or in their snapshot.
+ */
+duplicates: number,
+/**
+ * Other rows whose `recurringKey` is in an earlier one.
+ */
+recurring: number, rows: RowSet, };
 
 /**
  * What a removal rate is measured over. Rows with a null day or group make a period of their own.
@@ -1303,6 +1329,24 @@ startTime: number | null,
  * The first few entries: those that this batch changed, then the others.
  */
 state: Array<StateRow>, stateRows: number, evictedRows: number, };
+
+export type Spread = {
+/**
+ * In the order of their values. Plain subfolders stand in for them, and a table that has neither lists none.
+ */
+partitions: Array<PartCounts>,
+/**
+ * Those that have rows, partition by partition.
+ */
+files: Array<PartCounts>,
+/**
+ * What `recurring` goes by. No names stand for every column but those that date a partition.
+ */
+recurringKey: Array<string>,
+/**
+ * Whether the table is snapshots, so that recurring rows are no fault.
+ */
+snapshots: boolean, };
 
 export type StateChange = "evicted" | "added" | "renewed" | "kept";
 

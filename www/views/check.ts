@@ -14,6 +14,7 @@ import "./check/keys.js";
 import "./check/output.js";
 import { overview, profile } from "./check/profile.js";
 import "./check/rates.js";
+import { whatHappened } from "./check/spread.js";
 import { checked, setCheck } from "./check/state.js";
 import { strategyList } from "./check/strategies.js";
 import "./question.js";
@@ -97,7 +98,12 @@ export class Check extends Part {
       ${
         section === "strategy"
           ? strategyList(store, report.strategies)
-          : [lead, findingList(scope, report.findings), figure(profile(scope, report.profile))]
+          : [
+              whatHappened(scope, report),
+              lead,
+              findingList(scope, report.findings),
+              figure(profile(scope, report.profile)),
+            ]
       }
     </div>`;
   }

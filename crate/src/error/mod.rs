@@ -124,6 +124,8 @@ families! {
     Recipe(RecipeError),
     #[cfg(feature = "code")]
     Program(ProgramError),
+    #[cfg(feature = "full")]
+    FolderCode(FolderCodeError),
     #[cfg(feature = "code")]
     Frame(FrameError),
     #[cfg(feature = "code")]

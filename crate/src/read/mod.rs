@@ -12,7 +12,7 @@ mod drawn;
 mod encoding;
 mod file;
 #[cfg(feature = "full")]
-mod folder;
+pub(crate) mod folder;
 mod format;
 #[cfg(feature = "full")]
 mod gzip;

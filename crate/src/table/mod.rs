@@ -6,6 +6,8 @@ pub mod block;
 mod bytes;
 pub(crate) mod cache;
 pub mod column;
+#[cfg(feature = "full")]
+mod folder;
 pub(crate) mod index;
 pub mod keys;
 #[cfg(feature = "full")]

@@ -95,6 +95,9 @@ impl ReadReport {
     }
 }
 
+#[cfg(feature = "full")]
+pub const STRAYS_LISTED: usize = 20;
+
 /// How a folder, or a zip archive, was read.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]

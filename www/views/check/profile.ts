@@ -2,14 +2,14 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { CheckReport, KeySize, Profile, Stretch } from "../../engine/index.js";
 import { columnChart, legend, stackedBar, type Segment } from "../../parts/charts.js";
-import { count, counted, keyText, percent } from "../../scene/words.js";
+import { count, counted, keyText, percent, someOf } from "../../scene/words.js";
 import { openedRows, opener, type Scope } from "./rows.js";
 import { figureTable } from "./table.js";
 
 const LISTED_COLUMNS = 8;
 const FEWEST_ROWS_DRAWN = 40;
 
-export function overview({ headline, profile, findings }: CheckReport): TemplateResult {
+export function overview({ headline, profile, findings, leftOutColumns }: CheckReport): TemplateResult {
   const segments: Segment[] = [
     { look: "kept", value: profile.keys, label: counted(profile.keys, "key") },
     {
@@ -22,6 +22,7 @@ export function overview({ headline, profile, findings }: CheckReport): Template
   return html`<section class="card tally">
     <p class="headline" role="status">${headline}</p>
     ${stackedBar(segments, profile.rows)} ${legend(segments)}
+    ${leftOutColumns.length > 0 ? html`<p class="note">Too large to compare as well: ${someOf(leftOutColumns)}.</p>` : nothing}
     ${findings.length === 0 ? html`<p class="note">No hazards were found with this key and strategy.</p>` : nothing}
   </section>`;
 }

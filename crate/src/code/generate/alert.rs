@@ -107,7 +107,7 @@ impl<'a> Alert<'a> {
         if let Some(key) = self.repeated_key {
             lines.push(self.each_row_once(key).await?);
         }
-        let inputs = Inputs { processed: None, ..Inputs::of(&terms.run.job, Mode::Batch).await? };
+        let inputs = Inputs { processed: None, ..Inputs::of(terms.run, Mode::Batch).await? };
         let [rows_in, rows_out, rate] = ["rows_in", "rows_out", "removal_rate"].map(|name| terms.spare(name));
         let values = [
             ("notices", &*inputs.input.notice("INPUT")),

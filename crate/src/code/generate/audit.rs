@@ -27,7 +27,8 @@ pub async fn audit_code(
         return Err(JobError::AuditForm.into());
     }
     let (by, keys) = (table.find_all(&audit.by)?, table.find_keys(&audit.keys)?);
-    check_keys(table, &KeySpec::exact([&by[..], &keys].concat())).await?;
+    let read = KeySpec::exact([&by[..], &keys].concat());
+    check_keys(table, &read).await?;
     let (columns, session) = (Columns::new(table).inlining(), Session::of_tables(vec![table.clone()]));
     let (shown, by, keys) = (columns.named_cells(&by).await?, columns.cells(&by).await?, columns.cells(&keys).await?);
     let all_present = |columns: &[Expr]| Expr::joined("&", &Vec::from_iter(columns.iter().map(Expr::is_not_null)));
@@ -55,7 +56,7 @@ pub async fn audit_code(
         );
         return match options.form {
             CodeForm::Snippet => sql_job::snippet(&query, &session),
-            _ => sql_job::job("audit", &query, &Inputs::of_table(table, Mode::Sql).await?),
+            _ => sql_job::job("audit", &query, &Inputs::of_table(table, &read.columns, Mode::Sql).await?),
         };
     }
 
@@ -77,7 +78,7 @@ pub async fn audit_code(
     if options.form == CodeForm::Snippet {
         return Ok(python_job::snippet(&lines.join("\n"), &session));
     }
-    let inputs = Inputs::of_table(table, Mode::Batch).await?;
+    let inputs = Inputs::of_table(table, &read.columns, Mode::Batch).await?;
     let (notices, read) = (inputs.input.notice("INPUT"), inputs.input.batch_function("read"));
     let text = python_job::program(
         JOB,

@@ -2,6 +2,7 @@
 
 use super::expr::{Expr, python_string, sql_list};
 use super::session::Session;
+use super::source::Inputs;
 use super::sql::{Ranks, Steps};
 use super::template::fill;
 use super::terms::Terms;
@@ -12,17 +13,31 @@ use crate::plan::recipe::WindowFunction;
 
 const MODEL: &str = include_str!("templates/dbt_model.sql");
 const TEST: &str = include_str!("templates/dbt_test.sql");
+const OF_MODELS: &str = "models/deduplicated.sql. Point each ref at your own model, with CSV and JSON columns as text.";
+const OF_FOLDER: &str = "models/deduplicated.sql. Run it with: dbt build --vars 'input: INPUT'";
+/// Stands for the folder's path until `as_jinja`.
+const FOLDER: &str = "\u{1}";
 
 pub async fn model(terms: &Terms<'_>) -> Result<Code> {
     let query = Steps::all(terms, Ranks::Qualify).await?;
     let session = &terms.session().await.for_job();
     let test = uniqueness_test(terms, session).await?;
     let inputs = [("df", "input"), ("processed", "processed")].into_iter().take(1 + usize::from(terms.has_processed()));
+    let folder = Inputs::of_folder(terms.run).await.map(|inputs| inputs.input);
+    let inputs = inputs.skip(folder.is_some().into());
     let inputs =
         Vec::from_iter(inputs.map(|(name, model)| (name.into(), format!("SELECT * FROM {}", reference(model)))));
-    let hooks = Vec::from_iter(session.sql().lines().map(|line| python_string(line.trim_end_matches(';')) + ","));
+    let (mut hooks, mut usage) = (session.sql() + "\n", vec![OF_MODELS.into()]);
+    if let Some(source) = folder {
+        hooks += &as_jinja(session, &source.sql_view("df", FOLDER))?;
+        usage = vec![OF_FOLDER.into(), source.notice("INPUT")];
+        usage.extend(terms.has_processed().then(|| "Point the ref at your own model.".into()));
+    }
+    let hooks = hooks.split(";\n").map(|hook| hook.trim().trim_end_matches(';')).filter(|hook| !hook.is_empty());
+    let hooks = Vec::from_iter(hooks.map(|hook| python_string(hook) + ","));
     let no_test = "-- There is no uniqueness test, since this strategy can keep several rows of a key.";
     let values = [
+        ("usage", &*sql_job::commented(&usage)),
         ("hooks", &*hooks.join("\n")),
         ("no_test", if test.is_some() { "" } else { no_test }),
         ("query", &as_jinja(session, &query.text(&inputs))?),
@@ -74,6 +89,7 @@ fn as_jinja(session: &Session, query: &str) -> Result<String> {
     while let Some(c) = chars.next() {
         match c {
             '{' if matches!(chars.peek(), Some('{' | '%' | '#')) => jinja += "{{ '{' }}",
+            '\u{1}' => jinja += "{{ var('input') }}",
             '\u{2}' => jinja += "{{ ref('",
             '\u{3}' => jinja += "') }}",
             _ => jinja.push(c),

@@ -3,6 +3,7 @@
 use super::columns::Columns;
 use super::expr::{Expr, backticked};
 use super::query::Query;
+use super::source::Inputs;
 use super::sql::{Ranks, Steps};
 use super::template::fill;
 use super::terms::{Order, Terms};
@@ -62,7 +63,12 @@ pub async fn statements(terms: &Terms<'_>) -> Result<Code> {
         ("matched", matched.join("\n")),
         ("is_live", flag.map(|flag| format!(" AND NOT changes.{flag}")).unwrap_or_default()),
     ];
-    sql_job::snippet(&fill(MERGE, &values.each_ref().map(|(name, value)| (*name, &**value))), &terms.session().await)
+    let merge = fill(MERGE, &values.each_ref().map(|(name, value)| (*name, &**value)));
+    let Some(Inputs { input, session, .. }) = Inputs::of_folder(terms.run).await else {
+        return sql_job::snippet(&merge, &terms.session().await);
+    };
+    let usage = sql_job::commented(&["spark-sql -d input=INPUT -f merge.sql".into(), input.notice("INPUT")]);
+    sql_job::snippet(&format!("{usage}\n{}\n\n{merge}", input.sql_view("df", "${input}")), &session)
 }
 
 /// Whether the change comes before the target's row in the ordering. Of two that tie, the earlier stays.

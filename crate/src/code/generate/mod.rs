@@ -10,6 +10,7 @@ mod columns;
 mod csv_source;
 mod dbt;
 mod expr;
+mod folder_source;
 mod join;
 mod json_text;
 mod kafka;

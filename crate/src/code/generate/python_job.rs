@@ -89,7 +89,7 @@ pub async fn job(run: &Run, body: Body, from: StreamSource, watch: Option<String
 }
 
 async fn batch_feed(run: &Run) -> Result<Feed> {
-    let inputs = Inputs::of(&run.job, Mode::Batch).await?;
+    let inputs = Inputs::of(run, Mode::Batch).await?;
     let (read, help) = (inputs.input.batch_function("read"), inputs.input.notice("INPUT"));
     Ok(Feed { inputs, read, usage: "job.py INPUT OUTPUT", help, ending: String::new() })
 }
@@ -105,8 +105,11 @@ async fn stream_feed(run: &Run, stream: &plan::Source, from: StreamSource, is_wa
     let run_after = |first| fill(RUN_STREAM, &[("every", &interval::spell(every)), ("first", first), ("wait", wait)]);
     Ok(match from {
         StreamSource::File => {
-            let inputs = Inputs::of(job, Mode::Stream).await?;
-            let folder = "INPUT is a folder. Each file in it is a micro-batch, oldest first.";
+            let inputs = Inputs::of(run, Mode::Stream).await?;
+            let folder = match inputs.input.folder {
+                Some(_) => "Each of the table's files is a micro-batch, oldest first.",
+                None => "INPUT is a folder. Each file in it is a micro-batch, oldest first.",
+            };
             Feed {
                 read: inputs.input.stream_function(every > 0),
                 usage: "job.py INPUT OUTPUT [--follow]",
@@ -116,7 +119,7 @@ async fn stream_feed(run: &Run, stream: &plan::Source, from: StreamSource, is_wa
             }
         }
         StreamSource::Kafka => Feed {
-            inputs: Inputs::with(job, Source::new(&job.table, "kafka", Schema::Text), Mode::Stream).await?,
+            inputs: Inputs::with(run, Source::new(&job.table, "kafka", Schema::Text), Mode::Stream).await?,
             read: kafka::functions(run).await?,
             usage: "--packages CONNECTOR job.py BROKERS/TOPIC OUTPUT [--follow]",
             help: stacked(&[RESUMES, kafka::HELP], "\n"),
@@ -124,7 +127,7 @@ async fn stream_feed(run: &Run, stream: &plan::Source, from: StreamSource, is_wa
         },
         StreamSource::BatchFiles => {
             const REASON: &str = "it reads the files that came with it";
-            let mut inputs = Inputs::with(job, Source::exported(&job.table, REASON).await?, Mode::Stream).await?;
+            let mut inputs = Inputs::with(run, Source::exported(&job.table, REASON).await?, Mode::Stream).await?;
             if let Some(ids) = &job.processed {
                 inputs.processed = Some(Source::exported(&ids.table, REASON).await?);
             }

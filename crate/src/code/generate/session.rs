@@ -28,6 +28,9 @@ const FOR_STORED_TIMES: [Setting; 4] = [
     ("spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED"),
 ];
 
+/// Without it every partition column is text, and `month=10` comes before `month=9`.
+const FOR_PARTITIONS: [Setting; 1] = [("spark.sql.sources.partitionColumnTypeInference.enabled", "true")];
+
 pub struct Session {
     tables: Vec<Rc<Table>>,
     settings: Vec<Setting>,
@@ -63,7 +66,8 @@ impl Session {
             kind => matches!(kind, ColumnType::Timestamp | ColumnType::Date),
         };
         let has_times = self.fields().any(holds_times);
-        self.with(true, &FOR_VALUES).with(has_times, &FOR_STORED_TIMES)
+        let has_partitions = self.tables.iter().any(|table| !table.partition_columns().is_empty());
+        self.with(true, &FOR_VALUES).with(has_times, &FOR_STORED_TIMES).with(has_partitions, &FOR_PARTITIONS)
     }
 
     fn with(mut self, are_needed: bool, settings: &[Setting]) -> Self {

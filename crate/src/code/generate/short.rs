@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use super::expr::{Expr, python_string};
+use super::folder_source::{GLOB_MARKS, listing};
 use super::pyspark::Script;
 use super::source::{Mode, Schema, Source};
 use super::sql::{Ranks, Steps};
@@ -74,19 +75,23 @@ struct Reader {
 impl Reader {
     async fn of(table: &Rc<Table>, name: Option<&str>, unnamed: &str, is_stream: bool) -> Result<Self> {
         let table = table.stored();
-        let file = table.reports.first().map(|report| &*report.name).filter(|name| !name.is_empty());
-        let path = String::from(name.or(file).unwrap_or(unnamed));
-        let is_text = table.fields.iter().all(|field| field.kind == ColumnType::Text);
-        let columns = Vec::from_iter(table.fields.iter().map(|field| name_as_typed(&field.name) + " STRING"));
+        let path = path(table, name).unwrap_or(unnamed.into());
+        let files = if table.folder.is_some() { table.file_columns() } else { table };
+        let is_text = files.fields.iter().all(|field| field.kind == ColumnType::Text);
+        let columns = Vec::from_iter(files.fields.iter().map(|field| name_as_typed(&field.name) + " STRING"));
         let schema = is_text.then(|| columns.join(", "));
-        let source = Source::of(table, Mode::Batch).await.ok().filter(is_one_call);
+        let source = Source::of(table, Mode::Batch, false).await.ok().filter(is_one_call);
         let Some(Source { format, mut options, schema: own, .. }) = source else {
             let remark = "Stands for the table as it is open here. Export has a job that reads its file.";
-            return Ok(Self { path, format: "parquet", options: Vec::new(), schema, remark, is_stream });
+            let options = table.folder.as_ref().and_then(|folder| listing(table, folder).ok()).unwrap_or_default();
+            return Ok(Self { path, format: "parquet", options, schema, remark, is_stream });
         };
-        let has_quotes = Survey::of(table).await.quotes;
-        options.retain(|(name, _)| !matches!(*name, "mode" | "enforceSchema") && (*name != "escape" || has_quotes));
-        let schema = schema.filter(|_| format != "parquet" && (is_stream || !matches!(own, Schema::FromFile)));
+        let has_quotes = format == "csv" && Survey::of(files).await.quotes;
+        options.retain(|(name, _)| {
+            !matches!(*name, "mode" | "enforceSchema" | "__globPaths__") && (*name != "escape" || has_quotes)
+        });
+        let schema = schema
+            .filter(|_| !matches!(format, "parquet" | "delta") && (is_stream || !matches!(own, Schema::FromFile)));
         Ok(Self { path, format, options, schema, remark: "", is_stream })
     }
 
@@ -102,7 +107,8 @@ impl Reader {
             Some(schema) => (format!("schema = {}", python_string(schema)), ".schema(schema)"),
             None => (String::new(), ""),
         };
-        let call = wrapped(&format!("{frame} = spark.{reader}{typed}.{}(", self.format), arguments, ")");
+        let method = if self.format == "delta" { "format(\"delta\").load" } else { self.format };
+        let call = wrapped(&format!("{frame} = spark.{reader}{typed}.{method}("), arguments, ")");
         stacked(&[self.remark("#"), schema, call], "\n")
     }
 
@@ -113,6 +119,17 @@ impl Reader {
         let view = format!("CREATE TEMPORARY VIEW {view}{schema}\nUSING {format} OPTIONS (path {path}{options});");
         stacked(&[self.remark("--"), view], "\n")
     }
+}
+
+/// `name` as Spark takes it, or else the table's own.
+fn path(table: &Table, name: Option<&str>) -> Option<String> {
+    let Some(folder) = &table.folder else {
+        return name.or(table.reports.first().map(|file| &*file.name)).filter(|name| !name.is_empty()).map(Into::into);
+    };
+    // A path to a partition would lose its column.
+    let names = [name.map(|name| name.trim_end_matches(".zip")), Some(&folder.root)].into_iter().flatten();
+    let name = names.into_iter().find(|name| !name.is_empty() && !name.contains('='))?;
+    Some(name.chars().flat_map(|c| GLOB_MARKS.contains(&c).then_some('\\').into_iter().chain([c])).collect())
 }
 
 /// Whether a reader alone gives the table's rows, with nothing to do after it.

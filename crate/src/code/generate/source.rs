@@ -2,20 +2,22 @@
 
 use std::rc::Rc;
 
-use super::csv_source;
 use super::expr::{Expr, backticked};
 use super::json_text::{self, Malformed};
 use super::session::{Session, Setting};
 use super::spark_type::{Medium, holds_uuids, spark_type};
 use super::sql_job::is_unsafe_name;
-use super::survey::Survey;
+use super::survey::{Survey, fine_times};
 use super::values::from_epoch;
+use super::{csv_source, folder_source};
 use crate::engine::batch::ranking::Criterion;
-use crate::engine::job::Job;
+use crate::engine::run::Run;
 use crate::error::{JobError, Result};
+use crate::plan::Step;
+use crate::plan::recipe::Period;
 use crate::table::column::ColumnType;
-use crate::table::report::{FileFormat, ReadReport};
-use crate::table::{Field, Table};
+use crate::table::report::{FileFormat, FolderReport, ReadReport};
+use crate::table::{Field, Origin, Table};
 use crate::values::ValueFormat;
 
 /// What a job reads, and the session that it needs.
@@ -26,8 +28,11 @@ pub struct Inputs {
 }
 
 pub struct Source {
-    /// Without paths and computed columns.
+    /// The columns that its files hold.
     pub table: Rc<Table>,
+    pub folder: Option<Rc<FolderReport>>,
+    /// The columns that come after those: a folder's partitions, and each row's file.
+    pub added: Vec<String>,
     /// Spark's name for it.
     pub format: &'static str,
     pub settings: Vec<Setting>,
@@ -74,34 +79,70 @@ pub enum Mode {
 pub type Direct = std::result::Result<Source, &'static str>;
 
 impl Inputs {
-    pub async fn of(job: &Job, mode: Mode) -> Result<Self> {
-        Self::with(job, Source::of(&job.table, mode).await?, mode).await
+    pub async fn of(run: &Run, mode: Mode) -> Result<Self> {
+        Self::with(run, Source::of(&run.job.table, mode, names_files(run)).await?, mode).await
+    }
+
+    /// For SQL that otherwise starts from a view or a model. None unless the input is a folder that Spark can read.
+    pub async fn of_folder(run: &Run) -> Option<Self> {
+        run.job.table.folder.as_ref()?;
+        Self::of(run, Mode::Sql).await.ok().filter(|inputs| inputs.input.folder.is_some())
     }
 
     /// With the input read in a way of the caller's choice.
-    pub async fn with(job: &Job, input: Source, mode: Mode) -> Result<Self> {
+    pub async fn with(run: &Run, input: Source, mode: Mode) -> Result<Self> {
+        let job = &run.job;
         for term in &job.ranking.terms {
             if let Criterion::Column(column, _) = term.criterion {
                 input.check_order(&job.table.fields[column])?;
             }
         }
         let processed = match &job.processed {
-            Some(ids) => Some(Source::of(&ids.table, if mode == Mode::Sql { mode } else { Mode::Batch }).await?),
+            Some(ids) => {
+                let mode = if mode == Mode::Sql { mode } else { Mode::Batch };
+                Some(Source::of(&ids.table, mode, has_file_name(&ids.table, &ids.columns)).await?)
+            }
             None => None,
         };
         Ok(Self { input, processed, session: Session::of_snippet(job).await.for_job() })
     }
 
-    pub async fn of_table(table: &Rc<Table>, mode: Mode) -> Result<Self> {
+    /// For code that reads only these columns.
+    pub async fn of_table(table: &Rc<Table>, columns: &[usize], mode: Mode) -> Result<Self> {
         let session = Session::of_tables(vec![table.clone()]).for_job();
-        Ok(Self { input: Source::of(table, mode).await?, processed: None, session })
+        Ok(Self { input: Source::of(table, mode, has_file_name(table, columns)).await?, processed: None, session })
     }
+}
+
+/// Whether a job's frame has the column that names each row's file. Of a folder, it does only if the recipe reads it.
+pub fn names_files(run: &Run) -> bool {
+    let (job, plan) = (&run.job, &run.job.plan);
+    let mut columns = job.key_spec.columns.clone();
+    columns.extend(job.ranking.terms.iter().filter_map(|term| term.criterion.column()));
+    for step in &plan.steps {
+        if let Step::Filter { condition: own, .. }
+        | Step::Compute { expression: own, .. }
+        | Step::Delete { condition: own } = step
+        {
+            columns.extend(own.columns());
+        }
+    }
+    if let Some(Period::Group(names)) = run.recipe.expected_rate.as_ref().and_then(|rate| rate.per.as_ref()) {
+        columns.extend(names.iter().filter_map(|name| plan.table.column_named(name)));
+    }
+    plan.table.folder.is_none() || has_file_name(&plan.table, &columns)
+}
+
+fn has_file_name(table: &Table, columns: &[usize]) -> bool {
+    columns.iter().any(|&column| table.fields[column].origin == Origin::FileName)
 }
 
 impl Source {
     pub fn new(table: &Rc<Table>, format: &'static str, schema: Schema) -> Self {
         Self {
             table: table.stored().clone(),
+            folder: None,
+            added: Vec::new(),
             format,
             settings: Vec::new(),
             options: Vec::new(),
@@ -115,11 +156,12 @@ impl Source {
         }
     }
 
-    pub async fn of(table: &Rc<Table>, mode: Mode) -> Result<Self> {
+    pub async fn of(table: &Rc<Table>, mode: Mode, names_files: bool) -> Result<Self> {
         let table = table.stored();
         let direct = match &table.reports[..] {
+            _ if let Some(folder) = &table.folder => folder_source::of(table, folder, mode, names_files).await,
             [] => Err("the data was changed in the playground"),
-            [report] => direct(table, report, Survey::of(table).await, mode),
+            [report] => direct(table, report, mode).await,
             _ => Err("the playground joined several files and named each row's source"),
         };
         match direct {
@@ -155,6 +197,7 @@ impl Source {
         }
     }
 
+    /// Those of the files' columns.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.table.fields.iter().map(|field| &*field.name)
     }
@@ -188,7 +231,7 @@ fn scalar_type(field: &Field) -> Option<String> {
     }))
 }
 
-fn direct(table: &Rc<Table>, report: &ReadReport, survey: &Survey, mode: Mode) -> Direct {
+pub async fn direct(table: &Rc<Table>, report: &ReadReport, mode: Mode) -> Direct {
     if report.set_aside.count > 0 {
         return Err("Spark would read the lines that were set aside as rows");
     }
@@ -196,12 +239,12 @@ fn direct(table: &Rc<Table>, report: &ReadReport, survey: &Survey, mode: Mode) -
         return Err(reason);
     }
     let source = match (report.format, &report.csv) {
-        (_, Some(dialect)) => csv_source::of(table, report, dialect, survey, mode)?,
+        (_, Some(dialect)) => csv_source::of(table, report, dialect, Survey::of(table).await, mode)?,
         (FileFormat::Arrow, _) => return Err("Spark has no Arrow source"),
         (FileFormat::Parquet, _) if report.gzip => return Err("Spark can't read a gzipped Parquet file"),
-        (FileFormat::Parquet, _) => parquet(table, survey, mode)?,
+        (FileFormat::Parquet, _) => parquet(table, fine_times(table).await, mode)?,
         _ if report.encoding != Some("UTF-8") => return Err("the JSON is not in UTF-8"),
-        _ => json(table, report, survey),
+        _ => json(table, report, Survey::of(table).await),
     };
     Ok(Source { gzip: report.gzip, ..source })
 }
@@ -227,15 +270,15 @@ fn json(table: &Rc<Table>, report: &ReadReport, survey: &Survey) -> Source {
     }
 }
 
-fn parquet(table: &Rc<Table>, survey: &Survey, mode: Mode) -> Direct {
+fn parquet(table: &Rc<Table>, fine_times: &[usize], mode: Mode) -> Direct {
     const FOREIGN: &str = "a column has a type that Spark doesn't read from Parquet";
     let mut source = Source::new(table, "parquet", Schema::FromFile);
     let (mut schema, mut has_uuids) = (Vec::new(), false);
     for (column, field) in table.fields.iter().enumerate() {
-        let declared = &field.arrays.as_ref().ok_or(FOREIGN)?.declared;
+        let declared = &field.arrays.as_ref().ok_or("a column's type differs from file to file")?.declared;
         let mut type_name = spark_type(declared.data_type(), Medium::Parquet).ok_or(FOREIGN)?;
         let nests_nanoseconds = field.kind == ColumnType::Nested && field.exact_type.contains("Timestamp(ns");
-        if nests_nanoseconds || survey.fine_times.contains(&column) {
+        if nests_nanoseconds || fine_times.contains(&column) {
             return Err(FOREIGN);
         }
         if *declared.name() != field.name {

@@ -17,7 +17,7 @@ pub async fn snippet(terms: &Terms<'_>) -> Result<Code> {
 
 pub async fn job(terms: &Terms<'_>) -> Result<Code> {
     let query = Steps::all(terms, Ranks::Column).await?.text(&[]);
-    sql_job::job("deduplicated", &query, &Inputs::of(&terms.run.job, Mode::Sql).await?)
+    sql_job::job("deduplicated", &query, &Inputs::of(terms.run, Mode::Sql).await?)
 }
 
 /// How a window's best rows are picked.

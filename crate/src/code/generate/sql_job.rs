@@ -17,17 +17,16 @@ pub fn snippet(query: &str, session: &Session) -> Result<Code> {
 
 pub fn job(name: &str, query: &str, inputs: &Inputs) -> Result<Code> {
     let Inputs { input, processed, session } = inputs;
-    let (mut notices, mut views) = (vec![input.notice("INPUT")], vec![input.sql_view("df", "input")]);
+    let (mut notices, mut views) = (vec![input.notice("INPUT")], vec![input.sql_view("df", "${input}")]);
     if let Some(source) = processed {
         notices.push(source.notice("PATH"));
-        views.push(source.sql_view("processed", "processed"));
+        views.push(source.sql_view("processed", "${processed}"));
     }
-    let notices = Vec::from_iter(stacked(&notices, "\n").lines().map(|line| format!("-- {line}")));
     let text = fill(
         JOB,
         &[
             ("processed", if processed.is_some() { " -d processed=PATH" } else { "" }),
-            ("notices", &notices.join("\n")),
+            ("notices", &commented(&notices)),
             ("settings", &session.sql()),
             ("views", &views.join("\n\n")),
             ("name", name),
@@ -36,6 +35,10 @@ pub fn job(name: &str, query: &str, inputs: &Inputs) -> Result<Code> {
     );
     check_names(&stacked(&[&*views.concat(), query], "\n"), session)?;
     Ok(Code::job(text + "\n", inputs))
+}
+
+pub fn commented(notices: &[String]) -> String {
+    Vec::from_iter(stacked(notices, "\n").lines().map(|line| format!("-- {line}"))).join("\n")
 }
 
 /// Before parsing, Spark expands `${…}`, and its shell cuts a script at lines and semicolons by the quotes alone. A

@@ -42,18 +42,14 @@ impl Survey {
             survey.see(field.name.as_bytes());
         }
         let is_json = table.is_from_json();
-        let mut is_fine = vec![false; table.fields.len()];
         let visit = |rows: &[u32]| {
             let mut fills = vec![Fill::Nulls; rows.len()];
-            for (field, is_fine) in table.fields.iter().zip(&mut is_fine) {
+            for field in &table.fields {
                 let cells = Block::read(&*field.cells, rows);
                 for (place, fill) in fills.iter_mut().enumerate() {
                     match cells.get(place) {
                         Value::Null => {}
-                        Value::Int(ticks) => {
-                            *is_fine |= field.tick_nanos == Some(1) && ticks % 1000 != 0;
-                            *fill = Fill::Values;
-                        }
+                        Value::Int(_) => *fill = Fill::Values,
                         Value::Bytes(bytes) => {
                             survey.see(&bytes);
                             survey.fractions = survey.fractions || is_json && has_fraction(&bytes);
@@ -68,7 +64,7 @@ impl Survey {
             survey.space_rows |= fills.contains(&Fill::Spaces);
         };
         Slices::new("Surveying cells", table.rows).costing(table.fields.len()).for_each_block(visit).await;
-        survey.fine_times = (0..is_fine.len()).filter(|&column| is_fine[column]).collect();
+        survey.fine_times = fine_times(table).await.into();
         survey
     }
 
@@ -81,6 +77,24 @@ impl Survey {
         self.leading_spaces |= text.first().is_some_and(|&byte| byte <= b' ');
         self.empty_strings |= text.is_empty();
     }
+}
+
+struct FineTimes(Vec<usize>);
+
+/// Apart from the survey, since it is all that matters in a Parquet file, whose other columns can then stay unread.
+pub async fn fine_times(table: &Table) -> &[usize] {
+    let find = async || {
+        let mut columns = Vec::new();
+        for (column, field) in table.fields.iter().enumerate().filter(|(_, field)| field.tick_nanos == Some(1)) {
+            let mut is_fine = false;
+            let has_nanoseconds = |value: &Value| matches!(value, Value::Int(ticks) if ticks % 1000 != 0);
+            let visit = |rows: &[u32]| is_fine = is_fine || field.cells.values(rows).iter().any(has_nanoseconds);
+            Slices::new("Surveying cells", table.rows).for_each_block(visit).await;
+            columns.extend(is_fine.then_some(column));
+        }
+        FineTimes(columns)
+    };
+    &table.cache::<async_lock::OnceCell<FineTimes>>().get_or_init(find).await.0
 }
 
 /// Whether a cell is, or holds as JSON, a number with a point or an exponent.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::columns::{Columns, check_comparable};
 use super::expr::Expr;
 use super::session::Session;
+use super::source::names_files;
 use crate::engine::batch::ranking::{Criterion, Term};
 use crate::engine::run::Run;
 use crate::error::Result;
@@ -110,7 +111,12 @@ impl<'a> Terms<'a> {
 
     /// The names of the columns that the job reads and writes.
     pub fn stored_names(&self) -> impl Iterator<Item = &'a str> {
-        self.plan.table.stored().fields.iter().map(|field| &*field.name)
+        self.stored_fields().map(|field| &*field.name)
+    }
+
+    fn stored_fields(&self) -> impl Iterator<Item = &'a Field> + use<'a> {
+        let names_files = names_files(self.run);
+        self.plan.table.stored().fields.iter().filter(move |field| names_files || field.is_own())
     }
 
     /// The frame's columns, once the computed ones are there.
@@ -120,7 +126,7 @@ impl<'a> Terms<'a> {
             Step::Compute { column, .. } => Some(&table.fields[*column]),
             _ => None,
         });
-        table.stored().fields.iter().chain(computed)
+        self.stored_fields().chain(computed)
     }
 
     /// A comment, if an ordering column can be read in two ways. Both gave this result, but may not on other data.
@@ -137,7 +143,9 @@ impl<'a> Terms<'a> {
     /// Whether these parts of a key are the whole row as it is, which Spark has shorter words for.
     pub fn is_whole_row(&self, key: &[Expr]) -> bool {
         // One column is named, since the frame that the code is given may well have more.
+        // So are a folder's, whose export would have one more.
         key.len() > 1
+            && self.plan.table.folder.is_none()
             && key.iter().map(|part| part.column.as_deref()).eq(self.frame_fields().map(|field| Some(&*field.name)))
     }
 

@@ -137,9 +137,15 @@ impl<'a> Program<'a> {
         let input = self
             .planner
             .replay
-            .wait(inputs::read(table, reader, self.planner.now, at))
+            .wait(inputs::read(table, Reader { source: source.into(), ..reader }, self.planner.now, at))
             .map_err(|error| error.at(at))?;
-        self.planner.scan(input, is_stream, at)
+        let frame = self.planner.scan(input, is_stream, at)?;
+        #[cfg(feature = "full")]
+        if let Some(flag) = frame.attributes.last().filter(|it| it.name == inputs::IS_REACHED) {
+            let reached = self.planner.filter(&frame, &crate::plan::frame::terms::reference(flag, at), at)?;
+            return self.planner.drop(&reached, std::slice::from_ref(&flag.name), &[], at);
+        }
+        Ok(frame)
     }
 
     pub fn inline(&self, schema: &Schema, rows: &[Vec<Cell>], at: Place) -> Result<Frame> {

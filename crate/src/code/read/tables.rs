@@ -40,7 +40,9 @@ impl<'a> Tables<'a> {
         let lower = source.to_lowercase();
         let end_of = |name: &str| {
             let stands_alone = |(start, found): &(usize, &str)| {
-                !lower[..*start].ends_with(is_word) && !lower[start + found.len()..].starts_with(is_word)
+                // A partition's value names no table.
+                !lower[..*start].ends_with(|c| is_word(c) || c == '=')
+                    && !lower[start + found.len()..].starts_with(is_word)
             };
             lower.rmatch_indices(&name.to_lowercase()).find(stands_alone).map(|(start, found)| start + found.len())
         };

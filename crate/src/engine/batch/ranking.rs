@@ -32,6 +32,13 @@ pub enum Criterion {
     Completeness(Vec<usize>),
 }
 
+#[cfg(feature = "full")]
+impl Criterion {
+    pub fn column(&self) -> Option<usize> {
+        if let Self::Column(column, _) = self { Some(*column) } else { None }
+    }
+}
+
 impl Ranking {
     pub async fn new(table: &Table, order: &[SortKey]) -> Result<Self> {
         let mut terms = Vec::new();

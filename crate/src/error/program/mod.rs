@@ -1,5 +1,7 @@
 //! The user's code can't be run. The position has its place. This file has what all its readers share.
 
+#[cfg(feature = "full")]
+mod folder;
 mod frame;
 mod pyspark;
 mod python;
@@ -9,6 +11,8 @@ mod sql;
 use super::ErrorCode::{InvalidCode, MissingArgument, MissingTable, UnsupportedCode};
 use super::{Error, Place, Wording};
 use crate::words::{counted, quoted};
+#[cfg(feature = "full")]
+pub use folder::*;
 pub use frame::*;
 pub use pyspark::*;
 pub use python::*;

@@ -37,10 +37,15 @@ impl Unknowable {
         Some((Self { function, at: syntax.at, is_readable: false }, data_type.clone()))
     }
 
-    /// Row ids jump at each of Spark's partitions, and each side of a union has its own.
+    /// Row ids jump at each of Spark's partitions, and each side of a union has its own. They go through a folder's
+    /// files by their size on disk, which is not our order.
     pub fn row_ids(input: &Node, at: Place) -> Option<Self> {
         match &input.op {
             Op::Combine { how: Combination::UnionAll, .. } => Some(Self { function: ROW_ID, at, is_readable: true }),
+            #[cfg(feature = "full")]
+            Op::Scan(input) if input.table().folder.is_some() && input.table().reports.len() > 1 => {
+                Some(Self { function: ROW_ID, at, is_readable: false })
+            }
             Op::Project { .. } | Op::Filter { .. } | Op::Explode { .. } | Op::Join { .. } | Op::Number { .. } => {
                 Self::row_ids(input.inputs()[0], at)
             }

@@ -12,6 +12,9 @@ pub fn column(frame: &Node, parts: &[String]) -> Error {
     if is_hidden_on_right(frame, &has) {
         return beyond_reach(&dotted(parts));
     }
+    if parts[0] == "_metadata" {
+        return ProgramError::Unsupported { what: "The hidden column _metadata".into(), instead: None }.into();
+    }
     // Spark's name for a column may be the one that is asked for.
     if let (true, Err(refusal)) =
         (parts[0].contains(['(', ' ']), frame.attributes.iter().try_for_each(Attribute::check_name))

@@ -7,8 +7,7 @@ use super::names::*;
 use super::partition::Placed;
 use crate::error::{Error, FolderError, MAX_CHOICES, Result};
 use crate::read::{FolderReport, ReadOptions};
-
-const STRAYS_LISTED: usize = 20;
+use crate::table::report::STRAYS_LISTED;
 
 /// What keeps track of a table's files. Of several in one folder, the first counts: UniForm writes the others' metadata
 /// beside a Delta log.

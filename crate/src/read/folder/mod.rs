@@ -2,8 +2,8 @@
 
 mod choose;
 pub(super) mod entry;
-pub(super) mod names;
-pub(super) mod partition;
+pub mod names;
+pub mod partition;
 mod parts;
 mod stream_log;
 

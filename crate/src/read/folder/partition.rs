@@ -57,6 +57,11 @@ fn unescaped(text: &str) -> Cow<'_, str> {
     bytes.clone().decode_utf8().unwrap_or_else(|_| String::from_iter(bytes.map(char::from)).into())
 }
 
+/// What follows the `=` of a folder, as text.
+pub fn value_of(written: &str) -> Option<Cow<'_, str>> {
+    (written != NULL).then(|| unescaped(written))
+}
+
 /// The folder in which Spark writes this value.
 pub fn folder_name(column: &str, value: Option<&str>) -> String {
     let spell =
@@ -98,7 +103,7 @@ impl Partitioning {
 
     pub fn add_to(&self, table: &mut Table, placed: &Placed) {
         for ((name, data_type), (_, value)) in self.columns.iter().zip(&self.types).zip(placed.pairs()) {
-            let value = parsed::array(data_type, &[(value != NULL).then(|| unescaped(value))]);
+            let value = parsed::array(data_type, &[value_of(value)]);
             set_column(table, name, value.expect("the type was inferred from this value"));
         }
         table.reports[0].partition = (!placed.partition.is_empty()).then(|| placed.partition.into());

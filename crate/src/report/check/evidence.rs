@@ -47,6 +47,11 @@ impl Evidence {
         self.add(Selection { table: self.table.clone(), grouping: None, holds: Box::new(holds) })
     }
 
+    /// Some rows, key by key.
+    pub fn rows_by(&mut self, keys: &Rc<KeyIds>, holds: impl Fn(usize) -> bool + 'static) -> RowSet {
+        self.add(Selection { table: self.table.clone(), grouping: Some(keys.clone()), holds: Box::new(holds) })
+    }
+
     /// All the rows of some keys, key by key.
     pub fn keys(&mut self, keys: &Rc<KeyIds>, holds: impl Fn(usize) -> bool + 'static) -> RowSet {
         self.keys_in(&self.table.clone(), keys, holds)

@@ -110,7 +110,8 @@ struct Join<'a> {
 
 pub async fn check_join(left: &Rc<Table>, right: &Rc<Table>, options: &JoinOptions) -> Result<(JoinReport, Evidence)> {
     let join = Join::new(left, right, options).await?;
-    let (ours, theirs) = (Repeats::of(left, &join.left.keys).await, Repeats::of(right, &join.right.keys).await);
+    let ours = Repeats::of(left, &join.left.keys, &left.own_columns()).await;
+    let theirs = Repeats::of(right, &join.right.keys, &right.own_columns()).await;
     let (mut inner_rows, mut deduplicated) = (0, Deduplicated::default());
     let add = |key: usize| {
         let Some(partner) = join.partners[key] else { return };

@@ -65,6 +65,12 @@ async fn repeating(keys: &KeyIds) -> Vec<u32> {
     positions
 }
 
+/// `spans` are ascending, and don't overlap.
+#[cfg(feature = "full")]
+fn is_in_spans(spans: &[std::ops::Range<usize>], row: usize) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= row)).is_some_and(|span| span.contains(&row))
+}
+
 fn duplicates(keys: &KeyIds) -> usize {
     keys.ids.len() - keys.count()
 }

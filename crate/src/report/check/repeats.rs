@@ -11,18 +11,17 @@ use crate::work::{Slices, gather};
 
 pub struct Repeats {
     pub keys: Rc<KeyIds>,
-    /// By row: the first row that equals it in every column.
+    /// By row: the first row that has its key, and equals it in the columns compared.
     pub originals: Vec<u32>,
     /// By key: how many different rows it has.
     pub variants: Vec<u32>,
 }
 
 impl Repeats {
-    pub async fn of(table: &Table, keys: &Rc<KeyIds>) -> Self {
+    pub async fn of(table: &Table, keys: &Rc<KeyIds>, compared: &[usize]) -> Self {
         let rows = Rc::new(repeating(keys).await);
-        // The key may hold the name of the row's file, which is no part of the row.
-        let own = table.fields.iter().filter(|field| field.is_own()).map(|field| field.cells.clone());
-        let cells = own.chain([labels(keys.ids.iter().copied())]);
+        let cells =
+            compared.iter().map(|&column| table.fields[column].cells.clone()).chain([labels(keys.ids.iter().copied())]);
         let wholes = KeyIds::of(&Vec::from_iter(cells.map(|cells| Picked::of(cells, &rows))), rows.len()).await;
         let (mut originals, mut variants) = (Vec::from_iter(0..table.rows as u32), vec![1; keys.count()]);
         let note = |position: usize| {

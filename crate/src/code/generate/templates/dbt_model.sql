@@ -1,4 +1,4 @@
--- models/deduplicated.sql. Point each ref at your own model, with CSV and JSON columns as text.
+«usage»
 «no_test»
 {{ config(
     materialized="table",

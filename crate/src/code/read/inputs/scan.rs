@@ -64,6 +64,8 @@ impl Column {
         let field = &table.fields[place];
         let cells = match table.format {
             _ if field.kind != ColumnType::Text => Cells::Typed,
+            #[cfg(feature = "full")]
+            _ if table.partition_columns().contains(&place) => Cells::Typed,
             Some(FileFormat::Csv) | None => Cells::Csv,
             Some(FileFormat::Json | FileFormat::JsonLines) => Cells::Json,
             Some(FileFormat::Arrow | FileFormat::Parquet | FileFormat::Workbook) => Cells::Typed,

@@ -24,7 +24,13 @@ pub async fn read(table: &Rc<Table>, options: &Options<'_>, schema: Option<&Sche
     let columns = columns(table, options)?;
     let columns = match schema {
         Some(schema) => by_name(&columns, schema, table.rows, str::eq_ignore_ascii_case)?,
-        None if columns.iter().any(|column| column.rule.cells == Cells::Json) => as_in_json(&columns).await?,
+        None if columns.iter().any(|column| column.rule.cells == Cells::Json) => {
+            // Partition columns stay at the end.
+            let is_partition = |column: &&Column| table.folder.is_some() && column.rule.cells == Cells::Typed;
+            let (own, partitions) =
+                columns.split_at(columns.len() - columns.iter().rev().take_while(is_partition).count());
+            [&as_in_json(own).await?, partitions].concat()
+        }
         None => columns,
     };
     Ok(Scan::new(table, columns))

@@ -224,7 +224,7 @@ impl Scope<'_> {
         match path {
             Some(path) if is_view || is_text || schema.is_empty() || self.program.has_table(&path) => {
                 let reader =
-                    Reader { format, options, schema: Some(schema).filter(|it| !it.is_empty()), is_stream: false };
+                    Reader { format, options, schema: Some(schema).filter(|it| !it.is_empty()), ..Reader::default() };
                 let frame = self.program.read(&path, reader, at)?;
                 self.program.used(&frame, Use::Assigned, &name, at);
                 if is_view {

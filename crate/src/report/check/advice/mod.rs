@@ -130,6 +130,8 @@ impl Guess {
         let envelopes = Envelopes::find(table, &mut sample);
         let own_id = envelopes.own_id(&sample).or_else(|| copies::find_own_id(table, &mut sample));
         let keys = candidates::likely_keys(&sample, own_id.as_ref(), table.own_columns()).await;
+        #[cfg(feature = "full")]
+        let keys = with_period(table, keys);
         let (mut order_by, mut event_time) =
             (fit_for(&sample, roles::as_ordering), fit_for(&sample, roles::as_event_time));
         // A time in the key tells records apart, not versions.
@@ -193,6 +195,18 @@ impl Guess {
     pub fn own_id(&self) -> Option<&[usize]> {
         self.own_id.as_ref().map(|it| &*it.columns)
     }
+}
+
+/// Also lists the likeliest key within each dated partition: a sample of large snapshots rarely meets a key twice.
+#[cfg(feature = "full")]
+fn with_period(table: &Table, mut keys: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+    let mut dated = table.partition_columns();
+    dated.retain(|&column| roles::names_a_period(&table.fields[column]));
+    let within = such_that(table.fields.len(), &|column| is_among(&keys[0], column) || is_among(&dated, column));
+    if !keys.contains(&within) {
+        keys.insert(1, within);
+    }
+    keys
 }
 
 /// The numbers below `count` that pass `test`. Like `ranked`, it is compiled once, to keep the lean engine small.

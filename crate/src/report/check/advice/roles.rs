@@ -63,6 +63,18 @@ pub fn may_name_a_time(name: &Name) -> bool {
     name.has("time timestamp ts at date epoch ms millis") || name.has(VERSION) || name.has(ARRIVAL)
 }
 
+/// Whether a partition column says when its rows were loaded, as against where they belong.
+#[cfg(feature = "full")]
+pub fn names_a_period(field: &crate::table::Field) -> bool {
+    use crate::table::column::ColumnType::{Date, Timestamp};
+    let (name, first) = (Name::new(&field.name), field.cells.text(0).unwrap_or_default());
+    matches!(field.kind, Date | Timestamp)
+        || may_name_a_time(&name)
+        || name.has(CALENDAR)
+        || name.has("dt ds ymd yyyymmdd hr snapshot batch run period")
+        || super::shape::instant(&first).is_some()
+}
+
 pub fn names_an_id(name: &Name) -> bool {
     name.names_an_id() || name.mentions(ID_STEMS)
 }

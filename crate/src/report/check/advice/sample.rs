@@ -69,6 +69,13 @@ impl Sample {
             it.repeats = share(different.saturating_sub(it.values), different);
             it.role = roles::judge(&it.name, it.shape, it.repeats);
         }
+        // `load_date=…` may date a snapshot, whose rows are no copies of the last one's.
+        #[cfg(feature = "full")]
+        for column in table.partition_columns() {
+            if let Some(it) = sample.columns.get_mut(column).filter(|it| it.role.is_per_delivery()) {
+                it.role = if it.shape.is_time() { Role::Time } else { Role::Other };
+            }
+        }
         sample
     }
 

@@ -6,7 +6,7 @@ use super::FindingKind::{Cluster, ExactCopies, Replays, Versions};
 use super::{Case, Finding, Severity};
 use crate::engine::verdicts::Fate;
 use crate::report::check::evidence::Evidence;
-use crate::report::check::phrases::{agreeing, contrast, key_name, percent, values};
+use crate::report::check::phrases::{agreeing, contrast, key_name, names, percent, values};
 use crate::report::check::profile::{Profile, Stretch};
 use crate::report::check::{ids_among, repeating};
 use crate::values::time;
@@ -16,8 +16,8 @@ use crate::work::{Slices, count_where, gather};
 /// Fewer duplicates than this may lie together by chance.
 const LEAST_CLUSTER: usize = 10;
 
-pub fn headline(case: &Case, profile: &Profile) -> String {
-    let mut headline = duplication(case, profile);
+pub fn headline(case: &Case, profile: &Profile, is_clean_snapshots: bool) -> String {
+    let mut headline = duplication(case, profile, is_clean_snapshots);
     for (fate, noun, singular, plural) in [
         (Fate::Deleted, "row", "is deleted", "are deleted"),
         (Fate::Filtered, "other row", "is filtered out", "are filtered out"),
@@ -28,15 +28,25 @@ pub fn headline(case: &Case, profile: &Profile) -> String {
             n => headline += &format!(" {}.", agreeing(n, noun, singular, plural)),
         }
     }
+    if !case.left_out.is_empty() && profile.keys < profile.rows {
+        let all = case.table.own_columns().len();
+        let compared = count(all - case.left_out.len());
+        headline += &format!(" The table is large, so rows were compared in {compared} of its {} columns.", count(all));
+    }
     headline
 }
 
-fn duplication(case: &Case, profile: &Profile) -> String {
+fn duplication(case: &Case, profile: &Profile, is_clean_snapshots: bool) -> String {
     let key = key_name(case.table, &case.run.job.business_spec.columns);
     let (copies, versions, rows) = (profile.exact_copies, profile.versions, profile.rows);
     let repeats = copies + versions;
     let kinds = match (copies, versions) {
         (0, 0) => return format!("No duplicates on {key} in {}.", counted(rows, "row")),
+        _ if is_clean_snapshots => {
+            let rows = format!("{} of {}", count(repeats), counted(rows, "row"));
+            return format!("No duplicates on {key} within a snapshot. {rows} have the key of an earlier one.");
+        }
+        (_, 0) if !case.left_out.is_empty() => "the rows seem to be copies".into(),
         (1, 0) => "an exact copy".into(),
         (_, 0) => "all exact copies".into(),
         (0, _) => "the key repeats, but the rows differ".into(),
@@ -82,16 +92,26 @@ async fn replays(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
 
 fn copies(case: &Case, profile: &Profile, evidence: &mut Evidence) -> Option<Finding> {
     let (repeats, n) = (case.repeats.clone(), profile.exact_copies);
+    let is_proved = case.left_out.is_empty();
     let row = (0..case.table.rows).find(|&row| repeats.is_copy(row))?;
     let text = format!(
-        "Row {} repeats row {} in every column, with {}. Whichever copy is kept, the result is the same. If two real \
-         records can look alike, only an id can tell them from a copy.",
+        "Row {} repeats row {} in every column{}, with {}. {}",
         row_number(row),
         row_number(repeats.originals[row] as usize),
+        if is_proved { "" } else { " that was compared" },
         values(case.table, &case.run.job.business_spec.columns, row),
+        match is_proved {
+            true => "Whichever copy is kept, the result is the same. If two real records can look alike, only an id \
+                     can tell them from a copy."
+                .into(),
+            false => format!("They may differ in {}.", names(case.table, &case.left_out)),
+        },
     );
     let rows = evidence.keys(&case.repeats.keys, move |key| repeats.variants[key] < repeats.keys.sizes[key]);
-    let title = agreeing(n, "row", "is an exact copy", "are exact copies");
+    let title = match is_proved {
+        true => agreeing(n, "row", "is an exact copy", "are exact copies"),
+        false => agreeing(n, "row", "seems to be a copy", "seem to be copies"),
+    };
     Some(Finding::new(ExactCopies, Severity::Note, n, rows).saying(title, text))
 }
 

@@ -8,7 +8,7 @@ use crate::report::check::advice::is_rounded;
 use crate::report::check::advice::roles::{Role, names_an_id};
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, cell, names};
-use crate::report::check::{best, ids_among, sql};
+use crate::report::check::{best, ids_among, is_in_spans, sql};
 use crate::table::block::with_texts;
 use crate::table::column::ColumnType;
 use crate::table::name::Name;
@@ -61,7 +61,7 @@ fn lacked(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
          rename it there and open the files again."
     );
     let scoped = job.table.clone();
-    let rows = evidence.rows(move |row| scoped.is_in_scope(row) && spans.iter().any(|span| span.contains(&row)));
+    let rows = evidence.rows(move |row| scoped.is_in_scope(row) && is_in_spans(&spans, row));
     let fix = RecipeChange::default().keeping_null_keys().labelled("Keep every row that has no key");
     let finding = Finding::new(LackedKeyColumns, severity, n, rows).saying(title, text);
     Some(finding.fixed_by(case.has_named_key().then_some(fix)))

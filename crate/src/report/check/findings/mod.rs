@@ -5,10 +5,12 @@ pub(super) mod casts;
 mod deletes;
 mod duplicates;
 mod fixes;
+mod held;
 mod ids;
 mod inferred;
 mod key;
 mod normalising;
+mod partitions;
 mod rate;
 mod reloads;
 pub(super) mod spelling;
@@ -24,6 +26,7 @@ use ts_rs::TS;
 use super::advice::Guess;
 use super::evidence::{Evidence, RowSet};
 use super::fit::{self, StrategyFit};
+use super::names_of;
 use super::profile::Profile;
 use super::repeats::Repeats;
 use crate::engine::run::Run;
@@ -33,12 +36,20 @@ use crate::plan::Step;
 use crate::table::Table;
 use crate::values::{ColumnValues, Purpose, is_missing_marker};
 pub use fixes::{Fix, RecipeChange};
+use partitions::{Account, Spread};
 use timing::Disorder;
 
 #[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct CheckReport {
     /// Whether the table is duplicated, in a sentence.
     pub headline: String,
+    /// Of a table of several files: a sentence such as "dt=2024-03-02 was written twice."
+    pub what_happened: Option<String>,
+    /// Of the same: its duplicates by partition and by file.
+    pub spread: Option<Spread>,
+    /// The columns of a large table that could not be held beside the others, and so were not compared.
+    pub left_out_columns: Vec<String>,
     pub findings: Vec<Finding>,
     /// By the business key.
     pub profile: Profile,
@@ -50,6 +61,12 @@ pub struct CheckReport {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum FindingKind {
+    WrittenAgain,
+    LoadedAgain,
+    Overlap,
+    BadSnapshots,
+    Snapshots,
+    Updates,
     LackedKeyColumns,
     RoundedIds,
     ClockChange,
@@ -123,7 +140,9 @@ impl Finding {
 /// One run, and what several findings need to know about it.
 pub(super) struct Case<'a> {
     pub run: &'a Rc<Run>,
+    /// The job's, with nulls in the columns that are `left_out`.
     pub table: &'a Table,
+    left_out: Vec<usize>,
     /// How many of its rows are deduplicated: not filtered, or passed by for a null key.
     pub rows: usize,
     pub guess: Guess,
@@ -139,16 +158,17 @@ pub(super) struct Case<'a> {
 }
 
 pub async fn check(run: &Rc<Run>) -> Result<(CheckReport, Evidence)> {
-    let (job, table) = (&run.job, &*run.job.table);
+    let (held, left_out) = held::columns(&run.job).await?;
+    let (job, table) = (&run.job, &*held);
     let mut guess = Guess::of(table).await;
     if let Some(id) = reloads::id_left_out(job, &guess).await {
         guess.mark_as_delivery_id(id);
     }
     let times = event_times(run, &guess).await?;
-    let repeats = Rc::new(Repeats::of(table, &job.business).await);
+    let repeats = Rc::new(Repeats::of(table, &job.business, &table.own_columns()).await);
     let (content, rows) = (guess.content(table), table.rows - job.keys.outside);
     let varying = varying(table, &guess, &repeats).await;
-    let mut case = Case { run, table, rows, guess, content, repeats, varying, times, disorder: None };
+    let mut case = Case { run, table, left_out, rows, guess, content, repeats, varying, times, disorder: None };
     if let Some((_, times)) = &case.times {
         case.disorder = Disorder::of(&case, times).await;
     }
@@ -174,9 +194,16 @@ pub async fn check(run: &Rc<Run>) -> Result<(CheckReport, Evidence)> {
     findings.extend(timing::findings(&case, &mut evidence).await);
     findings.extend(duplicates::findings(&case, &profile, &mut evidence).await);
     findings.extend(rate::finding(&case, &mut evidence).await);
+    let mut account = Account::of(&case, &mut evidence).await?;
+    let headline = duplicates::headline(&case, &profile, account.as_ref().is_some_and(Account::is_clean_snapshots));
+    if let Some(account) = &mut account {
+        findings.retain(|finding| !account.explains(finding.kind));
+        findings.append(&mut account.findings);
+    }
     findings.sort_by_key(|finding| (finding.severity, finding.kind));
-    let (headline, strategies) = (duplicates::headline(&case, &profile), fit::strategies(&case, &profile).await);
-    Ok((CheckReport { headline, findings, profile, strategies }, evidence))
+    let (what_happened, spread) = account.map(|account| (account.sentence, account.spread)).unzip();
+    let (left_out_columns, strategies) = (names_of(table, &case.left_out), fit::strategies(&case, &profile).await);
+    Ok((CheckReport { headline, what_happened, spread, left_out_columns, findings, profile, strategies }, evidence))
 }
 
 /// A parent is named only where none of its members accounts for the difference.

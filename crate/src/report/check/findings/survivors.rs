@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::FindingKind::{ArbitrarySurvivors, LeakedRows, NullKeys};
 use super::{Case, Finding, Fix, RecipeChange, Severity};
 use crate::engine::job::Survivors;
-use crate::engine::verdicts::{ARBITRARY, Fate, LEAKED, Verdict};
+use crate::engine::verdicts::{ARBITRARY, Fate, LEAKED, UNCOMPARED, Verdict};
 use crate::plan::recipe::{Direction, OrderTerm, WindowFunction};
 use crate::plan::strategies;
 use crate::report::check::evidence::Evidence;
@@ -16,7 +16,7 @@ use crate::report::check::{best, ids_among, sql};
 use crate::table::column::ColumnType;
 use crate::values::{ColumnValues, Purpose, ValueType};
 use crate::words::{count, counted, row_number};
-use crate::work::Slices;
+use crate::work::{Slices, count_where};
 
 /// Columns read in full to see whether they break the ties.
 const TRIED_COLUMNS: usize = 5;
@@ -159,7 +159,7 @@ async fn ties_left(case: &Case<'_>, contests: &[[u32; 2]], read: &ColumnValues) 
 
 async fn arbitrary(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
     let (job, verdicts) = (&case.run.job, &case.run.verdicts);
-    let n = verdicts.count(ARBITRARY);
+    let mut n = verdicts.count(ARBITRARY);
     if n == 0 {
         return None;
     }
@@ -172,6 +172,15 @@ async fn arbitrary(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
         }
     };
     Slices::new("Finding ties", case.table.rows).for_each(visit).await;
+    // In a large table every tie is flagged, so only those count whose rows differ in a column that is held.
+    if verdicts.count(UNCOMPARED) > 0 {
+        tied.fill(false);
+        for [winner, row] in contests.iter().map(|pair| pair.map(|row| row as usize)) {
+            tied[job.keys.of_row(row)] |= case.repeats.originals[row] != case.repeats.originals[winner];
+        }
+        contests.retain(|&[_, row]| tied[job.keys.of_row(row as usize)]);
+        n = count_where(&tied, |is_tied| is_tied);
+    }
     let (own, mut conflict) = (&job.key_spec.columns, None);
     let pair_at = |index: usize| contests[index].map(|row| row as usize);
     let compare = |index| conflict = conflict.or_else(|| Some(pair_at(index)).filter(|&it| !case.is_redelivery(it)));

@@ -14,6 +14,8 @@ use crate::table::Field;
 
 /// More would not read as an ordering that someone meant.
 const MOST_TIE_BREAKERS: usize = 3;
+/// A large table can't hold all of its columns, so its rows are compared in the first few.
+const COLUMNS_IF_LARGE: usize = 6;
 
 pub async fn find(study: &Study<'_>) -> Result<Vec<Found>> {
     let mut found = Vec::new();
@@ -26,7 +28,7 @@ pub async fn find(study: &Study<'_>) -> Result<Vec<Found>> {
 }
 
 async fn in_choice(study: &Study<'_>, choice: &Choice<'_>) -> Result<Option<Found>> {
-    let (at, taken, heeds_order) = match choice.manner {
+    let (at, mut taken, heeds_order) = match choice.manner {
         Manner::AnyRow => (choice.step.at, study.carried(choice.step), false),
         Manner::AnyValue(by) => (choice.step.at, by.arguments[..1].to_vec(), false),
         Manner::Extreme(by) if by.arguments.len() == 2 => (by.at, by.arguments[..1].to_vec(), true),
@@ -35,6 +37,9 @@ async fn in_choice(study: &Study<'_>, choice: &Choice<'_>) -> Result<Option<Foun
         }
         _ => return Ok(None),
     };
+    if study.output.run.job.table.is_too_large_to_hold() {
+        taken.truncate(COLUMNS_IF_LARGE);
+    }
     let skips_nulls = matches!(choice.manner, Manner::AnyValue(by) if by.function.ignores_nulls);
     let (fields, sorting) = (study.read(choice.input, &taken).await?, study.sorting(choice).await?);
     let (mut breakers, mut example) = (Vec::new(), None);

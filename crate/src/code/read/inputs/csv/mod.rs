@@ -14,6 +14,8 @@ use crate::expr::Type;
 use crate::table::Table;
 use crate::table::cache::Cache;
 use records::Dialect;
+#[cfg(feature = "full")]
+pub use reread::FileRows;
 use reread::{Layout, Sheet};
 
 /// Options that we follow only with these values, which are Spark's own.

@@ -1,5 +1,6 @@
 //! The rows, names and cells that Spark finds in a table's files. They are read again only if they may not be ours.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::super::scan::{Column, Rule, Scan};
@@ -38,6 +39,10 @@ pub struct Sheet {
     pub first_misfit: Option<usize>,
 }
 
+/// Kept with a table that was read again: how many of its rows each file gave.
+#[derive(Default)]
+pub struct FileRows(pub RefCell<Vec<usize>>);
+
 /// The text of each file, if the table was read from CSV files and has not been edited.
 fn texts(table: &Table) -> Option<Vec<&str>> {
     let texts = table.reports.iter().map(|file| Some(without_bom(file.text.as_ref().filter(|_| file.csv.is_some())?)));
@@ -60,12 +65,13 @@ impl Sheet {
         }
         let mut rows = Rows::new(names, layout);
         for text in texts {
-            let (mut records, mut is_first) = (Records::new(text, &layout.dialect), true);
+            let (mut records, mut is_first, before) = (Records::new(text, &layout.dialect), true, rows.count);
             while let Some((record, _)) = records.next_record()? {
                 if !(std::mem::take(&mut is_first) && layout.has_header) {
                     rows.push(record, text.len() - records.rest.len(), text.len()).await?;
                 }
             }
+            rows.by_file.push(rows.count - before);
         }
         let may_be_ours = table.reports.iter().all(|file| has_same_bounds(file, layout));
         Ok(rows.into_sheet(table, may_be_ours.then_some(&own[..])).await)
@@ -138,6 +144,7 @@ struct Rows<'l> {
     names: Vec<String>,
     columns: Vec<Output>,
     count: usize,
+    by_file: Vec<usize>,
     first_misfit: Option<usize>,
 }
 
@@ -145,7 +152,7 @@ impl<'l> Rows<'l> {
     fn new(mut names: Vec<String>, layout: &'l Layout) -> Self {
         names.extend((names.len()..layout.width.unwrap_or(0)).map(|place| format!("_c{place}")));
         let columns = names.iter().map(|_| Output::new(&Type::String, 0)).collect();
-        Self { layout, names, columns, count: 0, first_misfit: None }
+        Self { layout, names, columns, count: 0, by_file: Vec::new(), first_misfit: None }
     }
 
     async fn push(&mut self, record: Record, done: usize, total: usize) -> Result<()> {
@@ -167,8 +174,8 @@ impl<'l> Rows<'l> {
 
     /// `own` are the open table's columns, if its rows may be these.
     async fn into_sheet(self, open: &Table, own: Option<&[&Field]>) -> Sheet {
-        let Self { layout, names, columns, count, first_misfit } = self;
-        let cells = table_of(columns, &names, count);
+        let Self { layout, names, columns, count, by_file, first_misfit } = self;
+        let cells = table_of(columns, &names, count, by_file);
         let mut is_same = vec![false; names.len()];
         let own = own.filter(|_| open.rows == count).unwrap_or_default();
         for ((is_same, field), own) in is_same.iter_mut().zip(&cells.fields).zip(own) {
@@ -187,9 +194,11 @@ fn push_text(column: &mut Output, text: Option<&str>) -> Result<()> {
     column.extend(&[text.map_or(Datum::Null, Datum::Text)]).map_err(too_long)
 }
 
-fn table_of(columns: Vec<Output>, names: &[String], rows: usize) -> Table {
+fn table_of(columns: Vec<Output>, names: &[String], rows: usize, by_file: Vec<usize>) -> Table {
     let field = |(column, name): (Output, String)| Field { origin: Origin::File, ..column.into_field(&name) };
-    Table::new(columns.into_iter().zip(unique_names(names.into())).map(field).collect(), rows, Vec::new())
+    let table = Table::new(columns.into_iter().zip(unique_names(names.into())).map(field).collect(), rows, Vec::new());
+    table.cache::<FileRows>().0.replace(by_file);
+    table
 }
 
 /// A table with one column, `value`, and a row for each line of the files.
@@ -198,9 +207,9 @@ pub async fn lines(table: &Table, dialect: &Dialect) -> Result<Table> {
     let Some(texts) = texts.filter(|texts| !texts.is_empty()) else {
         return Err(ReaderError::OtherRows { problem: "is not text, or has been edited" }.into());
     };
-    let (mut column, mut count) = (Output::new(&Type::String, 0), 0usize);
+    let (mut column, mut count, mut by_file) = (Output::new(&Type::String, 0), 0usize, Vec::new());
     for text in texts {
-        let mut lines = Records::new(without_bom(text), dialect);
+        let (mut lines, before) = (Records::new(without_bom(text), dialect), count);
         while let Some(line) = lines.next_line() {
             push_text(&mut column, Some(line))?;
             count += 1;
@@ -208,7 +217,8 @@ pub async fn lines(table: &Table, dialect: &Dialect) -> Result<Table> {
                 pause("Reading rows", text.len() - lines.rest.len(), text.len()).await;
             }
         }
+        by_file.push(count - before);
     }
     check_shape(count, 1)?;
-    Ok(table_of(vec![column], &["value".into()], count))
+    Ok(table_of(vec![column], &["value".into()], count, by_file))
 }
