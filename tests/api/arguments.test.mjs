@@ -18,7 +18,14 @@ async function handles(rows) {
   const table = await open(csv(rows));
   const [result, batchResult] = await Promise.all([table.run(streaming), table.run(latest)]);
   const code = await runCode(SQL, { language: "sql", tables: { table } });
-  return { table, result, batchResult, code, grid: await table.grid([result]), report: await result.compareOutput(table) };
+  return {
+    table,
+    result,
+    batchResult,
+    code,
+    grid: await table.grid([result]),
+    report: await result.compareOutput(table),
+  };
 }
 
 const own = await handles(20);
