@@ -8,7 +8,7 @@ const REDRAW_MS = 100;
 export async function withProgress<T>(work: (onProgress?: (progress: Progress) => void) => Promise<T>): Promise<T> {
   const { stderr } = process;
   if (!stderr.isTTY || process.env.TERM === "dumb") return work();
-  const draw = (text: string): unknown => stderr.write(`\r${text.slice(0, stderr.columns - 1 || undefined)}\x1b[K`);
+  const draw = (text: string): unknown => stderr.write(`\r${text.slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
   let due = performance.now() + QUIET_MS;
   try {
     return await work(({ stage, fraction }) => {
