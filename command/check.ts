@@ -34,13 +34,14 @@ export async function check(request: Request, call: CallOptions): Promise<Outcom
     if (request.output) checks.push(await compare(result, written, request.ignore, call));
     // This key is proved to remove only copies, and finds those that differ in a delivery's id too.
     const safeKey = advice?.keys[0]?.columns ?? [];
-    const { findings } = await (
+    const { whatHappened, findings } = await (
       safeKey.length > 0 ? await table.run(anyRowOf(safeKey), call) : result
     ).check(call);
     return {
       status: checks.every(({ passed }) => passed) ? "passed" : "failed",
       input,
       ...(advice ? { copies: summary.duplicate, likelyKeys: advice.keys } : { recipe: result.recipe, summary }),
+      whatHappened,
       findings: findings.map(({ kind, severity, count, title, text }) => ({ kind, severity, count, title, text })),
       checks,
     };

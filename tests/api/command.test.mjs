@@ -156,6 +156,12 @@ test("a folder is read as Spark reads it, however it is named", posix, async (t)
   assert.match((await json(table)).error.message, /^Can't read .*dt=3: no such file/);
 });
 
+test("it says what happened to a folder", async (t) => {
+  const day = (dt) => `id,n\n${Array.from({ length: 20 }, (_, n) => `k${dt}-${n},${n}\n`).join("")}`;
+  const parts = { "t/dt=1/part-0.csv": day(1), "t/dt=2/part-0.csv": day(2), "t/dt=2/part-1.csv": day(2) };
+  assertEnds(await folderOf(t, parts).check("t"), 0, /2 partitions by dt[^]*dt=2 was written twice/);
+});
+
 test("two folders of one name stay apart", async (t) => {
   const { json } = folderOf(t, { "shop=a/x/out/part-0.csv": "id\na\n", "shop=b/x/out/part-0.csv": "id\nb\n" });
   const { input } = await json("shop=a/x/out shop=b/x/out --path **");
