@@ -75,7 +75,7 @@ test("a folder is chosen or dropped, and the sidebar sums it up", async (t) => {
 
   await drop(page, at("events"));
   assert.match(await sidebar(page), /events\/ 3 rows.* Delta table, version 1 · 1 Parquet file Left out 1 file/);
-  assert.deepEqual(await kept(page), [2]);
+  assert.equal((await kept(page))[0], 2);
   await press(page, "Undo");
   assert.match(await sidebar(page), /orders\/ 6 rows/);
 

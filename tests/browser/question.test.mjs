@@ -80,7 +80,10 @@ test("two identical files are copies, and a file that lacks the key is named", a
   assert.match(await textOf(card(page)), /^4 of 8 rows are exact copies/);
   await upload(page, [PAYROLL, file("more.csv", "staff,pay_date,gross\nE3,2024-01-28,30.5\n")]);
   await setKeys(page, ["employee_id"]);
-  assert.match(await textOf(page.locator("dp-keys")), /more\.csv lacks employee_id, so that part of the key is null there/);
+  assert.match(
+    await textOf(page.locator("dp-keys")),
+    /more\.csv lacks employee_id, so that part of the key is null there/,
+  );
 });
 
 test("the example doesn't download the question", async (t) => {

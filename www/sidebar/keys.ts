@@ -63,12 +63,13 @@ export class Keys extends Part {
       store.update(withRecipes(scene, () => ({ nullKeys: on ? "keep" : undefined })));
     const judgeBy = (businessKey: string[]): void =>
       store.update({ businessKey: businessKey.length > 0 ? businessKey : undefined });
+    const wholeRow = `None chosen, so all ${table.columns.some(({ added }) => added) ? "the files' " : ""}columns count. `;
     const { keys: alike, example } = this.#lookalikes.current ?? { keys: 0 };
     return html`<section>
       <h2>Same record when equal in</h2>
       ${columnPicker("Key columns", table, keys, (keys) => store.update(withKeys(scene, keys)))}
       <p class="note" aria-busy=${store.isStale}>
-        ${keys.length === 0 ? `None chosen, so all ${table.columns.some(({ added }) => added) ? "the files' " : ""}columns count. ` : ""}${summary && `${counted(summary.keys, "key")}, ${count(summary.repeatedKeys)} of them repeated`}
+        ${keys.length > 0 ? "" : table.isLarge ? "None chosen yet." : wholeRow}${summary && `${counted(summary.keys, "key")}, ${count(summary.repeatedKeys)} of them repeated`}
       </p>
       ${normaliser(store, store.shown, keys)} ${lackedKeys(store.shown.data.original, keys)}
       ${

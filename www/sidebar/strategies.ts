@@ -38,7 +38,8 @@ export function strategiesSection(store: Store, shown: Shown): TemplateResult {
     const box = checkbox(name, own.length > 0, toggle, own.length === active.length);
     if (lacksIds && own.length === 0)
       return html`<div class="of-ids" data-drop @drop=${dropInto(store, addWith)}>
-        ${box}<p class="note">${link("or on a folder…", () => chooseFiles(store, addWith, true))}</p>
+        ${box}
+        <p class="note">${link("or on a folder…", () => chooseFiles(store, addWith, true))}</p>
       </div>`;
     return html`${box} ${fields.length > 0 ? html`<div class="box fields">${fields}</div>` : nothing}`;
   };

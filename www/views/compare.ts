@@ -82,7 +82,7 @@ export class Compare extends Part {
         grid: await data.table.grid(results, { filter, search, order, line: run && line }, options),
         pinned,
         data,
-        grouped,
+        grouped: grouped && results.length > 0,
       };
     },
     dispose: ({ grid }) => grid.close(),
@@ -207,7 +207,8 @@ export class Compare extends Part {
     const more = MORE_FILTERS.filter(
       ([value]) => value === filter || !isAbsent(value, this.store.shown?.results ?? []),
     );
-    const finds = this.store.shown?.table.isLarge && outcomes.some(({ result }) => result) ? "Find a key" : "Find a value";
+    const finds =
+      this.store.shown?.table.isLarge && outcomes.some(({ result }) => result) ? "Find a key" : "Find a value";
     const other = more.some(([value]) => value === filter) ? filter : "all";
     return html`<div class="row spread toolbar" data-control="filters">
       <div class="row" role="group" aria-label="Filter">
