@@ -20,7 +20,11 @@ use serde_json::{Value, json};
 
 /// From lines with ` / ` between them. The first is the header, unless they are JSON.
 fn table(lines: &str) -> Rc<Table> {
-    let options = if lines.starts_with('{') { json!({}) } else { json!({ "header": true, "delimiter": ",", "skipLines": 0, "footerLines": 0 }) };
+    let options = if lines.starts_with('{') {
+        json!({})
+    } else {
+        json!({ "header": true, "delimiter": ",", "skipLines": 0, "footerLines": 0 })
+    };
     let read = support::open_with(lines.replace(" / ", "\n"), &serde_json::from_value(options).unwrap()).unwrap();
     finish(discover(read))
 }

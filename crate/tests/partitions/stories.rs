@@ -207,6 +207,25 @@ fn advice_takes_no_partition_for_a_detail_of_delivery() {
     assert!(advice.keys.iter().any(|key| key.columns == ["event_id", "load_date"]));
 }
 
+#[test]
+fn a_key_with_versions_may_be_written_again_too() {
+    let versions = orders(day(2), 0) + orders([203, 210, 217], 1).split_once('\n').unwrap().1;
+    let files = vec![
+        on(2, 1, versions.clone()),
+        on(2, 2, versions.replace("201,new", "201,void")),
+        on(3, 1, orders(day(3), 0)),
+    ];
+    assert_eq!(on_key(&files, &["order_id"]).what_happened.unwrap(), "dt=2024-03-02 was written twice.");
+}
+
+#[test]
+fn an_emptied_delta_table_has_advice_and_no_story() {
+    let table = support::open(include_bytes!("../../../tests/cases/folders/delta-emptied.zip")).unwrap();
+    assert_eq!(finish(advise(&table, true)).unwrap().counted_rows, 0);
+    let run = support::run(&table, None, json!({ "strategy": "dropDuplicates", "keys": [] })).unwrap();
+    assert_eq!(finish(check(&Rc::new(run))).unwrap().0.what_happened, None);
+}
+
 proptest! {
     #![proptest_config(support::seeded(48))]
 

@@ -201,7 +201,7 @@ impl Guess {
 #[cfg(feature = "full")]
 fn with_period(table: &Table, mut keys: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
     let mut dated = table.partition_columns();
-    dated.retain(|&column| roles::names_a_period(&table.fields[column]));
+    dated.retain(|&column| roles::names_a_period(table, column));
     let within = such_that(table.fields.len(), &|column| is_among(&keys[0], column) || is_among(&dated, column));
     if !keys.contains(&within) {
         keys.insert(1, within);

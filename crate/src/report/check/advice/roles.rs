@@ -65,14 +65,14 @@ pub fn may_name_a_time(name: &Name) -> bool {
 
 /// Whether a partition column says when its rows were loaded, as against where they belong.
 #[cfg(feature = "full")]
-pub fn names_a_period(field: &crate::table::Field) -> bool {
+pub fn names_a_period(table: &crate::table::Table, column: usize) -> bool {
     use crate::table::column::ColumnType::{Date, Timestamp};
-    let (name, first) = (Name::new(&field.name), field.cells.text(0).unwrap_or_default());
+    let (field, name) = (&table.fields[column], Name::new(&table.fields[column].name));
     matches!(field.kind, Date | Timestamp)
         || may_name_a_time(&name)
         || name.has(CALENDAR)
         || name.has("dt ds ymd yyyymmdd hr snapshot batch run period")
-        || super::shape::instant(&first).is_some()
+        || table.rows > 0 && field.cells.text(0).is_some_and(|first| super::shape::instant(&first).is_some())
 }
 
 pub fn names_an_id(name: &Name) -> bool {

@@ -88,8 +88,8 @@ impl<'a> Inquiry<'a> {
 
     /// Whether one period comes after another, as against `country=DE` and `country=FR`.
     pub fn has_ordered_periods(&self) -> bool {
-        let mut fields = self.layout.period_columns.iter().map(|&column| &self.case.table.fields[column]);
-        fields.all(|field| !field.is_own() || names_a_period(field))
+        let (table, columns) = (self.case.table, &self.layout.period_columns);
+        columns.iter().all(|&column| !table.fields[column].is_own() || names_a_period(table, column))
     }
 
     /// `, but for loaded_at`, where copies may differ in that.

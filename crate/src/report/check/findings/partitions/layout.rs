@@ -65,7 +65,7 @@ impl<'a> Layout<'a> {
         let own = |&file: &usize| Part { name: path(file).into(), files: vec![file] };
         let files = Vec::from_iter(partitions.iter().flat_map(|partition| &partition.files).map(own));
 
-        let is_timed = Vec::from_iter(columns.iter().map(|&column| names_a_period(&table.fields[column])));
+        let is_timed = Vec::from_iter(columns.iter().map(|&column| names_a_period(table, column)));
         let is_level = |level: usize| is_timed.get(level).is_none_or(|&own| own || !is_timed.contains(&true));
         let mut period_columns = Vec::from_iter((0..columns.len()).filter(|&at| is_level(at)).map(|at| columns[at]));
         sorted(&mut order, &period_columns);

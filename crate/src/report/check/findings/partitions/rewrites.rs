@@ -62,8 +62,8 @@ impl Rewrite {
         let rows = contents.sum(|file| file.rows);
         let (surplus, changed) = match extent {
             Extent::Multiplied(times) => (rows - rows / times, 0),
-            Extent::Whole(times) => (rows - rows / times, again - contents.again()),
-            Extent::Most | Extent::Part => (again, again - contents.again()),
+            Extent::Whole(times) => (rows - rows / times, again.saturating_sub(contents.again())),
+            Extent::Most | Extent::Part => (again, again.saturating_sub(contents.again())),
         };
         let last = contents.parts.iter().position(|file| file.again.len() == again);
         let copy = last.and_then(|last| Some([files[last], files[contents.copied_by(last)?]]));
