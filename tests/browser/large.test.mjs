@@ -35,17 +35,14 @@ test("a large table asks for its key, runs only that job, and keeps it when its 
   await settled(page);
   assert.deepEqual((await rowsOf(page)).at(-1).slice(0, 2), ["10,200,000", "5099999"]);
 
+  await writeFile(at("big/part-0.parquet"), await largeFile(10 << 20));
   await page.getByRole("button", { name: /^One id, its latest row/ }).click();
   await settled(page);
-  assert.match(await textOf(page.locator(".tally")), /row_number.* 5,100,000 of 10,200,000 kept/);
-  assert.deepEqual([await calls("run"), await calls("lookalikes"), await calls("advise")], [1, 0, 1]);
+  assert.match(await textOf(page.locator(".tally")), /changed/);
 
-  await writeFile(at("big/part-0.parquet"), await largeFile(10 << 20));
-  await grid.evaluate((grid) => grid.scrollTo(0, grid.scrollHeight / 2));
-  await page.getByLabel("Group by key").click();
-  await settled(page);
-  assert.match(await textOf(page.getByRole("alert").first()), /changed/);
-  await upload(page, at("big"), button(page, "Open the folder again").first());
+  await upload(page, at("big"), button(page.locator(".tally"), "Open the folder again"));
   assert.match(await textOf(page.locator(".tally")), /row_number.* 5,100,000 of 10,200,000 kept/);
   assert.equal(await page.getByRole("alert").count(), 0);
+  // Once for each state of the file.
+  assert.deepEqual([await calls("run"), await calls("advise"), await calls("lookalikes")], [2, 2, 0]);
 });
