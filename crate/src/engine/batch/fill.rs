@@ -11,6 +11,7 @@ use hashbrown::HashMap;
 use super::ranking::Ranking;
 use crate::engine::job::Job;
 use crate::engine::verdicts::{ARBITRARY, Fate, Verdicts};
+use crate::error::Result;
 use crate::table::block::Block;
 use crate::table::column::{Column, ColumnRef, ColumnType, Value};
 use crate::table::{Field, Origin, Table};
@@ -24,17 +25,21 @@ pub struct Fills(Vec<Rc<Donors>>);
 
 impl Fills {
     /// Also marks the rows in which Spark could put another value, since the rows that offer one tie.
-    pub async fn new(job: &Job, verdicts: &mut Verdicts) -> Self {
+    pub async fn new(job: &Job, verdicts: &mut Verdicts) -> Result<Self> {
         let losers = rows_where(0..job.table.rows, |row| matches!(verdicts.fates[row], Fate::Tied | Fate::Superseded));
         let mut columns: Vec<Rc<Donors>> = Vec::new();
-        for field in &job.table.fields {
+        for (place, field) in job.table.fields.iter().enumerate() {
             columns.push(match field.origin {
                 // Spark fills a nested value whole or not at all.
                 Origin::Path { column, .. } => columns[column].clone(),
-                _ => Rc::new(find_donors(&*field.cells, &losers, &job.ranking, verdicts).await),
+                _ if losers.is_empty() => Rc::default(),
+                _ => {
+                    job.table.hold(&[place]).await?;
+                    Rc::new(find_donors(&*field.cells, &losers, &job.ranking, verdicts).await)
+                }
             });
         }
-        Self(columns)
+        Ok(Self(columns))
     }
 
     /// The row whose cell `row` shows in a column.

@@ -37,7 +37,7 @@ pub async fn run(job: &Job) -> Result<(Verdicts, Option<Fills>)> {
         };
         Slices::new("Deciding rows", job.table.rows).for_each(decide).await;
     }
-    let fills = if job.fills_gaps { Some(Fills::new(job, &mut verdicts).await) } else { None };
+    let fills = if job.fills_gaps { Some(Fills::new(job, &mut verdicts).await?) } else { None };
     let output = fills.as_ref().map_or_else(|| job.plan.table.clone(), |fills| fills.apply_to(&job.table).into());
     if let Some(deletes) = job.deletes(&output, Some(&verdicts)).await? {
         verdicts.delete(&deletes);

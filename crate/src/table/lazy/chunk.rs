@@ -246,6 +246,13 @@ impl Column for Chunk {
         }
     }
 
+    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
+        match self.kept.get() {
+            Some((cells, _)) => cells.values(rows),
+            None => rows.iter().map(|&row| self.value(row as usize)).collect(),
+        }
+    }
+
     fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
         self.kept.get()?.0.borrow_texts(rows)
     }

@@ -4,7 +4,7 @@ use super::choice::{Choice, Manner};
 use super::keeps_oldest::tells_age;
 use super::study::{Found, Study};
 use crate::engine::frame::origin;
-use crate::engine::verdicts::ARBITRARY;
+use crate::engine::verdicts::{ARBITRARY, UNCOMPARED};
 use crate::error::Result;
 use crate::expr::aggregates::{Method, Rank};
 use crate::plan::frame::{Formula, Frame, Order};
@@ -12,6 +12,7 @@ use crate::report::code::cells::{cell, described, differs, is_null, names};
 use crate::report::code::fix::{CodeFix, Fix, directed};
 use crate::table::Field;
 
+const DEED: &str = "leaves it to Spark which row stays";
 /// More would not read as an ordering that someone meant.
 const MOST_TIE_BREAKERS: usize = 3;
 /// A large table can't hold all of its columns, so its rows are compared in the first few.
@@ -43,6 +44,7 @@ async fn in_choice(study: &Study<'_>, choice: &Choice<'_>) -> Result<Option<Foun
     let skips_nulls = matches!(choice.manner, Manner::AnyValue(by) if by.function.ignores_nulls);
     let (fields, sorting) = (study.read(choice.input, &taken).await?, study.sorting(choice).await?);
     let (mut breakers, mut example) = (Vec::new(), None);
+    let is_uncompared = cfg!(feature = "full") && study.output.run.verdicts.count(UNCOMPARED) > 0;
     let object = |rows: &[u32]| {
         let best = sorting.best(rows);
         let is_rival = |&row: &usize| match heeds_order {
@@ -51,6 +53,9 @@ async fn in_choice(study: &Study<'_>, choice: &Choice<'_>) -> Result<Option<Foun
         };
         let mut rivals = rows.iter().map(|&row| row as usize).filter(is_rival);
         let (first, mut is_open) = (rivals.next()?, false);
+        if is_uncompared {
+            return rivals.next().map(drop);
+        }
         for row in rivals {
             let mut columns = breakers.iter().copied().chain(0..fields.len());
             let Some(column) = columns.find(|&column| differs(&fields[column], first, row)) else { continue };
@@ -61,7 +66,22 @@ async fn in_choice(study: &Study<'_>, choice: &Choice<'_>) -> Result<Option<Foun
         is_open.then_some(())
     };
     let hits = study.groups(choice.input, choice.keys, object).await?;
-    let (Some(hits), Some((column, pair))) = (hits, example) else { return Ok(None) };
+    let Some(hits) = hits else { return Ok(None) };
+    let Some((column, pair)) = example else {
+        let text = format!(
+            "{} another row on the next run. That is harmless if the rows that tie are exact copies, but the table is \
+             too large to compare them.",
+            hits.keys_that("may keep", "may keep"),
+        );
+        return Ok(Some(Found {
+            at,
+            deed: DEED.into(),
+            text,
+            frame: choice.input.clone(),
+            rows: hits.rows,
+            fix: None,
+        }));
+    };
 
     let [first, second] = pair.map(|row| cell(&fields[column], row));
     let key = match choice.keys {
@@ -77,7 +97,7 @@ async fn in_choice(study: &Study<'_>, choice: &Choice<'_>) -> Result<Option<Foun
     let label = format!("Break ties by {}", names(&breakers).replace('`', ""));
     Ok(Some(Found {
         at,
-        deed: "leaves it to Spark which row stays".into(),
+        deed: DEED.into(),
         text: format!(
             "Rows{key}{tie} differ in {}: {first} and {second}. {} another row on the next run.{sort}",
             fields[column].name,
