@@ -80,6 +80,13 @@ test("many small files take one request each", async () => {
   assert.deepEqual([table.rowCount, asked.length], [1600, 200]);
 });
 
+test("neighbouring columns share a request", async () => {
+  const table = await open(large);
+  asked = [];
+  assert.equal((await table.run({ strategy: "dropDuplicates", keys: [] })).summary.kept, 40_000);
+  assert.ok(asked.length <= 12, `${asked.length} requests for 160 chunks`);
+});
+
 test("a large table runs a job on some columns, and says that it didn't compare ties", async () => {
   const data = readFileSync(new URL("files/too-many-bytes.parquet", import.meta.url));
   const table = await open([data, data]);

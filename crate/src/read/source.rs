@@ -130,6 +130,12 @@ impl Source {
         Self { host, range: 0..self.len(), ..self.clone() }
     }
 
+    /// The same bytes, of which `range` is read now, in one request.
+    pub fn with_at_hand(&self, range: Range<u64>) -> Result<Self> {
+        let source = self.reading_ahead(0);
+        source.read(range).map(|_| source)
+    }
+
     /// It has no buffer.
     pub fn reader(&self) -> SourceReader {
         SourceReader { source: self.clone(), position: 0 }

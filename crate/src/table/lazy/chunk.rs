@@ -1,7 +1,9 @@
 //! One column of one row group, decoded as far as calls need it.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::Range;
 use std::rc::{Rc, Weak};
 
 use arrow_array::ArrayRef;
@@ -43,13 +45,17 @@ pub trait Encoded {
     fn rows(&self) -> usize;
     /// The bytes that it takes once it is decoded.
     fn weight(&self) -> u64;
+    /// What tells its row group from others, and its bytes in that group's file.
+    fn place(&self) -> (usize, Range<u64>);
+    /// Reads these bytes of its file in one request. They serve its whole row group while the answer lives.
+    fn fetch(&self, bytes: Range<u64>) -> Result<Rc<dyn Any>>;
     fn decode(&self, first_row: usize, piece_rows: usize, extent: Extent) -> Result<Pieces>;
     fn member(&self, name: &str) -> Option<Box<dyn Encoded>>;
 }
 
 pub struct Chunk {
     this: Weak<Self>,
-    encoded: Box<dyn Encoded>,
+    pub(super) encoded: Box<dyn Encoded>,
     total: Rc<Total>,
     weight: u64,
     /// A piece has `1 << shift` rows.
@@ -183,12 +189,12 @@ impl Chunk {
             if let Some(Some(piece)) = self.pieces.borrow().get(index) {
                 return Ok(read(piece, place));
             }
-            self.fetch(index)?;
+            self.decode_piece(index)?;
         }
     }
 
     #[cold]
-    fn fetch(&self, piece: usize) -> Result<()> {
+    fn decode_piece(&self, piece: usize) -> Result<()> {
         self.claim();
         let is_large = self.total.is_large();
         self.misses.update(|misses| misses + usize::from(!is_large || piece < self.next.get()));

@@ -1,7 +1,9 @@
 //! Weighs and decodes one column of one row group.
 
+use std::any::Any;
+use std::cell::RefCell;
 use std::ops::Range;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use arrow_array::ArrayRef;
@@ -35,6 +37,8 @@ pub struct Group {
     pub deleted: Vec<u32>,
     /// Without the deleted ones.
     pub rows: usize,
+    /// The file, with these of its bytes at hand.
+    pub fetched: RefCell<Weak<(Source, Range<u64>)>>,
 }
 
 impl Group {
@@ -76,6 +80,10 @@ impl ColumnChunk {
         Self { group: group.clone(), root: root.clone(), path: Vec::new(), field, leaves }
     }
 
+    fn leaves(&self) -> &[ColumnChunkMetaData] {
+        &self.group.metadata().columns()[self.root.leaves.clone()][self.leaves.clone()]
+    }
+
     fn piece(&self, mut array: ArrayRef) -> Result<Piece> {
         if let Some(convert) = &self.root.convert {
             array = convert(&array).map_err(|error| self.group.source.in_file(error))?;
@@ -92,8 +100,18 @@ impl Encoded for ColumnChunk {
     }
 
     fn weight(&self) -> u64 {
-        let leaves = &self.group.metadata().columns()[self.root.leaves.clone()][self.leaves.clone()];
-        leaves.iter().fold(0, |bytes, leaf| bytes.saturating_add(leaf_weight(leaf)))
+        self.leaves().iter().fold(0, |bytes, leaf| bytes.saturating_add(leaf_weight(leaf)))
+    }
+
+    fn place(&self) -> (usize, Range<u64>) {
+        let bytes = self.leaves().iter().map(bytes_of).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+        (Rc::as_ptr(&self.group).addr(), bytes.unwrap_or_default())
+    }
+
+    fn fetch(&self, bytes: Range<u64>) -> Result<Rc<dyn Any>> {
+        let fetched = Rc::new((self.group.source.with_at_hand(bytes.clone())?, bytes));
+        self.group.fetched.replace(Rc::downgrade(&fetched));
+        Ok(fetched)
     }
 
     fn decode(&self, first_row: usize, piece_rows: usize, extent: Extent) -> Result<Pieces> {
@@ -130,6 +148,11 @@ impl Encoded for ColumnChunk {
     }
 }
 
+fn bytes_of(leaf: &ColumnChunkMetaData) -> Range<u64> {
+    let (start, length) = leaf.byte_range();
+    start..start + length
+}
+
 /// The footer was checked for sizes below zero.
 fn leaf_weight(leaf: &ColumnChunkMetaData) -> u64 {
     let (values, column) = (leaf.num_values() as u64, leaf.column_descr());
@@ -160,8 +183,12 @@ impl RowGroups for PageSource<'_> {
 
     fn column_chunks(&self, leaf: usize) -> Parquet<Box<dyn PageIterator>> {
         let chunk = self.group.metadata().column(self.first_leaf + leaf);
-        let (start, length) = chunk.byte_range();
-        let source = self.group.source.slice(0..start + length).reading_ahead(self.ahead);
+        let (bytes, fetched) = (bytes_of(chunk), self.group.fetched.borrow().upgrade());
+        let source = match fetched.as_deref() {
+            Some((source, at_hand)) if at_hand.start <= bytes.start && bytes.end <= at_hand.end => source,
+            _ => &self.group.source,
+        };
+        let source = source.slice(0..bytes.end).reading_ahead(self.ahead);
         let pages = SerializedPageReader::new(source.into(), chunk, self.num_rows(), None)?;
         Ok(Box::new(OneChunk(Some(Box::new(pages)))))
     }

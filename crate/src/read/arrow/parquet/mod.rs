@@ -66,8 +66,7 @@ pub fn writer(source: &Source) -> Option<String> {
 }
 
 fn read_footer(source: &Source) -> Result<ArrowReaderMetadata> {
-    let tail = source.reading_ahead(0);
-    tail.read(source.len().saturating_sub(TAIL_BYTES)..source.len())?;
+    let tail = source.with_at_hand(source.len().saturating_sub(TAIL_BYTES)..source.len())?;
     let options = ArrowReaderOptions::new().with_column_stats_policy(ParquetStatisticsPolicy::SkipAll);
     ArrowReaderMetadata::load(&tail, options).map_err(|cause| source.blame(damaged(cause)))
 }
@@ -91,6 +90,7 @@ fn groups(source: &Source, footer: &ArrowReaderMetadata, deleted: Option<&Roarin
                 index,
                 deleted,
                 rows,
+                fetched: Default::default(),
             }));
         }
         start = end;
