@@ -9,6 +9,7 @@ use crate::words::{listed, quoted};
 pub enum OutputError {
     NoCommonColumn { input: Vec<String>, output: Vec<String> },
     NoKeyColumn { key: String, output: Vec<String> },
+    IgnoredKey(String),
     RowsOfOtherTables,
 }
 
@@ -28,6 +29,9 @@ impl OutputError {
                 quoted(key),
                 names(output)
             )),
+            Self::IgnoredKey(key) => {
+                InvalidArgument.says(format!("{} is part of the key, so it can't be left out.", quoted(key)))
+            }
             Self::RowsOfOtherTables => InvalidArgument.says(
                 "This code multiplies rows or takes them from several tables, so an output can't be traced to its \
                  input. Compare with the frame before that step, or with settings.",

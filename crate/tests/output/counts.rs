@@ -116,6 +116,12 @@ fn code_is_compared_by_the_columns_that_it_writes() {
     );
     let summed = of_code("SELECT id, sum(at) AS total FROM t GROUP BY id");
     assert_counts(&summed, "id,total", &[("A,5 / B,1 / C,5", [0; 5]), ("A,2 / B,1 / C,5", [0, 0, 0, 1, 0])]);
+    let live = of_code(
+        "SELECT * FROM (SELECT * FROM t QUALIFY row_number() OVER (PARTITION BY id ORDER BY at DESC) = 1) WHERE v <> 'b'",
+    );
+    let cases =
+        [("B,1,d / C,5,e", [0; 5]), ("A,2,c / B,1,d / C,5,e", [0; 5]), ("A,2,b / B,1,d / C,5,e", [0, 0, 1, 0, 0])];
+    assert_counts(&live, "id,at,v", &cases);
     let doubled = try_compare(&of_code("SELECT * FROM t UNION ALL SELECT * FROM t"), &table(ORDERS));
     assert!(doubled.unwrap_err().to_string().starts_with("This code multiplies rows"));
 }
@@ -149,6 +155,9 @@ fn a_column_that_differs_everywhere_is_named_and_can_be_left_out() {
         report.notes,
         ["Every row of the output differs from the input only in v. Apart from that, the output is right."]
     );
-    let (report, _) = finish(compare_output(&run, &output, &OutputOptions { ignore: Some(vec!["v".into()]) })).unwrap();
+    let without =
+        |column: &str| finish(compare_output(&run, &output, &OutputOptions { ignore: Some(vec![column.into()]) }));
+    assert!(without("id").is_err_and(|error| error.to_string().contains("part of the key")));
+    let (report, _) = without("v").unwrap();
     assert!(report.matches);
 }

@@ -11,6 +11,7 @@ use crate::plan::derive::Derived;
 use crate::read::paths::reach;
 use crate::table::{Field, Origin, Table, loose_name};
 use crate::values::ValueType;
+use crate::work::sorted_by;
 
 pub struct Pair {
     /// By input row.
@@ -78,11 +79,6 @@ fn has_no_header(table: &Table) -> bool {
     table.reports.iter().any(|file| file.csv.as_ref().is_some_and(|csv| !csv.header))
 }
 
-fn is_pandas_index(table: &Table, column: usize) -> bool {
-    let name = &*table.fields[column].name;
-    name == "__index_level_0__" || name == "Unnamed: 0" || name == "_c0" && !has_no_header(table)
-}
-
 impl Pairing<'_> {
     async fn offer(&mut self) -> Result<()> {
         let Some(trace) = &self.run.trace else {
@@ -118,36 +114,40 @@ impl Pairing<'_> {
 
     fn match_columns(&mut self, ignored: &[usize]) {
         let output = self.output.clone();
-        let written = Vec::from_iter((0..self.offers.len()).filter(|&offer| self.offers[offer].is_written));
-        let own = output.own_columns();
-        // Spark writes CSV without a header unless it is asked for one. Partition columns have names all the same.
-        let unnamed = own.iter().take_while(|&&column| output.fields[column].name == format!("_c{column}")).count();
-        let is_named = |offer: &usize| output.column_named(&self.offers[*offer].name).is_some();
-        let unplaced = Vec::from_iter(written.into_iter().filter(|offer| !is_named(offer)));
-        let by_position = if has_no_header(&output) && unnamed == unplaced.len() { unplaced } else { Vec::new() };
-        let names = Table::new(
-            self.offers.iter().map(|it| Field { name: it.name.clone(), ..it.field.clone() }).collect(),
-            0,
-            Vec::new(),
-        );
-        let parents = self.parents_of_keys();
-        for column in own {
+        let named = self.offers.iter().map(|offer| Field { name: offer.name.clone(), ..offer.field.clone() });
+        let (names, parents) = (Table::new(named.collect(), 0, Vec::new()), self.parents_of_keys());
+        let by_position = self.offers_by_position();
+        for column in output.own_columns() {
             let name = &output.fields[column].name;
             // A job may lift the members of an envelope to the top, so that `after.id` is `id`.
             let lifted = || parents.iter().find_map(|parent| names.column_named(&format!("{parent}.{name}")));
             let offer = by_position.get(column).copied().or_else(|| names.column_named(name)).or_else(lifted);
-            match offer.map(|offer| &mut self.offers[offer]).filter(|offer| offer.partner.is_none()) {
+            match offer.filter(|&offer| self.offers[offer].partner.is_none()) {
                 _ if ignored.contains(&column) => self.leave_out(name, LeftOutReason::Ignored),
-                Some(offer)
-                    if offer.column.is_some_and(|it| self.run.recipe.keys.contains(&self.input.fields[it].name)) =>
-                {
-                    offer.partner = Some(column);
-                }
-                _ if is_pandas_index(&output, column) => self.leave_out(name, LeftOutReason::Index),
-                Some(offer) => offer.partner = Some(column),
+                _ if self.is_pandas_index(name) => self.leave_out(name, LeftOutReason::Index),
+                Some(offer) => self.offers[offer].partner = Some(column),
                 None => self.leave_out(name, LeftOutReason::OnlyInOutput),
             }
         }
+    }
+
+    /// Spark writes CSV without a header unless it is asked for one. Partition columns have names all the same.
+    fn offers_by_position(&self) -> Vec<usize> {
+        let is_unnamed = |&(column, field): &(usize, &Field)| field.name == format!("_c{column}");
+        let unnamed = self.output.fields.iter().enumerate().take_while(is_unnamed).count();
+        let is_unplaced = |offer: &Offer| offer.is_written && self.output.column_named(&offer.name).is_none();
+        let mut unplaced = Vec::from_iter((0..self.offers.len()).filter(|&offer| is_unplaced(&self.offers[offer])));
+        // Spark sorts the columns of JSON. Code's are in Spark's order already.
+        if self.input.is_from_json() && self.run.trace.is_none() {
+            unplaced = sorted_by(&unplaced, |&a, &b| self.offers[a].name.cmp(&self.offers[b].name));
+        }
+        if has_no_header(&self.output) && unnamed == unplaced.len() { unplaced } else { Vec::new() }
+    }
+
+    fn is_pandas_index(&self, name: &str) -> bool {
+        let is_blank = name == "_c0" && !has_no_header(self.input) && !has_no_header(&self.output);
+        let is_index = is_blank || ["__index_level_0__", "Unnamed: 0"].contains(&name);
+        is_index && !self.run.recipe.keys.iter().any(|key| key == name)
     }
 
     fn parents_of_keys(&self) -> Vec<String> {
@@ -164,16 +164,17 @@ impl Pairing<'_> {
             return Err(OutputError::NoCommonColumn { input: names(self.input), output: names(&self.output) }.into());
         }
         let (mut open, mut keys) = (self.run.job.key_spec.columns.clone(), Vec::new());
-        if open.len() > 1 && self.input.is_whole_row(&open) {
+        if self.run.recipe.keys.is_empty() || self.run.trace.is_some() && self.input.is_whole_row(&open) {
             return Ok(paired.into_iter().filter(|&offer| self.offers[offer].is_written).collect());
         }
         while let Some(column) = open.pop() {
             let field = &self.input.fields[column];
             // Code's key may be a column that it made, which the job's table holds under a free name.
-            let is_key = |it: &Offer| it.column == Some(column) || it.name == field.name.trim_end_matches('_');
+            let is_named =
+                |it: &Offer| [&it.name, &it.field.name].iter().any(|name| **name == field.name.trim_end_matches('_'));
             let exact = self.offers.iter().position(|it| it.column == Some(column));
             // Code that writes no key leaves nothing to tell one by.
-            let Some(offer) = exact.or_else(|| self.offers.iter().position(is_key)) else { return Ok(Vec::new()) };
+            let Some(offer) = exact.or_else(|| self.offers.iter().position(is_named)) else { return Ok(Vec::new()) };
             if self.offers[offer].partner.is_none() && matches!(field.origin, Origin::Path { .. }) {
                 self.output = reach(&self.output, std::slice::from_ref(&field.name)).await?;
                 self.offers[offer].partner = self.output.column_named(&field.name);
@@ -184,7 +185,10 @@ impl Pairing<'_> {
                 (None, Some((_, expression))) => open.extend(expression.columns()),
                 (None, None) => {
                     let key = self.offers[offer].name.clone();
-                    return Err(OutputError::NoKeyColumn { key, output: names(&self.output) }.into());
+                    return Err(match self.output.column_named(&key) {
+                        Some(_) => OutputError::IgnoredKey(key).into(),
+                        None => OutputError::NoKeyColumn { key, output: names(&self.output) }.into(),
+                    });
                 }
             }
         }

@@ -6,9 +6,11 @@
 use hashbrown::HashMap;
 
 use super::likeness::Classes;
+use crate::code::read::recipe_of;
 use crate::engine::run::Run;
 use crate::engine::verdicts::{ARBITRARY, Fate};
 use crate::error::Result;
+use crate::plan::frame::Op;
 use crate::table::{NO_ROW, some_row};
 use crate::work::Slices;
 
@@ -112,7 +114,7 @@ async fn seats(run: &Run) -> Result<(Vec<Seat>, Vec<u32>)> {
     let mut fits = vec![NO_ROW; seats.len()];
     // Filling makes one row of all that tie.
     let takes_ties = run.fills.is_none();
-    let deletes = if takes_ties { job.deletes(&job.plan.table, None).await? } else { None };
+    let deletes = if takes_ties { deletes(run).await? } else { None };
     let visit = |row: usize| {
         if verdicts.fates[row].is_kept() {
             fits[row] = row as u32;
@@ -120,7 +122,8 @@ async fn seats(run: &Run) -> Result<(Vec<Seat>, Vec<u32>)> {
         let is_rival = takes_ties && verdicts.fates[row] == Fate::Tied;
         let Some(winner) = verdicts.related_row(row).filter(|_| is_rival) else { return };
         // Under a `groupBy`, rows tie that could not stand for the group.
-        if run.trace.is_some() && !verdicts.has(winner, ARBITRARY) {
+        let contest = run.trace.as_ref().and_then(|trace| trace.end(row).cause.contest.as_ref());
+        if contest.is_some_and(|step| matches!(step.op, Op::Aggregate { .. })) && !verdicts.has(winner, ARBITRARY) {
             return;
         }
         let is_live = |row: usize| deletes.as_ref().is_none_or(|deletes| !deletes[row]);
@@ -133,6 +136,19 @@ async fn seats(run: &Run) -> Result<(Vec<Seat>, Vec<u32>)> {
     };
     Slices::new(STAGE, job.table.rows).for_each(visit).await;
     Ok((seats, fits))
+}
+
+/// By row: whether it is dropped if it wins. For code, its recipe tells.
+async fn deletes(run: &Run) -> Result<Option<Vec<bool>>> {
+    let Some(trace) = &run.trace else { return run.job.deletes(&run.job.plan.table, None).await };
+    let Some(recipe) = recipe_of(trace.output(), run).await.filter(|it| it.delete_when.is_some()) else {
+        return Ok(None);
+    };
+    let processed = run.job.processed.as_ref().map(|processed| processed.table.clone());
+    let Ok(Run { job, .. }) = Run::new(trace.output().main_input().table().clone(), processed, recipe).await else {
+        return Ok(None);
+    };
+    job.deletes(&job.plan.table, None).await
 }
 
 /// A streaming `groupBy` emits a key's row again with each later one. A sink may append those, or update in place.

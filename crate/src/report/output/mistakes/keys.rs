@@ -1,23 +1,28 @@
 //! Mistakes in the key.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{Case, Suspect, WITNESSES};
 use crate::plan::recipe::{NullKeys, Recipe};
 use crate::report::check::sql;
+use crate::report::output::Comparison;
 use crate::report::output::reply::DifferenceKind::{LeakedRows, LostKeys};
 use crate::report::output::reply::MistakeKind::{self, ExtraKeyColumn, KeySpelling, MissingKeyColumn};
 use crate::table::keys::KeyMatch;
+use crate::work::{Slices, sorted_by};
 
 /// Each column that is tried costs a pass over the key.
 const MOST_COLUMNS: usize = 8;
+const MOST_EXTRA_COLUMNS: usize = 4;
 
-pub fn suspects(case: &Case) -> Vec<Suspect> {
+pub async fn suspects(case: &Case<'_>) -> Vec<Suspect> {
     let tally = &case.comparison.tally;
     let mut all = Vec::new();
     if tally.count(LostKeys) > 0 {
         all.extend(missing_columns(case));
     }
     if tally.count(LeakedRows) > 0 {
-        all.extend(extra_columns(case));
+        all.extend(extra_columns(case).await);
     }
     all.extend(null_keys(case));
     all.extend(spellings(case));
@@ -40,22 +45,19 @@ fn missing_columns(case: &Case) -> Vec<Suspect> {
     (0..names.len()).filter(|_| (2..=MOST_COLUMNS).contains(&names.len())).map(without).collect()
 }
 
-fn extra_columns(case: &Case) -> Vec<Suspect> {
+async fn extra_columns(case: &Case<'_>) -> Vec<Suspect> {
     if case.recipe.keys.is_empty() {
         return Vec::new();
     }
-    // An extra column must differ between two output rows of one key, such as the last one and a leak.
-    let comparison = case.comparison;
-    let leaks = comparison.tally.rows(LeakedRows).take(WITNESSES).filter_map(|row| comparison.likeness.origin(row));
-    let mut rivals = Vec::from_iter(leaks.filter_map(|row| Some([row, comparison.run.verdicts.related_row(row)?])));
-    rivals.sort_unstable();
-    let differences = |column: usize| {
+    // A key has a row in the output for each value that its rows have in the extra column.
+    let leaking = leaking_keys(case.comparison).await;
+    let fitting_keys = |column: usize| {
         let cells = &case.table.fields[column].cells;
-        rivals.iter().filter(|&&[a, b]| cells.value(a) != cells.value(b)).count()
+        leaking.iter().filter(|(rows, written)| BTreeSet::from_iter(cells.values(rows)).len() == *written).count()
     };
     let keys = key_columns(case);
-    let scored = case.columns().into_iter().filter(|column| !keys.contains(column)).map(|it| (differences(it), it));
-    let likeliest = crate::work::sorted_by(&Vec::from_iter(scored), |a, b| b.0.cmp(&a.0));
+    let scored = case.columns().into_iter().filter(|column| !keys.contains(column)).map(|it| (fitting_keys(it), it));
+    let likeliest = sorted_by(&Vec::from_iter(scored), |a, b| b.0.cmp(&a.0));
     let with = |&(_, column): &(usize, usize)| {
         let name = &case.table.fields[column].name;
         case.suspect(ExtraKeyColumn, format!("also has {name} in its key"), |recipe| recipe.keys.push(name.clone()))
@@ -64,7 +66,20 @@ fn extra_columns(case: &Case) -> Vec<Suspect> {
         recipe.keys.clear();
     });
     let whole_rows = Some(whole_rows).filter(|_| !case.table.is_too_large_to_hold() && likeliest.len() > 1);
-    whole_rows.into_iter().chain(likeliest.iter().take(MOST_COLUMNS).map(with)).collect()
+    whole_rows.into_iter().chain(likeliest.iter().take(MOST_EXTRA_COLUMNS).map(with)).collect()
+}
+
+/// For some keys that leak: their first rows in the input, and how many they have in the output.
+async fn leaking_keys(comparison: &Comparison) -> Vec<(Vec<u32>, usize)> {
+    let key_of = |row: usize| Some(comparison.keys.of_row(comparison.likeness.origin(row)?));
+    let leaks = comparison.tally.rows(LeakedRows).take(WITNESSES).filter_map(key_of);
+    let mut written = BTreeMap::from_iter(leaks.map(|key| (key, 0)));
+    let count = |row| key_of(row).and_then(|key| written.get_mut(&key)).into_iter().for_each(|rows| *rows += 1);
+    Slices::new("Counting rows", comparison.output.rows).for_each(count).await;
+    let groups = comparison.keys.groups().await;
+    let in_scope =
+        |key| groups.of_key(key).iter().copied().filter(|&row| comparison.run.job.table.is_in_scope(row as usize));
+    written.into_iter().map(|(key, rows)| (in_scope(key).take(WITNESSES).collect(), rows)).collect()
 }
 
 fn null_keys(case: &Case) -> Vec<Suspect> {
@@ -103,7 +118,7 @@ pub fn spellings(case: &Case) -> Vec<Suspect> {
 
 impl Recipe {
     pub(super) fn and_where(&mut self, condition: String) {
-        // The line ends close a comment in the user's condition.
+        // The line end closes a comment in the user's condition.
         self.filter = Some(self.filter.take().map_or(condition.clone(), |own| format!("({own}\n) AND {condition}")));
     }
 }

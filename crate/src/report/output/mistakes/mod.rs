@@ -117,7 +117,7 @@ impl Comparison {
         if self.tally.count(ForeignRows) > 0 && self.run.fills.is_none() {
             return case.tried(keys::spellings(&case)).await;
         }
-        let likely = [keys::suspects(&case), ordering::suspects(&case), steps::suspects(&case)];
+        let likely = [keys::suspects(&case).await, ordering::suspects(&case), steps::suspects(&case)];
         let mut found = case.tried(likely.into_iter().flatten().collect()).await;
         if found.is_empty() {
             found = case.tried(ordering::other_columns(&case).await).await;

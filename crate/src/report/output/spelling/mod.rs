@@ -16,6 +16,7 @@ use crate::table::keys::KeyMatch;
 use crate::table::{Field, Table};
 use crate::values::casts::boolean;
 use crate::values::{MISSING, ValueFormat};
+use json::Json;
 use numbers::Numbers;
 use survey::{Content, Survey, is_marker, trimmed};
 use times::Times;
@@ -50,9 +51,7 @@ enum Meaning {
     Flags,
     Numbers(Numbers),
     Times(Times),
-    Json {
-        cuts_times: bool,
-    },
+    Json(Json),
 }
 
 /// Seeds that keep values of different kinds apart.
@@ -88,9 +87,10 @@ impl Spelling {
             () if holds(Content::Numbers) && !surveys[1].has_idle_signs => {
                 Meaning::Numbers(Numbers::of(sides, &surveys).await)
             }
-            () if holds(Content::Json) => Meaning::Json {
+            () if holds(Content::Json) => Meaning::Json(Json {
+                numbers: Numbers::of(sides, &surveys).await,
                 cuts_times: input.field.kind == ColumnType::Nested && output.field.kind == ColumnType::Text,
-            },
+            }),
             () => Meaning::Text,
         };
         let is_csv = output.table.reports.iter().any(|file| file.csv.is_some());
@@ -122,9 +122,10 @@ impl Spelling {
             return NULL;
         }
         let read = match &self.meaning {
-            Meaning::Flags => boolean(trimmed(text)).map(|flag| mixed(NUMBER, flag.into())),
+            // pandas makes floats of flags among which there is a null.
+            Meaning::Flags => boolean(trimmed(text).trim_end_matches(".0")).map(|flag| mixed(NUMBER, flag.into())),
             Meaning::Numbers(numbers) => numbers.hash(side, trimmed(text)),
-            &Meaning::Json { cuts_times } => json::hash(trimmed(text), cuts_times),
+            Meaning::Json(json) => json.hash(trimmed(text), 0),
             Meaning::Typed | Meaning::Text | Meaning::Times(_) => None,
         };
         read.unwrap_or_else(|| text_hash(text))

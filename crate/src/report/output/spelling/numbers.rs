@@ -2,9 +2,11 @@
 
 use xxhash_rust::xxh64::xxh64;
 
+use super::json::each_scalar;
 use super::survey::{Survey, trimmed};
 use super::{NUMBER, Side, Written, mixed};
 use crate::table::block::with_texts;
+use crate::table::report::FileFormat;
 use crate::values::number::{self, DecimalMark, Number};
 use crate::work::Slices;
 
@@ -30,7 +32,7 @@ enum Rounding {
     /// The input's values as ascending spans, each far enough from the next to tell which an output value came from.
     Doubles {
         spans: Vec<[f64; 2]>,
-        cuts_decimals: bool,
+        leeway: Leeway,
     },
 }
 
@@ -39,14 +41,24 @@ pub fn significant_digits(number: &Number) -> usize {
     places.fold(None, |span, place| Some((span.map_or(place, |(first, _)| first), place))).map_or(0, |(a, b)| b - a + 1)
 }
 
-/// How far a double may move on its way through a job. pandas reads no more than 17 digits, leading zeros included.
-fn leeway(value: f64, cuts_decimals: bool) -> f64 {
-    let cut = match () {
-        () if cuts_decimals => 0.51e-10,
-        () if (1e-7..1.0).contains(&value.abs()) => 1e-16,
-        () => 0.0,
-    };
-    cut + 2.0 * f64::EPSILON * value.abs()
+/// How far a double may move on its way through a job.
+#[derive(Clone, Copy)]
+struct Leeway {
+    /// A workbook holds 15 digits, and pandas reads no more of a fraction in JSON.
+    cuts_digits: bool,
+    cuts_decimals: bool,
+}
+
+impl Leeway {
+    fn at(self, value: f64) -> f64 {
+        let share = if self.cuts_digits { 6e-15 } else { 2.0 * f64::EPSILON };
+        match value.abs() {
+            size if self.cuts_decimals => size * share + 0.51e-10,
+            // pandas counts the zeros after the point among the digits that it reads.
+            1e-7..1.0 => share,
+            size => size * share,
+        }
+    }
 }
 
 impl Numbers {
@@ -61,24 +73,29 @@ impl Numbers {
             () if !input.has_fractions => Rounding::None,
             () if sides.iter().any(|side| side.field.exact_type == "Float32") => Rounding::Float32,
             () if cuts_decimals || was_double => {
-                Rounding::Doubles { spans: exact.spans(sides[0], cuts_decimals).await, cuts_decimals }
+                let is_workbook = sides.iter().any(|side| side.table.format == Some(FileFormat::Workbook));
+                let leeway = Leeway { cuts_digits: is_workbook || sides[0].table.is_from_json(), cuts_decimals };
+                Rounding::Doubles { spans: exact.spans(sides[0], leeway).await, leeway }
             }
             () => Rounding::None,
         };
         Self { rounding, ..exact }
     }
 
-    async fn spans(&self, Written { field, table }: Written<'_>, cuts_decimals: bool) -> Vec<[f64; 2]> {
+    async fn spans(&self, Written { field, table }: Written<'_>, leeway: Leeway) -> Vec<[f64; 2]> {
         let mut spans = Vec::new();
         let mut visit = |texts: &[Option<&str>]| {
-            let values = texts.iter().flatten().filter_map(|text| self.double(Side::Input, trimmed(text)));
-            spans.extend(values.filter(|value| value.is_finite()).map(|value| [value; 2]));
+            for text in texts.iter().flatten() {
+                each_scalar(trimmed(text), &mut |scalar| {
+                    spans.extend(self.double(Side::Input, scalar).filter(|it| it.is_finite()).map(|it| [it; 2]));
+                });
+            }
         };
         let slices = Slices::new("Reading spellings", table.rows);
         slices.for_each_block(|rows| with_texts(&*field.cells, rows, &mut visit)).await;
         spans.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
         spans.dedup_by(|&mut [next, _], [_, end]| {
-            let is_near = next - *end <= 2.0 * leeway(next, cuts_decimals);
+            let is_near = next - *end <= 2.0 * leeway.at(next);
             *end = if is_near { next } else { *end };
             is_near
         });
@@ -103,11 +120,11 @@ impl Numbers {
         let of_double = |value: f64| Some(mixed(NUMBER, (value + 0.0).to_bits()));
         match &self.rounding {
             Rounding::Float32 => return of_double((self.double(side, text)? as f32).into()),
-            // Beyond 14 digits, the leeway would reach the next whole number.
-            &Rounding::Doubles { ref spans, cuts_decimals }
-                if let Some(value) = self.double(side, text).filter(|value| value.abs() < 1e14) =>
+            // Beyond 13 digits, the leeway would reach the next whole number.
+            &Rounding::Doubles { ref spans, leeway }
+                if let Some(value) = self.double(side, text).filter(|value| value.abs() < 1e13) =>
             {
-                let leeway = leeway(value, cuts_decimals);
+                let leeway = leeway.at(value);
                 let span = spans.get(spans.partition_point(|[_, end]| end + leeway < value));
                 return of_double(
                     span.map(|[start, _]| *start).filter(|start| start - leeway <= value).unwrap_or(value),

@@ -1,6 +1,7 @@
 //! One pass over a column, for what it holds and what its writer keeps.
 
 use super::Written;
+use super::json::each_scalar;
 use super::numbers::significant_digits;
 use crate::table::block::with_texts;
 use crate::table::column::ColumnType;
@@ -78,7 +79,6 @@ impl Survey {
             ColumnType::Integer => return typed(Content::Numbers),
             ColumnType::Boolean => return typed(Content::Flags),
             ColumnType::Timestamp | ColumnType::Date => return typed(Content::Times),
-            ColumnType::Nested => return typed(Content::Json),
             _ => {}
         }
         let (mut survey, mut values) = (Self::default(), 0);
@@ -92,8 +92,8 @@ impl Survey {
                     let reads = |mark| number::parse(value, mark).is_some();
                     survey.has_decimal_commas |= !reads(DecimalMark::Point) && reads(DecimalMark::Comma);
                 }
-                if possible.first() == Some(&Content::Numbers) {
-                    survey.see_number(value);
+                if let Some(Content::Numbers | Content::Json) = possible.first() {
+                    each_scalar(value, &mut |scalar| survey.see_number(scalar));
                 }
             }
         };
