@@ -31,12 +31,12 @@ export interface Calls {
   checkJoin(report: number, left: number, right: number, options: JoinOptions): JoinReport;
   adviseJoin(left: number, right: number): JoinAdvice;
   reportRows(grid: number, report: number, rows: RowSet): number;
+  reportReason(report: number, rows: RowSet, row: number): string;
+  compareOutput(report: number, result: number, output: number, options: OutputOptions): OutputReport;
   export(file: number, result: number, options: ExportOptions): null;
   exportOutput(file: number, code: number, options: ExportOptions): null;
   nextParts(file: number): FileParts;
   formulaCells(result: number, options: ExportOptions): number;
-  reportReason(report: number, rows: RowSet, row: number): string;
-  compareOutput(report: number, result: number, output: number, options: OutputOptions): OutputReport;
   code(result: number, language: Language, options: CodeOptions): Code;
   auditCode(table: number, audit: AuditOptions, language: Language, options: CodeOptions): Code;
   batches(result: number, range: [number, number]): Array<Batch>;
