@@ -13,17 +13,18 @@ const part = (at, job) =>
 
 test("Check says what happened to a folder, and a partition or a file opens its rows", async (t) => {
   const page = await visit(t);
-  await upload(page, [...Array.from({ length: 130 }, (_, at) => part(at, 1)), part(100, 2)]);
+  await upload(page, [...Array.from({ length: 60 }, (_, at) => part(at, 1)), part(40, 2)]);
+  await page.getByText("61 CSV files").waitFor();
   await press(page, "Check");
   const card = page.locator(".happened");
-  assert.equal(await textOf(card.locator(".headline")), "dt=2024-06-09 was written twice.");
+  assert.equal(await textOf(card.locator(".headline")), "dt=2024-04-10 was written twice.");
 
   const [partitions, files] = [0, 1].map((at) => card.locator("dp-check-parts").nth(at));
   assert.equal(await partitions.locator("tbody tr").count(), 5);
-  assert.equal(await textOf(partitions.locator("tbody tr").first()), "dt=2024-06-09 6 3");
-  await press(page, "dt=2024-06-09", partitions);
-  const ids = (await rowsOf(page, "dt=2024-06-09")).map((cells) => cells.find((cell) => cell.startsWith("o-")));
-  assert.deepEqual(ids, ["o-100-1", "o-100-1", "o-100-2", "o-100-2", "o-100-3", "o-100-3"]);
+  assert.equal(await textOf(partitions.locator("tbody tr").first()), "dt=2024-04-10 6 3");
+  await press(page, "dt=2024-04-10", partitions);
+  const ids = (await rowsOf(page, "dt=2024-04-10")).map((cells) => cells.find((cell) => cell.startsWith("o-")));
+  assert.deepEqual(ids, ["o-40-1", "o-40-1", "o-40-2", "o-40-2", "o-40-3", "o-40-3"]);
 
   await button(partitions, "Show 50 more").click();
   await partitions.locator("tbody tr").nth(54).waitFor();

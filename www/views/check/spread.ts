@@ -92,8 +92,8 @@ export class Parts extends Part {
       html`<tr>
         <th scope="row" title=${part.name}>${opener(this.store, idOf(noun, at), shortName(part.name))}</th>
         <td>${count(part.rowCount)}</td>
-        <td class=${part.duplicates > 0 ? "flagged" : "note"}>${count(part.duplicates)}</td>
-        ${hasRecurring ? html`<td class=${part.recurring > 0 ? "" : "note"}>${count(part.recurring)}</td>` : nothing}
+        <td class=${part.duplicates > 0 ? "flagged" : "none"}>${count(part.duplicates)}</td>
+        ${hasRecurring ? html`<td class=${part.recurring > 0 ? "" : "none"}>${count(part.recurring)}</td>` : nothing}
         <td class="share">${stackedBar(this.#segments(part), largest)}</td>
       </tr>`;
     const title = noun.charAt(0).toUpperCase() + noun.slice(1);
