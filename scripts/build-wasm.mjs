@@ -3,9 +3,12 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
+import zlib from "node:zlib";
+import { start } from "./programs.mjs";
 import { withoutRareParts } from "./shrink/left-out.mjs";
 import { namedInOrder } from "./shrink/order.mjs";
-import { ensureWasmTools, root, run, wasmOpt } from "./toolchain.mjs";
+import { ensureWasmTools, root, wasmOpt } from "./toolchain.mjs";
 
 // By default wasm-opt folds a function into its only caller, which would undo `work::in_own_function`.
 const FEW_INLINED = "--one-caller-inline-max-function-size=20";
@@ -17,37 +20,54 @@ const BUILDS = {
     // These only remove. `-Oz` makes the file smaller, but its download larger.
     passes: ["--remove-unused-module-elements", "--dae", "--vacuum", "--duplicate-function-elimination"],
     trim: withoutRareParts,
+    isPacked: true,
   },
-  full: { features: [], profile: "release", passes: ["-O1", FEW_INLINED] },
+  full: { features: [], profile: "release", passes: ["-O1", FEW_INLINED], isPacked: true },
 };
 
 /** Panic messages name source files, and should not give away the folders of whoever built the site. */
 const HIDE_PATHS = JSON.stringify([`--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`]);
 const CARGO = ["--locked", "--config", `target.wasm32-unknown-unknown.rustflags=${HIDE_PATHS}`];
 
-export function buildWasm({ quick }) {
+export async function buildWasm({ quick }) {
   const stampFile = join(root, "build/wasm/sources.sha256");
   const stamp = `${hashSources()} ${quick ? "quick" : "release"}`;
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return;
 
   ensureWasmTools();
-  for (const [name, { features, profile: own, passes, trim }] of Object.entries(BUILDS)) {
-    const profile = ["--profile", quick ? "quick" : own];
-    console.log(`Building the ${name} engine. The first time, this takes a few minutes.`);
-    const folder = join(root, "build/wasm", name);
-    const options = ["--target", "web", "--mode", "no-install", "--no-pack", "--out-dir", folder, "--out-name", name];
-    run("wasm-pack", "--quiet", "build", "crate", ...options, ...profile, "--", ...CARGO, ...features);
-    const wasm = join(folder, `${name}_bg.wasm`);
-    if (trim) writeFileSync(wasm, trim(readFileSync(wasm)));
-    if (!quick) optimise(wasm, passes);
-  }
+  const builds = Object.entries(BUILDS).map(([name, own]) => ({ ...own, name, ...(quick && { profile: "quick" }) }));
+  // Most of a build runs on one core. Those of one profile write the same file, so only they take turns.
+  const inTurn = async (some) => {
+    for (const build of some) await buildEngine(build);
+  };
+  await Promise.all(
+    Map.groupBy(builds, ({ profile }) => profile)
+      .values()
+      .map(inTurn),
+  );
   writeFileSync(stampFile, stamp);
 }
 
-function optimise(wasm, passes) {
-  run(...wasmOpt(), ...passes, "--reorder-functions", "--debuginfo", wasm, "-o", wasm);
+async function buildEngine({ name, features, profile, passes, trim, isPacked }) {
+  console.log(`Building the ${name} engine. The first time, this takes several minutes.`);
+  const folder = join(root, "build/wasm", name);
+  const options = ["--target", "web", "--mode", "no-install", "--no-pack", "--out-dir", folder, "--out-name", name];
+  await start("wasm-pack", "--quiet", "build", "crate", ...options, "--profile", profile, "--", ...CARGO, ...features);
+  const wasm = join(folder, `${name}_bg.wasm`);
+  if (trim) writeFileSync(wasm, trim(readFileSync(wasm)));
+  if (profile !== "quick") await optimise(wasm, passes);
+  if (isPacked) writeFileSync(join(folder, `${name}_bg.brotli`), await packed(wasm, profile === "quick" ? 1 : 11));
+}
+
+async function optimise(wasm, passes) {
+  await start(...wasmOpt(), ...passes, "--reorder-functions", "--debuginfo", wasm, "-o", wasm);
   writeFileSync(wasm, namedInOrder(readFileSync(wasm)));
-  run(...wasmOpt(), "--reorder-functions-by-name", "--strip-debug", wasm, "-o", wasm);
+  await start(...wasmOpt(), "--reorder-functions-by-name", "--strip-debug", wasm, "-o", wasm);
+}
+
+function packed(wasm, quality) {
+  const params = { [zlib.constants.BROTLI_PARAM_QUALITY]: quality, [zlib.constants.BROTLI_PARAM_LGWIN]: 24 };
+  return promisify(zlib.brotliCompress)(readFileSync(wasm), { params });
 }
 
 // wasm-pack and wasm-opt redo their work even when cargo has none.
@@ -60,6 +80,7 @@ function hashSources() {
     "Cargo.toml",
     "crate/Cargo.toml",
     "crate/no-unicode-names/lib.rs",
+    "crate/no-zopfli/lib.rs",
     ".cargo/config.toml",
     "scripts/build-wasm.mjs",
     ...sources.sort(),

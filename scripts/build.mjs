@@ -4,7 +4,7 @@ import { buildWasm } from "./build-wasm.mjs";
 import { ensurePackages, root, run } from "./toolchain.mjs";
 
 ensurePackages();
-if (!process.argv.includes("--web")) buildWasm({ quick: process.argv.includes("--quick") });
+if (!process.argv.includes("--web")) await buildWasm({ quick: process.argv.includes("--quick") });
 
 const { buildSite } = await import("./build-site.mjs");
 const { buildCommand, packIntoSite } = await import("./build-command.mjs");

@@ -10,7 +10,7 @@ export const BUDGETS = { embed: 500_000, embedWithCode: 2_000_000, page: 5_000_0
 
 const EMBED = ["embed.ts", "embed/mount.ts", "views/stream.ts"];
 /** With the larger of the two grammars. */
-const EDITOR = ["code/pane.ts", "code/result.ts", "code/pyspark.ts"];
+const CODE = ["code/pane.ts", "code/result.ts", "code/pyspark.ts", "engine/brotli.ts"];
 
 const inDist = (pattern) => globSync(pattern, { cwd: join(root, "dist") });
 
@@ -30,11 +30,11 @@ function chunksOf(output, paths) {
 
 /** Prints each download beside its budget. An embed's lesson file is a few KB more. */
 export function reportDownloads(output) {
-  const embed = (engine, modules) => [...inDist(`assets/${engine}_bg*.wasm`), ...chunksOf(output, modules)];
+  const embed = (wasm, modules) => [...inDist(`assets/${wasm}`), ...chunksOf(output, modules)];
   const kb = (bytes) => `${Math.round(bytes / 1000).toLocaleString("en")} KB`;
   for (const [what, files, budget] of [
-    ["An embed of a CSV file", embed("lean", EMBED), BUDGETS.embed],
-    ["An embed with editable code", embed("code", [...EMBED, ...EDITOR]), BUDGETS.embedWithCode],
+    ["An embed of a CSV file", embed("lean_bg*", EMBED), BUDGETS.embed],
+    ["An embed with editable code", embed("{code_bg,brotli_dec}*", [...EMBED, ...CODE]), BUDGETS.embedWithCode],
     ["The page with all its parts", pageFiles(), BUDGETS.page],
   ]) {
     const size = gzippedSize(files);

@@ -1,5 +1,6 @@
 // Finds and runs other programs in the same way on Linux, macOS and Windows, without a shell.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -19,6 +20,12 @@ export const NPX = [...NPM, "exec", "--no", "--"];
 export function run(command, ...args) {
   const { status, error } = spawnSync(command, args, { cwd: root, stdio: "inherit" });
   if (error) console.error(`Could not run ${command}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** As `run`, while other work goes on. */
+export async function start(command, ...args) {
+  const [status] = await once(spawn(command, args, { cwd: root, stdio: "inherit" }), "close");
   if (status !== 0) process.exit(status ?? 1);
 }
 

@@ -51,7 +51,7 @@ async function enter(page, label, value) {
 test("a file opens with only its copies removed, without waiting for the full engine", async (t) => {
   const page = await visit(t);
   const wasm = [];
-  page.on("request", (request) => request.url().endsWith(".wasm") && wasm.push(request.url()));
+  page.on("request", (request) => request.url().includes("_bg") && wasm.push(request.url()));
   await upload(page, EVENTS);
   assert.match(await textOf(page.locator(".tally").first()), /6 of 6 kept/);
   assert.deepEqual(wasm, []);

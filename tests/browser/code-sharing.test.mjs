@@ -7,7 +7,7 @@ import { BY_ID, handedOut, heard, kept, until, useHosts } from "./hosts.mjs";
 
 const hosts = useHosts();
 const withCode = (dialog) => dialog.getByRole("checkbox", { name: /^Include my code/ }).check();
-const engines = () => hosts.requests.map(({ url }) => /(\w+)_bg.*\.wasm$/.exec(url)?.[1]).filter(Boolean);
+const engines = () => hosts.requests.map(({ url }) => /(lean|code|full)_bg/.exec(url)?.[1]).filter(Boolean);
 
 async function open(t, url = hosts.site) {
   const page = await hosts.visit(t, url);
@@ -51,7 +51,7 @@ test("a wrapped snippet stays readable until it is live, under the documented po
   const body = `<dedup-playground><pre><code class="language-python">${INLINE}</code></pre></dedup-playground>`;
   const page = await hosts.visit(t, "about:blank");
   const { promise: isRead, resolve: goOn } = Promise.withResolvers();
-  await page.route("**/*.wasm", (route) => isRead.then(() => route.continue()));
+  await page.route(/_bg/, (route) => isRead.then(() => route.continue()));
   await page.goto(hosts.publish(body, { headers: { "Content-Security-Policy": policy } }));
   await page.locator("dp-playground").waitFor({ state: "attached" });
   assert.ok(await page.locator("pre").isVisible());

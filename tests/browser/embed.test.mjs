@@ -132,7 +132,7 @@ test("ten share one download and one worker, and close their tables when removed
     [1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
   );
   assert.equal(page.workers().length, 1);
-  assert.equal(requested(/\.wasm$/).length, 1);
+  assert.equal(requested(/_bg/).length, 1);
 
   const stillOpen = async () => {
     const calls = await page.evaluate(() => window.calls);

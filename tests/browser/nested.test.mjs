@@ -63,7 +63,7 @@ test("an embed of a CSV file with JSON in it fetches the full engine only for a 
     const page = await hosts.visit(t, hosts.publish(element));
     const [{ summary }] = await heard(page, "dedup-result");
     await settled(page);
-    return [summary.kept, (await rowsOf(page))[0][2], hosts.requests.some(({ url }) => /full.*\.wasm$/.test(url))];
+    return [summary.kept, (await rowsOf(page))[0][2], hosts.requests.some(({ url }) => /full_bg/.test(url))];
   };
   assert.deepEqual(await embed("n"), [2, '{"id":7}', false]);
   assert.deepEqual(await embed("v.id"), [1, "7", true]);

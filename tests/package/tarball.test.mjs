@@ -25,7 +25,7 @@ test("the tarball, installed outside the checkout", async (t) => {
 
   await t.test("holds the three engines, and no Rust, build scripts or tarball", () => {
     const paths = readdirSync(join(project, "node_modules/dedup-playground"), { recursive: true });
-    assert.equal(paths.filter((path) => path.endsWith(".wasm")).length, 3);
+    assert.equal(paths.filter((path) => /(lean|code|full)_bg/.test(path)).length, 3);
     assert.deepEqual(
       paths.filter((path) => /\.rs$|Cargo|^scripts|\.tgz/.test(path)),
       [],

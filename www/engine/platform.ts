@@ -24,8 +24,8 @@ interface NodeWorker {
 
 const WASM: Record<Build, URL> = {
   lean: new URL("../../build/wasm/lean/lean_bg.wasm", import.meta.url),
-  code: new URL("../../build/wasm/code/code_bg.wasm", import.meta.url),
-  full: new URL("../../build/wasm/full/full_bg.wasm", import.meta.url),
+  code: new URL("../../build/wasm/code/code_bg.brotli", import.meta.url),
+  full: new URL("../../build/wasm/full/full_bg.brotli", import.meta.url),
 };
 
 export const inNode = typeof Worker === "undefined";
@@ -44,14 +44,21 @@ export function workerReadsBlobs(): boolean {
 }
 
 export async function compile(build: Build): Promise<WebAssembly.Module> {
+  const isPacked = build !== "lean";
   if (inNode) {
     const { readFile } = await nodeModule<{ readFile: (url: URL) => Promise<BufferSource> }>("fs/promises");
-    return WebAssembly.compile(await readFile(WASM[build]));
+    const zlib = await nodeModule<{ brotliDecompressSync(packed: BufferSource): BufferSource }>("zlib");
+    const file = await readFile(WASM[build]);
+    return WebAssembly.compile(isPacked ? zlib.brotliDecompressSync(file) : file);
   }
-  const response = await fetch(WASM[build]);
+  const [response, unpacker] = await Promise.all([
+    fetch(WASM[build]),
+    isPacked && import("./brotli.js").then(({ unpacker }) => unpacker()),
+  ]);
   if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
+  const wasm = unpacker ? response.body?.pipeThrough(unpacker) : response.body;
   // Streaming keeps megabytes off the page's thread, but insists on a media type that some servers don't know.
-  return WebAssembly.compileStreaming(new Response(response.body, { headers: { "Content-Type": "application/wasm" } }));
+  return WebAssembly.compileStreaming(new Response(wasm, { headers: { "Content-Type": "application/wasm" } }));
 }
 
 export function startThread(listeners: Listeners): Promise<Thread> {
