@@ -32,9 +32,11 @@ const ROW_OF_PIECES_BYTES: u64 = 32 << 20;
 pub struct Changes<'a> {
     /// Rows to leave out, by their position in the file.
     pub deleted: Option<&'a RoaringTreemap>,
-    /// Is shown each column as it is stored, and gives None for one that the table no longer has.
-    pub recast: Option<&'a dyn Fn(&Field) -> Option<Recast>>,
+    pub recast: Option<Recaster<'a>>,
 }
+
+/// Is shown each column as it is stored, and gives None for one that the table no longer has.
+type Recaster<'a> = &'a dyn Fn(&Field) -> Option<Recast>;
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
     super::damaged("Parquet", cause)
