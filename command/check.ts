@@ -104,7 +104,7 @@ async function compare(
   call: CallOptions,
 ): Promise<Check> {
   return written
-    ? outputCheck(await result.compareOutput(written, { ignore, ...call }))
+    ? outputCheck(await result.compareOutput(written, { ignore, ...call }), result.summary, written)
     : unwrittenCheck(result.summary.kept);
 }
 

@@ -1,6 +1,6 @@
 // What a check found. `--format json` prints this as it is.
 import type * as Api from "dedup-playground";
-import { count, counted, keyText, limitPercent } from "../www/scene/words.js";
+import { count, counted, keyText, limitPercent, listed } from "../www/scene/words.js";
 
 export interface Outcome {
   status: "passed" | "failed";
@@ -38,12 +38,14 @@ export interface Check {
 const LISTED_PERIODS = 10;
 const LISTED_EXAMPLES = 3;
 
+const setAsideLines = ({ files }: Api.Table): number => files.reduce((sum, { setAside }) => sum + setAside.count, 0);
+
 export const inputOf = (paths: string[], table?: Api.Table): Input => ({
   paths,
   rows: table?.rowCount ?? 0,
   columns: table?.columns.filter(({ added }) => !added).map(({ name }) => name) ?? [],
   files: table?.files.length ?? 0,
-  setAsideLines: table?.files.reduce((sum, { setAside }) => sum + setAside.count, 0) ?? 0,
+  setAsideLines: table ? setAsideLines(table) : 0,
   folder: table?.folder ?? null,
 });
 
@@ -74,14 +76,32 @@ export function rateCheck(figures: Api.RateReport, { min, max, per }: Api.Expect
   return { name: "rate", passed: !overall.outside && outsideCount === 0, text, details, figures };
 }
 
-export function outputCheck(figures: Api.OutputReport): Check {
+export function outputCheck(figures: Api.OutputReport, summary: Api.Summary, written: Api.Table): Check {
   const { matches, verdict, mistakes, differences, notes } = figures;
   const details = [
     ...mistakes.map(({ text }) => text),
     ...differences.flatMap(({ examples }) => examples.slice(0, LISTED_EXAMPLES).map(({ reason }) => reason)),
     ...notes,
+    ...blindSpots(figures, summary, written),
   ];
   return { name: "output", passed: matches, text: verdict, details, figures };
+}
+
+/** What may be wrong with an output, though the comparison can't show it. */
+function blindSpots(
+  { leftOut }: Api.OutputReport,
+  { readings, superseded }: Api.Summary,
+  written: Api.Table,
+): string[] {
+  const ordering = new Set(readings.map(({ column }) => column));
+  const unseen = leftOut.map(({ column }) => column).filter((column) => superseded > 0 && ordering.has(column));
+  const [lines, strays] = [setAsideLines(written), written.folder?.strayFiles ?? []];
+  const named = `${strays.slice(0, LISTED_EXAMPLES).join(", ")}${strays.length > LISTED_EXAMPLES ? " and more" : ""}`;
+  return [
+    unseen.length > 0 && `Rows are ordered by ${listed(unseen)}. Without that, a wrong survivor may go unseen.`,
+    lines > 0 && `Set aside in the output: ${counted(lines, "line")} of notes or bad rows.`,
+    strays.length > 0 && `Not read in the output: ${named}.`,
+  ].filter((note) => note !== false);
 }
 
 /** For an output that has not even columns to compare. */

@@ -94,6 +94,22 @@ test("it compares a job's output", async (t) => {
   assert.deepEqual([status, checks.at(-1).figures.wrongSurvivors], ["failed", 1]);
 });
 
+test("it says what a comparison could not see", async (t) => {
+  const { check } = folderOf(t, {
+    "orders.csv": ORDERS,
+    "latest.json": LATEST,
+    "renamed.csv": "id,version\na,1\nb,2\n",
+    "joined.csv": "id,at,status\na,3,paid\nid,at,status\nb,2,new\n",
+    "beside/status=paid/part-0.csv": "id,at\na,3\n",
+    "beside/status=new/part-0.csv": "id,at\nb,2\n",
+    "beside/old.csv": "id,at\na,1\n",
+  });
+  const job = "orders.csv --recipe latest.json --output";
+  assertEnds(await check(`${job} renamed.csv`), 0, /ordered by at\. Without that, a wrong survivor may go unseen/);
+  assertEnds(await check(`${job} joined.csv`), 0, /Set aside in the output: 1 line/);
+  assertEnds(await check(`${job} beside`), 0, /should\.\n  - Not read in the output: \S*old\.csv\.\n$/);
+});
+
 test("the flags that a question prints answer it, for each table", posix, async (t) => {
   const bad = "id,n\na,1\nb,2,extra\nc,3\n";
   const { json, inBash } = folderOf(t, {
