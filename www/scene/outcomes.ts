@@ -15,6 +15,8 @@ export interface Outcome {
   ran?: Ran;
   result?: Result;
   error?: DedupError;
+  /** It was not run, for want of a key. */
+  lacksKey?: true;
 }
 
 /** What the last Scene that ran gave. All its parts belong together. */
@@ -67,6 +69,7 @@ export async function outcomeOf(
 /** In place of a run, while a large table waits for its key. */
 export const withoutKey = (recipe: Recipe): Outcome => ({
   recipe,
+  lacksKey: true,
   error: new DedupError(
     "too-large",
     "This table is too large to compare whole rows. Say in Compare what one record is.",

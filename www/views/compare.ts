@@ -12,7 +12,6 @@ import { count, counted, titlesOf } from "../scene/words.js";
 import { compared, type Outcome } from "../scene/outcomes.js";
 import { ALL_INPUT, languageShown } from "../scene/code.js";
 import type { Scene } from "../scene/scene.js";
-import { awaitsKey } from "../scene/suggest.js";
 import { addOrderTerm } from "../sidebar/ordering.js";
 
 const SHAPE_NAMES = [
@@ -91,7 +90,8 @@ export class Compare extends Part {
   readonly #question = new Loader(this, {
     inputs: () => {
       const data = this.store.shown?.data.stored;
-      if (data && (this.scene.keyIsGuessed || this.#awaitsKey) && !this.store.isStale) asked.add(data);
+      if (data && (this.scene.keyIsGuessed || compared(this.store.shown)[0]?.lacksKey) && !this.store.isStale)
+        asked.add(data);
       // An embed that hides the settings offers no choice of key.
       return data && asked.has(data) && !languageShown(this.scene) && this.closest('[data-shows~="settings"]')
         ? []
@@ -100,11 +100,6 @@ export class Compare extends Part {
     load: () => import("./question.js"),
     quiet: true,
   });
-
-  get #awaitsKey(): boolean {
-    const { shown } = this.store;
-    return shown !== undefined && awaitsKey(this.scene, shown.data.advice);
-  }
 
   get #showsOutput(): boolean {
     return Boolean(this.scene.rows.showsOutput && compared(this.store.shown)[0]?.ran);
@@ -129,7 +124,7 @@ export class Compare extends Part {
       ${outcomes.length === 0 && this.scene.code ? html`<p class="card note">Each row gets its verdict once your code runs.</p>` : html`<dp-why .store=${this.store} .isOfCompare=${true}></dp-why>`}`;
     return html`<div class="stack">
       ${canAsk || isLoading ? html`<dp-question .store=${this.store} aria-busy=${isLoading}></dp-question>` : error && inlineError(this.store, error, () => this.#question.retry())}
-      ${isCodeAlone || (canAsk && this.#awaitsKey) ? nothing : html`<div class="tallies" data-figure>${outcomes.map((outcome) => this.#card(outcome))}</div>`}
+      ${isCodeAlone || (canAsk && outcomes[0]?.lacksKey) ? nothing : html`<div class="tallies" data-figure>${outcomes.map((outcome) => this.#card(outcome))}</div>`}
       ${outcomes[0]?.ran ? html`<dp-code-bar .store=${this.store}></dp-code-bar>` : nothing}
       ${this.#showsOutput ? html`<dp-code-output .store=${this.store}></dp-code-output>` : rows}
     </div>`;
