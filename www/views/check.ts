@@ -56,7 +56,7 @@ export class Check extends Part {
     return html`<div class="stack">
       <div class="row spread">
         <div class="row sections" role="group" aria-label="Checks">${Object.entries(SECTIONS).map(tab)}</div>
-        ${section === "keys" || section === "join" ? nothing : html`<div class="row">${this.#recipePicker()} ${modePicker(this.store)}</div>`}
+        ${section === "keys" || section === "join" ? nothing : html`<div class="row job">${this.#recipePicker()} ${modePicker(this.store)}</div>`}
       </div>
       ${this.#section(section)}
     </div>`;

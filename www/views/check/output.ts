@@ -62,7 +62,7 @@ export class Output extends Part {
       output && scene.output
         ? html`<p>
               <strong>${scene.output.name}</strong> ·
-              ${filePicker(store, use, ["choose another file", "or folder"], "link")} ·
+              ${filePicker(store, use, ["choose another file", "a folder"], "link")} ·
               ${link("remove", () => store.update({ output: undefined }))}
             </p>
             <div>${howItWasRead(store, "output", output.table)}</div>`
