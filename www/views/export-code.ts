@@ -1,7 +1,7 @@
 // The Spark code for a result, made again whenever a setting changes.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
-import type { CodeForm, DedupError, ExportRows, Language, Result, StreamSource } from "../engine/index.js";
+import type { CodeForm, DedupError, ExportRows, Language, Result, StreamSource, Table } from "../engine/index.js";
 import { download, inlineError, link, select, type Option } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
@@ -11,6 +11,7 @@ import { withView } from "../scene/settings.js";
 import { briefCaution } from "./export-cautions.js";
 import "./export-copy.js";
 import { saveExport } from "./export-files.js";
+import { hasCsv } from "./export-formats.js";
 import { highlighted } from "./export-highlight.js";
 
 type Task = NonNullable<ExportSettings["task"]>;
@@ -32,11 +33,12 @@ const SOURCES: Option<StreamSource>[] = [
   ["file", "From files"],
   ["kafka", "From Kafka"],
 ];
-const NOTES: Partial<Record<CodeForm, TemplateResult>> = {
-  snippet: html`The snippet takes <code>df</code> as read here, with CSV columns as text. The whole job does the reading
-    too.`,
-  dbt: html`<code>QUALIFY</code> needs Databricks or a recent Spark: 4.3 has it, and 3.5 doesn't.`,
-  merge: html`It takes <code>df</code> as read here, with CSV and JSON columns as text.`,
+const NOTES: Partial<Record<CodeForm, (table?: Table) => TemplateResult>> = {
+  snippet: (table) =>
+    html`The snippet takes <code>df</code> as read here${hasCsv(table) ? ", with CSV columns as text" : ""}. The whole
+      job does the reading too.`,
+  dbt: () => html`<code>QUALIFY</code> needs Databricks or a recent Spark: 4.3 has it, and 3.5 doesn't.`,
+  merge: () => html`It takes <code>df</code> as read here, with CSV and JSON columns as text.`,
 };
 
 const isSqlForm = (form?: CodeForm): boolean => SQL_FORMS.some(([known]) => known === form);
@@ -115,7 +117,7 @@ export class ExportCode extends Part {
           ? html`${this.#exportNotice("your file", code.readsExport, "input")}
             ${this.#exportNotice("the processed ids", code.readsProcessedExport, "processed")}
             ${source === "file" ? this.#batchFiles() : nothing} ${this.#listing("Code", code.text)}
-            ${form && NOTES[form] ? html`<p class="note">${NOTES[form]}</p>` : nothing}
+            ${form && NOTES[form] ? html`<p class="note">${NOTES[form](this.store.shown?.data.original)}</p>` : nothing}
             ${code.test ? this.#test(code.test) : nothing}`
           : nothing
       }

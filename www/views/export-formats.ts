@@ -5,12 +5,15 @@ export type RowFormat = Extract<ExportFormat, "csv" | "jsonLines" | "json" | "pa
 
 export const FORMATS: Record<RowFormat, { name: string; note: string }> = {
   csv: { name: "CSV", note: "Values are exactly as read." },
-  parquet: { name: "Parquet", note: "Columns keep their types, and a CSV file's text stays text." },
+  parquet: { name: "Parquet", note: "Columns keep their types." },
   xlsx: { name: "Excel", note: "Long ids and codes such as 007 stay text, and no cell is a formula." },
   jsonLines: { name: "JSON Lines", note: "An object on each line, with its nesting." },
   json: { name: "JSON", note: "One array of objects, with their nesting." },
   arrow: { name: "Arrow", note: "Columns keep their types, and those from CSV or JSON are text." },
 };
+
+export const hasCsv = (table: Table | undefined): boolean =>
+  table?.files.some(({ format }) => format === "csv") ?? false;
 
 /** Of several files, the first speaks for all. */
 export function formatOf(table: Table | undefined): { format: RowFormat; delimiter?: string } {

@@ -9,7 +9,7 @@ import { readsProcessed } from "../scene/strategies.js";
 import { count, counted } from "../scene/words.js";
 import { cautions, setAsideCaution } from "./export-cautions.js";
 import { saveExport, saveOutput } from "./export-files.js";
-import { formatOf, FORMATS, type RowFormat } from "./export-formats.js";
+import { formatOf, FORMATS, hasCsv, type RowFormat } from "./export-formats.js";
 
 type Rows = ExportRows | "output";
 
@@ -96,6 +96,7 @@ export class ExportRowsForm extends Part {
     const hasTwoSheets = format === "xlsx" && rows === "kept";
     return html`<p class="note">
       ${hasTwoSheets ? "A second sheet has the dropped rows, with their reasons." : nothing} ${FORMATS[format].note}
+      ${format === "parquet" && hasCsv(this.#table) ? "A CSV file's text stays text." : nothing}
     </p>`;
   }
 
