@@ -9,10 +9,11 @@ import type { Store } from "../scene/store.js";
 
 const caution = (content: unknown): unknown => html`<p class="caution" role="status">${content}</p>`;
 
+export const mayDropKeyless = ({ summary, recipe }: Result): boolean =>
+  summary.duplicate + summary.superseded > 0 && recipe.keys.length > 0;
+
 /** Rows that are no copies, and were dropped because missing keys count as equal. */
 export async function keylessRows(result: Result, options: CallOptions): Promise<number> {
-  const { duplicate, superseded } = result.summary;
-  if (duplicate + superseded === 0 || result.recipe.keys.length === 0) return 0;
   const report = await result.check(options);
   await report.close();
   return report.findings.find(({ kind, severity }) => kind === "nullKeys" && severity === "problem")?.count ?? 0;

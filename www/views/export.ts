@@ -1,6 +1,6 @@
 // One strategy's result, to take away: its rows, its policy and its code.
 import { html, nothing, type TemplateResult } from "lit";
-import { customElement } from "lit/decorators.js";
+import { customElement, state } from "lit/decorators.js";
 import type { Result } from "../engine/index.js";
 import { inlineError, link } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
@@ -8,7 +8,7 @@ import { modePicker } from "../parts/mode.js";
 import { Part, sheet } from "../parts/part.js";
 import { fullNameOf } from "../scene/words.js";
 import type { Outcome } from "../scene/outcomes.js";
-import { briefCaution, keylessRows } from "./export-cautions.js";
+import { briefCaution, keylessRows, mayDropKeyless } from "./export-cautions.js";
 import "./export-code.js";
 import "./export-command.js";
 import { codeCard } from "./export-own-code.js";
@@ -20,9 +20,11 @@ import { saveExport } from "./export-files.js";
 export class Export extends Part {
   static override css = sheet(css);
 
+  /** The result of a large table that the user asked to have checked. */
+  @state() private asked?: Result;
+
   readonly #keyless = new Loader(this, {
-    // The findings beside code say this of it.
-    inputs: () => (this.#outcome?.result && !this.#outcome.ran ? [this.#outcome.result] : undefined),
+    inputs: () => (this.#toCheck && !this.#waitsToCheck ? [this.#toCheck] : undefined),
     load: ([result], options) => keylessRows(result, options),
   });
 
@@ -30,6 +32,16 @@ export class Export extends Part {
   get #outcome(): Outcome | undefined {
     const outcomes = this.store.shown?.outcomes ?? [];
     return outcomes[this.scene.check?.recipe ?? 0] ?? outcomes[0];
+  }
+
+  /** The findings beside code say of it whether it drops rows that have no key. */
+  get #toCheck(): Result | undefined {
+    const { result, ran } = this.#outcome ?? {};
+    return result && !ran && mayDropKeyless(result) ? result : undefined;
+  }
+
+  get #waitsToCheck(): boolean {
+    return this.#toCheck !== undefined && this.#toCheck !== this.asked && this.store.shown?.table.isLarge === true;
   }
 
   override render(): unknown {
@@ -84,6 +96,11 @@ export class Export extends Part {
   /** No caution must not read as no loss. */
   #unchecked(): unknown {
     const { isLoading, error } = this.#keyless;
+    if (this.#waitsToCheck)
+      return html`<p class="note">
+        Not checked for rows that have no key, which can take minutes on a table this large.
+        ${link("Check now", () => (this.asked = this.#toCheck))}
+      </p>`;
     if (isLoading) return html`<p class="note" aria-busy="true">Looking for rows that have no key…</p>`;
     return error
       ? html`<p class="warning">
