@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import { test } from "node:test";
 import { drop, onDisk } from "./disk.mjs";
-import { button, rowsOf, settled, textOf, upload, useSite } from "./harness.mjs";
+import { button, press, rowsOf, settled, textOf, upload, useSite } from "./harness.mjs";
 
 const visit = useSite();
 
@@ -33,7 +33,7 @@ test("a large table asks for its key, runs only that job, and keeps it when its 
   assert.deepEqual([await page.locator(".tally").count(), await calls("run")], [0, 0]);
   await grid.evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
   await settled(page);
-  assert.deepEqual((await rowsOf(page)).at(-1).slice(0, 2), ["10,200,000", "5099999"]);
+  assert.deepEqual((await rowsOf(page)).at(-1).slice(0, 2), ["1,000,000", "499999"]);
 
   await writeFile(at("big/part-0.parquet"), await largeFile(10 << 20));
   await page.getByRole("button", { name: /^One id, its latest row/ }).click();
@@ -41,8 +41,12 @@ test("a large table asks for its key, runs only that job, and keeps it when its 
   assert.match(await textOf(page.locator(".tally")), /changed/);
 
   await upload(page, at("big"), button(page.locator(".tally"), "Open the folder again"));
-  assert.match(await textOf(page.locator(".tally")), /row_number.* 5,100,000 of 10,200,000 kept/);
+  assert.match(await textOf(page.locator(".tally")), /row_number.* 500,000 of 1,000,000 kept/);
   assert.equal(await page.getByRole("alert").count(), 0);
   // Once for each state of the file.
   assert.deepEqual([await calls("run"), await calls("advise"), await calls("lookalikes")], [2, 2, 0]);
+
+  await press(page, "Export");
+  assert.match(await textOf(page.locator(".downloads")), /Download Parquet.* Not checked for rows that have no key/);
+  assert.equal(await calls("check"), 0);
 });
