@@ -65,7 +65,7 @@ async fn extra_columns(case: &Case<'_>) -> Vec<Suspect> {
     let whole_rows = case.suspect(ExtraKeyColumn, "drops only exact copies, with every column in its key,", |recipe| {
         recipe.keys.clear();
     });
-    let whole_rows = Some(whole_rows).filter(|_| !case.table.is_too_large_to_hold() && likeliest.len() > 1);
+    let whole_rows = (!case.table.is_too_large_to_hold() && likeliest.len() > 1).then_some(whole_rows);
     whole_rows.into_iter().chain(likeliest.iter().take(MOST_EXTRA_COLUMNS).map(with)).collect()
 }
 
