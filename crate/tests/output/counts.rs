@@ -25,8 +25,8 @@ fn each_fault_has_its_count_and_a_reason() {
             r#"Output row 3 repeats output row 2: id "B" should have 1 row."#,
             r#"Output row 5 has the key of output row 2: id "B" should have 1 row."#,
             r#"Output row 1 is input row 1, which should have lost. Input row 2 also has id "A" and has a larger at: "2" against "1"."#,
-            r#"Output row 4 has id "D", which no input row has. The nearest is input row 5, which has id "C" for "D"."#,
-            r#"Output row 5 is not in the input. The nearest is input row 4, which has v "d" for "x"."#,
+            r#"Output row 4 has id "D", which no input row has. The nearest is input row 5, which has id "C" rather than "D"."#,
+            r#"Output row 5 is not in the input. The nearest is input row 4, which has v "d" rather than "x"."#,
         ]
     );
 }

@@ -94,6 +94,17 @@ fn a_second_run_may_stamp_its_rows() {
 }
 
 #[test]
+fn a_second_run_may_change_every_row() {
+    let by_run = |(path, text): (String, String), run: &str| {
+        (path, text.replace(".50\n", &format!(".50,{run}\n")).replace("amount", "amount,run_id"))
+    };
+    let mut files = Vec::from_iter(days(3, []).into_iter().map(|file| by_run(file, "f3a1")));
+    files.push(by_run(on(2, 2, orders(day(2), 0)), "9c7e"));
+    assert_tells(files, "dt=2024-03-02 was written twice.");
+    assert_tells(days(3, [on(2, 2, orders(day(2), 0).replace(".50", ".75"))]), "dt=2024-03-02 was written twice.");
+}
+
+#[test]
 fn part_of_a_partition() {
     assert_tells(days(3, [on(2, 2, orders(200..210, 0))]), "Part of dt=2024-03-02 was written again.");
     assert_tells(days(3, [on(2, 2, orders(200..242, 0))]), "Most of dt=2024-03-02 was written again.");

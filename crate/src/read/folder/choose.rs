@@ -169,7 +169,9 @@ impl Scope {
     pub fn keep(&self, entries: &mut Vec<Entry>, report: &mut FolderReport, test: &dyn Fn(&Entry) -> bool) {
         for entry in entries.extract_if(.., |entry| !test(entry)) {
             report.skipped_files += 1;
-            if entry.size > 0 && !self.hides(&entry.path) && report.stray_files.len() < STRAYS_LISTED {
+            // No writer makes an empty Parquet file, so one is a part that was lost.
+            let is_notable = entry.size > 0 || ending(&entry.path) == "parquet";
+            if is_notable && !self.hides(&entry.path) && report.stray_files.len() < STRAYS_LISTED {
                 report.stray_files.push(entry.path);
             }
         }

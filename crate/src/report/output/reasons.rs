@@ -105,8 +105,9 @@ impl Comparison {
             _ => format!("Output row {number} is not in the input."),
         };
         let Some(Nearest { row: near, differing }) = self.nearest(row).await else { return lead };
-        let contrast =
-            |pair: &Pair| format!("{} {} for {}", pair.output.name, cell(&pair.input, near), cell(&pair.output, row));
+        let contrast = |pair: &Pair| {
+            format!("{} {} rather than {}", pair.output.name, cell(&pair.input, near), cell(&pair.output, row))
+        };
         if differing.is_empty() {
             let respelled =
                 pairs.iter().filter(|it| it.is_key && it.input.cells.text(near) != it.output.cells.text(row));

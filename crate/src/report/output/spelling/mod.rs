@@ -13,6 +13,7 @@ use xxhash_rust::xxh64::xxh64;
 use crate::table::block::with_texts;
 use crate::table::column::{ColumnRef, ColumnType, Value};
 use crate::table::keys::KeyMatch;
+use crate::table::report::{FileFormat, ReadReport};
 use crate::table::{Field, Table};
 use crate::values::casts::boolean;
 use crate::values::{MISSING, ValueFormat};
@@ -34,14 +35,23 @@ pub struct Written<'a> {
     pub table: &'a Table,
 }
 
+impl Written<'_> {
+    /// Between files that declare a column as text, no writer changes its spelling.
+    fn is_declared_text(&self) -> bool {
+        let is_typed = |file: &ReadReport| matches!(file.format, FileFormat::Parquet | FileFormat::Arrow);
+        let files = &self.table.reports;
+        self.field.kind == ColumnType::Text && !files.is_empty() && files.iter().all(is_typed)
+    }
+}
+
 pub struct Spelling {
     /// By side.
     cells: [ColumnRef; 2],
     meaning: Meaning,
     /// Whether the output lost its outer spaces, as it does in Spark's CSV writer.
     trims: bool,
-    /// Words such as `NA` that are text here, since both sides keep them apart from null.
-    literals: Vec<String>,
+    /// Words such as `NA` that are text here, since both sides keep them apart from null. None if all words are.
+    literals: Option<Vec<String>>,
 }
 
 enum Meaning {
@@ -77,7 +87,10 @@ impl Spelling {
         // pandas writes NaN as null, and text may hold anything.
         let is_plain = !matches!(input.field.kind, ColumnType::Text | ColumnType::Float);
         if is_plain && input.field.exact_type == output.field.exact_type {
-            return Self { cells, meaning: Meaning::Typed, trims: false, literals: Vec::new() };
+            return Self { cells, meaning: Meaning::Typed, trims: false, literals: None };
+        }
+        if sides.iter().all(Written::is_declared_text) {
+            return Self { cells, meaning: Meaning::Text, trims: false, literals: None };
         }
         let surveys = [Survey::of(input).await, Survey::of(output).await];
         let holds = |content| surveys.iter().any(|survey| survey.content == Some(content));
@@ -95,7 +108,7 @@ impl Spelling {
         };
         let is_csv = output.table.reports.iter().any(|file| file.csv.is_some());
         let trims = is_csv && !surveys[1].has_outer_spaces;
-        Self { cells, meaning, trims, literals: survey::shared_markers(&surveys) }
+        Self { cells, meaning, trims, literals: Some(survey::shared_markers(&surveys)) }
     }
 
     /// `matching` is how a key's text is compared.
@@ -118,7 +131,7 @@ impl Spelling {
 
     fn hash(&self, side: Side, text: Option<&str>) -> u64 {
         let Some(text) = text.map(|text| if self.trims { trimmed(text) } else { text }) else { return NULL };
-        if is_marker(text) && !self.literals.iter().any(|literal| literal == text) {
+        if is_marker(text) && self.literals.as_ref().is_some_and(|all| !all.iter().any(|literal| literal == text)) {
             return NULL;
         }
         let read = match &self.meaning {

@@ -12,6 +12,8 @@ use crate::words::{count, counted};
 
 /// Fewer rows than this may all be doubled by chance.
 const FEWEST_DOUBLED: usize = 4;
+/// More writes than this of the same keys with other values look like a schedule, not a rerun.
+const MOST_RUNS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Extent {
@@ -52,10 +54,12 @@ impl Rewrite {
         let is_one_job = inquiry.layout.jobs(files) == Some(1);
         let contents = inquiry.sharing(&each, Likeness::Content).await;
         let mut found = extent(&contents, is_one_job).map(|extent| (extent, contents.again()));
-        // The source may have moved on between two runs. Where most rows differ, they are updates.
-        if contents.again() > 0 && !matches!(found, Some((Extent::Whole(_), _))) {
+        // Each run may stamp its rows, or find the source changed. Where most rows differ, they are updates,
+        // unless the partition's every key came again.
+        if inquiry.has_key && !matches!(found, Some((Extent::Whole(_), _))) {
             let keys = inquiry.sharing(&each, Likeness::Key).await;
-            let by_key = extent(&keys, is_one_job).filter(|_| contents.again() * 2 >= keys.again());
+            let are_copies = contents.again() > 0 && contents.again() * 2 >= keys.again();
+            let by_key = extent(&keys, is_one_job).filter(|it| are_copies || matches!(it, Extent::Whole(..=MOST_RUNS)));
             found = found.into_iter().chain(by_key.map(|extent| (extent, keys.again()))).min();
         }
         let (extent, again) = found?;
