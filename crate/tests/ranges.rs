@@ -155,12 +155,13 @@ fn a_damaged_page_fails_only_the_calls_that_need_it() {
 fn reading_shows_progress_and_can_be_cancelled() {
     let disk = forty_columns();
     let table = open(&[&disk]).unwrap();
-    let mut run = Box::pin(latest(&table, &["id"]));
+    // Not the neighbour of `version`, since neighbours come in one request.
+    let mut run = Box::pin(latest(&table, &["n7"]));
     assert!(matches!(step(run.as_mut()), Polled::Paused));
     assert!(progress().stage == "Reading columns" && (0.05..0.2).contains(&progress().fraction));
     drop(run);
     assert!(disk.share_read() < 0.03);
-    assert_eq!(call(latest(&table, &["id"])).unwrap().summary().kept, ROWS as usize / 2);
+    assert_eq!(call(latest(&table, &["n7"])).unwrap().summary().kept, ROWS as usize);
 }
 
 #[test]

@@ -77,7 +77,7 @@ impl<'a> Needs<'a> {
             if first != row && !repeats.is_copy(row) {
                 contests.push([first as u32, row as u32]);
                 has_gap[repeats.keys.of_row(row)] |=
-                    columns.iter().any(|it| it.text(row).is_none() != it.text(first).is_none());
+                    columns.iter().any(|it| it.value(row).is_null() != it.value(first).is_null());
             }
         };
         Slices::new("Comparing versions", if differ { case.table.rows } else { 0 }).for_each(visit).await;

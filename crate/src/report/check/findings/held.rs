@@ -8,6 +8,9 @@ use crate::report::check::advice::Guess;
 use crate::table::column::Nulls;
 use crate::table::{Origin, Table};
 
+/// Check reads cells key by key, which jumps about in memory, so their count decides its time.
+const MOST_CELLS: usize = 100_000_000;
+
 /// The table, and those of its own columns that are left out. The job's come first, then the likely keys and times.
 pub async fn columns(job: &Job) -> Result<(Rc<Table>, Vec<usize>)> {
     let table = &job.table;
@@ -21,7 +24,8 @@ pub async fn columns(job: &Job) -> Result<(Rc<Table>, Vec<usize>)> {
     for column in keys.chain(&guess.order_by).chain(&guess.event_time).copied().chain(table.own_columns()) {
         // Check needs memory of its own, so it takes less than a job may.
         let more = [&held[..], &[column]].concat();
-        if !held.contains(&column) && table.are_light(&more) && table.can_hold(&more) {
+        let is_quick = more.len().saturating_mul(table.rows) <= MOST_CELLS;
+        if !held.contains(&column) && is_quick && table.are_light(&more) && table.can_hold(&more) {
             held.push(column);
         }
     }
