@@ -107,7 +107,7 @@ test("it says what a comparison could not see", async (t) => {
   const job = "orders.csv --recipe latest.json --output";
   assertEnds(await check(`${job} renamed.csv`), 0, /ordered by at\. Without that, a wrong survivor may go unseen/);
   assertEnds(await check(`${job} joined.csv`), 0, /Set aside in the output: 1 line/);
-  assertEnds(await check(`${job} beside`), 0, /should\.\n  - Not read in the output: \S*old\.csv\.\n$/);
+  assertEnds(await check(`${job} beside`), 0, /should\.\n {2}- Not read in the output: \S*old\.csv\.\n$/);
 });
 
 test("the flags that a question prints answer it, for each table", posix, async (t) => {
