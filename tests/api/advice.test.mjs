@@ -118,5 +118,9 @@ test("the name of a row's file is no part of a key, a copy or a tie, and can sti
 
   const byFile = await check(["id", "v", "source"]);
   assert.deepEqual([byFile.profile.keys, byFile.profile.exactCopies, byFile.profile.versions], [6, 0, 0]);
-  assert.ok(byFile.findings.every(({ severity }) => severity === "note"));
+  assert.equal(byFile.whatHappened, "b.csv is a copy of a.csv.");
+  assert.deepEqual(
+    byFile.findings.map(({ kind }) => kind),
+    ["loadedAgain"],
+  );
 });
