@@ -277,3 +277,8 @@ fn joins_files_of_any_dialect_and_format() {
     let table = finish(read::read(files.into(), &ReadOptions::default())).unwrap();
     assert_eq!(shown(&table), "id¦v¦source¦_source / A¦1¦∅¦a / B¦2¦∅¦a (2) / C¦∅¦3¦c");
 }
+
+#[test]
+fn a_row_of_nulls_below_a_gap_is_no_footer() {
+    assert_eq!(open("id,v\na,1\n,\n\"\",\n").unwrap().rows, 2);
+}

@@ -62,9 +62,11 @@ fn may_be_footer(lines: &[Line], rows: &[Line], width: usize) -> bool {
     };
     let is_sparse =
         |line: &Line| line.is_lone() || line.cells.len() < width || line.is_spaced() && !rows[0].is_spaced();
-    // Its cells lie where the rows have none.
-    let is_stray =
-        |line: &Line| (0..width).all(|at| line.cell(at).is_empty() || line.examples(rows, at).next().is_none());
+    // It has cells, and they lie where the rows have none.
+    let is_stray = |line: &Line| {
+        let mut filled = (0..width).filter(|&at| !line.cell(at).is_empty()).peekable();
+        filled.peek().is_some() && filled.all(|at| line.examples(rows, at).next().is_none())
+    };
     match lines[0].follows_gap {
         true if lines.iter().all(is_stray) => true,
         true => lines.iter().all(|line| is_sparse(line) || is_odd(line)) && lines.iter().any(is_odd),
