@@ -9,7 +9,7 @@ import { link } from "../parts/controls.js";
 import { expressionsIn } from "../scene/expressions.js";
 import { activeRecipes, type Scene } from "../scene/scene.js";
 import { builtInLessons, loadLesson } from "../share/lesson-files.js";
-import { openLesson, sceneAt } from "../scene/lesson.js";
+import { askedIn, openLesson, sceneAt } from "../scene/lesson.js";
 import css from "./lessons.css?inline";
 
 const MOST_GROUPS = 20;
@@ -46,11 +46,8 @@ export class LessonPanel extends Part {
 
   readonly #expected = new Loader(this, {
     inputs: () => {
-      const { lesson } = this.scene;
-      const ask = lesson?.steps[lesson.step]?.ask;
-      return typeof ask === "object" && this.store.shown && !this.store.isStale
-        ? [this.store.shown.table, ask]
-        : undefined;
+      const { audit } = askedIn(this.scene);
+      return audit && this.store.shown && !this.store.isStale ? [this.store.shown.table, audit] : undefined;
     },
     load: ([, ask]) => this.#audit(ask),
   });
@@ -96,7 +93,7 @@ export class LessonPanel extends Part {
       <div class="stack" aria-live="polite">
         <h2>${lesson.title} <span class="note">· step ${lesson.step + 1} of ${lesson.steps.length}</span></h2>
         <p>${prose(step.text)}</p>
-        ${typeof step.ask === "object" && isAsking ? this.#auditExercise() : nothing}
+        ${askedIn(scene).audit && isAsking ? this.#auditExercise() : nothing}
         ${step.answer && !isAsking ? html`<p class="answer">${prose(step.answer)}</p>` : nothing}
         ${isChanged ? html`<div class="warning">This text is about other settings than yours · ${link("restore them", () => openLesson(store, lesson, lesson.step))}</div>` : nothing}
       </div>

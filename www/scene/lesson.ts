@@ -1,5 +1,5 @@
 // A lesson is a Scene and a few steps that change it. docs/lessons.md describes the file.
-import type { AuditOptions, Change } from "../engine/index.js";
+import type { AuditOptions, BatchCut, Change, Language } from "../engine/index.js";
 import { sceneOf, type Scene } from "./scene.js";
 import type { Store } from "./store.js";
 
@@ -17,11 +17,37 @@ export interface LessonStep {
   set?: Partial<Scene>;
   /** Edits and faults to lay over the data, from this step on. */
   changes?: Change[];
-  /** The learner marks the survivors, or sets up an audit that gives the same table as this one. */
-  ask?: "survivors" | AuditOptions;
+  /** The learner marks the survivors, sets up an audit that gives the same table as this one, or writes code. */
+  ask?: "survivors" | AuditOptions | { code: Exercise };
   /** Shown once the learner has answered. */
   answer?: string;
 }
+
+export interface Exercise {
+  solution: Partial<Record<Language, string>>;
+  starter?: Partial<Record<Language, string>>;
+  hints?: string[];
+  mistakes?: { code: string; language: Language; says: string }[];
+  stream?: { batches: BatchCut };
+  data?: Record<string, { nullable?: string[]; unique?: string[][] }>;
+}
+
+/** What a step asks of the learner. At most one part is set. */
+export interface Asked {
+  survivors?: true;
+  audit?: AuditOptions;
+  exercise?: Exercise;
+}
+
+export function askedBy(step: LessonStep | undefined): Asked {
+  const ask = step?.ask;
+  if (ask === undefined) return {};
+  if (ask === "survivors") return { survivors: true };
+  return "code" in ask ? { exercise: ask.code } : { audit: ask };
+}
+
+/** What the step on show asks. */
+export const askedIn = ({ lesson }: Scene): Asked => askedBy(lesson?.steps[lesson.step]);
 
 export interface Quiz {
   /** The rows that the learner expects to survive. */
@@ -35,7 +61,8 @@ export function sceneAt(lesson: Lesson, step: number): Scene {
     scene = { ...scene, ...set };
     if (changes) scene = { ...scene, data: { ...scene.data, changes } };
   }
-  const quiz = lesson.steps[step]?.ask ? { marked: [], revealed: false } : undefined;
+  const { survivors, audit } = askedBy(lesson.steps[step]);
+  const quiz = survivors || audit ? { marked: [], revealed: false } : undefined;
   return sceneOf({ ...scene, lesson: { ...lesson, step }, quiz });
 }
 
@@ -45,6 +72,6 @@ export function openLesson(store: Store, lesson: Lesson, step = 0): void {
 }
 
 /** Whether the quiz, if there is one, is about survivors. Their verdicts stay hidden until it is revealed. */
-export function asksSurvivors({ quiz, lesson }: Scene): boolean {
-  return quiz !== undefined && typeof lesson?.steps[lesson.step]?.ask !== "object";
+export function asksSurvivors(scene: Scene): boolean {
+  return scene.quiz !== undefined && !askedIn(scene).audit;
 }

@@ -12,7 +12,7 @@ import type {
   StreamSource,
 } from "../engine/index.js";
 import type { Code, Draft, NamedTable } from "./code.js";
-import type { Lesson, LessonStep } from "./lesson.js";
+import type { Exercise, Lesson, LessonStep } from "./lesson.js";
 import type { PackedSource } from "./packed-sources.js";
 import { CHECK_SECTIONS, SCENE_VERSION, SUGGESTIONS, VIEWS } from "./scene.js";
 import type { CheckSettings, ExportSettings, Scene, Settings } from "./scene.js";
@@ -195,16 +195,34 @@ const sceneFields: Fields<Partial<Scene>> = {
 /** The parts that it leaves out get their defaults from `sceneOf`. */
 export const scene = partOf<Pick<Scene, "data"> & Partial<Scene>>({ ...sceneFields, data: source });
 
+const textsByLanguage = whole<Exercise["solution"]>({ pyspark: maybeText, sql: maybeText });
+
+const exercise = partOf<Exercise>({
+  solution: v.pipe(
+    textsByLanguage,
+    v.check(({ pyspark, sql }) => Boolean(pyspark || sql), "code under pyspark or sql"),
+  ),
+  starter: v.optional(textsByLanguage),
+  hints: v.optional(listOf(text)),
+  mistakes: v.optional(listOf(partOf<NonNullable<Exercise["mistakes"]>[number]>({ code: text, language, says: text }))),
+  stream: v.optional(partOf<NonNullable<Exercise["stream"]>>({ batches })),
+});
+
+/** Chosen by its shape, so that a fault inside an exercise is told with its place. */
+const ask = v.lazy((given): Schema<LessonStep["ask"]> =>
+  isRecord(given) && "code" in given
+    ? v.object({ code: exercise })
+    : v.union(
+        [v.literal("survivors"), v.object({ by: names, keys: names })],
+        '"survivors", an audit with the lists by and keys, or an exercise under code',
+      ),
+);
+
 const lessonStep = whole<LessonStep>({
   text,
   set: v.optional(whole<Partial<Scene>>(sceneFields)),
   changes,
-  ask: v.optional(
-    v.union(
-      [v.literal("survivors"), v.object({ by: names, keys: names })],
-      '"survivors", or an audit with the lists by and keys',
-    ),
-  ),
+  ask: v.optional(ask),
   answer: maybeText,
 });
 
