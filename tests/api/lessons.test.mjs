@@ -6,7 +6,7 @@ import { open } from "dedup-playground";
 
 const folder = new URL("../../www/public/lessons/", import.meta.url);
 const read = (name) => JSON.parse(readFileSync(new URL(name, folder), "utf8"));
-const index = read("index.json");
+const index = read("index.json").flatMap(({ lessons }) => lessons);
 
 const CLAIM = /\{([^{}|]*)\|([^{}]*)\}/g;
 const UNCHECKED_NUMBER = /\d|\b(two|three|four|five|six|seven|eight|nine|ten|twice)\b/i;

@@ -27,7 +27,7 @@ async function answerAudit(page, { by, keys }) {
   await page.locator(".answer").waitFor();
 }
 
-for (const { id, title } of read("index")) {
+for (const { id, title } of read("index").flatMap(({ lessons }) => lessons)) {
   test(`lesson ${id} runs to its end`, async (t) => {
     const page = await start(t, title);
     const { steps } = read(id);
@@ -46,7 +46,7 @@ for (const { id, title } of read("index")) {
 }
 
 test("a lesson's last step leads to the next lesson", async (t) => {
-  const [first, second] = read("index");
+  const [first, second] = read("index").flatMap(({ lessons }) => lessons);
   const page = await start(t, first.title);
   for (let step = 1; step < read(first.id).steps.length; step++) await press(page, "Next step");
   await press(page, "Next lesson");

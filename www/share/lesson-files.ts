@@ -10,8 +10,25 @@ import type { Lesson } from "../scene/lesson.js";
 /** This code is served from assets/, beside lessons/. */
 const BUILT_IN = new URL(/* @vite-ignore */ "../lessons/", import.meta.url);
 
-export async function builtInLessons(): Promise<{ id: string; title: string }[]> {
-  return (await (await fetchOk(`${BUILT_IN.href}index.json`)).json()) as { id: string; title: string }[];
+export interface CourseEntry {
+  id: string;
+  title: string;
+  /** Only for an exercise. */
+  level?: "easy" | "medium" | "hard" | "interview";
+}
+
+export interface CoursePart {
+  title: string;
+  about: string;
+  lessons: CourseEntry[];
+}
+
+export async function loadCourse(): Promise<CoursePart[]> {
+  return (await (await fetchOk(`${BUILT_IN.href}index.json`)).json()) as CoursePart[];
+}
+
+export async function builtInLessons(): Promise<CourseEntry[]> {
+  return (await loadCourse()).flatMap(({ lessons }) => lessons);
 }
 
 export async function loadLesson(idOrUrl: string): Promise<Lesson> {
