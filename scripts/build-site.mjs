@@ -1,6 +1,7 @@
-// Bundles www/ into dist/.
+// Bundles www/ into dist/, and adds the manual.
 import { join } from "node:path";
 import { build } from "vite";
+import { buildManual } from "./build-manual.mjs";
 import { reportDownloads } from "./downloads.mjs";
 import { root } from "./toolchain.mjs";
 
@@ -46,6 +47,7 @@ export async function buildSite() {
       },
     },
   });
+  buildManual(contentSecurityPolicy.transformIndexHtml);
   reportDownloads(output);
 }
 

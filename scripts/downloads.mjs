@@ -17,8 +17,8 @@ const inDist = (pattern) => globSync(pattern, { cwd: join(root, "dist") });
 export const gzippedSize = (paths) =>
   paths.reduce((sum, path) => sum + gzipSync(readFileSync(join(root, "dist", path))).length, 0);
 
-/** All that the page can ask for. Only embeds use the code engine, and only npm the tarball. */
-export const pageFiles = () => inDist("**/*.*").filter((path) => !/code_bg|\.tgz$/.test(path));
+/** All that the page can ask for. Only embeds use the code engine, only npm the tarball, and only its readers the manual. */
+export const pageFiles = () => inDist("**/*.*").filter((path) => !/^manual|code_bg|\.tgz$/.test(path));
 
 /** The chunks that hold these modules of www/, and all that they import. */
 function chunksOf(output, paths) {
