@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { AuditGroup, AuditOptions, Recipe } from "../engine/index.js";
 import { Loader } from "../parts/loader.js";
+import { markdown } from "../parts/markdown.js";
 import { Part, sheet } from "../parts/part.js";
 import { count } from "../scene/words.js";
 import { link } from "../parts/controls.js";
@@ -13,12 +14,6 @@ import { askedIn, openLesson, sceneAt } from "../scene/lesson.js";
 import css from "./lessons.css?inline";
 
 const MOST_GROUPS = 20;
-
-/** A lesson's text is plain, but for `code` and {claims|which only tests read}. */
-function prose(text: string): unknown[] {
-  const parts = text.replace(/\{([^{}|]*)\|[^{}]*\}/g, "$1").split("`");
-  return parts.map((part, at) => (at % 2 === 1 ? html`<code>${part}</code>` : part));
-}
 
 /** Whether a Scene departs from what a step sets. A link adds each recipe's defaults, and those don't count. */
 function strays(scene: Scene, step: Scene): boolean {
@@ -92,9 +87,8 @@ export class LessonPanel extends Part {
     return html`<section class="card lesson" aria-label="Lesson" tabindex="-1">
       <div class="stack" aria-live="polite">
         <h2>${lesson.title} <span class="note">· step ${lesson.step + 1} of ${lesson.steps.length}</span></h2>
-        <p>${prose(step.text)}</p>
-        ${askedIn(scene).audit && isAsking ? this.#auditExercise() : nothing}
-        ${step.answer && !isAsking ? html`<p class="answer">${prose(step.answer)}</p>` : nothing}
+        ${markdown(step.text)} ${askedIn(scene).audit && isAsking ? this.#auditExercise() : nothing}
+        ${step.answer && !isAsking ? html`<div class="answer">${markdown(step.answer)}</div>` : nothing}
         ${isChanged ? html`<div class="warning">This text is about other settings than yours · ${link("restore them", () => openLesson(store, lesson, lesson.step))}</div>` : nothing}
       </div>
       <div class="row">

@@ -12,6 +12,7 @@ export interface Lesson {
 }
 
 export interface LessonStep {
+  /** Markdown, as is `answer`. */
   text: string;
   /** Parts of the Scene, which hold from this step on. */
   set?: Partial<Scene>;
@@ -21,6 +22,8 @@ export interface LessonStep {
   ask?: "survivors" | AuditOptions | { code: Exercise };
   /** Shown once the learner has answered. */
   answer?: string;
+  /** Whether the job's Spark code stands beside the picture. It does unless this is false. */
+  showsCode?: boolean;
 }
 
 export interface Exercise {

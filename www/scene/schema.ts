@@ -224,6 +224,7 @@ const lessonStep = whole<LessonStep>({
   changes,
   ask: v.optional(ask),
   answer: maybeText,
+  showsCode: v.optional(flag),
 });
 
 const lessonFields: Fields<Lesson> = {

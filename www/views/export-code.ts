@@ -12,7 +12,7 @@ import { briefCaution } from "./export-cautions.js";
 import "./export-copy.js";
 import { saveExport } from "./export-files.js";
 import { hasCsv } from "./export-formats.js";
-import { highlighted } from "./export-highlight.js";
+import { highlighted } from "../parts/highlight.js";
 
 type Task = NonNullable<ExportSettings["task"]>;
 

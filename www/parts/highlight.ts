@@ -1,11 +1,11 @@
-// Colours the code that the engine writes. The pieces stay text nodes, so copying gives the code back.
+// Colours code, for a `.listing` of listing.css. The pieces stay text nodes, so copying gives the code back.
 import { html } from "lit";
 import type { Language } from "../engine/index.js";
 
 /** Each has three groups, in the order of `KINDS`. */
 const TOKENS: Record<Language, RegExp> = {
   pyspark:
-    /(^"""[^]*?"""|#.*)|("(?:\\.|[^"\\])*"|'"')|\b(and|as|continue|def|else|for|from|if|import|in|not|or|return|while|yield)\b/g,
+    /(^"""[^]*?"""|#.*)|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\\n])*')|\b(and|as|continue|def|else|for|from|if|import|in|not|or|return|while|yield)\b/g,
   sql: /(--.*)|('(?:\\.|[^'\\])*'|`[^`]*`)|\b([A-Z]{2,})\b/g,
 };
 const KINDS = ["remark", "literal", "keyword"];
