@@ -32,13 +32,9 @@ export async function runCode(source: string, options: CodeRunOptions): Promise<
 export async function tryCode(source: string, given: CodeRunOptions): Promise<CodeRun> {
   const { signal, onProgress, tables, ...rest } = checked(given);
   const [options, call] = [plainCopy({ now: Date.now(), ...rest }), { signal, onProgress }];
-  const named = Object.entries(checked(tables)).map(
-    ([name, table]) => [name, instance(`tables.${name}`, table, Table, "a table from open()")] as const,
-  );
-  const ids = named.map(([name, table]): [string, number] => [name, table.handle.id]);
+  const { named, ids, handles } = givenTables(tables);
   const make: Make<Types.CodeRunInfo> = (connection, id, call) =>
     connection.call("runCode", [id, source, ids, options], call);
-  const handles = named.map(([, table]) => table.handle);
   const [handle, info] = await Handle.create(make, handles, call);
   if (info.output === undefined) return new CodeRun(handle, info);
   try {
@@ -49,6 +45,20 @@ export async function tryCode(source: string, given: CodeRunOptions): Promise<Co
     handle.close();
     throw error;
   }
+}
+
+/** The tables that code may read: by name, by name as the engine knows them, and as handles. */
+export function givenTables(tables?: Record<string, Table>): {
+  named: [string, Table][];
+  ids: [string, number][];
+  handles: Handle[];
+} {
+  const named = Object.entries(checked(tables)).map(([name, table]): [string, Table] => [
+    name,
+    instance(`tables.${name}`, table, Table, "a table from open()"),
+  ]);
+  const ids = named.map(([name, table]): [string, number] => [name, table.handle.id]);
+  return { named, ids, handles: named.map(([, table]) => table.handle) };
 }
 
 /** Opens a part of a run, which closes with it. */
