@@ -17,7 +17,10 @@ def write_partitioned(spark, path, format, rows, schema, by, options):
 
 
 def shown(spark, source):
-    """The names and the rows of an expression's frame, with each cell as text."""
-    df = eval(source, {"spark": spark})
+    return as_text(eval(source, {"spark": spark}))
+
+
+def as_text(df):
+    """The names and the rows of a frame, with each cell as text."""
     cells = df.select([df[place].cast("string") for place in range(len(df.columns))])
     return {"columns": df.columns, "rows": [list(row) for row in cells.collect()]}

@@ -18,6 +18,7 @@ import pyarrow.dataset
 import pyarrow.parquet
 from pyspark.sql import SparkSession
 
+import answers
 import exports
 import folders
 import mixed
@@ -137,6 +138,10 @@ def shown(source):
     return folders.shown(session(), source)
 
 
+def answer(**request):
+    return answers.output(session(), **request)
+
+
 def executors():
     """The count of tasks that each executor has finished."""
     context = session().sparkContext._jsc.sc()
@@ -166,7 +171,7 @@ def arrow_rows(path):
 CALLS = [job, follow, sql, snippet, executors, rows, arrow_rows, typed.write_typed, typed.differences, typed.csv_rows]
 CALLS += [kafka_job, dbt, merge, mixed.write_mixed, mixed.number_rows]
 CALLS += [spark_differences, write_by_spark, exports.parquet_rows, exports.sheets]
-CALLS += [folders.write_parquet, write_partitioned, shown]
+CALLS += [folders.write_parquet, write_partitioned, shown, answer]
 
 with os.fdopen(3, "w") as replies:
     for line in sys.stdin:
