@@ -7,8 +7,10 @@ ensurePackages();
 if (!process.argv.includes("--web")) await buildWasm({ quick: process.argv.includes("--quick") });
 
 const { buildSite } = await import("./build-site.mjs");
+const { buildListings } = await import("./build-listings.mjs");
 const { buildCommand, packIntoSite } = await import("./build-command.mjs");
 await buildSite();
+await buildListings();
 await buildCommand();
 run(process.execPath, join(root, "node_modules/@typescript/native/bin/tsc"), "--noCheck");
 packIntoSite();

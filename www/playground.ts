@@ -2,7 +2,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { ALL_CONTROLS, type Control } from "./frame/regions.js";
-import { asksSurvivors } from "./scene/lesson.js";
+import type { Experiment } from "./lessons/panel.js";
+import { askedIn, asksSurvivors } from "./scene/lesson.js";
 import { download, link } from "./parts/controls.js";
 import { takeTransfer } from "./parts/file-picker.js";
 import { Part, sheet } from "./parts/part.js";
@@ -35,6 +36,8 @@ export class Playground extends Part {
   /** An embed's link to the full page. */
   @property({ attribute: false }) fullPage?: { href: string; open: (event: Event) => void };
   @state() private isDropping = false;
+  /** Whether a lesson shows the settings under its text. */
+  @state() private isExperimenting = false;
   readonly #code = new Map<string, "loading" | "loaded" | "failed">();
 
   /** Resolves once the view has its answers, or has none to wait for. */
@@ -111,19 +114,18 @@ export class Playground extends Part {
     // The view's code loads while the engine works.
     for (const view of views) if (view.name === this.scene.view) this.#has(view.name, view.load);
     const hasCode = languageShown(this.scene) !== undefined;
-    const showsCode = hasCode && (shows("code") || shows("settings"));
-    const sidebar = showsCode
-      ? this.#has("code", () => import("./code/pane.js")) && html`<dp-code .store=${store}></dp-code>`
-      : shows("settings") &&
-        this.#has("sidebar", () => import("./sidebar/sidebar.js")) &&
-        html`<dp-sidebar .store=${store}></dp-sidebar>`;
-    const hasSwitch =
-      shows("settings") && (shows("code") || hasCode) && this.#has("switch", () => import("./code/switch.js"));
+    // A lesson's text takes the sidebar's place, and holds what would be there.
+    const isLearning = this.scene.lesson !== undefined && shows("lesson") && !askedIn(this.scene).exercise;
+    const offersCode = hasCode && (shows("code") || shows("settings"));
+    const offersSidebar = offersCode || shows("settings");
+    const isOpen = offersSidebar && (!isLearning || this.isExperimenting);
+    const showsCode = offersCode && isOpen;
+    const sidebar = isOpen && (store.shown || store.isBusy) ? this.#sidebar(showsCode) : undefined;
+    const experiment = { isOpen, toggle: () => (this.isExperimenting = !isOpen), content: sidebar };
     // The page has loaded it already, and must not start without it.
     const hasHeader = this.isPage || (shows("files") && this.#has("header", () => import("./frame/header.js")));
-    const hasSidebar = (showsCode || sidebar) && (store.shown || store.isBusy);
     const main = html`${wanted.length > 0 ? askForFiles(store, wanted) : html`<dp-status .store=${store}></dp-status>`}
-      ${this.#unfitted()} ${this.#lesson()} ${this.#invitation()}
+      ${this.#unfitted()} ${isLearning ? nothing : this.#lesson()} ${this.#invitation()}
       ${hasCode && this.#has("result", () => import("./code/result.js")) ? html`<dp-code-status .store=${store}></dp-code-status>` : nothing}
       ${shows("tabs") ? html`<nav aria-label="Views">${views.map(({ name, title }) => this.#tab(name, title))}</nav>` : nothing}
       <div tabindex="-1" class="view" aria-busy=${store.isStale || [...this.#code.values()].includes("loading")}>
@@ -132,13 +134,27 @@ export class Playground extends Part {
       ${shows("links") && store.shown ? this.#links() : nothing}`;
     // A host page has a banner and a main region of its own.
     return html`<div
-      class="frame ${this.isDropping ? "dropping" : ""} ${showsCode ? "coding" : ""}"
+      class="frame ${this.isDropping ? "dropping" : ""} ${showsCode ? "coding" : ""} ${isLearning ? "learning" : ""}"
       data-shows=${this.controls.join(" ")}
     >
       ${hasHeader ? html`<dp-header .store=${store} .isPage=${this.isPage}></dp-header>` : nothing}
+      ${isLearning ? this.#lesson(offersSidebar ? experiment : undefined) : nothing}
       ${this.isPage ? html`<main class="main">${main}</main>` : html`<div class="main">${main}</div>`}
-      ${hasSidebar ? html`<div class="sidebar">${hasSwitch ? html`<dp-switch .store=${store}></dp-switch>` : nothing}${sidebar || nothing}</div>` : nothing}
+      ${sidebar && !isLearning ? html`<div class="sidebar">${sidebar}</div>` : nothing}
     </div>`;
+  }
+
+  #sidebar(showsCode: boolean): TemplateResult | undefined {
+    const { store, controls } = this;
+    const pane = showsCode
+      ? this.#has("code", () => import("./code/pane.js")) && html`<dp-code .store=${store}></dp-code>`
+      : this.#has("sidebar", () => import("./sidebar/sidebar.js")) && html`<dp-sidebar .store=${store}></dp-sidebar>`;
+    const hasSwitch =
+      controls.includes("settings") &&
+      (controls.includes("code") || showsCode) &&
+      this.#has("switch", () => import("./code/switch.js"));
+    if (!pane && !showsCode) return undefined;
+    return html`${hasSwitch ? html`<dp-switch .store=${store}></dp-switch>` : nothing}${pane || nothing}`;
   }
 
   /** On the first screen. */
@@ -181,10 +197,12 @@ export class Playground extends Part {
     return html`<button aria-current=${name === this.scene.view ? "page" : nothing} @click=${open}>${title}</button>`;
   }
 
-  #lesson(): unknown {
+  #lesson(experiment?: Experiment): unknown {
     const isShown =
       this.scene.lesson && this.controls.includes("lesson") && this.#has("lesson", () => import("./lessons/panel.js"));
-    return isShown ? html`<dp-lesson .store=${this.store}></dp-lesson>` : nothing;
+    return isShown
+      ? html`<dp-lesson .store=${this.store} .isPage=${this.isPage} .experiment=${experiment}></dp-lesson>`
+      : nothing;
   }
 
   #editor(): unknown {
@@ -193,8 +211,13 @@ export class Playground extends Part {
   }
 
   #quiz(): unknown {
-    const isShown = asksSurvivors(this.scene) && this.#has("quiz", () => import("./lessons/quiz.js"));
-    return isShown ? html`<dp-quiz .store=${this.store}></dp-quiz>` : nothing;
+    const { store, scene } = this;
+    if (!asksSurvivors(scene) || !this.#has("quiz", () => import("./lessons/quiz.js"))) return nothing;
+    if (!scene.quiz?.revealed) return html`<dp-quiz .store=${store}></dp-quiz>`;
+    // A lesson has the marking with its answer.
+    return scene.lesson && this.controls.includes("lesson")
+      ? nothing
+      : html`<dp-marking class="card" .store=${store}></dp-marking>`;
   }
 
   #view(): unknown {

@@ -4,6 +4,7 @@ import type { Language } from "../engine/index.js";
 import type { Store } from "../scene/store.js";
 import { LANGUAGES } from "../scene/code.js";
 import { languageOf } from "../scene/languages.js";
+import { CONTENTS } from "../share/link.js";
 import { pastedFile } from "../share/picked.js";
 import { receiveFiles } from "../share/supply.js";
 import { valueOf } from "../parts/controls.js";
@@ -29,6 +30,27 @@ export class Header extends Part {
   @state() private pastedLanguage?: Language;
   @state() private opened?: DialogTitle;
 
+  override firstUpdated(): void {
+    if (!this.isPage) return;
+    const follow = (url: string): unknown => url.endsWith(CONTENTS) && this.#open("Lessons");
+    addEventListener("hashchange", ({ newURL }) => follow(newURL));
+    follow(location.href);
+  }
+
+  #open(title: DialogTitle): Promise<unknown> {
+    return this.store.track(new AbortController(), DIALOGS[title].load()).then(
+      () => (this.opened = title),
+      (error: unknown) => this.store.fail(error),
+    );
+  }
+
+  #close(): void {
+    this.opened = undefined;
+    // Else a link to the contents would lead nowhere new.
+    if (this.isPage && location.hash === CONTENTS)
+      history.replaceState(history.state, "", location.pathname + location.search);
+  }
+
   override render(): TemplateResult {
     const { store } = this;
     return html`<header role=${this.isPage ? nothing : "none"}>
@@ -45,21 +67,16 @@ export class Header extends Part {
       <button ?disabled=${!store.canRedo} @click=${() => store.redo()}>Redo</button>
       ${this.isPage ? [this.#opener("Embed"), this.#opener("Share")] : nothing}
       ${this.isPasting ? this.#pasteDialog() : nothing}
-      ${this.opened ? dialog(this.opened, () => (this.opened = undefined), DIALOGS[this.opened].render(store)) : nothing}
+      ${this.opened ? dialog(this.opened, () => this.#close(), DIALOGS[this.opened].render(store)) : nothing}
     </header>`;
   }
 
   #opener(title: DialogTitle): TemplateResult {
-    const open = (): unknown =>
-      this.store.track(new AbortController(), DIALOGS[title].load()).then(
-        () => (this.opened = title),
-        (error: unknown) => this.store.fail(error),
-      );
     const isDisabled = title !== "Lessons" && !this.store.shown;
     return html`<button
       class=${{ Lessons: "", Embed: "shares", Share: "shares primary" }[title]}
       ?disabled=${isDisabled}
-      @click=${open}
+      @click=${() => this.#open(title)}
     >
       ${title}
     </button>`;

@@ -1,72 +1,130 @@
-// The Lessons dialog: take one, quiz yourself on what is open, or write one.
-import { html, type TemplateResult } from "lit";
-import { customElement } from "lit/decorators.js";
-import { field, inlineError, link } from "../parts/controls.js";
+// The Lessons dialog: the course's contents, with what is done, and the ways to lessons of one's own.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { field, inlineError } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { withView } from "../scene/settings.js";
-import { builtInLessons, loadLesson } from "../share/lesson-files.js";
-import { openLesson } from "../scene/lesson.js";
+import { loadCourse, type CourseEntry, type CoursePart } from "../share/lesson-files.js";
+import { doneOf, nextToDo, openNamed } from "./course.js";
+import css from "./menu.css?inline";
+import { isDone, readProgress, resetProgress, type Progress } from "./progress.js";
 import "./writer/entry.js";
-import css from "./lessons.css?inline";
 
 @customElement("dp-lesson-menu")
 export class LessonMenu extends Part {
   static override css = sheet(css);
 
-  readonly #list = new Loader(this, { inputs: () => [], load: builtInLessons });
+  @state() private asksToReset = false;
 
-  /** Closes the dialog, so that the result or the error can be seen. */
-  async #do(action: () => unknown): Promise<void> {
-    const { store } = this;
+  readonly #course = new Loader(this, { inputs: () => [], load: loadCourse });
+
+  /** Comes first, so that the result or the error can be seen. */
+  #close(): void {
     this.closest("dialog")?.close();
-    try {
-      await store.track(new AbortController(), Promise.resolve(action()));
-    } catch (error) {
-      store.fail(error);
-    }
   }
 
-  #open(idOrUrl: string): Promise<void> {
-    return this.#do(async () => openLesson(this.store, await loadLesson(idOrUrl)));
-  }
-
-  #submit(event: SubmitEvent, use: (field: (name: string) => string) => unknown): void {
-    event.preventDefault();
-    const form = new FormData(event.target as HTMLFormElement);
-    use((name) => ((form.get(name) as string | null) ?? "").trim());
+  /** A lesson that was left halfway goes on from there. */
+  #open(idOrUrl: string): void {
+    const visit = readProgress().lessons[idOrUrl];
+    this.#close();
+    void openNamed(this.store, idOrUrl, visit?.isDone ? 0 : visit?.step);
   }
 
   override render(): TemplateResult {
+    const { value: parts, error } = this.#course;
+    const progress = readProgress();
+    return html`<div class="stack">
+      ${error ? inlineError(this.store, error, () => this.#course.retry()) : nothing}
+      ${parts ? this.#contents(parts, progress) : nothing}
+      <div class="course-extras">${this.#yourProgress(progress)} ${this.#ownLessons()}</div>
+    </div>`;
+  }
+
+  #contents(parts: CoursePart[], progress: Progress): TemplateResult {
+    const entries = parts.flatMap(({ lessons }) => lessons);
+    const [next, done] = [nextToDo(entries, progress), doneOf(entries, progress)];
+    const isNew = done === 0 && progress.latest === undefined;
+    const part = ({ title, about, lessons }: CoursePart): TemplateResult =>
+      html`<section>
+        <h3>${title} <span class="note">${doneOf(lessons, progress)} of ${lessons.length} done</span></h3>
+        <p class="note">${about}</p>
+        <ol>
+          ${lessons.map((entry) => this.#entry(entry, isDone(progress, entry.id), entry === next))}
+        </ol>
+      </section>`;
+    return html`<div class="row course-start">
+        ${
+          next
+            ? html`<button class="primary" @click=${() => this.#open(next.id)}>${isNew ? "Start" : "Continue"}</button>
+                <p>${next.title}</p>`
+            : html`<p><strong>You have finished the course.</strong></p>`
+        }
+        <span class="note">${done} of ${entries.length} done</span>
+      </div>
+      <div class="course-parts">${parts.map(part)}</div>`;
+  }
+
+  #entry({ id, title, level }: CourseEntry, isDone: boolean, isNext: boolean): TemplateResult {
+    return html`<li class=${isNext ? "is-next" : ""}>
+      <span class="tick ${isDone ? "is-done" : ""}" role="img" aria-label=${isDone ? "Done" : "To do"}></span>
+      <button @click=${() => this.#open(id)}>${title}</button>
+      ${level ? html`<span class="level">${level} exercise</span>` : nothing}
+    </li>`;
+  }
+
+  #yourProgress({ lessons, exercises }: Progress): TemplateResult {
+    const isEmpty = Object.keys({ ...lessons, ...exercises }).length === 0;
+    const answer = (resets: boolean): void => {
+      if (resets) resetProgress();
+      this.asksToReset = false;
+    };
+    return html`<section class="fields">
+      <h3>Your progress</h3>
+      <p class="note">What you have done, and your answers, stay in this browser.</p>
+      <div class="row">
+        <button ?disabled=${isEmpty} @click=${() => (this.asksToReset = true)}>Reset my progress</button>
+      </div>
+      ${
+        this.asksToReset
+          ? html`<div class="caution row" role="alert">
+              <p>This erases your answers too.</p>
+              <button @click=${() => answer(true)}>Erase it all</button>
+              <button @click=${() => answer(false)}>Keep it</button>
+            </div>`
+          : nothing
+      }
+    </section>`;
+  }
+
+  #ownLessons(): TemplateResult {
     const { store, scene } = this;
-    const { value: lessons = [], error } = this.#list;
-    const quiz = (): void =>
+    const quiz = (): void => {
+      this.#close();
       store.update({
         ...withView(scene, scene.streaming ? "stream" : "compare"),
         lesson: undefined,
         quiz: { marked: [], revealed: false },
       });
-    return html`<div class="stack">
-      ${
-        error
-          ? inlineError(store, error, () => this.#list.retry())
-          : html`<ol class="lessons">
-              ${lessons.map(({ id, title }) => html`<li>${link(title, () => this.#open(id))}</li>`)}
-            </ol>`
-      }
-      <div class="row"><button @click=${() => this.#do(quiz)}>Quiz me on what is open</button></div>
+    };
+    const open = (event: SubmitEvent): void => {
+      event.preventDefault();
+      this.#open((new FormData(event.target as HTMLFormElement).get("url") as string).trim());
+    };
+    return html`<section class="fields">
+      <h3>With your own data</h3>
+      <div class="row">
+        <button @click=${quiz}>Quiz me on what is open</button>
+        <dp-writer-entry .store=${store}></dp-writer-entry>
+      </div>
       <details>
         <summary>Open your own lesson</summary>
-        <form
-          class="fields"
-          @submit=${(event: SubmitEvent) => this.#submit(event, (field) => this.#open(field("url")))}
-        >
+        <form class="fields" @submit=${open}>
           <p class="note">Choose its file under "Open a file", or give its address on this site.</p>
           ${field("Address", html`<input name="url" required spellcheck="false" placeholder="my-lessons/retries.json" />`)}
           <div class="row"><button>Open</button></div>
         </form>
       </details>
-      <dp-writer-entry .store=${store}></dp-writer-entry>
-    </div>`;
+    </section>`;
   }
 }

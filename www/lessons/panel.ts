@@ -1,143 +1,139 @@
-// A lesson's current step, above the view.
+// A lesson's current step: beside the picture, or above it where there is no room.
 import { html, nothing, type TemplateResult } from "lit";
-import { customElement, state } from "lit/decorators.js";
-import type { AuditGroup, AuditOptions, Recipe } from "../engine/index.js";
+import { customElement, property, query } from "lit/decorators.js";
+import { link } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { markdown } from "../parts/markdown.js";
 import { Part, sheet } from "../parts/part.js";
-import { count } from "../scene/words.js";
-import { link } from "../parts/controls.js";
-import { expressionsIn } from "../scene/expressions.js";
-import { activeRecipes, type Scene } from "../scene/scene.js";
-import { builtInLessons, loadLesson } from "../share/lesson-files.js";
-import { askedIn, openLesson, sceneAt } from "../scene/lesson.js";
-import css from "./lessons.css?inline";
+import { askedBy, asksSurvivors, openLesson, type Lesson, type LessonStep } from "../scene/lesson.js";
+import { builtInLessons } from "../share/lesson-files.js";
+import "./audit-question.js";
+import "./marking.js";
+import css from "./panel.css?inline";
+import { noteVisit } from "./progress.js";
+import "./step-code.js";
+import { strays } from "./strays.js";
+import "./turner.js";
 
-const MOST_GROUPS = 20;
-
-/** Whether a Scene departs from what a step sets. A link adds each recipe's defaults, and those don't count. */
-function strays(scene: Scene, step: Scene): boolean {
-  const stated = activeRecipes(step);
-  const actual = activeRecipes({ ...scene, streaming: step.streaming });
-  const asStated = actual.map((recipe, at) =>
-    Object.keys(stated[at] ?? {}).map((field) => recipe[field as keyof Recipe]),
-  );
-  const rest = ({ businessKey, data, recipes: [first] }: Scene): unknown[] => [
-    [businessKey, data.changes, data.read],
-    [expressionsIn(first), first?.nullKeys === "keep"],
-  ];
-  return (
-    stated.length > 0 &&
-    JSON.stringify([asStated, rest(scene)]) !== JSON.stringify([stated.map(Object.values), rest(step)])
-  );
+/** The settings or the code's editor, which the playground lends to a learner who wants to experiment. */
+export interface Experiment {
+  isOpen: boolean;
+  toggle(): void;
+  content: unknown;
 }
 
 @customElement("dp-lesson")
 export class LessonPanel extends Part {
   static override css = sheet(css);
 
-  /** The audit that the learner last tried in vain. */
-  @state() private missed?: unknown;
+  @property({ attribute: false }) isPage = false;
+  @property({ attribute: false }) experiment?: Experiment;
+  @query("section") private section?: HTMLElement;
 
-  readonly #expected = new Loader(this, {
-    inputs: () => {
-      const { audit } = askedIn(this.scene);
-      return audit && this.store.shown && !this.store.isStale ? [this.store.shown.table, audit] : undefined;
-    },
-    load: ([, ask]) => this.#audit(ask),
-  });
-
-  /** The built-in lesson after this one. An embed shows only what its author chose. */
-  readonly #next = new Loader(this, {
-    inputs: () => (this.#isOnPage && this.scene.lesson?.id ? [this.scene.lesson.id] : undefined),
-    load: async ([own]) => (await builtInLessons()).find((_, at, all) => all[at - 1]?.id === own)?.id,
+  readonly #course = new Loader(this, {
+    inputs: () => (this.isPage && this.scene.lesson?.id ? [] : undefined),
+    load: builtInLessons,
     quiet: true,
   });
 
-  get #isOnPage(): boolean {
-    return (this.getRootNode() as ShadowRoot).host?.hasAttribute("page");
+  /** What was last brought into view. */
+  #seen?: { step?: LessonStep; isRevealed?: boolean; isOpen?: boolean };
+
+  override updated(): void {
+    const { lesson, quiz } = this.scene;
+    if (!lesson) return;
+    const before = this.#seen;
+    const now = { step: lesson.steps[lesson.step], isRevealed: quiz?.revealed, isOpen: this.experiment?.isOpen };
+    const isMoved = now.step !== before?.step;
+    this.#seen = now;
+    if (this.isPage && (isMoved || now.isRevealed !== before?.isRevealed)) {
+      const isAnswered = !askedBy(now.step).exercise && now.isRevealed !== false;
+      noteVisit(lesson, isAnswered && lesson.step === lesson.steps.length - 1);
+    }
+    // An embed moves its page only for a reader who is using it.
+    if (!this.isPage && !(this.getRootNode() as ShadowRoot).host.matches(":hover, :focus-within")) return;
+    if (isMoved) this.#showStep();
+    else if (now.isRevealed && !before?.isRevealed) this.#bringIntoView(".outcome");
+    else if (now.isOpen && !before?.isOpen) this.#bringIntoView(".experiment");
   }
 
-  async #open(id: string): Promise<void> {
-    await loadLesson(id).then(
-      (lesson) => openLesson(this.store, lesson),
-      (error: unknown) => this.store.fail(error),
-    );
+  #showStep(): void {
+    if (this.isPage && !this.matches(":focus-within")) this.section?.focus({ preventScroll: true });
+    for (const pane of [this.querySelector(".reading"), this.closest(".frame")?.querySelector(".main")])
+      pane?.scroll(0, 0);
+    if (this.getBoundingClientRect().top < 0) this.scrollIntoView();
   }
 
-  async #audit(audit: AuditOptions): Promise<AuditGroup[]> {
-    return (await this.store.shown?.table.auditReport(audit, { limit: MOST_GROUPS }))?.groups ?? [];
-  }
-
-  override firstUpdated(): void {
-    // An embed must not take the focus from its page.
-    if (this.#isOnPage) this.querySelector("section")?.focus();
+  #bringIntoView(selector: string): void {
+    const element = this.querySelector(selector);
+    if (!element) return;
+    // What it holds is still loading, so it is followed as it grows.
+    const observer = new ResizeObserver(() => element.scrollIntoView({ block: "nearest" }));
+    observer.observe(element);
+    setTimeout(() => observer.disconnect(), 1000);
   }
 
   override render(): unknown {
     const { store, scene } = this;
-    const { lesson, quiz } = scene;
+    const { lesson } = scene;
     const step = lesson?.steps[lesson.step];
     if (!lesson || !step) return nothing;
-    const isLast = lesson.step === lesson.steps.length - 1;
-    const isAsking = step.ask !== undefined && quiz?.revealed === false;
-    const isChanged = strays(scene, sceneAt(lesson, lesson.step));
-    const next = isLast ? this.#next.current : undefined;
-    const leave = (): void => store.update({ lesson: undefined, quiz: undefined });
-    return html`<section class="card lesson" aria-label="Lesson" tabindex="-1">
-      <div class="stack" aria-live="polite">
-        <h2>${lesson.title} <span class="note">· step ${lesson.step + 1} of ${lesson.steps.length}</span></h2>
-        ${markdown(step.text)} ${askedIn(scene).audit && isAsking ? this.#auditExercise() : nothing}
-        ${step.answer && !isAsking ? html`<div class="answer">${markdown(step.answer)}</div>` : nothing}
-        ${isChanged ? html`<div class="warning">This text is about other settings than yours · ${link("restore them", () => openLesson(store, lesson, lesson.step))}</div>` : nothing}
-      </div>
-      <div class="row">
-        <button ?disabled=${lesson.step === 0} @click=${() => openLesson(store, lesson, lesson.step - 1)}>
-          Previous step
-        </button>
-        <button
-          class=${isAsking || next ? "" : "primary"}
-          @click=${() => (isLast ? leave() : openLesson(store, lesson, lesson.step + 1))}
-        >
-          ${isLast ? "Finish" : "Next step"}
-        </button>
-        ${next ? html`<button class=${isAsking ? "" : "primary"} @click=${() => this.#open(next)}>Next lesson</button>` : nothing}
-        ${isLast ? nothing : html`<button class="icon" data-control="files" aria-label="Leave the lesson" @click=${leave}>×</button>`}
-      </div>
+    // An exercise draws its own problem.
+    const { exercise } = askedBy(step);
+    const body = (): TemplateResult =>
+      html`<div class="reading" tabindex="0">
+          <div aria-live="polite">${markdown(step.text)}</div>
+          ${this.#underText(step)}
+        </div>
+        ${strays(scene) ? html`<p class="warning">This text is about other settings than yours · ${link("restore them", () => openLesson(store, lesson, lesson.step))}</p>` : nothing}`;
+    return html`<section class=${exercise ? "lesson-bar" : "lesson"} aria-label="Lesson" tabindex="-1">
+      ${this.#heading(lesson)} ${exercise ? nothing : body()}
+      <dp-turner
+        .store=${store}
+        .isPage=${this.isPage}
+        .course=${this.#course.value}
+        aria-busy=${this.#course.isLoading}
+      ></dp-turner>
     </section>`;
   }
 
-  #auditExercise(): TemplateResult {
-    const expected = this.#expected.value ?? [];
-    const reveal = (): void => this.store.update({ quiz: { marked: [], revealed: true } });
-    const check = async (): Promise<void> => {
-      const { audit } = this.scene;
-      const tables = await Promise.all(audit.identities.map((keys) => this.#audit({ by: audit.by, keys })));
-      if (tables.some((groups) => JSON.stringify(groups) === JSON.stringify(expected))) reveal();
-      else this.missed = audit;
-    };
-    const line = ({ group, deliveries, uniqueEvents, replays, unkeyedRows }: AuditGroup): TemplateResult =>
-      html`<tr>
-        <th scope="row">${group.join(", ")}</th>
-        ${[deliveries, uniqueEvents, replays, unkeyedRows].map((figure) => html`<td>${count(figure)}</td>`)}
-      </tr>`;
-    return html`<div class="scrolls" tabindex="0" role="region" aria-label="Expected table">
-        <table class="figures">
-          <thead>
-            <tr>
-              ${["Expected", "Deliveries", "Unique", "Replays", "Unkeyed"].map((title) => html`<th scope="col">${title}</th>`)}
-            </tr>
-          </thead>
-          <tbody>
-            ${expected.map(line)}
-          </tbody>
-        </table>
+  #heading(lesson: Lesson & { step: number }): TemplateResult {
+    const { store } = this;
+    const level = this.#course.value?.find(({ id }) => id === lesson.id)?.level;
+    const leave = (): void => store.update({ lesson: undefined, quiz: undefined });
+    const stop = (_: LessonStep, at: number): TemplateResult =>
+      html`<button
+        aria-label="Go to step ${at + 1}"
+        aria-current=${at === lesson.step ? "step" : nothing}
+        @click=${() => openLesson(store, lesson, at)}
+      ></button>`;
+    return html`<div class="lesson-heading">
+      <h2>${lesson.title}${level ? html` <span class="level">${level}</span>` : nothing}</h2>
+      <button class="icon" data-control="files" aria-label="Leave the lesson" @click=${leave}>×</button>
+      <div class="stops" ?hidden=${lesson.steps.length === 1}>
+        <span class="note">Step ${lesson.step + 1} of ${lesson.steps.length}</span>${lesson.steps.map(stop)}
       </div>
-      <div class="row">
-        <button class="primary" @click=${() => check().catch((error: unknown) => this.store.fail(error))}>
-          Check my audit
+    </div>`;
+  }
+
+  #underText(step: LessonStep): TemplateResult {
+    const { store, scene, experiment } = this;
+    const isAsking = step.ask !== undefined && scene.quiz?.revealed === false;
+    const isMarked = asksSurvivors(scene) && !isAsking;
+    const isInEditor = experiment?.isOpen && (scene.code ?? scene.language);
+    const showsCode = step.showsCode !== false && scene.view !== "audit" && !isInEditor;
+    const answer = step.answer && !isAsking ? html`<div class="answer">${markdown(step.answer)}</div>` : undefined;
+    return html`${showsCode ? html`<dp-step-code .store=${store} .mayWrite=${this.isPage}></dp-step-code>` : nothing}
+    ${askedBy(step).audit && isAsking ? html`<dp-audit-question class="stack" .store=${store}></dp-audit-question>` : nothing}
+    ${isMarked || answer ? html`<div class="outcome stack">${isMarked ? html`<dp-marking .store=${store}></dp-marking>` : nothing}${answer}</div>` : nothing}
+    ${
+      experiment &&
+      html`<div class="experiment">
+        <button class="link" aria-expanded=${experiment.isOpen} @click=${() => experiment.toggle()}>
+          ${scene.code ? "Edit the code" : "Change the settings"}
         </button>
-        ${this.missed === this.scene.audit ? html`<span class="warning">Not yet: neither identity gives this table with that group.</span>` : nothing}
-      </div>`;
+        ${experiment.isOpen ? html`<div class="lent">${experiment.content}</div>` : nothing}
+      </div>`
+    }`;
   }
 }

@@ -68,6 +68,10 @@ export const resetProgress = (): void => write(v.parse(progress, {}));
 
 export const preferLanguage = (language: Progress["language"]): void => write({ ...readProgress(), language });
 
+/** Of a built-in lesson, or an exercise, which has one step. */
+export const isDone = ({ lessons, exercises }: Progress, id: string): boolean =>
+  Boolean(lessons[id]?.isDone || exercises[`${id}/0`]?.passed);
+
 /** Notes the step on show. A lesson that is done stays so. Only built-in lessons are noted. */
 export function noteVisit({ id, step }: Place, isDone: boolean): void {
   if (id === undefined) return;

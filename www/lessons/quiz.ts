@@ -1,45 +1,39 @@
-// Hides the verdicts until the learner has marked the survivors, then shows the mistakes.
+// Hides the verdicts until the learner has marked the survivors.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
-import type { CallOptions, Explanation, GridRow, Recipe, Result } from "../engine/index.js";
-import { inlineError, link } from "../parts/controls.js";
+import type { CallOptions, Grid, GridRow, Recipe } from "../engine/index.js";
+import { inlineError } from "../parts/controls.js";
 import "../parts/grid.js";
-import type { Pinned } from "../parts/grid.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
-import { columnList, count, counted, strategyName } from "../scene/words.js";
+import { sceneAt } from "../scene/lesson.js";
+import type { Shown } from "../scene/outcomes.js";
+import type { Scene } from "../scene/scene.js";
+import { withGuesses, type Data } from "../scene/sources.js";
 import { intervalsOf, notesOn, readsProcessed } from "../scene/strategies.js";
-import css from "./lessons.css?inline";
+import { tableName } from "../scene/table-names.js";
+import { columnList, counted, strategyName } from "../scene/words.js";
+import "./marking.js";
+import css from "./quiz.css?inline";
 
-const MISTAKES_LISTED = 8;
-const IDS_LISTED = 12;
-
-interface Marking {
-  mistakes: { row: number; wasMarked: boolean; text: string }[];
-  mistakeCount: number;
-  /** Rows marked in place of an equally good one. */
-  swaps: number;
+/** Another table that the job reads. */
+interface Aside {
+  title: string;
+  data: Data;
+  grid: Grid;
 }
 
-async function mark(result: Result, marked: number[], options: CallOptions): Promise<Marking> {
-  const missed = new Set(await result.keptRows(options));
-  const wrong = marked.filter((row) => !missed.delete(row));
-  const reasons = await Promise.all(wrong.map((row) => result.explain(row, options)));
-  // A row that makes an aggregation emit its key again may count as surviving, or not.
-  const isFair = ({ interchangeable, relatedRow, mark }: Explanation): boolean =>
-    mark === "leaked" || (interchangeable && missed.delete(relatedRow as number));
-  const unfair = wrong.filter((_, at) => !isFair(reasons[at] as Explanation));
-  const listed = [...unfair, ...[...missed].slice(0, MISTAKES_LISTED)].sort((a, b) => a - b).slice(0, MISTAKES_LISTED);
-  const mistakes = listed.map(async (row) => ({
-    row,
-    wasMarked: !missed.has(row),
-    text: (await result.explain(row, options)).text,
-  }));
-  return {
-    mistakes: await Promise.all(mistakes),
-    mistakeCount: unfair.length + missed.size,
-    swaps: reasons.filter(({ interchangeable }, at) => interchangeable && !unfair.includes(wrong[at] as number)).length,
-  };
+async function asidesOf(
+  scene: Scene,
+  { data, ran, readable, processed, results }: Shown,
+  options: CallOptions,
+): Promise<Aside[]> {
+  const named = readable.named.map((data, at) => ({ title: scene.tables?.[at]?.name ?? "", data }));
+  const tables = ran ? [{ title: tableName(scene.data), data: readable.own }, ...named] : [];
+  if (processed && (ran ?? (results[0] && readsProcessed(results[0].recipe))))
+    tables.push({ title: "Already processed", data: await withGuesses(processed) });
+  const others = tables.filter((table) => table.data !== data);
+  return Promise.all(others.map(async (table) => ({ ...table, grid: await table.data.table.grid([], {}, options) })));
 }
 
 /** All that the learner needs to know of the job. */
@@ -69,52 +63,24 @@ function rules(recipe: Recipe): string {
 export class QuizView extends Part {
   static override css = sheet(css);
 
-  get #result(): Result | undefined {
-    return this.store.shown?.results[0];
-  }
-
   readonly #question = new Loader(this, {
-    inputs: () =>
-      this.store.shown && this.#result && !this.scene.quiz?.revealed ? [this.store.shown, this.#result] : undefined,
-    load: async ([{ data, processed }, result], options) => {
-      const ids = readsProcessed(result.recipe) ? await processed?.grid([], {}, options) : undefined;
-      const idRows = await ids?.window([0, IDS_LISTED], [0, 3], options).finally(() => void ids.close());
-      const known = idRows?.map(({ cells }) => cells.map((cell) => cell ?? "null").join(" ")).join(", ");
-      const grid = await data.table.grid([result], { order: result.recipe.stream ? "arrival" : "file" }, options);
-      return {
-        data,
-        grid,
-        recipe: result.recipe,
-        known: known && `${known}${(ids?.rowCount ?? 0) > IDS_LISTED ? ", …" : ""}`,
-      };
-    },
-    dispose: ({ grid }) => grid.close(),
-  });
-
-  readonly #marking = new Loader(this, {
-    inputs: () =>
-      this.#result && this.scene.quiz?.revealed && !this.store.isStale
-        ? [this.#result, this.scene.quiz.marked]
-        : undefined,
-    load: ([result, marked], options) =>
-      mark(
-        result,
-        marked.filter((row) => row < result.summary.rows),
-        options,
-      ),
+    inputs: () => (this.store.shown?.results[0] ? [this.store.shown, this.store.shown.results[0]] : undefined),
+    load: async ([shown, result], options) => ({
+      data: shown.data,
+      grid: await shown.table.grid([result], { order: result.recipe.stream ? "arrival" : "file" }, options),
+      // Code speaks for itself.
+      recipe: shown.ran ? undefined : result.recipe,
+      asides: await asidesOf(this.scene, shown, options),
+    }),
+    dispose: (question) => Promise.all([question, ...question.asides].map(({ grid }) => grid.close())),
   });
 
   override render(): unknown {
-    const error =
-      this.#question.error ?? this.#marking.error ?? (this.#result ? undefined : this.store.shown?.outcomes[0]?.error);
-    if (error) return inlineError(this.store, error);
-    return this.scene.quiz?.revealed ? this.#verdict() : this.#ask();
-  }
-
-  #ask(): unknown {
-    if (!this.#question.value) return nothing;
     const { store } = this;
-    const { data, grid, recipe, known } = this.#question.value;
+    const error = this.#question.error ?? (store.shown?.results[0] ? undefined : store.shown?.outcomes[0]?.error);
+    if (error) return inlineError(store, error);
+    if (!this.#question.value) return nothing;
+    const { data, grid, recipe, asides } = this.#question.value;
     const marked = this.scene.quiz?.marked ?? [];
     const toggle = (row: number): void =>
       store.update({
@@ -123,74 +89,52 @@ export class QuizView extends Part {
           marked: marked.includes(row) ? marked.filter((other) => other !== row) : [...marked, row],
         },
       });
-    const cell = ({ row }: GridRow): TemplateResult =>
+    const reveal = (marked: number[]): void => {
+      const { lesson } = this.scene;
+      const selectedRow = lesson && sceneAt(lesson, lesson.step).selectedRow;
+      store.update({ quiz: { marked, revealed: true }, selectedRow });
+    };
+    const box = ({ row }: GridRow): TemplateResult =>
       html`<span
         class="tick-box"
         role="checkbox"
         aria-checked=${marked.includes(row)}
         aria-label="Row ${row + 1} survives"
       ></span>`;
-    const pinned: Pinned[] = [{ title: "Survives?", width: 84, narrow: ["Kept?", 48], cell }];
     return html`<section class="card stack" aria-busy=${this.#question.isLoading}>
       <h2>Which rows survive?</h2>
-      <p>
-        <code>${strategyName(recipe)}</code>
-        <span class="note">${rules(recipe)}${known ? ` · already processed: ${known}` : ""}</span>
-      </p>
+      ${recipe && html`<p><code>${strategyName(recipe)}</code> <span class="note">${rules(recipe)}</span></p>`}
+      ${asides.map((aside) => this.#aside(aside))}
       <dp-grid
         .store=${store}
         .data=${data}
         .grid=${grid}
-        .pinned=${pinned}
+        .leading=${box}
         .activate=${toggle}
         .label=${"Mark the rows that survive"}
       ></dp-grid>
       <div class="row">
-        <button
-          class="primary"
-          @click=${() => store.update({ quiz: { marked, revealed: true }, selectedRow: undefined })}
-        >
-          Show the answer
-        </button>
-        <span class="note"
-          >${counted(marked.length, "row")} marked. Click a row, or use the arrow keys and the space bar.</span
+        <button class="primary" ?disabled=${marked.length === 0} @click=${() => reveal(marked)}>Check my answer</button>
+        <button @click=${() => reveal([])}>Show the answer</button>
+        <span class="note" role="status"
+          >${marked.length > 0 ? `${counted(marked.length, "row")} marked.` : "Mark each row that Spark keeps."}</span
         >
       </div>
     </section>`;
   }
 
-  #verdict(): unknown {
-    const { store } = this;
-    if (!this.#marking.value || !this.scene.quiz?.marked.length) return nothing;
-    const { mistakes, mistakeCount, swaps } = this.#marking.value;
-    const item = ({ row, wasMarked, text }: Marking["mistakes"][number]): TemplateResult =>
-      html`<li>
-        <strong
-          >${link(`Row ${count(row + 1)}`, () => store.update({ selectedRow: row }))}
-          ${wasMarked ? "does not survive" : "survives"}.</strong
-        >
-        ${text}
-      </li>`;
-    return html`<section class="card stack marking" role="status">
-      <div class="row spread">
-        <p>
-          <strong class=${mistakeCount === 0 ? "kept" : "lost"}
-            >${mistakeCount === 0 ? "All correct." : `${counted(mistakeCount, "mistake")}.`}</strong
-          >
-          ${swaps > 0 ? `For ${counted(swaps, "key")} you marked another row than the one shown, and Spark may keep either.` : nothing}
-        </p>
-        <div class="row">
-          <button @click=${() => store.update({ quiz: { marked: [], revealed: false } })}>Try again</button>
-          <button @click=${() => store.update({ quiz: undefined })}>Close</button>
-        </div>
-      </div>
-      ${
-        mistakes.length > 0
-          ? html`<ul>
-              ${mistakes.map(item)}
-            </ul>`
-          : nothing
-      }
-    </section>`;
+  #aside({ title, data, grid }: Aside): TemplateResult {
+    return html`<div class="box">
+      <h3 class="note">${title}</h3>
+      <dp-grid
+        .store=${this.store}
+        .data=${data}
+        .grid=${grid}
+        .keys=${[]}
+        .maxRows=${6}
+        .label=${title}
+        .selection=${{ pick: () => {} }}
+      ></dp-grid>
+    </div>`;
   }
 }

@@ -61,6 +61,9 @@ export class GridView extends Part {
   /** What a click or the space bar does besides selecting. */
   @property({ attribute: false }) activate?: (row: number) => void;
 
+  /** A tick box that stands before each row's number. */
+  @property({ attribute: false }) leading?: (row: GridRow) => unknown;
+
   /** For rows that are not the input's, and so can't be the Scene's selected row. */
   @property({ attribute: false }) selection?: { row?: number; pick(row?: number): void };
 
@@ -121,7 +124,7 @@ export class GridView extends Part {
   }
 
   get #numberWidth(): number {
-    return Math.max(44, count(this.data.table.rowCount).length * 8.6 + 16);
+    return Math.max(44, count(this.data.table.rowCount).length * 8.6 + 16) + (this.leading ? 20 : 0);
   }
 
   get #sizedPinned(): Pinned[] {
@@ -302,7 +305,7 @@ export class GridView extends Part {
       >
         ${cells(
           "gridcell",
-          row ? count(row.row + 1) : "…",
+          row ? [this.leading?.(row), count(row.row + 1)] : "…",
           (column) => row && cellOf(row, loaded.indexOf(column.index), this.#columns.hiddenChars(column.index)),
           (column) => row && column.cell(row),
         )}

@@ -12,8 +12,8 @@ const KINDS = ["remark", "literal", "keyword"];
 /** A job for thousands of columns draws faster plain. */
 const LONGEST = 50_000;
 
-export function highlighted(code: string, language: Language): unknown {
-  if (code.length > LONGEST) return code;
+export function highlighted(code: string, language: Language): unknown[] {
+  if (code.length > LONGEST) return [code];
   return code.split(TOKENS[language]).map((piece, at) => {
     const kind = KINDS[(at % 4) - 1];
     return kind && piece ? html`<span class=${kind}>${piece}</span>` : piece;

@@ -1,6 +1,7 @@
 // Markdown as templates. No text is ever parsed as HTML, and nothing is fetched. Styles are in markdown.css.
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { join } from "lit/directives/join.js";
 import type { MarkedToken, Token, Tokens } from "marked";
 import type { Language } from "../engine/index.js";
 import { highlighted } from "./highlight.js";
@@ -13,12 +14,16 @@ export function markdown(text: string): TemplateResult {
   return html`<div class="prose">${guard([text], () => drawAll(markdownTokens(text)))}</div>`;
 }
 
+/** Each line is a block, so that a long one wraps with an indent. */
 export function listing(code: string, language?: Language): TemplateResult {
-  return html`<pre
-    class="listing scrolls"
-    tabindex="0"
-  ><code>${language ? highlighted(code, language) : code}</code></pre>`;
+  const line = (text: string): TemplateResult =>
+    html`<span class="line">${language ? highlighted(text, language).map(breakable) : text}${"\n"}</span>`;
+  return html`<pre class="listing wraps"><code>${code.split("\n").map(line)}</code></pre>`;
 }
+
+/** A chain of calls wraps before a dot or after a bracket. */
+const breakable = (piece: unknown): unknown =>
+  typeof piece === "string" ? [...join(piece.split(/(?=\.[a-zA-Z])|(?<=\()(?!\))/), html`<wbr />`)] : piece;
 
 const drawAll = (tokens: Token[]): unknown[] => (tokens as MarkedToken[]).map(draw);
 

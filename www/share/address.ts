@@ -6,7 +6,7 @@ import { example } from "../scene/example.js";
 import { contentOf, partsChanged, type Scene } from "../scene/scene.js";
 import { Store } from "../scene/store.js";
 import { sceneFromOpener } from "./handover.js";
-import { fragmentOf, sceneIn } from "./link.js";
+import { CONTENTS, fragmentOf, sceneIn } from "./link.js";
 import { asIn, builtIn, codeIn, hasEditsWithout, isPrivate, onlyShown, withhold, type Consent } from "./pack.js";
 import { hasUnsavedPaste, load, save } from "./reload.js";
 import { valuesIn } from "./values.js";
@@ -28,6 +28,7 @@ interface State {
 }
 
 const state = (): State => (history.state as State | null) ?? {};
+const here = (): { url: string; saved: unknown } => ({ url: location.href, saved: state().saved });
 
 /** The page's store, opened on what the address says. */
 export async function storeAtAddress(): Promise<Store> {
@@ -56,6 +57,7 @@ async function readAddress(fallback = example): Promise<Entry & { error?: unknow
 class Address {
   /** The Scenes of this visit's history entries, with their files, for Back and Forward. */
   readonly #entries = new Map<number | undefined, Entry>();
+  #place = here();
   #isWriting = false;
   #isReading = false;
 
@@ -76,13 +78,15 @@ class Address {
 
   readonly #consent: Consent = (piece) => builtIn(piece) || this.entry.linked(piece);
 
-  #remember(entry: Entry, { url, saved } = { url: location.href, saved: state().saved }, isNew = false): void {
+  #remember(entry: Entry, place = here(), isNew = false): void {
+    const { url, saved } = (this.#place = place);
     const id = (!isNew && state().id) || Math.random();
     history[isNew ? "pushState" : "replaceState"]({ id, saved }, "", url);
     this.#entries.set(id, (this.entry = entry));
   }
 
   async #read(): Promise<void> {
+    if (location.hash === CONTENTS && !state().id) return this.#remember(this.entry, this.#place);
     this.#isReading = true;
     const [{ href }, { id }] = [location, state()];
     const { error, ...entry }: Entry & { error?: unknown } =

@@ -31,6 +31,11 @@ export async function builtInLessons(): Promise<CourseEntry[]> {
   return (await loadCourse()).flatMap(({ lessons }) => lessons);
 }
 
+/** What scripts/build-listings.mjs wrote for a built-in lesson. */
+export async function loadListings<T>(id: string): Promise<T> {
+  return (await (await fetchOk(`${BUILT_IN.href}${id}.code.json`)).json()) as T;
+}
+
 export async function loadLesson(idOrUrl: string): Promise<Lesson> {
   const id = schema.isLessonId(idOrUrl) ? idOrUrl : undefined;
   const response = await fetchOk(id ? `${BUILT_IN.href}${id}.json` : idOrUrl);

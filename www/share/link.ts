@@ -5,6 +5,9 @@ import { lessonFields, lessonScene, restore } from "./lessons.js";
 import { pack } from "./pack.js";
 import { damaged, fromToken, toToken } from "./token.js";
 
+/** Opens the course's contents over whatever the page shows. */
+export const CONTENTS = "#lessons";
+
 export async function fragmentOf(scene: Scene): Promise<string> {
   return `#${new URLSearchParams(lessonFields(scene) ?? { scene: await toToken(await pack(scene)) })}`;
 }

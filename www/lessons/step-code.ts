@@ -1,0 +1,77 @@
+// The Spark code of the job in a lesson's picture.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import type { Language } from "../engine/index.js";
+import { link } from "../parts/controls.js";
+import { Loader } from "../parts/loader.js";
+import { listing } from "../parts/markdown.js";
+import { Part } from "../parts/part.js";
+import { LANGUAGES } from "../scene/code.js";
+import { sceneAt } from "../scene/lesson.js";
+import { letter } from "../scene/words.js";
+import { loadListings } from "../share/lesson-files.js";
+import { listingsOf, type Listings } from "./listings.js";
+import { preferLanguage, readProgress } from "./progress.js";
+import { strays } from "./strays.js";
+
+@customElement("dp-step-code")
+export class StepCode extends Part {
+  /** Writing code takes the full engine, which an embed downloads only when its reader asks. */
+  @property({ attribute: false }) mayWrite = false;
+  @state() private isAskedFor = false;
+  /** Of several recipes. */
+  @state() private chosen = 0;
+
+  /** A built-in lesson's code was written with the site. */
+  readonly #prepared = new Loader(this, {
+    inputs: () => (this.scene.lesson?.id && !this.scene.code ? [this.scene.lesson.id] : undefined),
+    load: ([id]) => loadListings<Listings[][]>(id),
+    quiet: true,
+  });
+
+  readonly #written = new Loader(this, {
+    inputs: () => {
+      const { shown, isStale } = this.store;
+      const isWanted = (this.mayWrite || this.isAskedFor) && !this.#prepared.isLoading && !this.#asPrepared;
+      return isWanted && shown && !isStale && !this.scene.code ? [shown] : undefined;
+    },
+    load: ([{ results }]) => Promise.all(results.map(listingsOf)),
+    quiet: true,
+  });
+
+  get #asPrepared(): Listings[] | undefined {
+    const { lesson, streaming } = this.scene;
+    if (!lesson || strays(this.scene) || streaming !== sceneAt(lesson, lesson.step).streaming) return undefined;
+    const listings = this.#prepared.current?.[lesson.step];
+    return listings?.length ? listings : undefined;
+  }
+
+  override render(): unknown {
+    const { code } = this.scene;
+    if (code) return html`<div class="numbered">${listing(code.text.trimEnd(), code.language)}</div>`;
+    const all = this.#asPrepared ?? this.#written.value;
+    if (all) return this.#generated(all);
+    if (this.#prepared.isLoading || this.#written.isLoading) return html`<div aria-busy="true"></div>`;
+    if (this.#written.error) return html`<p class="note">${this.#written.error.message}</p>`;
+    return this.mayWrite ? nothing : link("Show the Spark code", () => (this.isAskedFor = true));
+  }
+
+  #generated(all: Listings[]): unknown {
+    const chosen = Math.min(this.chosen, all.length - 1);
+    const listings = all[chosen];
+    if (!listings) return nothing;
+    const languages = (Object.keys(LANGUAGES) as Language[]).filter((language) => listings[language]);
+    const language = languages.find((language) => language === readProgress().language) ?? "pyspark";
+    const choice = (label: string, isPressed: boolean, choose: () => void): TemplateResult =>
+      html`<button aria-pressed=${isPressed} @click=${() => (choose(), this.requestUpdate())}>${label}</button>`;
+    return html`<div class="row spread">
+        <div class="choices" role="group" aria-label="The code's language">
+          ${languages.map((it) => choice(LANGUAGES[it], it === language, () => preferLanguage(it)))}
+        </div>
+        <div class="choices" role="group" aria-label="The code's strategy" ?hidden=${all.length < 2}>
+          ${all.map((_, at) => choice(`Code of ${letter(at)}`, at === chosen, () => (this.chosen = at)))}
+        </div>
+      </div>
+      ${listing(listings[language] ?? "", language)}`;
+  }
+}
