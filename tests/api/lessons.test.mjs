@@ -1,121 +1,98 @@
-// Runs every step of every lesson, and checks each number that it states. docs/lessons.md lists the claims.
+// Holds each built-in lesson to the engine's answers, and the course to its promises. Exercises have their own tests.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { open } from "dedup-playground";
+import { checkClaims, entries, folder, lessons, proseOf, read, run, stepsOf } from "./lesson-claims.mjs";
 
-const folder = new URL("../../www/public/lessons/", import.meta.url);
-const read = (name) => JSON.parse(readFileSync(new URL(name, folder), "utf8"));
-const index = read("index.json").flatMap(({ lessons }) => lessons);
+/** Words that a newcomer doesn't know. Each is set in bold where it is defined. */
+const TERMS = [
+  "key",
+  "null",
+  "window",
+  "anti-join",
+  "micro-batch",
+  "state",
+  "event time",
+  "watermark",
+  "evict",
+  "sink",
+];
+const MOST_WORDS = 80;
 
-const CLAIM = /\{([^{}|]*)\|([^{}]*)\}/g;
-const UNCHECKED_NUMBER = /\d|\b(two|three|four|five|six|seven|eight|nine|ten|twice)\b/i;
-const clock = (time) => new Date(time).toISOString().slice(11, 16);
-const lettered = (letter = "A") => letter.charCodeAt(0) - 65;
+const manual = (page) => readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), "utf8");
+const tableRows = (text) => text.match(/^\|(?!-).*\|$(?!\n\|-)/gm).map((line) => line.slice(2, -2).split(" | "));
 
-async function run(scene, changes) {
-  const source = ({ text }) => open(new Blob([text]));
-  const table = await (await source(scene.data)).edit(changes);
-  const processed = scene.processed && (await source(scene.processed));
-  const results = await Promise.all(
-    scene.recipes.map((recipe) => table.run({ businessKey: scene.businessKey, ...recipe }, { processed })),
-  );
-  const grid = await table.grid();
-  const cell = async (row, column) => {
-    const [{ cells }] = await grid.window([row - 1, Number(row)], [0, table.columns.length]);
-    return cells[table.columns.findIndex(({ name }) => name === column)];
-  };
-  return { scene, table, results, cell };
+/** The Scene points at rows and batches that exist, and a column `batch` numbers them as the picture does. */
+async function checkPicture({ scene: { selectedRow = 0, step }, table, results: [result], cell }) {
+  assert.ok(selectedRow < table.rowCount);
+  if (!result.recipe.stream) return;
+  assert.ok(!step || step.batch < result.summary.batches);
+  if (result.recipe.stream.batches.column !== "batch") return;
+  for (let row = 0; row < table.rowCount; row++)
+    assert.equal(await cell(row + 1, "batch"), String((await result.explain(row)).batch), `row ${row + 1}'s batch`);
 }
 
-/** Each kind of claim, and the engine's value for it. */
-const FACTS = [
-  [
-    /^(?:delay|timeout|every)$/,
-    ({ result: { recipe } }, name) => recipe[name] ?? recipe.stream[name] ?? recipe.stream.batches[name],
-  ],
-  [/^advice$/, async ({ result }) => (await result.adviseDelay()).delay],
-  [/^\w+$/, ({ result }, name) => result.summary[name]],
-  [
-    /^row ([a-z]+)$/,
-    async ({ result, stated }, _, wanted) => {
-      const { mark, arbitrary } = await result.explain(stated - 1);
-      return mark === wanted || (wanted === "arbitrary" && arbitrary) ? stated : `a row that is ${mark}`;
-    },
-  ],
-  [
-    /^row (\d+) (expires|evictedIn)$/,
-    async ({ result }, _, row, name) => {
-      const { life, step } = await result.place(row - 1);
-      const stay = life.findLast(({ fromBatch }) => fromBatch <= step.batch);
-      return name === "expires" ? clock(stay.expires) : stay.evictedIn;
-    },
-  ],
-  [/^row (\d+) (\w+)$/, async ({ cell }, _, row, column) => (await cell(row, column)).replace(/^\S+ /, "")],
-  [
-    /^span (\d+) (\d+) (\w+)$/,
-    async ({ cell }, _, from, to, column) =>
-      `${(Date.parse(await cell(to, column)) - Date.parse(await cell(from, column))) / 60_000} minutes`,
-  ],
-  [
-    /^batch (\d+|last) (\w+)$/,
-    async ({ result }, _, batch, name) => {
-      const value = (await result.batches()).at(batch === "last" ? -1 : batch)[name];
-      return typeof value === "string" ? clock(value) : value;
-    },
-  ],
-  [
-    /^audit ([AB]) (\w+)$/,
-    async ({ table, scene: { audit } }, _, identity, name) => {
-      const report = await table.auditReport({ by: audit.by, keys: audit.identities[lettered(identity)] });
-      return report[name] ?? report.total[name];
-    },
-  ],
-  [
-    /^finding (\w+)$/,
-    async ({ result }, _, kind) => (await result.check()).findings.find((finding) => finding.kind === kind)?.count,
-  ],
-  [
-    /^join ([\w.]+)$/,
-    async ({ table, scene }, _, path) => {
-      const report = await table.checkJoin(await open(new Blob([scene.joined.text])), scene.check.join);
-      return path.split(".").reduce((value, name) => value[name], report);
-    },
-  ],
-  [
-    /^rate (\S+)$/,
-    async ({ result }, _, name) => {
-      const report = { ...result.recipe.expectedRate, ...(await result.rates()) };
-      const value = report[name] ?? report.periods.find(({ period }) => period[0] === name).rate;
-      return name.endsWith("Count") ? value : `${Math.round(value * 100)}%`;
-    },
-  ],
-];
-
-async function checkClaims(text, ran) {
-  assert.doesNotMatch(text.replace(CLAIM, "").replace(/`[^`]*`/g, ""), UNCHECKED_NUMBER);
-  for (const [whole, stated, claim] of text.matchAll(CLAIM)) {
-    const [, letter, fact] = /^(?:([A-Z])\.)?(.*)$/.exec(claim);
-    const [pattern, valueOf] =
-      FACTS.find(([pattern]) => pattern.test(fact)) ?? assert.fail(`${whole} is no known claim`);
-    const value = await valueOf({ ...ran, stated, result: ran.results[lettered(letter)] }, ...pattern.exec(fact));
-    assert.equal(String(value), stated, `${whole}: the engine says ${value}`);
+for (const lesson of lessons) {
+  for (const [at, step] of stepsOf(lesson).entries()) {
+    test(`${lesson.id}, step ${at + 1}, says what the engine does`, async () => {
+      const ran = await run(step.scene);
+      await checkPicture(ran);
+      await checkClaims(proseOf(step), ran);
+    });
   }
 }
 
-test("the index lists every lesson under its own title", () => {
+test("the index lists every file once, under its own title", () => {
   const files = readdirSync(folder).filter((name) => name !== "index.json");
-  assert.deepEqual(index.map(({ id }) => `${id}.json`).sort(), files.sort());
-  for (const { id, title } of index) assert.equal(read(`${id}.json`).title, title);
+  assert.deepEqual(entries.map(({ id }) => `${id}.json`).sort(), files.sort());
+  for (const { id, title, level } of entries) {
+    assert.equal(read(id).title, title);
+    assert.equal(level !== undefined, id.startsWith("exercise-"), id);
+  }
 });
 
-for (const { id } of index) {
-  test(`lesson ${id}`, async () => {
-    const lesson = read(`${id}.json`);
-    let [scene, changes] = [lesson.scene, []];
-    for (const step of lesson.steps) {
-      [scene, changes] = [{ ...scene, ...step.set }, step.changes ?? changes];
-      await checkClaims(`${step.text} ${step.answer ?? ""}`, await run(scene, changes));
+test("a lesson explains first, and then asks about rows that it has not shown", () => {
+  for (const lesson of lessons) {
+    const steps = stepsOf(lesson);
+    const asked = steps.findIndex(({ ask }) => ask);
+    assert.ok(asked >= 2, lesson.id);
+    for (const { scene } of steps.slice(0, asked))
+      assert.notEqual(scene.data.text, steps[asked].scene.data.text, lesson.id);
+  }
+});
+
+test("a step is short, and its links lead to lessons", () => {
+  for (const { id, steps } of lessons) {
+    for (const { text, answer = "" } of steps) {
+      const words = `${text} ${answer}`.replace(/\|[^{}]*\}/g, "").split(/\s+/).length;
+      assert.ok(words <= MOST_WORDS, `${id} has a step of ${words} words`);
+      for (const [, linked] of `${text} ${answer}`.matchAll(/\]\(#lesson=([\w-]+)/g))
+        assert.ok(
+          entries.some((entry) => entry.id === linked),
+          `${id} links to ${linked}`,
+        );
     }
-  });
-}
+  }
+});
+
+test("the course defines each term where it first uses it", () => {
+  const course = lessons.flatMap(({ steps }) => steps.map(proseOf)).join("\n");
+  for (const term of TERMS) {
+    const [first] = new RegExp(`.{0,40}?\\b${term}.{0,40}`, "i").exec(course.replace(/\|[^{}]*\}/g, ""));
+    assert.match(first, new RegExp(`^(?:(?!${term}).)*\\*\\*${term}`, "i"));
+  }
+});
+
+test("the manual lists every lesson, and names one for each of Spark's rules", () => {
+  const listed = tableRows(/^## The course$[^]*?(?=^## )/m.exec(manual("lessons"))[0]);
+  assert.deepEqual(
+    listed.map(([id]) => id),
+    lessons.map(({ id }) => `\`${id}\``),
+  );
+  const taught = listed.flatMap(([, , rules]) => rules.toLowerCase().split("; "));
+  // A rule is a table's row, or a term in bold below the first heading.
+  const page = manual("spark-rules").replace(/^[^]*?^## /m, "");
+  const terms = page.match(/\*\*.+?\*\*/g).map((term) => term.replace(/\.?\*\*/g, ""));
+  for (const rule of [...tableRows(page).map(([subject]) => subject), ...terms])
+    assert.ok(taught.includes(rule.toLowerCase()), `docs/lessons.md names no lesson for "${rule}"`);
+});

@@ -186,7 +186,7 @@ test("takes a built-in lesson from beside embed.js, at a step", async (t) => {
   const page = await show(t, '<dedup-playground lesson="anti-join" step="2"></dedup-playground>');
   await page.getByText("step 2 of").waitFor();
   assert.equal(await call(page, (it) => it.link()), `${hosts.site}#lesson=anti-join&step=2`);
-  await call(page, (it) => Object.assign(it, { step: 1 }).load());
+  await call(page, (it) => Object.assign(it, { step: 5 }).load());
   assert.ok(await button(page, "Show the answer").isVisible());
   await assertAccessible(page);
 });

@@ -161,6 +161,8 @@ for (const colorScheme of ["light", "dark"]) {
       await check();
       await press(page, "Idle or busy");
       await check();
+      while (!(await button(page, "Show the answer").isVisible())) await press(page, "Next step");
+      await check();
       await button(page, "Show the answer").click();
       await settled(page);
       await check();
