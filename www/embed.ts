@@ -118,11 +118,11 @@ export class DedupPlayground extends Base {
     });
   }
 
-  /** Code takes another build of the engine, so that must be known before one is fetched. A link doesn't show it. */
+  /** Code takes another build of the engine, so that must be known before one is fetched. A link or a lesson hides it. */
   get #mayHaveCode(): boolean {
-    const { code, scene } = this;
+    const { code, lesson, scene } = this;
     const isInScene = typeof scene === "string" ? /"code"|^[^{]*#/.test(scene) : scene?.code;
-    return Boolean(code ?? (isInScene || this.querySelector("pre")));
+    return Boolean(code ?? lesson ?? (isInScene || this.querySelector('pre, script[type="application/json"]')));
   }
 
   async #drawn(): Promise<Mount> {

@@ -1,7 +1,8 @@
 // The frame around the views. The full page and the embed are both this element.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { ALL_CONTROLS, type Control } from "./frame/regions.js";
+import { keyed } from "lit/directives/keyed.js";
+import { ALL_CONTROLS, BESIDE_EXERCISE, type Control } from "./frame/regions.js";
 import type { Experiment } from "./lessons/panel.js";
 import { askedIn, asksSurvivors } from "./scene/lesson.js";
 import { download, link } from "./parts/controls.js";
@@ -13,6 +14,7 @@ import { example } from "./scene/example.js";
 import { languageOf } from "./scene/languages.js";
 import type { ViewName } from "./scene/scene.js";
 import { withView } from "./scene/settings.js";
+import type { AnswersOpened } from "./share/answers.js";
 import { pastedFile } from "./share/picked.js";
 import { receiveFiles, wantedSources } from "./share/supply.js";
 import { askForFiles } from "./frame/wanted.js";
@@ -38,6 +40,8 @@ export class Playground extends Part {
   @state() private isDropping = false;
   /** Whether a lesson shows the settings under its text. */
   @state() private isExperimenting = false;
+  /** Files that learners handed in, while they are on show. */
+  @state() private answers?: File[];
   readonly #code = new Map<string, "loading" | "loaded" | "failed">();
 
   /** Resolves once the view has its answers, or has none to wait for. */
@@ -71,6 +75,7 @@ export class Playground extends Part {
 
   override firstUpdated(): void {
     const target = this.isPage ? document.documentElement : this;
+    this.store.addEventListener("answers", (event) => (this.answers = (event as AnswersOpened).files));
     this.renderRoot.addEventListener("click", (event) => (event as MouseEvent).detail === 0 && void this.#keepFocus());
     target.addEventListener("dragover", (event) => {
       this.isDropping = this.#takesFiles && (event.dataTransfer?.types.includes("Files") ?? false);
@@ -109,13 +114,15 @@ export class Playground extends Part {
 
   override render(): TemplateResult {
     const { store } = this;
-    const shows = (control: Control): boolean => this.controls.includes(control);
+    const { exercise } = askedIn(this.scene);
+    const shows = (control: Control): boolean =>
+      this.controls.includes(control) && (!exercise || BESIDE_EXERCISE.includes(control));
     const wanted = wantedSources(store);
     // The view's code loads while the engine works.
     for (const view of views) if (view.name === this.scene.view) this.#has(view.name, view.load);
-    const hasCode = languageShown(this.scene) !== undefined;
+    const hasCode = !exercise && languageShown(this.scene) !== undefined;
     // A lesson's text takes the sidebar's place, and holds what would be there.
-    const isLearning = this.scene.lesson !== undefined && shows("lesson") && !askedIn(this.scene).exercise;
+    const isLearning = this.scene.lesson !== undefined && shows("lesson") && !exercise;
     const offersCode = hasCode && (shows("code") || shows("settings"));
     const offersSidebar = offersCode || shows("settings");
     const isOpen = offersSidebar && (!isLearning || this.isExperimenting);
@@ -131,7 +138,7 @@ export class Playground extends Part {
       <div tabindex="-1" class="view" aria-busy=${store.isStale || [...this.#code.values()].includes("loading")}>
         ${store.shown ? [this.#editor(), this.#quiz(), this.#view()] : nothing}
       </div>
-      ${shows("links") && store.shown ? this.#links() : nothing}`;
+      ${shows("links") && store.shown ? this.#links() : nothing} ${this.#handedIn()}`;
     // A host page has a banner and a main region of its own.
     return html`<div
       class="frame ${this.isDropping ? "dropping" : ""} ${showsCode ? "coding" : ""} ${isLearning ? "learning" : ""}"
@@ -220,7 +227,20 @@ export class Playground extends Part {
       : html`<dp-marking class="card" .store=${store}></dp-marking>`;
   }
 
+  #exercise(): unknown {
+    const { store, scene } = this;
+    if (!this.#has("exercise", () => import("./exercises/exercise.js"))) return nothing;
+    return keyed(scene.lesson, html`<dp-exercise .store=${store} .place=${scene.lesson}></dp-exercise>`);
+  }
+
+  #handedIn(): unknown {
+    if (!this.answers || !this.#has("answers", () => import("./exercises/handed-in.js"))) return nothing;
+    const close = (): void => (this.answers = undefined);
+    return html`<dp-handed-in .store=${this.store} .files=${this.answers} .close=${close}></dp-handed-in>`;
+  }
+
   #view(): unknown {
+    if (askedIn(this.scene).exercise) return this.#exercise();
     if (asksSurvivors(this.scene) && !this.scene.quiz?.revealed) return nothing;
     const view = views.find(({ name }) => name === this.scene.view);
     // Until the other kind of recipe has run, there is nothing that this view could draw.

@@ -7,7 +7,9 @@ import typescript from "typescript";
 
 /** Each imports only those before it. `embed.ts` counts with its folder. */
 const LAYERS =
-  "styles engine scene share parts expressions lessons sidebar code views frame playground embed page".split(" ");
+  "styles engine scene share parts expressions lessons sidebar code views exercises frame playground embed page".split(
+    " ",
+  );
 const root = new URL("../../www/", import.meta.url);
 const rank = (path) => LAYERS.indexOf(path.split(/[/.]/)[0]);
 

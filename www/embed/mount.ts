@@ -2,6 +2,7 @@
 import { preferSmallEngine } from "../engine/handle.js";
 import { DedupError } from "../engine/index.js";
 import { Playground } from "../playground.js";
+import { askedBy, askedIn } from "../scene/lesson.js";
 import type { Scene } from "../scene/scene.js";
 import { isLessonId } from "../scene/schema.js";
 import { asDedupError } from "../scene/errors.js";
@@ -23,7 +24,7 @@ import {
 } from "../share/pack.js";
 import { defaultControls, parseControls, type Control } from "../frame/regions.js";
 import { colourScheme, keepKeys, onThemeChange } from "./host.js";
-import { position, sceneFor } from "./scene.js";
+import { lessonOf, position, sceneFor } from "./scene.js";
 import type { DedupEvents, Settings } from "./types.js";
 
 /** The author's rows go in the link up to this size. More are handed over when it is clicked. */
@@ -57,6 +58,11 @@ export class Mount {
     return this.#playground?.scene;
   }
 
+  /** An error in a learner's answer is no failure of the element. */
+  get #isExercise(): boolean {
+    return this.scene !== undefined && askedIn(this.scene).exercise !== undefined;
+  }
+
   get #site(): string | undefined {
     const site = this.element.site ?? this.defaultSite;
     const url = site ? new URL(site, document.baseURI) : undefined;
@@ -65,7 +71,7 @@ export class Mount {
 
   /** A bundler leaves the built-in lessons behind, so then they come from `site`. */
   get #lesson(): string | undefined {
-    const { lesson } = this.element;
+    const lesson = lessonOf(this.element);
     if (lesson === undefined || this.defaultSite || !isLessonId(lesson)) return lesson;
     if (!this.#site)
       throw new DedupError("unavailable", "Set site to the address of a playground that has the lessons.");
@@ -85,7 +91,7 @@ export class Mount {
     }
     const { problem, shown } = this.#playground?.store ?? {};
     const failure = shown?.results.length ? undefined : shown?.outcomes[0]?.error;
-    const error = this.#failure ?? problem?.error ?? shown?.ran?.error ?? failure;
+    const error = this.#failure ?? problem?.error ?? (this.#isExercise ? undefined : (shown?.ran?.error ?? failure));
     if (error || !shown) throw error ?? new DedupError("closed", "The element was stopped before it had a result.");
   }
 
@@ -109,7 +115,7 @@ export class Mount {
     if (changed.length === 0) return;
     const controls = this.element.controls === undefined ? undefined : parseControls(this.element.controls);
     const moves = changed.filter((name) => !["theme", "controls", "site"].includes(name));
-    const inPlace = this.element.lesson === undefined ? ["view", "step"] : ["view"];
+    const inPlace = lessonOf(this.element) === undefined ? ["view", "step"] : ["view"];
     const store = this.#playground?.store;
     if (!store || moves.some((name) => !inPlace.includes(name))) await this.#open(controls);
     else if (moves.length > 0)
@@ -123,7 +129,7 @@ export class Mount {
   async #open(controls?: Control[]): Promise<void> {
     const scene = await sceneFor(this.element, this.#lesson);
     if (this.#closing.signal.aborted) return;
-    if (scene.code) preferSmallEngine();
+    if (scene.code || scene.lesson?.steps.some((step) => step.set?.code ?? askedBy(step).exercise)) preferSmallEngine();
     const authors = asIn(scene);
     this.#published = (piece) => builtIn(piece) || authors(piece);
     this.#failure = undefined;
@@ -200,7 +206,8 @@ export class Mount {
   async #tellResult(playground: Playground, shown: Shown): Promise<void> {
     await this.#reveal(playground);
     if (playground !== this.#playground || shown !== playground.store.shown) return;
-    for (const outcome of [shown.ran, ...shown.outcomes]) if (outcome?.error) this.#tellError(outcome.error);
+    for (const outcome of [shown.ran, ...shown.outcomes])
+      if (outcome?.error && !this.#isExercise) this.#tellError(outcome.error);
     const results = shown.results.map(({ recipe, summary }) => ({ recipe, summary }));
     if (results[0] && !shown.ran?.error) this.#tell("dedup-result", { summary: results[0].summary, results });
   }

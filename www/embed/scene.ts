@@ -3,6 +3,7 @@ import { DedupError } from "../engine/error.js";
 import { speaksOfStreams, type Code } from "../scene/code.js";
 import { example } from "../scene/example.js";
 import { languageOf } from "../scene/languages.js";
+import type { Lesson } from "../scene/lesson.js";
 import type { Scene } from "../scene/scene.js";
 import * as schema from "../scene/schema.js";
 import { withView } from "../scene/settings.js";
@@ -16,9 +17,18 @@ import type { NamedFile, Settings } from "./types.js";
 
 const CHOSEN = { keyIsGuessed: undefined, suggested: undefined };
 
-/** `lesson` is the element's, as an id or a URL that can be loaded from here. */
+export const lessonOf = (element: HTMLElement & Settings): string | undefined =>
+  element.lesson ?? element.querySelector('script[type="application/json"]')?.textContent;
+
+/** Its data may be named by a URL relative to the page. */
+async function inlineLesson(json: string): Promise<Lesson> {
+  return (await import("../share/lesson-files.js")).parseLesson(jsonIn("lesson", json), document.baseURI);
+}
+
+/** `lesson` is the element's, as JSON, or as an id or a URL that can be loaded from here. */
 export async function sceneFor(element: HTMLElement & Settings, lesson?: string): Promise<Scene> {
-  const start = lesson === undefined ? undefined : await packWithFiles(await lessonScene(lesson, element.step));
+  const named = lesson?.trimStart().startsWith("{") ? await inlineLesson(lesson) : lesson;
+  const start = named === undefined ? undefined : await packWithFiles(await lessonScene(named, element.step));
   const base = { ...start, ...(await partsIn(element.scene)) };
   const data = await sourceFor(element.src, element.csv ?? inlineText(element), base.data);
   const processed = await sourceFor(element.processed, undefined, base.processed);

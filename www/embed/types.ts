@@ -1,4 +1,5 @@
 import type { Bytes, DedupError, Language, Recipe, Summary } from "../engine/index.js";
+import type { ExerciseResult } from "../exercises/attempt.js";
 import type { Scene, ViewName } from "../scene/scene.js";
 
 /** One of several files. In a folder, its name is its path, unless it has a `webkitRelativePath`. */
@@ -6,7 +7,10 @@ export type NamedFile = File | { name: string; data: Bytes };
 
 /** Each is a property of the element, and an attribute of the same name. */
 export interface Settings {
-  /** The id of a built-in lesson, or the URL of a lesson file. */
+  /**
+   * The id of a built-in lesson, the URL of a lesson file, or that file's JSON. By default, the text of a
+   * `<script type="application/json">` inside the element.
+   */
   lesson?: string;
   /** The data: its URL, the file itself, or the files of a folder. */
   src?: string | Blob | Iterable<NamedFile>;
@@ -39,4 +43,6 @@ export interface DedupEvents {
   "dedup-error": CustomEvent<Pick<DedupError, "code" | "message">>;
   /** The reader or a script changed what is shown. */
   "dedup-change": CustomEvent<{ scene: Scene }>;
+  /** The reader pressed Run or Submit in an exercise, and their code has been marked. */
+  "dedup-exercise": CustomEvent<ExerciseResult>;
 }

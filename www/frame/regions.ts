@@ -19,6 +19,9 @@ export type Control = keyof typeof CONTROLS;
 
 export const ALL_CONTROLS = Object.keys(CONTROLS) as Control[];
 
+/** An exercise has an editor and a view of its own. */
+export const BESIDE_EXERCISE: Control[] = ["lesson", "files", "links"];
+
 /** A lesson's text speaks of a stream's state and charts. */
 export function defaultControls({ lesson, code }: Scene): Control[] {
   const extras = { details: lesson, code };

@@ -4,9 +4,11 @@ import { customElement, state } from "lit/decorators.js";
 import { field, inlineError } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
+import type { Lesson } from "../scene/lesson.js";
 import { withView } from "../scene/settings.js";
-import { loadCourse, type CourseEntry, type CoursePart } from "../share/lesson-files.js";
+import { builtInLessons, loadCourse, loadLesson, type CourseEntry, type CoursePart } from "../share/lesson-files.js";
 import { doneOf, nextToDo, openNamed } from "./course.js";
+import "./hand-in.js";
 import css from "./menu.css?inline";
 import { isDone, readProgress, resetProgress, type Progress } from "./progress.js";
 import "./writer/entry.js";
@@ -82,6 +84,7 @@ export class LessonMenu extends Part {
     return html`<section class="fields">
       <h3>Your progress</h3>
       <p class="note">What you have done, and your answers, stay in this browser.</p>
+      ${Object.keys(exercises).length > 0 ? html`<dp-hand-in .store=${this.store} .lessons=${() => this.#answered()}></dp-hand-in>` : nothing}
       <div class="row">
         <button ?disabled=${isEmpty} @click=${() => (this.asksToReset = true)}>Reset my progress</button>
       </div>
@@ -95,6 +98,14 @@ export class LessonMenu extends Part {
           : nothing
       }
     </section>`;
+  }
+
+  /** The course's lessons that have answers, and the one that is open, if that is a teacher's. */
+  async #answered(): Promise<Lesson[]> {
+    const { lesson } = this.scene;
+    const keys = Object.keys(readProgress().exercises);
+    const entries = (await builtInLessons()).filter(({ id }) => keys.some((key) => key.startsWith(`${id}/`)));
+    return [...(await Promise.all(entries.map(({ id }) => loadLesson(id)))), ...(lesson && !lesson.id ? [lesson] : [])];
   }
 
   #ownLessons(): TemplateResult {

@@ -8,12 +8,16 @@ const language = v.optional(v.picklist(["pyspark", "sql"]));
 const count = v.optional(v.number(), 0);
 const flag = v.optional(v.boolean(), false);
 
+const byLanguage = v.optional(v.object({ pyspark: v.optional(v.string()), sql: v.optional(v.string()) }), {});
+
 const work = v.object({
   /** The lesson's title, and the step from 0. */
   title: v.string(),
   step: v.number(),
   /** The latest code in each language. */
-  answers: v.optional(v.object({ pyspark: v.optional(v.string()), sql: v.optional(v.string()) }), {}),
+  answers: byLanguage,
+  /** The answer that other code, such as the starter, last took the place of. */
+  setAside: byLanguage,
   /** The language last written in. */
   language,
   /** How often Submit was pressed. */
@@ -21,6 +25,8 @@ const work = v.object({
   hintsUsed: count,
   sawSolution: flag,
   passed: flag,
+  /** The answer that last passed, which later typing may have spoilt. */
+  passedWith: v.optional(v.object({ language: v.unwrap(language), text: v.string() })),
 });
 
 const progress = v.object({
@@ -31,13 +37,15 @@ const progress = v.object({
   latest: v.optional(v.string()),
   /** The language in which the learner likes to read and write. */
   language,
+  /** For the answers that they hand in. */
+  name: v.optional(v.string()),
 });
 
 export type Progress = v.InferOutput<typeof progress>;
 /** A learner's work on one exercise. */
 export type Work = v.InferOutput<typeof work>;
 /** As a Scene's `lesson` is. */
-type Place = Lesson & { step: number };
+export type Place = Lesson & { step: number };
 
 /** Fires `change` when this tab changes the progress. */
 export const progressEvents = new EventTarget();
@@ -72,6 +80,8 @@ export const preferLanguage = (language: Progress["language"]): void => write({ 
 export const isDone = ({ lessons, exercises }: Progress, id: string): boolean =>
   Boolean(lessons[id]?.isDone || exercises[`${id}/0`]?.passed);
 
+export const noteName = (name: string): void => write({ ...readProgress(), name });
+
 /** Notes the step on show. A lesson that is done stays so. Only built-in lessons are noted. */
 export function noteVisit({ id, step }: Place, isDone: boolean): void {
   if (id === undefined) return;
@@ -81,7 +91,7 @@ export function noteVisit({ id, step }: Place, isDone: boolean): void {
 }
 
 /** A teacher's lessons have no id and may share a title, so their problem tells them apart. */
-function keyOf({ id, title, steps, step }: Place): string {
+export function keyOf({ id, title, steps, step }: Place): string {
   if (id !== undefined) return `${id}/${step}`;
   const problem = [...(steps[step]?.text ?? "")];
   const hash = problem.reduce((hash, letter) => (Math.imul(hash, 31) + letter.charCodeAt(0)) >>> 0, 0);

@@ -1,5 +1,6 @@
 // A lesson is a Scene and a few steps that change it. docs/lessons.md describes the file.
-import type { AuditOptions, BatchCut, Change, Language } from "../engine/index.js";
+import type { AuditOptions, Change, Exercise } from "../engine/index.js";
+import { startOf } from "./exercise.js";
 import { sceneOf, type Scene } from "./scene.js";
 import type { Store } from "./store.js";
 
@@ -24,15 +25,6 @@ export interface LessonStep {
   answer?: string;
   /** Whether the job's Spark code stands beside the picture. It does unless this is false. */
   showsCode?: boolean;
-}
-
-export interface Exercise {
-  solution: Partial<Record<Language, string>>;
-  starter?: Partial<Record<Language, string>>;
-  hints?: string[];
-  mistakes?: { code: string; language: Language; says: string }[];
-  stream?: { batches: BatchCut };
-  data?: Record<string, { nullable?: string[]; unique?: string[][] }>;
 }
 
 /** What a step asks of the learner. At most one part is set. */
@@ -64,9 +56,9 @@ export function sceneAt(lesson: Lesson, step: number): Scene {
     scene = { ...scene, ...set };
     if (changes) scene = { ...scene, data: { ...scene.data, changes } };
   }
-  const { survivors, audit } = askedBy(lesson.steps[step]);
+  const { survivors, audit, exercise } = askedBy(lesson.steps[step]);
   const quiz = survivors || audit ? { marked: [], revealed: false } : undefined;
-  return sceneOf({ ...scene, lesson: { ...lesson, step }, quiz });
+  return sceneOf({ ...scene, ...(exercise && startOf(scene, exercise)), lesson: { ...lesson, step }, quiz });
 }
 
 /** `step` counts from 0. */

@@ -5,6 +5,7 @@ import type {
   BatchCut,
   Change,
   CodeForm,
+  Exercise,
   Language,
   OrderTerm,
   Recipe,
@@ -12,7 +13,7 @@ import type {
   StreamSource,
 } from "../engine/index.js";
 import type { Code, Draft, NamedTable } from "./code.js";
-import type { Exercise, Lesson, LessonStep } from "./lesson.js";
+import type { Lesson, LessonStep } from "./lesson.js";
 import type { PackedSource } from "./packed-sources.js";
 import { CHECK_SECTIONS, SCENE_VERSION, SUGGESTIONS, VIEWS } from "./scene.js";
 import type { CheckSettings, ExportSettings, Scene, Settings } from "./scene.js";

@@ -7,6 +7,7 @@ import { runCodeOf, writeCode, type Ran, type Readable } from "./code-runs.js";
 import { asDedupError } from "./errors.js";
 import { derive, lackingColumns } from "./expressions.js";
 import { chosenSettings, fitPairing, fitToData, renaming, withFittingExpressions } from "./fit.js";
+import { askedIn } from "./lesson.js";
 import { outcomeOf, sideBySide, withoutKey, type Outcome, type Shown } from "./outcomes.js";
 import { Lease, Pool } from "./pool.js";
 import { activeRecipes, contentOf, partsChanged, withoutUnused, type Scene, type SourceName } from "./scene.js";
@@ -241,6 +242,8 @@ export class Store extends EventTarget {
     // An embed whose author chose flat columns keeps to the lean engine.
     const isFlat = recipes.length > 0 && !recipes.flatMap(columnsNamed).some((name) => name.includes("."));
     const stored = await openSource(this.scene.data, this.#pool, lease, fit || keyIsGuessed === true || !isFlat);
+    // An exercise has no Settings, so none are suggested.
+    if (askedIn(this.scene).exercise) return [stored, stored];
     const derived = (scene: Scene): Promise<Data> => derive(stored, leadingRecipe(scene), this.#pool, lease);
     const lacking = fit ? await lackingColumns(stored.table, chosenSettings(this.scene).recipes) : undefined;
     const data = await derived(lacking ? withFittingExpressions(this.scene, lacking) : this.scene);

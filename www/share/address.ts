@@ -3,6 +3,7 @@
 // Browsers keep, sync and suggest addresses, and even a column's name may be a cell. So the address says nothing about
 // a user's table or code: those settings go in the entry's state.
 import { example } from "../scene/example.js";
+import { askedIn } from "../scene/lesson.js";
 import { contentOf, partsChanged, type Scene } from "../scene/scene.js";
 import { Store } from "../scene/store.js";
 import { sceneFromOpener } from "./handover.js";
@@ -119,9 +120,15 @@ class Address {
   }
 
   async #placeOf({ scene, isPrivate }: Entry, consent: Consent): Promise<{ url: string; saved: unknown }> {
-    if (isPrivate) return { url: bare(), saved: await save(scene, consent) };
+    if (isPrivate) return { url: bare() + exerciseFragment(scene), saved: await save(scene, consent) };
     return { url: await fragmentOf(withhold(onlyShown(scene), consent)), saved: undefined };
   }
 }
 
 const bare = (): string => location.pathname + location.search;
+
+/** A built-in exercise can be bookmarked while it is being answered. The answer is not in the address. */
+function exerciseFragment(scene: Scene): string {
+  const { id, step = 0 } = scene.lesson ?? {};
+  return id && askedIn(scene).exercise ? `#lesson=${id}&step=${step + 1}` : "";
+}

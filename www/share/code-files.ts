@@ -1,6 +1,7 @@
 // Code that the user opens, drops or pastes, and the files that it reads.
 import { DedupError } from "../engine/error.js";
 import { withCode, withTable, type Code } from "../scene/code.js";
+import { askedIn } from "../scene/lesson.js";
 import { mentions, placeOf, tableName } from "../scene/table-names.js";
 import type { Scene } from "../scene/scene.js";
 import { isRecord } from "../scene/schema.js";
@@ -37,8 +38,9 @@ function cellsOf(json: string, name: string): string {
   }
 }
 
-/** New code keeps the tables that it names. */
+/** New code keeps the tables that it names. In an exercise, it is an answer. */
 export function withOpenedCode(scene: Scene, code: Code): Scene {
+  if (askedIn(scene).exercise) return { ...scene, code: { ...scene.code, ...code }, selectedLine: undefined };
   const tables = scene.tables?.filter(({ name }) => mentions(code, name));
   const unset = { lesson: undefined, quiz: undefined, selectedRow: undefined };
   return { ...scene, ...withCode(scene, code), ...unset, tables: tables?.length ? tables : undefined };
@@ -49,7 +51,7 @@ export function withFilesFor(scene: Scene, code: Code, name: string, files: File
   const source = sourceOf(files);
   const dataNames = [tableName(scene.data), ...(scene.tables ?? []).flatMap((it) => (it.source ? [] : it.name))];
   const replacesData = dataNames.includes(name) || (builtIn(scene.data.text) && !readsData(scene, code));
-  if (!replacesData) return { ...scene, ...withTable(scene, { name, source }) };
+  if (!replacesData) return { ...scene, ...withTable(scene, { name, source }), lesson: undefined, quiz: undefined };
   return { ...withData(scene, source), ...(placeOf(tableName(source), name) < 0 && withTable(scene, { name })) };
 }
 

@@ -15,9 +15,9 @@ async function lessonNamed(name: string): Promise<Lesson> {
 }
 
 /** `step` counts from 1, as it does on the page. Lessons may be rewritten, so one past the end is the last. */
-export async function lessonScene(idOrUrl: string, step: string | number = 1): Promise<Scene> {
+export async function lessonScene(given: Lesson | string, step: string | number = 1): Promise<Scene> {
   if (!/^[1-9]\d*$/.test(String(step))) throw new DedupError("invalid-scene", "step must be a whole number from 1.");
-  const lesson = await lessonNamed(idOrUrl);
+  const lesson = typeof given === "string" ? await lessonNamed(given) : given;
   return sceneAt(lesson, Math.min(Number(step), lesson.steps.length) - 1);
 }
 

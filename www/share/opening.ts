@@ -1,6 +1,7 @@
 // What happens to the Scene when the user brings a file.
 import { ALL_INPUT, shelved, type Code } from "../scene/code.js";
 import { openLesson } from "../scene/lesson.js";
+import { AnswersOpened, isAnswersFile } from "./answers.js";
 import { builtIn } from "./pack.js";
 import { isLoose, sourceOf } from "./picked.js";
 import { WANTED } from "../scene/packed-sources.js";
@@ -34,6 +35,8 @@ const LARGEST_SETTINGS_FILE = 5 << 20;
 export async function openFiles(store: Store, files: File[], claim: () => boolean, from?: Scene): Promise<void> {
   const track = <T>(work: Promise<T>): Promise<T> => store.track(new AbortController(), work);
   try {
+    if ((await Promise.all(files.map(isAnswersFile))).includes(true))
+      return void store.dispatchEvent(new AnswersOpened(files));
     const scripts = files.filter(isCodeFile);
     if (scripts.length > 0)
       return await track(

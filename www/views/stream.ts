@@ -7,6 +7,7 @@ import { strategyHeading } from "../parts/heading.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import "../parts/why.js";
+import { askedIn } from "../scene/lesson.js";
 import type { Outcome, Shown } from "../scene/outcomes.js";
 import "./stream/picture.js";
 import "./stream/rows.js";
@@ -90,7 +91,7 @@ export class StreamView extends Part {
       <div class="operators">${results.map(operator)}</div>
       ${isAlone ? nothing : html`<dp-why .store=${store}></dp-why>`}
       ${
-        watermarked < 0
+        watermarked < 0 || askedIn(this.scene).exercise
           ? nothing
           : html`<section class="card" data-control="details">
               <dp-what-if

@@ -1,0 +1,170 @@
+// An exercise: the problem beside the editor, and below that the feedback, hints and solution.
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property, query, state } from "lit/decorators.js";
+import { withCodeChange } from "../code/changes.js";
+import { hasCode } from "../engine/error.js";
+import type { Counterexample } from "../engine/index.js";
+import "../lessons/hand-in.js";
+import { progressEvents, type Place } from "../lessons/progress.js";
+import { Part, sheet } from "../parts/part.js";
+import type { Code } from "../scene/code.js";
+import { sceneAt } from "../scene/lesson.js";
+import { Store } from "../scene/store.js";
+import "./answer.js";
+import type { Actions, Answer } from "./answer.js";
+import { attempt, resultOf, type Attempt } from "./attempt.js";
+import { answerIn, keep, starterIn } from "./drafts.js";
+import css from "./exercise.css?inline";
+import { hints, solution } from "./help.js";
+import "./problem.js";
+import "./result.js";
+import { exerciseAt } from "./tables.js";
+import { sceneOfRows } from "./variant.js";
+
+type Tab = "Result" | "Hints" | "Solution" | "Hand in";
+
+/** Each gets its saved answer once, so that Undo can go back past that. */
+const resumed = new WeakSet<Place>();
+
+@customElement("dp-exercise")
+export class Workbench extends Part {
+  static override css = sheet(css);
+
+  /** It never changes: another step gets another element. */
+  @property({ attribute: false }) place!: Place;
+  @state() private tab: Tab = "Result";
+  @state() private last?: Attempt;
+  @state() private checking?: AbortController;
+  /** The rows that went wrong, while they stand in for the exercise's own. */
+  @state() private variant?: Store;
+  @query("dp-answer") private answer!: Answer;
+  @query(".feedback") private feedback!: HTMLElement;
+
+  readonly #actions: Actions = {
+    show: (code, isTyped) => {
+      this.store[isTyped ? "type" : "update"](withCodeChange(this.store, code));
+      this.#follow();
+    },
+    check: (isSubmitted) => void this.#check(isSubmitted),
+  };
+  readonly #redraw = (): void => this.requestUpdate();
+
+  get #code(): Code {
+    return this.scene.code ?? answerIn(this.place);
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    progressEvents.addEventListener("change", this.#redraw);
+    const { place } = this;
+    const [starter, saved] = [starterIn(place), answerIn(place)];
+    // Code that came with a link or a reload stays.
+    const isUntouched = !resumed.has(place) && this.#code.text === starter.text;
+    resumed.add(place);
+    // A link that leaves out the code leaves out its tables too.
+    if (!this.scene.code) this.store.update({ code: saved, tables: sceneAt(place, place.step).tables });
+    else if (isUntouched && saved.text !== starter.text) this.#actions.show(saved);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    progressEvents.removeEventListener("change", this.#redraw);
+    this.checking?.abort();
+    this.#openRows(undefined);
+  }
+
+  override willUpdate(): void {
+    this.#follow();
+  }
+
+  #follow(): void {
+    const { code } = this.scene;
+    if (this.variant && this.variant.scene.code !== code) this.variant.type({ code, selectedLine: undefined });
+  }
+
+  #openRows(rows: Counterexample | undefined): void {
+    this.variant?.close();
+    this.variant = rows && new Store(sceneOfRows(this.scene, rows));
+  }
+
+  async #check(isSubmitted: boolean): Promise<void> {
+    const { place, store } = this;
+    const code = this.#code;
+    if (code.text !== starterIn(place, code.language).text) keep(place, code);
+    this.checking?.abort();
+    const abort = (this.checking = new AbortController());
+    try {
+      this.last = await store.track(abort, attempt(place, code, isSubmitted, { signal: abort.signal }));
+      this.tab = "Result";
+      this.#openRows(undefined);
+      const detail = resultOf(place, this.last);
+      this.dispatchEvent(new CustomEvent("dedup-exercise", { detail, bubbles: true, composed: true }));
+      await this.updateComplete;
+      this.feedback.querySelector(".pane")?.scrollTo(0, 0);
+      if (this.feedback.getBoundingClientRect().top > innerHeight - 200)
+        this.feedback.scrollIntoView({ block: "start" });
+    } catch (error) {
+      if (!hasCode(error, "cancelled")) store.fail(error);
+    }
+    if (this.checking === abort) this.checking = undefined;
+  }
+
+  /** Before the editor, which would add a line. */
+  readonly #shortcut = {
+    capture: true,
+    handleEvent: (event: KeyboardEvent): void => {
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      void this.#check(event.shiftKey);
+    },
+  };
+
+  override render(): TemplateResult {
+    const { store, place } = this;
+    const tabs: Tab[] = ["Result", "Hints", "Solution", "Hand in"];
+    const tab = (name: Tab): unknown =>
+      name === "Hints" && !exerciseAt(place).hints?.length
+        ? nothing
+        : html`<button aria-current=${name === this.tab || nothing} @click=${() => (this.tab = name)}>${name}</button>`;
+    return html`<div class="workbench" @keydown=${this.#shortcut}>
+      <dp-problem .store=${store} .place=${place}></dp-problem>
+      <div class="card desk">
+        <dp-answer .store=${this.variant ?? store} .place=${place} .actions=${this.#actions}></dp-answer>
+        <div class="feedback">
+          <nav aria-label="Feedback on ${place.title}">${tabs.map(tab)}</nav>
+          <div class="pane stack scrolls" tabindex="0" role="group" aria-label=${this.tab}>${this.#pane()}</div>
+        </div>
+      </div>
+    </div>`;
+  }
+
+  #pane(): TemplateResult {
+    const { store, place } = this;
+    switch (this.tab) {
+      case "Result":
+        return html`<dp-result
+          aria-busy=${this.checking !== undefined}
+          .store=${this.variant ?? store}
+          .place=${place}
+          .attempt=${this.last}
+          .showsVariant=${this.variant !== undefined}
+          .actions=${{
+            goTo: (position: number) => this.answer.goTo(position),
+            openRows: (rows?: Counterexample) => this.#openRows(rows),
+            openTab: (tab: Tab) => (this.tab = tab),
+          }}
+        ></dp-result>`;
+      case "Hints":
+        return hints(place);
+      case "Solution":
+        return solution(place, this.#code.language);
+      case "Hand in":
+        return html`<p>
+            Save your code and results for this lesson as one file. Whoever opens it in the playground sees them marked
+            again.
+          </p>
+          <dp-hand-in .store=${store} .lessons=${() => [place]}></dp-hand-in>`;
+    }
+  }
+}
