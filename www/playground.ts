@@ -17,16 +17,12 @@ import { withView } from "./scene/settings.js";
 import type { AnswersOpened } from "./share/answers.js";
 import { pastedFile } from "./share/picked.js";
 import { receiveFiles, wantedSources } from "./share/supply.js";
+import { isTyping, listenForUndo } from "./frame/undo-keys.js";
 import { askForFiles } from "./frame/wanted.js";
 import base from "./styles/base.css?inline";
 import layout from "./styles/layout.css?inline";
 import theme from "./styles/theme.css?inline";
 import { views } from "./views/registry.js";
-
-const isTyping = (event: Event): boolean =>
-  (event.composedPath()[0] as Element).matches(
-    "textarea, [contenteditable], [contenteditable] *, input:not([type=checkbox], [type=range])",
-  );
 
 @customElement("dp-playground")
 export class Playground extends Part {
@@ -86,12 +82,7 @@ export class Playground extends Part {
     target.addEventListener("drop", () => (this.isDropping = false), { capture: true });
     target.addEventListener("drop", (event) => this.#receive(event, event.dataTransfer));
     target.addEventListener("paste", (event) => !isTyping(event) && this.#receive(event, event.clipboardData));
-    target.addEventListener("keydown", (event) => {
-      if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isTyping(event)) return;
-      event.preventDefault();
-      if (event.shiftKey) this.store.redo();
-      else this.store.undo();
-    });
+    listenForUndo(this.renderRoot as ShadowRoot, target, () => this.store);
   }
 
   /** A button that was pressed by keyboard may remove itself, which would send the focus back to the page's top. */

@@ -224,7 +224,7 @@ test("matching and the rate's range reach each strategy and operator that is add
   const page = await opened(t, "names.csv", "name,event_time\nAnn,2024-03-01 10:00:00\n ann,2024-03-01 10:01:00\n", [
     "name",
   ]);
-  await page.getByText("Matching and judging").click();
+  await page.getByText("Spaces, case and nulls").click();
   await tick(page, "Trim spaces");
   await tick(page, "Ignore letter case");
   await tab(page, "Check");

@@ -135,7 +135,7 @@ test("filtered and deleted rows are counted, listed and explained apart from dup
   await add(page, "filter", "status <> 'zq-secret'");
   await add(page, "delete rule", "status = 'gone'");
   await choose(page, "Order by", "seen");
-  await page.getByText("Matching and judging").click();
+  await page.getByText("Spaces, case and nulls").click();
   await page.getByRole("checkbox", { name: /null in its key/ }).check();
   await settled(page);
   assert.deepEqual(await kept(page), [5, 4]);
@@ -193,7 +193,7 @@ test("another table's change log loses no delete to the last one's rule", async 
 test("values of which a normal form leaves nothing are null, and not one key", async (t) => {
   const page = await open(t);
   await upload(page, file("blank.csv", 'name,email,phone\nBob," ",n/a\nCy,"  ",none\nDi,di@x.org,1\n'));
-  await page.getByText("Matching and judging").click();
+  await page.getByText("Spaces, case and nulls").click();
   await page.getByRole("checkbox", { name: /null in its key/ }).check();
   for (const [column, form] of [
     ["email", "trimmed and lower-cased"],

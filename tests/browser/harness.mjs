@@ -15,6 +15,9 @@ export async function serve(handler = sirv(join(root, "dist"), { dev: true })) {
   return { url: `http://127.0.0.1:${server.address().port}/`, close: () => server.close().closeAllConnections() };
 }
 
+export const LAPTOP = { viewport: { width: 1280, height: 720 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
 export const launch = () => chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
 
 /** Returns `visit(t, path, options)`, which opens the site for one test and fails it on any error in the page. */

@@ -277,7 +277,7 @@ test("names from a file reach no address, and Share and Embed show them first", 
   const addresses = [];
   page.on("framenavigated", (frame) => addresses.push(frame.url()));
   await withPatients(page);
-  await page.getByText("Matching and judging").click();
+  await page.getByText("Count mistakes by another key").click();
   await press(page, "diabetes", page.getByRole("group", { name: "Business key" }));
   for (const tab of await page.getByRole("navigation").getByRole("button").all()) {
     await tab.click();

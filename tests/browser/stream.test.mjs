@@ -1,21 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible, button, choose, file, press, rowsOf, settled, textOf, upload, useSite } from "./harness.mjs";
+import { centreOf, position, totals, type } from "./streaming.mjs";
 
 const visit = useSite();
-const position = (page) => textOf(page.locator(".position"));
-const totals = async (page) => (await page.locator(".totals dd").allInnerTexts()).join(" ");
 
 async function visitStream(t, options) {
   const page = await visit(t, "", options);
   await press(page, "Stream");
   return page;
-}
-
-async function type(page, ...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-  await page.waitForTimeout(50);
-  await settled(page);
 }
 
 test("the keyboard steps through rows, batches and problems", async (t) => {
@@ -28,7 +21,7 @@ test("the keyboard steps through rows, batches and problems", async (t) => {
   const state = await textOf(page.locator("dp-state"));
   assert.match(state, /o-1001 evicted 10:00 10:10 o-1002 evicted 10:01 10:11 o-1003 10:12 10:22 o-1004 10:26 10:36/);
   assert.match(state, /The watermark, 10:16, comes from row 6 ?: 10:26 minus 10 minutes/);
-  assert.match(state, /numRowsRemoved 2 numRowsTotal 2 watermark 2024-03-01T10:16:00.000Z/);
+  assert.match(state, /Keys evicted numRowsRemoved 2 Keys in state numRowsTotal 2 watermark 2024-03-01T10:16:00.000Z/);
   await type(page, "n");
   assert.match(await textOf(page.locator("dp-why")), /row 7.*so that record is lost/i);
   await type(page, "n");
@@ -62,10 +55,6 @@ test("what-if advises a delay that loses and leaks nothing", async (t) => {
 
 test("an event is dragged to another time and batch, and undo puts it back", async (t) => {
   const page = await visitStream(t);
-  const centre = async (row) => {
-    const { x, y, width, height } = await page.locator(`.event[data-row="${row}"] .target`).boundingBox();
-    return [x + width / 2, y + height / 2];
-  };
   const drag = async (from, to) => {
     await page.mouse.move(...from);
     await page.mouse.down();
@@ -73,12 +62,12 @@ test("an event is dragged to another time and batch, and undo puts it back", asy
     await page.mouse.up();
     await settled(page);
   };
-  const [lost, inTime] = [await centre(6), await centre(5)];
+  const [lost, inTime] = [await centreOf(page, 6), await centreOf(page, 5)];
   await drag(lost, [inTime[0], lost[1]]);
   assert.equal(await totals(page), "7 3 0 1");
   await press(page, "Undo");
   assert.equal(await totals(page), "6 4 1 1");
-  await drag(lost, [lost[0], (await centre(3))[1]]);
+  await drag(lost, [lost[0], (await centreOf(page, 3))[1]]);
   assert.match(await textOf(page.locator("dp-why")), /row 4.*Emitted in batch 2/i);
 });
 
@@ -89,9 +78,9 @@ test("cells are edited, rows deleted and faults injected", async (t) => {
   await type(page, "Enter");
   await press(page, "Delete row 7");
   assert.equal(await totals(page), "6 3 0 0");
-  await page.getByText("Inject a fault").click();
+  await page.getByText("Simulate a fault").click();
   await choose(page, "Fault", "Fast clock");
-  await press(page, "Inject");
+  await press(page, "Simulate");
   await page.getByText(/ahead of the rows around it/).waitFor();
   await press(page, "reset");
   assert.equal(await totals(page), "6 4 1 1");
@@ -115,10 +104,10 @@ test("where rows crowd, no label covers another", async (t) => {
 
 test("a schema change is judged by the key's old spelling", async (t) => {
   const page = await visitStream(t);
-  await page.getByText("Inject a fault").click();
+  await page.getByText("Simulate a fault").click();
   await choose(page, "Fault", "Schema change");
   await page.getByLabel("Seed").fill("7");
-  await press(page, "Inject");
+  await press(page, "Simulate");
   assert.equal(await totals(page), "7 5 1 2");
 });
 

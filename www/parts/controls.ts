@@ -45,6 +45,7 @@ export function textField(
   return field(
     label,
     html`<input
+      data-applies
       .value=${value}
       placeholder=${placeholder}
       spellcheck="false"
@@ -66,7 +67,15 @@ export function numberField(
     (event.target as HTMLInputElement).reportValidity() && change(Number(valueOf(event)));
   return field(
     label,
-    html`<input type="number" required min=${min} max="1000000000" .value=${String(value)} @change=${commit} />`,
+    html`<input
+      type="number"
+      data-applies
+      required
+      min=${min}
+      max="1000000000"
+      .value=${String(value)}
+      @change=${commit}
+    />`,
   );
 }
 

@@ -44,7 +44,10 @@ export class Editor extends Part {
     },
   });
 
+  #isHalfTyped = false;
+
   #change(change: Change): void {
+    this.#isHalfTyped = false;
     this.store.update(withChanges(this.scene, change));
   }
 
@@ -70,11 +73,13 @@ export class Editor extends Part {
       const size = Math.min(Math.max(data.guesses[at]?.width ?? 0, 4), 30);
       return html`<td>
         <input
+          data-applies
           aria-label="${column}, row ${row + 1}"
           size=${size}
           placeholder="null"
           ?readonly=${!isWhole}
           .value=${this.#isTyping ? text : live(text)}
+          @input=${() => (this.#isHalfTyped = true)}
           @change=${commit}
         />
       </td>`;
@@ -125,6 +130,6 @@ export class Editor extends Part {
 
   /** While an edit is being worked out, the next may already be half typed. */
   get #isTyping(): boolean {
-    return this.store.isBusy || this.querySelector("input:focus") !== null;
+    return this.store.isBusy || (this.#isHalfTyped && this.querySelector("input:focus") !== null);
   }
 }

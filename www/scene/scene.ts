@@ -138,6 +138,10 @@ export function withSource(scene: Scene, name: SourceName, source: Source): Scen
 /** A step past a stream's end shows its last batch. */
 export const LAST_STEP: Step = { batch: 2 ** 31 };
 
+/** Whoever steps to a stream's end stays there, also when a change gives it more batches. */
+export const stepIn = (batches: number, step: Step): Step =>
+  step.batch >= batches - 1 && step.rows === undefined ? LAST_STEP : step;
+
 export type SceneParts = Pick<Scene, "data"> & Partial<Scene>;
 
 export const isStream = (recipe: Recipe): boolean => recipe.stream !== undefined;

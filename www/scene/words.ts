@@ -1,7 +1,7 @@
 // Names and numbers as the page writes them.
-import type { Recipe, ValueFormat } from "../engine/index.js";
+import type { BatchCut, OrderTerm, Recipe, ValueFormat, ValueOptions } from "../engine/index.js";
 import type { Outcome } from "./outcomes.js";
-import { notesOn, strategyName } from "./strategies.js";
+import { intervalsOf, notesOn, strategyName, usesOrder } from "./strategies.js";
 
 export { strategyName };
 
@@ -38,18 +38,65 @@ export function someOf(names: string[], kind = "column"): string {
 
 export const columnList = (names: string[]): string => (names.length > 0 ? names.join(", ") : "all columns");
 
-/** The shared settings in which a recipe differs from the others that it is shown beside. */
+const words = (...parts: unknown[]): string => parts.filter(Boolean).join(" ");
+
+function readingText({ type, format, unreadable }: ValueOptions): string {
+  const way = typeof format === "object" ? format.pattern : format ? FORMATS[format] : type;
+  return words(way && `as ${way}`, unreadable === "null" && "or null");
+}
+
+function termText(term: OrderTerm): string {
+  const { column, completeness = [], direction = "asc", nulls } = term;
+  const subject = column ?? `filled cells of ${columnList(completeness)}`;
+  return words(subject, readingText(term), direction, nulls && `nulls ${nulls}`);
+}
+
+const cutText = ({ rows, column, arrivalTime, every, format }: BatchCut): string =>
+  rows
+    ? `batches of ${rows}`
+    : words("batches by", column ?? arrivalTime, readingText({ format }), every && `every ${every}`);
+
+const eachOf = <T>(named: Record<string, T> = {}, text: (value: T) => string): string =>
+  Object.entries(named)
+    .map(([name, value]) => `${name} ${text(value)}`)
+    .join(", ");
+
+/** A setting in words. It is falsy where there is nothing to say. */
+type Trait = (recipe: Recipe) => string | false | undefined;
+
+const SHARED_TRAITS: Trait[] = [
+  ({ keys }) => `by ${columnList(keys)}`,
+  ({ match }) => match?.trim && "spaces trimmed",
+  ({ match }) => match?.ignoreCase && "case ignored",
+  ({ businessKey }) => businessKey && `mistakes counted by ${columnList(businessKey)}`,
+  ({ computed }) => eachOf(computed, (expression) => `= ${expression}`),
+  ({ readAs }) => eachOf(readAs, readingText),
+  ({ where }) => (where === undefined ? "all rows" : `where ${where}`),
+  ({ deleteWhen }) => (deleteWhen === undefined ? "no deletes" : `deletes when ${deleteWhen}`),
+  ({ nullKeys }) => (nullKeys === "keep" ? "null keys pass" : "null is a key"),
+  ({ stream }) => stream?.eventTime && words("time from", stream.eventTime, readingText(stream)),
+  ({ stream }) => stream && (stream.delay ? `delay ${stream.delay}` : "no watermark"),
+  ({ stream }) => stream && cutText(stream.batches),
+  ({ stream }) => stream && (stream.idleBatches === false ? "busy" : "idle"),
+];
+
+/** Settings that only some strategies have. They set a recipe apart only from others of its strategy. */
+const OWN_TRAITS: Trait[] = [
+  (recipe) => intervalsOf(recipe).join(", "),
+  (recipe) => usesOrder(recipe) && `order by ${recipe.orderBy?.map(termText).join(", ") ?? "nothing"}`,
+  ({ processedKeys }) => processedKeys && `ids in ${columnList(processedKeys)}`,
+  ({ nullSafe }) => nullSafe && "null matches null",
+];
+
+/** The settings in which a recipe differs from the others that it is shown beside. */
 export function differences(recipe: Recipe, all: Recipe[]): string[] {
-  const traits: ((recipe: Recipe) => string | undefined)[] = [
-    ({ keys }) => `by ${columnList(keys)}`,
-    ({ where }) => (where === undefined ? "all rows" : `where ${where}`),
-    ({ deleteWhen }) => (deleteWhen === undefined ? "no deletes" : `deletes when ${deleteWhen}`),
-    ({ nullKeys }) => (nullKeys === "keep" ? "null keys pass" : "null is a key"),
-    ({ stream }) => stream && (stream.delay ?? "no watermark"),
-    ({ stream }) => stream && (stream.idleBatches === false ? "busy" : "idle"),
-  ];
-  const differing = traits.filter((trait) => all.some((other) => trait(other) !== trait(recipe)));
-  return differing.flatMap((trait) => trait(recipe) ?? []);
+  const against = (others: Recipe[], traits: Trait[]): string[] =>
+    traits.flatMap((trait) => {
+      const text = trait(recipe);
+      return text && others.some((other) => trait(other) !== text) ? text : [];
+    });
+  const peers = all.filter(({ strategy }) => strategy === recipe.strategy);
+  return [...against(peers, OWN_TRAITS), ...against(all, SHARED_TRAITS)];
 }
 
 export const letter = (index: number): string => String.fromCharCode(65 + index);

@@ -61,13 +61,13 @@ export class Faults extends Part {
     };
     const kinds = Object.entries(FAULTS).map(([kind, [name]]) => [kind as FaultKind, name] as const);
     return html`<details>
-        <summary>Inject a fault</summary>
+        <summary>Simulate a fault</summary>
         <div class="fields">
           ${select("Fault", kinds, fault, (fault) => (this.fault = fault))}
           <p class="note">${FAULTS[fault][1]}</p>
           ${fault === "brokerReplay" ? selectField<string | null>("Message id", [[null, "Add a column"], ...columnOptions(table)], messageId, (name) => (this.messageId = name)) : nothing}
-          ${numberField("Seed", this.seed, 0, (seed) => (this.seed = seed))}
-          <div class="row"><button @click=${inject}>Inject</button></div>
+          ${numberField("Random seed", this.seed, 0, (seed) => (this.seed = seed))}
+          <div class="row"><button @click=${inject}>Simulate</button></div>
         </div>
       </details>
       ${isEditable(store) && !scene.editing ? html`<p class="note">${link("Edit the rows", () => store.update({ editing: true }))}</p>` : nothing}

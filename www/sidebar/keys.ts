@@ -80,13 +80,21 @@ export class Keys extends Part {
             </p>`
           : nothing
       }
-      <details ?open=${Boolean(scene.businessKey ?? (match.trim || match.ignoreCase || keepsNulls))}>
-        <summary>Matching and judging</summary>
+      <details ?open=${Boolean(match.trim || match.ignoreCase || keepsNulls)}>
+        <summary>Spaces, case and nulls</summary>
         <div class="fields">
           ${checkbox("Trim spaces", match.trim ?? false, (trim) => setMatch({ trim }))}
           ${checkbox("Ignore letter case", match.ignoreCase ?? false, (ignoreCase) => setMatch({ ignoreCase }))}
           ${checkbox("Keep every row with a null in its key", keepsNulls, setKeepsNulls)}
-          <p class="note">Count lost and leaked records by a business key, if that differs from the key above:</p>
+        </div>
+      </details>
+      <details ?open=${scene.businessKey !== undefined}>
+        <summary>Count mistakes by another key</summary>
+        <div class="fields">
+          <p class="note">
+            If the key above may be the wrong one, pick the columns that really make a record: its business key. Lost
+            records and leaked duplicates are counted by those.
+          </p>
           ${columnPicker("Business key", table, scene.businessKey ?? [], judgeBy)}
         </div>
       </details>

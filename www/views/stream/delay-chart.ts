@@ -47,7 +47,7 @@ export function delayChart({ points, longestMs, currentMs, mode, width, pick }: 
   const column = (point: DelayOutcome, at: number): TemplateResult => {
     const { lostKeys, leakedRows, peakStateRows } = point[mode];
     return svg`<rect class="delay ${isSafe(point) ? "safe" : ""}" x=${x(point.delayMs)} width=${endOf(at) - x(point.delayMs)} height=${STATE_BOTTOM} @click=${() => pick(point.delay)}>
-      <title>${point.delay}: ${count(lostKeys)} lost, ${count(leakedRows)} through, peak state ${count(peakStateRows)}</title>
+      <title>${point.delay}: ${count(lostKeys)} lost, ${count(leakedRows)} leaked, at most ${count(peakStateRows)} in state</title>
     </rect>`;
   };
   return html`<svg
@@ -55,7 +55,7 @@ export function delayChart({ points, longestMs, currentMs, mode, width, pick }: 
     width=${width}
     height=${HEIGHT}
     role="img"
-    aria-label="Lost keys, duplicates that got through and peak state, against the delay"
+    aria-label="Lost records, leaked duplicates and the most keys in state, against the delay"
   >
     ${points.map(column)}
     ${isLogarithmic ? svg`<text class="tick" x=${right - 4} y=${HARM_TOP + 6} text-anchor="end">log scale</text>` : nothing}

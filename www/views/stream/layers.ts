@@ -3,22 +3,26 @@ import { nothing, svg, type TemplateResult } from "lit";
 import type { Lane, PictureMark, RowPlace } from "../../engine/index.js";
 import { SHAPES } from "../../parts/controls.js";
 import { count, counted } from "../../scene/words.js";
-import { LABEL_GAP, placeLabels } from "./labels.js";
+import { beside, labelOf, type Room, type Spot } from "./labels.js";
 import { LEFT, TOP, type Scales } from "./scales.js";
 import { ticks, timeText } from "./time.js";
 
 const SHADES = 4;
-/** In a narrower picture, remarks would lie on top of the rows. The cards beside it say the same. */
-const ROOM_FOR_REMARKS = 420;
+
+/** A remark at the first of its spots that is free. The cards beside the picture say the same. */
+function remark(room: Room, look: string, text: string, spots: Spot[]): unknown {
+  const spot = room.take(text, spots);
+  return spot && svg`<text class="label ${look}" x=${spot.x} y=${spot.y + 4} text-anchor=${spot.anchor}>${text}</text>`;
+}
 
 export function axes(scales: Scales): TemplateResult {
   const { picture, right, bottom, hasNamedLanes } = scales;
   const { times, span, lanes, hasTime } = picture;
   const spansDays = timeText(times[0], times[1]).includes("-");
   const tick = (time: number): TemplateResult => {
-    const x = scales.x(time);
+    const [x, text] = [scales.x(time), hasTime ? timeText(time, spansDays ? undefined : time) : count(time)];
     return svg`<path class="rule" d="M${x} ${TOP - 4}V${bottom}" />
-      <text class="tick" x=${x} y=${TOP - 10} text-anchor=${x > right - 40 ? "end" : "middle"}>${hasTime ? timeText(time, spansDays ? undefined : time) : count(time)}</text>`;
+      <text class="tick" x=${Math.min(x, scales.width - scales.widthOf(text) / 2)} y=${TOP - 10} text-anchor="middle">${text}</text>`;
   };
   const named = ({
     batch,
@@ -33,7 +37,7 @@ export function axes(scales: Scales): TemplateResult {
   const batches = Array.from({ length: 12 }, (_, at) => (Math.ceil(span[0] / step) + at) * step).filter(
     (batch) => batch < span[1],
   );
-  return svg`${ticks(times, (right - LEFT) / (spansDays ? 140 : 80)).map(tick)} ${hasNamedLanes ? lanes.map(named) : batches.map(numbered)}`;
+  return svg`${ticks(times, (right - LEFT) / (spansDays ? 160 : 90)).map(tick)} ${hasNamedLanes ? lanes.map(named) : batches.map(numbered)}`;
 }
 
 /** The late cut-off as a staircase, and the eviction watermark where it lies further right. */
@@ -48,20 +52,25 @@ export function cutoffs(scales: Scales): TemplateResult {
     }
     if (watermark !== null && watermark !== lateCutoff) evicting += `M${scales.x(watermark)} ${top}V${bottom}`;
   }
-  const last = lanes.at(-1)?.lateCutoff ?? null;
-  const hasRoom = last !== null && scales.x(last) > LEFT + 64;
   return svg`${late ? svg`<path class="too-late" d="${late}H${LEFT}z" /><path class="cutoff" d=${late} />` : nothing}
-    <path class="cutoff evicting" d=${evicting} />
-    ${hasRoom ? svg`<text class="accent" x=${LEFT + 8} y=${scales.bottom - 6}>too late</text>` : nothing}`;
+    <path class="cutoff evicting" d=${evicting} />`;
 }
 
-/** Names the late cut-off of one batch, above its lane. */
-export function cutoffLabel(scales: Scales, batch: number): unknown {
+/** Names the area that is too late, and the late cut-off of one batch. */
+export function cutoffLabels(room: Room, batch: number): unknown[] {
+  const { scales } = room;
   const { lanes, times } = scales.picture;
   const cutoff = lanes.find((lane) => lane.batch === batch)?.lateCutoff ?? null;
-  if (cutoff === null || !scales.hasNamedLanes || scales.width < ROOM_FOR_REMARKS) return nothing;
-  const [x, flips] = [scales.x(cutoff), scales.x(cutoff) > scales.right - 150];
-  return svg`<text class="label accent" x=${x + (flips ? -6 : 6)} y=${scales.y(batch) - 3} text-anchor=${flips ? "end" : "start"}>late up to ${timeText(cutoff, times[0])}</text>`;
+  const [top, bottom] = [scales.y(batch), scales.y(batch + 1)];
+  const spots = [top + 9, bottom - 8, top - 8].flatMap((y) => beside(scales.x(cutoff), y));
+  return [
+    cutoff !== null && scales.hasNamedLanes
+      ? remark(room, "accent", `late up to ${timeText(cutoff, times[0])}`, spots)
+      : nothing,
+    scales.x(lanes.at(-1)?.lateCutoff ?? null) > LEFT + 64
+      ? remark(room, "accent", "too late", [{ x: LEFT + 8, y: scales.bottom - 10, anchor: "start" }])
+      : nothing,
+  ];
 }
 
 export function density(scales: Scales): unknown {
@@ -80,13 +89,14 @@ export function density(scales: Scales): unknown {
   </g>`;
 }
 
-export function marks(scales: Scales): TemplateResult[] {
+export function marks(room: Room): TemplateResult[] {
+  const { scales } = room;
   const { marks, hasTime } = scales.picture;
   const size = marks.length > 120 ? 0.7 : 1.1;
   const isProblem = ({ mark }: PictureMark): number => Number(mark === "lost" || mark === "leaked");
   // Problems go on top, and are the first to get a label.
   const layered = marks.toSorted((a, b) => isProblem(a) - isProblem(b));
-  const labels = placeLabels(scales, layered.toReversed());
+  const labels = new Map(layered.toReversed().map((mark) => [mark, labelOf(room, mark)]));
   return layered.map((drawn) => {
     const [{ row, lane, time, mark, rows }, label] = [drawn, labels.get(drawn)];
     const title = `Row ${count(row + 1)}${hasTime && time !== null ? `, ${timeText(time)}` : ""}${rows > 1 ? `, and ${counted(rows - 1, "more like it", "more like it")}` : ""}`;
@@ -94,7 +104,7 @@ export function marks(scales: Scales): TemplateResult[] {
       <title>${title}</title>
       <circle class="target" r=${10 * size} />
       <path class="mark ${mark}" d=${SHAPES[mark]} transform="scale(${size})" />
-      ${label ? svg`<text class="label" x=${label.isOnLeft ? -LABEL_GAP : LABEL_GAP} y="4" text-anchor=${label.isOnLeft ? "end" : "start"}><tspan class="tick small">${row + 1}</tspan> ${label.text}</text>` : nothing}
+      ${label ? svg`<text class="label" x=${label.x} y="4" text-anchor=${label.anchor}><tspan class="tick small">${row + 1}</tspan> ${label.text}</text>` : nothing}
     </g>`;
   });
 }
@@ -106,7 +116,8 @@ export interface Selection {
 }
 
 /** The selected row, its link to the row that decided, and its key's stays in state. */
-export function selection(scales: Scales, { place, decider }: Selection): { under: unknown; over: unknown } {
+export function selection(room: Room, { place, decider }: Selection): { under: unknown; over: unknown } {
+  const { scales } = room;
   const { marks, span, hasTime } = scales.picture;
   const at = ({ time, lane }: RowPlace): [number, number] => [scales.x(time), scales.y(lane)];
   const [x, y] = at(place);
@@ -125,9 +136,9 @@ export function selection(scales: Scales, { place, decider }: Selection): { unde
     if (!hasTime || bottom <= top) return nothing;
     const words =
       stay.expires === null ? "in state for ever" : `in state until ${timeText(stay.expires, scales.picture.times[0])}`;
-    const flips = to > scales.right - 140;
+    const spots = [0, 15, 30].flatMap((down) => (top + down <= bottom ? beside(to, top + down) : []));
     return svg`<rect class="stay" x=${from} y=${top} width=${Math.max(to - from, 2)} height=${bottom - top} />
-      ${stay === told && scales.width >= ROOM_FOR_REMARKS ? svg`<text class="label leaked" x=${to + (flips ? -6 : 6)} y=${top + (flips || to - from < 110 ? 18 : 4)} text-anchor=${flips ? "end" : "start"}>${words}</text>` : nothing}`;
+      ${stay === told ? remark(room, "leaked", words, spots) : nothing}`;
   });
   const [fromX, fromY] = decider ? at(decider) : [x, y];
   const link =

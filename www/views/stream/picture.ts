@@ -2,27 +2,29 @@
 import { html, nothing, svg, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
-import type { Change, Mark, PictureMark, Result, Snapshot } from "../../engine/index.js";
+import type { Mark, PictureMark, Result, Snapshot } from "../../engine/index.js";
 import { inlineError, marked } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
 import { Width } from "../../parts/width.js";
 import { count } from "../../scene/words.js";
 import { isEditable, withChanges } from "../../scene/changes.js";
-import { looseName } from "../../scene/settings.js";
+import { stepIn } from "../../scene/scene.js";
+import { StreamKeys } from "./keys.js";
+import { Room } from "./labels.js";
 import * as layers from "./layers.js";
+import { changesToMove, markNear, rowAt, timeAt, type Point } from "./moving.js";
 import { Scales, TOP, within } from "./scales.js";
-import { roundLength, timeText } from "./time.js";
+import { timeText } from "./time.js";
 
 type Span = [number, number];
-type Point = [x: number, y: number];
 
 const LEGEND: [Mark, string][] = [
   ["kept", "emitted"],
-  ["duplicate", "duplicate"],
-  ["late", "late copy"],
-  ["lost", "data lost"],
-  ["leaked", "duplicate got through"],
+  ["duplicate", "dropped duplicate"],
+  ["late", "dropped late"],
+  ["lost", "record lost"],
+  ["leaked", "leaked duplicate"],
 ];
 /** In the legend only where they are in the picture. */
 const RARE_MARKS: [Mark, string][] = [
@@ -31,6 +33,8 @@ const RARE_MARKS: [Mark, string][] = [
   ["deleted", "deleted"],
 ];
 const DRAG_START = 5;
+/** How near to a mark a press must be to take it. */
+const REACH = { mouse: 11, touch: 18 };
 const ZOOM = 4;
 
 @customElement("dp-picture")
@@ -42,7 +46,8 @@ export class StreamPicture extends Part {
   @state() private drag?: { mark?: PictureMark; from: Point; to: Point };
 
   readonly #width = new Width(this);
-  #scales?: Scales;
+  /** What changes only with the picture and its width. */
+  #drawn?: { room: Room; marks: TemplateResult[] };
 
   readonly #picture = new Loader(this, {
     inputs: () => [this.result, this.span],
@@ -61,6 +66,18 @@ export class StreamPicture extends Part {
     },
     quiet: true,
   });
+
+  constructor() {
+    super();
+    const zoomIn = (): unknown => this.#hasDetail && this.#zoomBy(1 / ZOOM);
+    new StreamKeys(this, { "+": zoomIn, "=": zoomIn, "-": () => this.#zoomBy(ZOOM) });
+  }
+
+  /** Whether there is more to see by zooming in. */
+  get #hasDetail(): boolean {
+    const { density, marks = [] } = this.#picture.value ?? {};
+    return Boolean(density) || marks.length >= 8;
+  }
 
   get #batches(): number {
     return this.result.summary.batches ?? 0;
@@ -93,15 +110,21 @@ export class StreamPicture extends Part {
     return [event.clientX - left, event.clientY - top];
   }
 
-  #press(event: PointerEvent): void {
+  #press(event: PointerEvent, scales: Scales): void {
     if (event.button !== 0) return;
-    const row = (event.target as Element).closest("[data-row]")?.getAttribute("data-row");
-    const mark = this.#picture.current?.marks.find((mark) => String(mark.row) === row);
+    const reach = event.pointerType === "touch" ? REACH.touch : REACH.mouse;
+    const mark = this.#picture.isLoading ? undefined : markNear(scales, this.#point(event), reach);
     if (mark) this.store.update({ selectedRow: mark.row });
     if (mark && !isEditable(this.store)) return;
     (event.currentTarget as Element).setPointerCapture(event.pointerId);
     this.drag = { mark, from: this.#point(event), to: this.#point(event) };
   }
+
+  /** A finger on a row moves the row, and elsewhere the page. Browsers ignore `touch-action` on the parts of an SVG. */
+  readonly #holdPage = {
+    handleEvent: (event: TouchEvent): void => this.drag?.mark && event.preventDefault(),
+    passive: false,
+  };
 
   #release(scales: Scales): void {
     const { mark, from, to } = this.drag ?? {};
@@ -109,31 +132,19 @@ export class StreamPicture extends Part {
     if (!from || !to) return;
     const [top = 0, bottom = 0] = [from[1], to[1]].map((y) => scales.lane(y));
     const moved = [0, 1].map((axis) => Math.abs((to[axis] as number) - (from[axis] as number)) > DRAG_START);
-    if (mark) this.#moveMark(mark, moved[0] ? this.#timeAt(scales, to[0]) : undefined, moved[1] ? bottom : mark.lane);
+    if (mark)
+      this.#move(
+        mark.row,
+        moved[1] ? rowAt(scales, mark, bottom) : mark.row,
+        moved[0] ? timeAt(scales, to[0]) : undefined,
+      );
     else if (moved[1] && !scales.hasNamedLanes) this.#zoomTo((top + bottom) / 2, Math.abs(bottom - top));
-    else this.store.update({ step: { batch: Math.floor(bottom) } });
+    else this.store.update({ step: stepIn(this.#batches, { batch: Math.floor(bottom) }) });
   }
 
-  #timeAt(scales: Scales, x: number): number {
-    const [from, to] = scales.picture.times;
-    const unit = roundLength((to - from) / 80);
-    return Math.round(scales.time(x) / unit) * unit;
-  }
-
-  #moveMark(mark: PictureMark, time: number | undefined, lane: number): void {
-    const { eventTime: column, batches } = this.result.recipe.stream ?? {};
-    const format = this.result.summary.readings.find((reading) => reading.column === column)?.format ?? undefined;
-    const [nearest = mark] = (this.#picture.value?.marks ?? []).toSorted(
-      (a, b) => Math.abs(a.lane - lane) - Math.abs(b.lane - lane),
-    );
-    const to = Math.floor(nearest.lane) === Math.floor(mark.lane) ? mark.row : nearest.row;
-    // A path or a computed column has no cell of its own to edit.
-    const isStored = (name?: string): name is string =>
-      this.store.shown?.table.columns.some((column) => looseName(column.name) === looseName(name ?? "")) ?? false;
-    const carry = [batches?.column, batches?.arrivalTime].filter(isStored);
-    const changes: Change[] = [];
-    if (time !== undefined && isStored(column)) changes.push({ kind: "setTime", row: mark.row, column, time, format });
-    if (to !== mark.row) changes.push({ kind: "move", row: mark.row, to, carry });
+  #move(row: number, to: number, time?: number): void {
+    const { shown } = this.store;
+    const changes = shown ? changesToMove(shown.table, this.result, row, to, time) : [];
     if (changes.length > 0) this.store.update({ ...withChanges(this.scene, ...changes), selectedRow: to });
   }
 
@@ -141,50 +152,62 @@ export class StreamPicture extends Part {
     const { value: picture, error } = this.#picture;
     if (error) return inlineError(this.store, error, () => this.#picture.retry());
     if (!picture || this.#width.value === 0) return html`<div class="picture-space" aria-busy="true"></div>`;
-    if (this.#scales?.picture !== picture || this.#scales.width !== this.#width.value)
-      this.#scales = new Scales(picture, this.#width.value);
+    if (this.#drawn?.room.scales.picture !== picture || this.#drawn.room.scales.width !== this.#width.value) {
+      const room = new Room(new Scales(picture, this.#width.value, getComputedStyle(this).fontFamily));
+      this.#drawn = { room, marks: layers.marks(room) };
+    }
+    const { hasNamedLanes } = this.#drawn.room.scales;
     const { hasTime, lanes, density, marks } = picture;
-    const canZoom = this.span !== null || !this.#scales.hasNamedLanes || marks[0]?.label === null;
+    const canZoom = this.span !== null || !hasNamedLanes || marks[0]?.label === null;
     const has = (line: "lateCutoff" | "watermark"): boolean => lanes.some((lane) => lane[line] !== null);
     return html`<div class="row spread">
-        <h2>${hasTime ? "Event time (UTC)" : "Row"} → ${this.#scales.hasNamedLanes ? "arrival" : "batch"} ↓</h2>
+        <h2>→ ${hasTime ? "Event time (UTC)" : "Row"} · ↓ ${hasNamedLanes ? "Order of arrival" : "Batch"}</h2>
         ${
           canZoom
             ? html`<div class="row" role="group" aria-label="Zoom" data-control="steps">
                 <button
                   class="icon"
                   aria-label="Zoom in"
-                  ?disabled=${!density && marks.length < 8}
+                  title="Key: +"
+                  ?disabled=${!this.#hasDetail}
                   @click=${() => this.#zoomBy(1 / ZOOM)}
                 >
                   +
                 </button>
-                <button class="icon" aria-label="Zoom out" ?disabled=${!this.span} @click=${() => this.#zoomBy(ZOOM)}>
+                <button
+                  class="icon"
+                  aria-label="Zoom out"
+                  title="Key: −"
+                  ?disabled=${!this.span}
+                  @click=${() => this.#zoomBy(ZOOM)}
+                >
                   −
                 </button>
               </div>`
             : nothing
         }
       </div>
-      ${this.#figure(this.#scales)}
+      ${this.#figure(this.#drawn.room.copy(), this.#drawn.marks)}
       <p class="row legend">
         ${density ? html`<span><i class="swatch"></i> all rows, stronger where dense</span>` : nothing}
         ${LEGEND.slice(density ? 3 : 0).map(([mark, label]) => marked(mark, label))}
         ${RARE_MARKS.map(([rare, label]) => (marks.some(({ mark }) => mark === rare) ? marked(rare, label) : nothing))}
         ${has("lateCutoff") ? html`<span><i class="line"></i> late cut-off</span>` : nothing}
-        ${has("watermark") ? html`<span><i class="line dashed"></i> evicts up to here</span>` : nothing}
+        ${has("watermark") ? html`<span><i class="line dashed"></i> watermark: evicts state up to here</span>` : nothing}
       </p>`;
   }
 
-  #figure(scales: Scales): TemplateResult {
+  #figure(room: Room, allMarks: TemplateResult[]): TemplateResult {
+    const { scales } = room;
     const { snapshot, drag } = this;
     const { width, bottom, picture } = scales;
     const [batch, now] = [snapshot.step.batch, scales.y(this.#now)];
-    const selected = this.#selection.value && layers.selection(scales, this.#selection.value);
+    const cutoffLabels = layers.cutoffLabels(room, batch);
+    const selected = this.#selection.value && layers.selection(room, this.#selection.value);
     const { emittedRows, lostKeys, leakedRows } = snapshot.soFar;
-    const description = `The stream at batch ${count(batch)}: ${count(emittedRows)} emitted, ${count(lostKeys)} lost, ${count(leakedRows)} got through.`;
+    const description = `The stream at batch ${count(batch)}: ${count(emittedRows)} emitted, ${count(lostKeys)} lost, ${count(leakedRows)} leaked.`;
     // Among many rows only the problems are marked, and those stay plain to see before they arrive.
-    const marks = guard([scales], () => layers.marks(scales));
+    const marks = guard([scales], () => allMarks);
     const isDragging = drag && Math.hypot(drag.to[0] - drag.from[0], drag.to[1] - drag.from[1]) > DRAG_START;
     const dragged = (): unknown => {
       if (!isDragging) return nothing;
@@ -194,7 +217,7 @@ export class StreamPicture extends Part {
           ? nothing
           : svg`<rect class="stay" width=${width} y=${Math.min(from, y)} height=${Math.abs(y - from)} />`;
       return svg`<circle class="ring" cx=${x} cy=${y} r="7" />
-        <text class="label" x=${x} y=${y - 12} text-anchor="middle">${picture.hasTime ? timeText(this.#timeAt(scales, x), picture.times[0]) : ""}</text>`;
+        <text class="label" x=${x} y=${y - 12} text-anchor="middle">${picture.hasTime ? timeText(timeAt(scales, x), picture.times[0]) : ""}</text>`;
     };
     return html`<svg
       class="figure-svg ${isEditable(this.store) ? "editable" : ""}"
@@ -204,7 +227,8 @@ export class StreamPicture extends Part {
       tabindex="0"
       aria-label=${description}
       aria-busy=${this.#picture.isLoading}
-      @pointerdown=${this.#press}
+      @pointerdown=${(event: PointerEvent) => this.#press(event, scales)}
+      @touchstart=${this.#holdPage}
       @pointermove=${(event: PointerEvent) => this.drag && (this.drag = { ...this.drag, to: this.#point(event) })}
       @pointerup=${() => this.#release(scales)}
       @pointercancel=${() => (this.drag = undefined)}
@@ -217,7 +241,7 @@ export class StreamPicture extends Part {
         rx="4"
       />
       ${guard([scales], () => [layers.axes(scales), layers.density(scales), layers.cutoffs(scales)])} ${selected?.under}
-      ${layers.cutoffLabel(scales, batch)} ${picture.density ? nothing : marks}
+      ${cutoffLabels} ${picture.density ? nothing : marks}
       <rect class="future" y=${now} width=${width} height=${bottom + 2 - now} />
       ${picture.density ? marks : nothing}
       ${now > TOP && now < bottom ? svg`<path class="now" d="M0 ${now}H${width}" />` : nothing} ${selected?.over}

@@ -8,6 +8,8 @@ const EMPTY_LANE = 20;
 const LINEAR_HEIGHT = 420;
 const MOST_NAMED_LANES = 26;
 
+const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+
 export class Scales {
   readonly right: number;
   readonly bottom: number;
@@ -19,16 +21,22 @@ export class Scales {
   constructor(
     readonly picture: Picture,
     readonly width: number,
+    private readonly fontFamily: string,
   ) {
     const { lanes, span, density } = picture;
     this.right = width - RIGHT;
     this.hasNamedLanes = !density && lanes.length <= MOST_NAMED_LANES && span.every(Number.isInteger);
-    const tallest = Math.max(72, 300 / lanes.length);
+    const tallest = Math.max(84, 360 / lanes.length);
     const heights = this.hasNamedLanes
       ? lanes.map(({ rows }) => (rows === 0 ? EMPTY_LANE : Math.min(Math.max(rows * 19, 34), tallest)))
       : [LINEAR_HEIGHT];
     for (const height of heights) this.#edges.push((this.#edges.at(-1) as number) + height);
     this.bottom = this.#edges.at(-1) as number;
+  }
+
+  widthOf(text: string): number {
+    ruler.font = `12px ${this.fontFamily}`;
+    return ruler.measureText(text).width;
   }
 
   /** Times outside the view, and missing ones, lie on its edge. */

@@ -5,7 +5,7 @@ import type { Result, Snapshot, StateRow } from "../../engine/index.js";
 import { link, marked } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
-import { columnList, count, counted } from "../../scene/words.js";
+import { columnList, count, counted, keyText } from "../../scene/words.js";
 import { usesWatermark } from "../../scene/strategies.js";
 import { timeText } from "./time.js";
 
@@ -32,17 +32,17 @@ export class State extends Part {
   override render(): TemplateResult {
     const { soFar, removedRows, step, stateRows } = this.snapshot;
     const { summary } = this.result;
-    const total = (look: string, value: number, label: string): TemplateResult =>
+    const total = (look: string, value: number, noun: string, fate: string): TemplateResult =>
       html`<div>
-        <dt class="note">${label}</dt>
+        <dt class="note">${noun}${value === 1 ? "" : "s"} <br />${fate}</dt>
         <dd class="figure ${value > 0 ? look : "duplicate"}">${count(value)}</dd>
       </div>`;
     return html`<section class="card stack">
       <div>
         <h2>So far</h2>
         <dl class="totals">
-          ${total("kept", soFar.emittedRows, "emitted")} ${total("duplicate", removedRows, "removed")}
-          ${total("lost", soFar.lostKeys, "lost")} ${total("leaked", soFar.leakedRows, "through")}
+          ${total("kept", soFar.emittedRows, "row", "emitted")} ${total("duplicate", removedRows, "row", "dropped")}
+          ${total("lost", soFar.lostKeys, "record", "lost")} ${total("leaked", soFar.leakedRows, "duplicate", "leaked")}
         </dl>
         <p class="row note">
           ${summary.filtered > 0 ? marked("filtered", `${count(soFar.filteredRows)} filtered out`) : nothing}
@@ -93,7 +93,7 @@ export class State extends Part {
     const line = ({ key, row, time, expires, change }: StateRow): TemplateResult =>
       html`<tr class=${change}>
         <th scope="row">
-          ${this.#select(row, key.map((part) => part ?? "null").join(", "))}
+          ${this.#select(row, keyText(key))}
           <span class="change">${CHANGES[change]}</span>
         </th>
         ${hasTime ? html`<td>${time === null ? "null" : timeText(time, near)}</td>` : nothing}
@@ -133,24 +133,24 @@ export class State extends Part {
 
   #progress(): unknown {
     const { batch } = this.snapshot;
-    const figures = {
-      numInputRows: batch.inputRows,
-      numRowsDroppedByWatermark: batch.lateRows,
-      numRowsUpdated: batch.updatedRows,
-      numRowsRemoved: batch.evictedRows,
-      numRowsTotal: batch.stateRows,
-      watermark: batch.watermark ?? "none",
-    };
+    const figures = [
+      ["Rows in", "numInputRows", count(batch.inputRows)],
+      ["Late rows", "numRowsDroppedByWatermark", count(batch.lateRows)],
+      ["Keys written", "numRowsUpdated", count(batch.updatedRows)],
+      ["Keys evicted", "numRowsRemoved", count(batch.evictedRows)],
+      ["Keys in state", "numRowsTotal", count(batch.stateRows)],
+      ["", "watermark", batch.watermark ?? "none"],
+    ];
     // An operator with no use for a watermark is a foreachBatch, for which Spark reports no state.
     if (!usesWatermark(this.result.recipe)) return nothing;
     return html`<div>
       <h2>Spark's progress for batch ${count(batch.id)}</h2>
       <dl class="progress">
-        ${Object.entries(figures).map(
-          ([name, value]) =>
+        ${figures.map(
+          ([meaning, name, value]) =>
             html`<div>
-              <dt>${name}</dt>
-              <dd>${typeof value === "number" ? count(value) : value}</dd>
+              <dt>${meaning} <code>${name}</code></dt>
+              <dd>${value}</dd>
             </div>`,
         )}
       </dl>

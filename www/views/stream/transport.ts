@@ -6,7 +6,8 @@ import type { Result, Snapshot } from "../../engine/index.js";
 import { valueOf } from "../../parts/controls.js";
 import { Part } from "../../parts/part.js";
 import { count } from "../../scene/words.js";
-import type { Scene } from "../../scene/scene.js";
+import { LAST_STEP, stepIn, type Scene } from "../../scene/scene.js";
+import { StreamKeys } from "./keys.js";
 
 /** Where to go from a snapshot. */
 type Move = (at: Snapshot) => Partial<Scene> | Promise<Partial<Scene>>;
@@ -27,6 +28,18 @@ export class Transport extends Part {
   /** Moves wait for each other, so that quick presses all count. */
   #moves = Promise.resolve();
 
+  constructor() {
+    super();
+    new StreamKeys(this, {
+      ArrowLeft: ({ shiftKey }) => this.#step(shiftKey ? this.#previousRow : this.#back),
+      ArrowRight: ({ shiftKey }) => this.#step(shiftKey ? this.#nextRow : this.#nextBatch),
+      Home: () => this.#step(() => ({ step: { batch: 0, rows: 0 } })),
+      End: () => this.#step(() => ({ step: LAST_STEP })),
+      n: () => this.#step(this.#nextProblem),
+      " ": () => this.#togglePlay(),
+    });
+  }
+
   get #leader(): Result {
     return this.results[0] as Result;
   }
@@ -39,14 +52,8 @@ export class Transport extends Part {
     return step.batch === this.#last && step.rows === undefined;
   }
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    document.addEventListener("keydown", this.#onKey, true);
-  }
-
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    document.removeEventListener("keydown", this.#onKey, true);
     this.#pause();
   }
 
@@ -80,9 +87,13 @@ export class Transport extends Part {
     return { step, selectedRow: lastRow ?? this.scene.selectedRow };
   }
 
+  #show({ step = this.scene.step, ...rest }: Partial<Scene>): void {
+    this.store.update({ ...rest, step: stepIn(this.#last + 1, step) });
+  }
+
   #go(move: Move): Promise<void> {
     const make = async (): Promise<void> =>
-      this.store.update(await move(await this.#leader.snapshot(this.scene.step, { listed: 0 })));
+      this.#show(await move(await this.#leader.snapshot(this.scene.step, { listed: 0 })));
     // A move fails only when its result has just been replaced.
     return (this.#moves = this.#moves.then(make).catch(() => {}));
   }
@@ -118,37 +129,6 @@ export class Transport extends Part {
     frame((at) => (this.#isEnd(at) ? { step: { batch: 0, rows: 0 } } : advance(at)), 0);
   }
 
-  /** Keys work anywhere in this view, and on the full page also while nothing else has the focus. */
-  readonly #onKey = (event: KeyboardEvent): void => {
-    const path = event.composedPath();
-    const target = path[0] as Element;
-    const { host } = this.getRootNode() as ShadowRoot;
-    const isOurs =
-      path.includes(this.closest("dp-stream") as Element) ||
-      (host.hasAttribute("page") && target.matches("body, nav > button, .view, .lesson"));
-    if (
-      !isOurs ||
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey ||
-      target.matches("input, select, textarea, [role=grid], [role=region]")
-    )
-      return;
-    const moves: Record<string, Move> = {
-      ArrowLeft: event.shiftKey ? this.#previousRow : this.#back,
-      ArrowRight: event.shiftKey ? this.#nextRow : this.#nextBatch,
-      Home: () => ({ step: { batch: 0, rows: 0 } }),
-      End: () => ({ step: { batch: this.#last } }),
-      n: this.#nextProblem,
-    };
-    const move = moves[event.key];
-    if (move) this.#step(move);
-    else if (event.key === " " && !target.matches("button, summary")) this.#togglePlay();
-    else return;
-    event.preventDefault();
-    event.stopPropagation();
-  };
-
   override render(): TemplateResult {
     const { step, batch } = this.snapshot;
     const problems = this.results.some(({ summary }) => summary.lostKeys + summary.leakedRows > 0);
@@ -162,7 +142,7 @@ export class Transport extends Part {
           : "";
     const seek = (event: Event): void => {
       this.#pause();
-      this.store.update({ step: { batch: Number(valueOf(event)) } });
+      this.#show({ step: { batch: Number(valueOf(event)) } });
     };
     return html`<div class="row transport" role="group" aria-label="Step through the stream">
       ${button("Back", "←", this.#back)}

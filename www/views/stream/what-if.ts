@@ -107,10 +107,10 @@ export class WhatIf extends Part {
     return html`<div>
         ${delayChart({ points, longestMs, currentMs: this.delayMs, mode, width: Math.max(this.#width.value, 200), pick })}
         <p class="row legend">
-          <span><i class="line lost"></i> keys lost</span> <span><i class="line leaked"></i> got through</span>
-          <span><i class="line duplicate"></i> peak state</span>
-          <span><i class="line dashed duplicate"></i> if ${mode === "idle" ? "busy" : "idle"}</span>
-          <span><i class="swatch safe"></i> nothing lost or through</span>
+          <span><i class="line lost"></i> records lost</span> <span><i class="line leaked"></i> duplicates leaked</span>
+          <span><i class="line duplicate"></i> most keys in state</span>
+          <span><i class="line dashed duplicate"></i> if the stream is ${mode === "idle" ? "busy" : "idle"}</span>
+          <span><i class="swatch safe"></i> nothing lost or leaked</span>
         </p>
       </div>
       ${
@@ -129,7 +129,7 @@ export class WhatIf extends Part {
       this.store.update({ selectedRow: row, step: (await this.store.shown?.results[0]?.place(row))?.step });
     const rows = (rows: number[]): TemplateResult[] =>
       rows.map((row, at) => html`${at > 0 ? ", " : ""}${link(`row ${count(row + 1)}`, () => visit(row))}`);
-    const harm = ({ lostKeys, leakedRows }: Harm): string => `${count(lostKeys)} lost and ${count(leakedRows)} through`;
+    const harm = ({ lostKeys, leakedRows }: Harm): string => `${count(lostKeys)} lost and ${count(leakedRows)} leaked`;
     return html`${farFuture ? html`<p class="warning">${farFuture.text} See ${rows(farFuture.rows)}.</p>` : nothing}
     ${
       idleness
