@@ -10,7 +10,6 @@ import { takeTransfer } from "./parts/file-picker.js";
 import { Part, sheet } from "./parts/part.js";
 import "./parts/status.js";
 import { languageShown } from "./scene/code.js";
-import { example } from "./scene/example.js";
 import { languageOf } from "./scene/languages.js";
 import type { ViewName } from "./scene/scene.js";
 import { withView } from "./scene/settings.js";
@@ -99,7 +98,7 @@ export class Playground extends Part {
     const isText = isCode || text.trim().includes("\n");
     if (!(isText || transfer?.types.includes("Files")) || !(isCode || this.#takesFiles)) return;
     event.preventDefault();
-    if (isText) receiveFiles(this.store, [pastedFile(text)]);
+    if (isText) receiveFiles(this.store, [pastedFile(text, languageOf(text))]);
     else takeTransfer(this.store, transfer, (files) => receiveFiles(this.store, files));
   }
 
@@ -123,8 +122,9 @@ export class Playground extends Part {
     // The page has loaded it already, and must not start without it.
     const hasHeader = this.isPage || (shows("files") && this.#has("header", () => import("./frame/header.js")));
     const main = html`${wanted.length > 0 ? askForFiles(store, wanted) : html`<dp-status .store=${store}></dp-status>`}
-      ${this.#unfitted()} ${isLearning ? nothing : this.#lesson()} ${this.#invitation()}
+      ${this.#unfitted()} ${isLearning ? nothing : this.#lesson()}
       ${hasCode && this.#has("result", () => import("./code/result.js")) ? html`<dp-code-status .store=${store}></dp-code-status>` : nothing}
+      ${sidebar && !showsCode && !isLearning ? this.#wayToSettings() : nothing}
       ${shows("tabs") ? html`<nav aria-label="Views">${views.map(({ name, title }) => this.#tab(name, title))}</nav>` : nothing}
       <div tabindex="-1" class="view" aria-busy=${store.isStale || [...this.#code.values()].includes("loading")}>
         ${store.shown ? [this.#editor(), this.#quiz(), this.#view()] : nothing}
@@ -155,16 +155,12 @@ export class Playground extends Part {
     return html`${hasSwitch ? html`<dp-switch .store=${store}></dp-switch>` : nothing}${pane || nothing}`;
   }
 
-  /** On the first screen. */
-  #invitation(): unknown {
-    const { scene, store } = this;
-    if (!this.isPage || scene.data !== example.data || languageShown(scene) || scene.drafts) return nothing;
-    return html`<div class="invitation row spread">
-      <p><strong>Paste your PySpark or SQL</strong> anywhere on this page, and see which line drops each row.</p>
-      <button @click=${() => store.update({ language: "pyspark", check: { ...scene.check, recipe: 1 } })}>
-        Open the editor
-      </button>
-    </div>`;
+  /** Where the screen is narrow, the Settings are below the whole view. */
+  #wayToSettings(): TemplateResult {
+    const go = (): void => this.renderRoot.querySelector(".sidebar")?.scrollIntoView();
+    return html`<p class="row spread to-settings">
+      <strong>${this.scene.data.name}</strong> ${link("Key and settings ↓", go)}
+    </p>`;
   }
 
   #unfitted(): unknown {

@@ -12,7 +12,6 @@ const counts = (page) => page.locator(".counts span").allInnerTexts();
 
 test("pasted code runs on the file that it then asks for", async (t) => {
   const page = await visit(t);
-  assert.match(await textOf(page.locator(".invitation")), /Paste your PySpark or SQL/);
   await paste(page, JOB.replace("orders.csv", "s3://shop/sales/"));
   assert.match(await textOf(page.locator(".code-question")), /Line 3 reads s3:\/\/shop\/sales\//);
   assert.match(await textOf(page.locator(".code-error")), /^On the example's rows, it stops at line 7/);

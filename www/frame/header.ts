@@ -1,33 +1,34 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import type { Language } from "../engine/index.js";
 import type { Store } from "../scene/store.js";
-import { LANGUAGES } from "../scene/code.js";
-import { languageOf } from "../scene/languages.js";
 import { CONTENTS } from "../share/link.js";
-import { pastedFile } from "../share/picked.js";
 import { receiveFiles } from "../share/supply.js";
-import { valueOf } from "../parts/controls.js";
-import { filePicker } from "../parts/file-picker.js";
+import { chooseFiles, filePicker } from "../parts/file-picker.js";
 import { dialog } from "../parts/dialog.js";
-import { Part } from "../parts/part.js";
+import { Part, sheet } from "../parts/part.js";
+import css from "./header.css?inline";
+import "./paste-dialog.js";
+import { isOnExample, welcome } from "./welcome.js";
 
-type DialogTitle = "Lessons" | "Embed" | "Share";
+type DialogTitle = "Lessons" | "Embed" | "Share" | "Paste code or data" | "Paste code";
 
-const DIALOGS: Record<DialogTitle, { load(): Promise<unknown>; render(store: Store): TemplateResult }> = {
+const DIALOGS: Record<DialogTitle, { load?(): Promise<unknown>; render(store: Store): TemplateResult }> = {
   Lessons: {
     load: () => import("../lessons/menu.js"),
     render: (store) => html`<dp-lesson-menu .store=${store}></dp-lesson-menu>`,
   },
-  Embed: { load: () => import("./share-dialogs.js"), render: (store) => html`<dp-embed .store=${store}></dp-embed>` },
+  Embed: { load: () => import("./embed-dialog.js"), render: (store) => html`<dp-embed .store=${store}></dp-embed>` },
   Share: { load: () => import("./share-dialogs.js"), render: (store) => html`<dp-share .store=${store}></dp-share>` },
+  "Paste code or data": { render: (store) => html`<dp-paste .store=${store}></dp-paste>` },
+  "Paste code": { render: (store) => html`<dp-paste .store=${store} .expectsCode=${true}></dp-paste>` },
 };
 
 @customElement("dp-header")
 export class Header extends Part {
+  static override css = sheet(css);
+
   @property({ attribute: false }) isPage = false;
-  @state() private isPasting = false;
-  @state() private pastedLanguage?: Language;
+  @state() private isWelcomeClosed = false;
   @state() private opened?: DialogTitle;
 
   override firstUpdated(): void {
@@ -35,13 +36,6 @@ export class Header extends Part {
     const follow = (url: string): unknown => url.endsWith(CONTENTS) && this.#open("Lessons");
     addEventListener("hashchange", ({ newURL }) => follow(newURL));
     follow(location.href);
-  }
-
-  #open(title: DialogTitle): Promise<unknown> {
-    return this.store.track(new AbortController(), DIALOGS[title].load()).then(
-      () => (this.opened = title),
-      (error: unknown) => this.store.fail(error),
-    );
   }
 
   #close(): void {
@@ -52,58 +46,48 @@ export class Header extends Part {
   }
 
   override render(): TemplateResult {
-    const { store } = this;
-    return html`<header role=${this.isPage ? nothing : "none"}>
-      ${
-        this.isPage
-          ? html`<h1>Dedup Playground</h1>
-              ${this.#opener("Lessons")}`
-          : nothing
-      }
-      ${filePicker(store, (files) => receiveFiles(store, files), ["Open a file", "Open a folder"])}
-      <button @click=${() => (this.isPasting = true)}>Paste</button>
-      <span class="note promise">Your data stays in this browser</span>
-      <button ?disabled=${!store.canUndo} @click=${() => store.undo()}>Undo</button>
-      <button ?disabled=${!store.canRedo} @click=${() => store.redo()}>Redo</button>
-      ${this.isPage ? [this.#opener("Embed"), this.#opener("Share")] : nothing}
-      ${this.isPasting ? this.#pasteDialog() : nothing}
-      ${this.opened ? dialog(this.opened, () => this.#close(), DIALOGS[this.opened].render(store)) : nothing}
-    </header>`;
-  }
-
-  #opener(title: DialogTitle): TemplateResult {
-    const isDisabled = title !== "Lessons" && !this.store.shown;
-    return html`<button
-      class=${{ Lessons: "", Embed: "shares", Share: "shares primary" }[title]}
-      ?disabled=${isDisabled}
-      @click=${() => this.#open(title)}
-    >
-      ${title}
-    </button>`;
-  }
-
-  #pasteDialog(): TemplateResult {
-    const language = this.pastedLanguage;
-    const use = ({ target, submitter }: SubmitEvent): void => {
-      const text = new FormData(target as HTMLFormElement).get("rows") as string;
-      receiveFiles(this.store, [pastedFile(text, submitter?.dataset.code !== undefined)]);
+    const { store, isPage, opened } = this;
+    const receive = (files: File[]): void => receiveFiles(store, files);
+    const outward = html`<a class="outward" href="./manual/" target="_blank">Manual</a>
+      <button class="outward" ?disabled=${!store.shown} @click=${() => this.#open("Embed")}>Embed</button>
+      <button class="outward primary" ?disabled=${!store.shown} @click=${() => this.#open("Share")}>Share</button>`;
+    const ways = {
+      learn: () => this.#open("Lessons"),
+      check: () => chooseFiles(store, receive),
+      paste: () => this.#open("Paste code"),
+      close: () => (this.isWelcomeClosed = true),
     };
-    const form = html`<form method="dialog" class="stack" @submit=${use}>
-      <textarea
-        name="rows"
-        aria-label="Code or rows"
-        rows="10"
-        required
-        autofocus
-        spellcheck="false"
-        placeholder="PySpark or SQL; or CSV, cells copied from a spreadsheet, or JSON Lines"
-        @input=${(event: Event) => (this.pastedLanguage = languageOf(valueOf(event)))}
-      ></textarea>
-      <div class="row">
-        ${language ? html`<button class="primary" data-code>Run this ${LANGUAGES[language]}</button>` : nothing}
-        <button class=${language ? "" : "primary"}>${language ? "Use it as data" : "Use this data"}</button>
-      </div>
-    </form>`;
-    return dialog("Paste code or data", () => ([this.isPasting, this.pastedLanguage] = [false, undefined]), form);
+    return html`<header role=${isPage ? nothing : "none"}>
+        ${
+          isPage
+            ? html`<h1>Dedup Playground</h1>
+                <button @click=${ways.learn}>Lessons</button>`
+            : nothing
+        }
+        <span class="segments">${filePicker(store, receive, ["Open a file", "Open a folder"])}</span>
+        <button @click=${() => this.#open("Paste code or data")}>Paste</button>
+        <span class="note promise">Your data stays in this browser</span>
+        <span class="segments history">
+          <button class="undo" title="Undo" ?disabled=${!store.canUndo} @click=${() => store.undo()}>
+            <span>Undo</span>
+          </button>
+          <button class="redo" title="Redo" ?disabled=${!store.canRedo} @click=${() => store.redo()}>
+            <span>Redo</span>
+          </button>
+        </span>
+        ${isPage ? outward : nothing}
+        ${opened ? dialog(opened, () => this.#close(), DIALOGS[opened].render(store)) : nothing}
+      </header>
+      ${isPage && !this.isWelcomeClosed && isOnExample(this.scene) ? welcome(ways) : nothing}`;
+  }
+
+  async #open(title: DialogTitle): Promise<void> {
+    try {
+      const loading = DIALOGS[title].load?.();
+      if (loading) await this.store.track(new AbortController(), loading);
+      this.opened = title;
+    } catch (error) {
+      this.store.fail(error);
+    }
   }
 }

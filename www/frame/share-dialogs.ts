@@ -1,17 +1,15 @@
-// The Share and Embed dialogs.
+// The Share dialog, and what the Embed dialog has in common with it.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
-import { ref } from "lit/directives/ref.js";
-import { DedupError, type Table } from "../engine/index.js";
-import { ALL_CONTROLS, CONTROLS, defaultControls, type Control } from "./regions.js";
-import { checkbox, selectField } from "../parts/controls.js";
+import type { Table } from "../engine/index.js";
+import { checkbox } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { count, listed } from "../scene/words.js";
 import { followingChoice } from "../scene/choices.js";
 import { tablesIn } from "../scene/outcomes.js";
 import { example } from "../scene/example.js";
-import { activeRecipes, contentOf, sceneOf, type Scene } from "../scene/scene.js";
+import { activeRecipes, sceneOf, type Scene } from "../scene/scene.js";
 import type { Store } from "../scene/store.js";
 import { readsProcessed } from "../scene/strategies.js";
 import css from "./share-dialogs.css?inline";
@@ -27,17 +25,15 @@ import {
   everything,
   isPrivate,
   onlyShown,
-  packWithFiles,
   withhold,
   type Consent,
 } from "../share/pack.js";
-import { elementSnippet, iframeSnippet, publishedName, type Look } from "../share/snippet.js";
 import { sourcesIn } from "../scene/packed-sources.js";
 import { valuesIn } from "../share/values.js";
 
 /** Past this, chat and mail programs start to cut links short. */
 const LONG_LINK = 4000;
-const site = new URL(".", location.href).href;
+export const site = new URL(".", location.href).href;
 
 /** An anti-join in another view would have the reader open a file of ids that they don't see. */
 function forSharing(scene: Scene, { shown }: Store): Scene {
@@ -59,7 +55,7 @@ function unseenIn({ folder, files }: Table): string[] {
   ].filter((part) => typeof part === "string");
 }
 
-abstract class Sharing extends Part {
+export abstract class Sharing extends Part {
   protected override events = ["change", "step"];
   static override css = sheet(css);
 
@@ -101,11 +97,13 @@ abstract class Sharing extends Part {
     return !this.ownValues.every(this.consented);
   }
 
+  /** What is shared, before anything is withheld. */
+  protected get published(): Scene {
+    return lessonFields(this.scene) ? this.scene : forSharing(withDefaults(this.store), this.store);
+  }
+
   protected get shared(): Scene {
-    return withhold(
-      lessonFields(this.scene) ? this.scene : forSharing(withDefaults(this.store), this.store),
-      this.consented,
-    );
+    return withhold(this.published, this.consented);
   }
 
   /** The names of the user's own tables. */
@@ -179,7 +177,7 @@ export class Share extends Sharing {
     const { length } = this.#link.current ?? "";
     const hasRows = this.withRows || !(this.needsConsent || this.lacksValues);
     const whole = this.lacksCode ? "The link leaves out your code." : "The link opens what you see now.";
-    const asks = this.ownTables.length > 0 ? " It asks its reader for the file." : "";
+    const asks = this.ownTables.length > 0 ? " It asks its reader for the data." : "";
     return html`<div class="stack">
       <p>
         ${hasRows ? whole : `The link holds your settings, but none of your rows or edits.${asks}`} Nothing is uploaded.
@@ -188,106 +186,5 @@ export class Share extends Sharing {
       ${this.copyable("Link", this.#link)}
       ${length > LONG_LINK ? html`<p class="warning">It has ${count(length)} characters. Some chat and mail programs cut such a link short.</p>` : nothing}
     </div>`;
-  }
-}
-
-const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-
-@customElement("dp-embed")
-export class Embed extends Sharing {
-  @state() private form: "element" | "iframe" = "element";
-  @state() private theme?: string;
-  @state() private chosen?: Control[];
-  @state() private height = 600;
-
-  readonly #snippet = new Loader(this, {
-    inputs: () => [
-      this.scene,
-      this.withRows,
-      this.withValues,
-      this.withCode,
-      this.form,
-      this.theme,
-      this.chosen,
-      this.form === "iframe" && this.height,
-    ],
-    load: () =>
-      this.form === "element"
-        ? elementSnippet(site, this.shared, this.#look)
-        : iframeSnippet(site, this.shared, this.#look, this.height),
-    quiet: true,
-  });
-
-  readonly #preview = new Loader(this, {
-    inputs: () => [this.scene, this.withRows, this.withValues, this.withCode, this.form],
-    load: async () => {
-      if (tablesIn(this.store.shown).some(({ isLarge }) => isLarge))
-        throw new DedupError("too-large", "There is none, since it would read this large table a second time.");
-      await import(/* @vite-ignore */ `${site}embed.js`);
-      // The element will fetch the files that are left out, so they show here.
-      const tables = new Set(sourcesIn(this.scene).map(contentOf));
-      const { consented } = this;
-      const withTables = withhold(this.offered, (piece) => consented(piece) || tables.has(piece));
-      return packWithFiles(this.form === "element" ? withTables : this.shared);
-    },
-    quiet: true,
-  });
-
-  /** A frame can't size itself, so it gets the preview's height. */
-  readonly #sizes = new ResizeObserver(([entry]) => (this.height = Math.ceil(entry?.contentRect.height ?? 0)));
-  readonly #measure = (preview?: Element): void => (preview ? this.#sizes.observe(preview) : this.#sizes.disconnect());
-
-  get #controls(): Control[] {
-    return this.chosen ?? defaultControls(this.shared);
-  }
-
-  get #look(): Look {
-    return { controls: this.chosen && (this.chosen.join(" ") || "none"), theme: this.theme };
-  }
-
-  override render(): TemplateResult {
-    const forms = [
-      ["element", "Script and element"],
-      ["iframe", "Iframe, for sites without scripts"],
-    ] as const;
-    const themes = [
-      [undefined, "Follow the page"],
-      ["light", "Light"],
-      ["dark", "Dark"],
-    ] as const;
-    const { controls, theme } = this.#look;
-    return html`<div class="embedding">
-      <div class="stack">
-        <div class="fields">
-          ${selectField("Form", forms, this.form, (form) => (this.form = form))}
-          ${selectField<string | undefined>("Theme", themes, theme, (theme) => (this.theme = theme))}
-        </div>
-        <div role="group" aria-label="Controls">
-          <h2>Beside the figure, show</h2>
-          ${ALL_CONTROLS.map((control) => this.#toggle(control))}
-        </div>
-        ${this.codeConsent("snippet")} ${this.names("snippet")} ${this.valueConsent()} ${this.consent("snippet")}
-        ${this.#advice()} ${this.copyable("Snippet", this.#snippet)}
-        ${isLocal ? html`<p class="warning">It loads from this computer, which your readers can't reach. Host the playground, and copy the snippet from there.</p>` : nothing}
-      </div>
-      <section aria-label="Preview">
-        <h2>Preview</h2>
-        ${this.#preview.value ? html`<dedup-playground .scene=${this.#preview.value} controls=${controls ?? nothing} theme=${theme ?? "system"} site=${this.needsConsent && !this.withRows ? "" : nothing} ${ref(this.#measure)}></dedup-playground>` : this.#preview.error?.message}
-      </section>
-    </div>`;
-  }
-
-  #toggle(control: Control): TemplateResult {
-    const set = (on: boolean): unknown =>
-      (this.chosen = ALL_CONTROLS.filter((other) => (other === control ? on : this.#controls.includes(other))));
-    return checkbox(CONTROLS[control], this.#controls.includes(control), set);
-  }
-
-  #advice(): unknown {
-    if (this.ownTables.length === 0 || this.withRows) return nothing;
-    const names = listed(this.ownTables.map((name) => (this.form === "element" ? publishedName({ name }) : name)));
-    return html`<p class="note">
-      ${this.form === "element" ? `Without the rows, the element loads ${names} from beside your page.` : `Without the rows, the frame asks each reader for ${names}.`}
-    </p>`;
   }
 }

@@ -37,7 +37,11 @@ export function filePicker(
   const isLink = look === "link";
   return html`<button class=${look ?? nothing} @click=${() => chooseFiles(store, use)}>${fileLabel}</button>
     ${isLink ? "·" : nothing}
-    <button class=${isLink ? "link" : "opens-folder"} @click=${() => chooseFiles(store, use, true)}>
+    <button
+      class=${isLink ? "link" : "opens-folder"}
+      title=${folderLabel}
+      @click=${() => chooseFiles(store, use, true)}
+    >
       <span>${folderLabel}</span>
     </button>`;
 }

@@ -1,5 +1,5 @@
 // The files that a user picks. Each is a `File` whose name is its path from the folder that was picked.
-import { languageOf } from "../scene/languages.js";
+import type { Language } from "../engine/index.js";
 import { PASTED } from "../scene/packed-sources.js";
 import type { Source } from "../scene/scene.js";
 import { isFolder } from "../scene/table-names.js";
@@ -12,8 +12,7 @@ const byName = new Intl.Collator("en", { numeric: true });
 export const withPath = (file: File, path = file.webkitRelativePath): File => (path ? new File([file], path) : file);
 
 /** Code is known by its file's ending from here on. */
-export function pastedFile(text: string, isCode = true): File {
-  const language = isCode ? languageOf(text) : undefined;
+export function pastedFile(text: string, language?: Language): File {
   return new File([text], language ? `pasted.${language === "sql" ? "sql" : "py"}` : PASTED);
 }
 
@@ -41,6 +40,9 @@ export function sourceOf(files: File[]): Picked {
     files: files.toSorted((a, b) => byName.compare(a.name, b.name)),
   };
 }
+
+/** Whether `sourceOf` made up its name. */
+export const isSeveral = ({ name }: { name: string }): boolean => /^\d+ (files|folders)$/.test(name);
 
 /** To know the same files by. A folder has one size, however many files it holds. */
 export function sizesOf(files: File[]): number[] {

@@ -7,7 +7,8 @@ import { accepted } from "./defaults.js";
 import { lessonFields } from "./lessons.js";
 import { fragmentOf } from "./link.js";
 import { pack } from "./pack.js";
-import { isLoose } from "./picked.js";
+import { isLoose, isSeveral } from "./picked.js";
+import { isFolder } from "../scene/table-names.js";
 import { mapSources, type PackedSource } from "../scene/packed-sources.js";
 
 export interface Look {
@@ -51,8 +52,9 @@ function visiblePart(scene: Scene, { controls = "" }: Look): Scene {
   return { ...scene, recipes, audit, processed };
 }
 
-/** A page can't fetch a folder, so its author puts a zip of it there. */
-export const publishedName = ({ name }: { name: string }): string => name.replace(/\/$/, ".zip");
+/** A page can't fetch a folder, or "3 files", so its author puts a zip of them there. */
+export const publishedName = ({ name }: { name: string }): string =>
+  isFolder({ name }) || isSeveral({ name }) ? `${name.replace(/\/$/, "")}.zip` : name;
 
 /** The parts that authors change by hand get attributes of their own. `scene` has the rest, less the defaults. */
 async function attributesOf(scene: Scene): Promise<Attributes> {

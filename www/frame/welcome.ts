@@ -1,0 +1,24 @@
+// What the page is, and the three ways in. It stands above the example until the visitor takes one.
+import { html, type TemplateResult } from "lit";
+import { languageShown } from "../scene/code.js";
+import { example } from "../scene/example.js";
+import type { Scene } from "../scene/scene.js";
+
+export const isOnExample = (scene: Scene): boolean =>
+  scene.data.text === example.data.text && !(languageShown(scene) ?? scene.drafts ?? scene.lesson ?? scene.quiz);
+
+export function welcome(on: Record<"learn" | "check" | "paste" | "close", () => unknown>): TemplateResult {
+  const way = (title: string, about: string, take: () => unknown): TemplateResult =>
+    html`<button class="way" aria-label=${title} aria-description=${about} @click=${take}>
+      <strong>${title}</strong> <span class="note">${about}</span>
+    </button>`;
+  return html`<section class="welcome" aria-label="Ways to start">
+    <p>
+      <strong>See which duplicates Spark drops, and why.</strong> <span class="note">Below is a live example.</span>
+    </p>
+    ${way("Learn", "Short lessons and exercises, from scratch", on.learn)}
+    ${way("Check a file", "Find its duplicates. Nothing is uploaded", on.check)}
+    ${way("Paste code", "See what your PySpark or SQL drops", on.paste)}
+    <button class="icon" aria-label="Hide the ways to start" @click=${on.close}>×</button>
+  </section>`;
+}
