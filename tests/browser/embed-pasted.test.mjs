@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { keptRows, paste } from "./coding.mjs";
-import { button, choose, file, settled, upload, zipOf } from "./harness.mjs";
+import { zipOf } from "./disk.mjs";
+import { button, choose, file, settled, upload } from "./harness.mjs";
 import { EVENTS, handedOut, heard, kept, until, useHosts, withRows } from "./hosts.mjs";
 
 const hosts = useHosts();

@@ -19,6 +19,11 @@ export class Paste extends Part {
   @property({ attribute: false }) expectsCode = false;
   @state() private found?: Language;
 
+  /** The dialog has opened, and looked for a field to focus, before this is drawn. */
+  override firstUpdated(): void {
+    this.querySelector("textarea")?.focus();
+  }
+
   override render(): TemplateResult {
     const language = this.found ?? (this.expectsCode ? "pyspark" : undefined);
     const use = ({ target, submitter }: SubmitEvent): void => {

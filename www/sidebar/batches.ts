@@ -43,7 +43,7 @@ export function microBatches(
         delay === undefined
           ? nothing
           : html`${checkbox("Stream goes idle between batches", idleBatches, (idleBatches) => set({ idleBatches }))}
-              <p class="note">Spark then runs an empty batch, which moves the late cut-off sooner.</p>`
+              <p class="note">When idle, Spark runs an empty batch, so the watermark takes effect sooner.</p>`
       }
     </div>
   </section>`;

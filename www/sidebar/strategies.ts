@@ -32,16 +32,17 @@ export function strategiesSection(store: Store, shown: Shown): TemplateResult {
       store.update({});
       chooseFiles(store, addWith);
     };
-    const name = html`<code title=${form.summary}>${label}</code
-      >${lacksIds ? html` <span class="note">on a file of ids…</span>` : nothing}`;
+    const name = html`<code>${label}</code>${lacksIds ? html` <span class="note">on a file of ids…</span>` : nothing}`;
     const fields = own[0] ? strategyFields(store, shown, own[0]) : [];
     const box = checkbox(name, own.length > 0, toggle, own.length === active.length);
+    // Variants share a sentence, which follows the last of them.
+    const about = OFFERS[rank + 1]?.form === form ? nothing : html`<p class="note about">${form.summary}</p>`;
     if (lacksIds && own.length === 0)
       return html`<div class="of-ids" data-drop @drop=${dropInto(store, addWith)}>
-        ${box}
+        ${box} ${about}
         <p class="note">${link("or on a folder…", () => chooseFiles(store, addWith, true))}</p>
       </div>`;
-    return html`${box} ${fields.length > 0 ? html`<div class="box fields">${fields}</div>` : nothing}`;
+    return html`${box} ${about} ${fields.length > 0 ? html`<div class="box fields">${fields}</div>` : nothing}`;
   };
   return html`<section>
     <h2>Strategies</h2>

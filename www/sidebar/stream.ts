@@ -8,7 +8,7 @@ import { activeRecipes, isSuggested, LAST_STEP, marking } from "../scene/scene.j
 import { columnNamed, recipeFrom, streamOf, withEventTime, withoutRecipe, withStream } from "../scene/settings.js";
 import type { Shown } from "../scene/outcomes.js";
 import type { Store } from "../scene/store.js";
-import { offers, strategyName, type Offer } from "../scene/strategies.js";
+import { formOf, offers, strategyName, type Offer } from "../scene/strategies.js";
 import { microBatches } from "./batches.js";
 import { timeFormat } from "./ordering.js";
 import { strategyFields } from "./strategy-form.js";
@@ -52,7 +52,8 @@ function operators(store: Store, shown: Shown, stream: StreamOptions): TemplateR
     const own = differences(recipe, recipes).join(" · ");
     return html`<li class="box fields">
       ${select(`Operator ${at + 1}`, labels, strategyName(recipe), replace)}
-      ${own ? html`<p class="note">${own}</p>` : nothing} ${strategyFields(store, shown, recipe)}
+      <p class="note">${own || formOf(recipe)?.summary}</p>
+      ${strategyFields(store, shown, recipe)}
       ${recipes.length > 1 ? html`<button class="icon" aria-label="Remove operator ${at + 1}" @click=${() => store.update(withoutRecipe(scene, recipe))}>×</button>` : nothing}
     </li>`;
   };
