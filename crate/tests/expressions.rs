@@ -363,10 +363,6 @@ fn the_docs_list_the_functions_of_code() {
     for (family, table) in [("Aggregates", aggregates::AGGREGATES), ("Windows", aggregates::WINDOW_FUNCTIONS)] {
         docs += &row(family, table.iter().flat_map(|function| function.names()).collect());
     }
-    for family in functions::FAMILIES {
-        let callable = family.functions.iter().filter(|function| !function.is_operator());
-        docs += &row(family.name, callable.flat_map(|function| function.names()).collect());
-    }
     keep_listed("code.md", &docs);
 }
 
@@ -381,5 +377,5 @@ fn the_docs_list_the_functions() {
             docs += &format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "));
         }
     }
-    keep_listed("expressions.md", &docs);
+    keep_listed("functions.md", &docs);
 }

@@ -7,7 +7,7 @@ export const FRONT_PAGE = "README.md";
 /** Where a file of docs/, or a link to one, is in the manual. */
 export const pathOf = (link) => link.replace(FRONT_PAGE, "index.md").replace(/^([\w-]+)\.md(?=#|$)/, "$1.html");
 
-export const anchorOf = (heading) =>
+const anchorOf = (heading) =>
   heading
     .toLowerCase()
     .replace(/[^\p{L}\p{N} _-]/gu, "")
