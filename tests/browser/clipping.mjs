@@ -21,7 +21,7 @@ function faultsIn(frame) {
   const isMenuCut = (menu) => {
     const { font, appearance, fontSize } = getComputedStyle(menu);
     ruler.font = font;
-    const lines = Math.max(1, Math.floor(menu.clientHeight / (1.4 * parseFloat(fontSize)) - 0.3));
+    const lines = Math.max(1, Math.floor((menu.clientHeight - 8) / (1.15 * parseFloat(fontSize))));
     const room = menu.clientWidth - (appearance === "none" ? 0 : 24);
     return ruler.measureText(menu.selectedOptions[0]?.text ?? "").width > lines * room + 1;
   };

@@ -17,7 +17,7 @@ export function welcome(on: Record<"learn" | "check" | "paste" | "close", () => 
       <strong>See which duplicates Spark drops, and why.</strong> <span class="note">Below is a live example.</span>
     </p>
     ${way("Learn", "Short lessons and exercises, from scratch", on.learn)}
-    ${way("Check a file", "Find its duplicates. Nothing is uploaded", on.check)}
+    ${way("Check a file", "Find duplicates, with no upload", on.check)}
     ${way("Paste code", "See what your PySpark or SQL drops", on.paste)}
     <button class="icon" aria-label="Hide the ways to start" @click=${on.close}>×</button>
   </section>`;

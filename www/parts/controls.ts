@@ -19,7 +19,9 @@ export function select<T>(
 ): TemplateResult {
   const all = options.some(([option]) => option === value) ? options : [[value, String(value)] as const, ...options];
   const pick = (event: Event): void => change((all[(event.target as HTMLSelectElement).selectedIndex] as Option<T>)[0]);
-  return html`<select aria-label=${label} @change=${pick}>
+  // Not every browser wraps a choice that is too long for its menu.
+  const title = all.find(([option]) => option === value)?.[1];
+  return html`<select aria-label=${label} title=${title ?? nothing} @change=${pick}>
     ${all.map(([option, text]) => html`<option .selected=${live(option === value)}>${text}</option>`)}
   </select>`;
 }

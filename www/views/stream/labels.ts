@@ -75,7 +75,8 @@ export function labelOf(room: Room, mark: PictureMark): (Omit<Spot, "y"> & { tex
 
 function textOf({ picture: { times } }: Scales, { label, time, mark }: PictureMark): string | undefined {
   if (label === null) return undefined;
-  const key = label.length > MOST_CHARS ? `${label.slice(0, MOST_CHARS - 1)}…` : label;
+  // Long ids tend to differ at their end.
+  const key = label.length > MOST_CHARS ? `${label.slice(0, 5)}…${label.slice(6 - MOST_CHARS)}` : label;
   // A filtered row's time is never read.
   if (time === null) return `${key} (${mark === "filtered" ? "filtered out" : "no time"})`;
   return time < times[0] || time > times[1] ? `${key} (${timeText(time, times[0])})` : key;
