@@ -35,7 +35,7 @@ export const layout = (page, contents) => `<!doctype html>
       <a class="skip button" href="#text">Skip to the text</a>
       <a class="home" href="index.html">Dedup Playground <span>Manual</span></a>
       <button popovertarget="contents">Contents</button>
-      <a class="button primary" href="../">Open the playground</a>
+      <a class="button primary" href="../">Playground</a>
     </header>
     <nav id="contents" aria-label="Contents" popover>${navigation(page, contents)}</nav>
     <main id="text">

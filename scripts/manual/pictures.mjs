@@ -3,6 +3,9 @@ import { join } from "node:path";
 import { button, launch, press, serve, settled, upload } from "../../tests/browser/harness.mjs";
 import { root } from "../programs.mjs";
 
+const TALL = { width: 1280, height: 800 };
+const SHORT = { ...TALL, height: 500 };
+
 const samples = (...names) => names.map((name) => join(root, "docs/samples", name));
 
 async function shoot(page, name, subject = page) {
@@ -41,6 +44,7 @@ async function debugCode(page) {
   await press(page, "Keep it");
   await press(page, "Output");
   await expectText(page, "A-105");
+  await page.setViewportSize(SHORT);
   await shoot(page, "code-fixed");
 }
 
@@ -66,7 +70,7 @@ async function liveExample(page) {
 const [browser, site] = await Promise.all([launch(), serve()]);
 try {
   for (const walkThrough of [checkAFile, debugCode, checkInCi, liveExample]) {
-    const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, reducedMotion: "reduce" });
+    const page = await browser.newPage({ viewport: TALL, reducedMotion: "reduce" });
     await page.goto(site.url);
     await settled(page);
     await walkThrough(page);

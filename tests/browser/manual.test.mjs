@@ -43,17 +43,17 @@ test("every live example loads", async (t) => {
   }
 });
 
-test("a page is accessible, keeps to its own host, and copies a listing", async (t) => {
+test("a page is accessible, keeps to its own host, and copies a listing with the site's address in it", async (t) => {
   const page = await newPage(t, { permissions: ["clipboard-read", "clipboard-write"] });
   await page.goto(`${manual}check-in-ci.html`);
   const policy = await page.locator("[http-equiv=Content-Security-Policy]").getAttribute("content");
   assert.match(policy, /^default-src 'none'/);
   await assertAccessible(page);
 
-  await button(page, "Copy").nth(1).click();
+  await button(page, "Copy").first().click();
   await button(page, "Copied").waitFor();
   const copied = await page.evaluate(() => navigator.clipboard.readText());
-  assert.deepEqual(JSON.parse(copied), JSON.parse(readFileSync(join(root, "docs/samples/latest.json"))));
+  assert.equal(copied.split(" ").at(-1), `${site.url}project/dedup-playground.tgz`);
 });
 
 test("on a phone, in the dark, the contents open from a button and the text fits", async (t) => {
