@@ -138,6 +138,7 @@ for (const [sample, path] of [
 ]) {
   test(`the key of ${sample} is not applied to a file with its columns`, async (t) => {
     const page = await visit(t, path);
+    if (path) await press(page, "Change the settings");
     const names = (await page.getByRole("group", { name: "Key columns" }).getByRole("button").allInnerTexts()).map(
       (name) => name.trim(),
     );

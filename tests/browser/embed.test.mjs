@@ -191,6 +191,14 @@ test("takes a built-in lesson from beside embed.js, at a step", async (t) => {
   await assertAccessible(page);
 });
 
+test("a built-in lesson shows its Spark code on the lean engine, and keeps no record of its reader", async (t) => {
+  const before = requested(/(full|code)_bg/).length;
+  const page = await show(t, '<dedup-playground lesson="late-rows"></dedup-playground>');
+  await page.locator("dp-step-code", { hasText: "withWatermark" }).waitFor();
+  assert.equal(requested(/(full|code)_bg/).length, before);
+  assert.equal(await page.evaluate(() => localStorage.length), 0);
+});
+
 test("takes an author's lesson with its data, and hands both to the full playground", async (t) => {
   const scene = { data: { name: "events.csv", url: "../events.csv" }, recipes: [JSON.parse(BY_ID)] };
   const steps = [{ text: "First." }, { text: "Second.", set: { selectedRow: 2 } }];

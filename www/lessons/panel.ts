@@ -22,6 +22,15 @@ export interface Experiment {
   content: unknown;
 }
 
+/** What it holds may still be loading, so it is followed as it grows, until the learner next does something. */
+function keepInView(element: Element | null): void {
+  if (!element) return;
+  const observer = new ResizeObserver(() => element.scrollIntoView({ block: "nearest" }));
+  observer.observe(element);
+  for (const event of ["pointerdown", "keydown", "wheel"])
+    addEventListener(event, () => observer.disconnect(), { once: true, capture: true, passive: true });
+}
+
 @customElement("dp-lesson")
 export class LessonPanel extends Part {
   static override css = sheet(css);
@@ -53,24 +62,18 @@ export class LessonPanel extends Part {
     // An embed moves its page only for a reader who is using it.
     if (!this.isPage && !(this.getRootNode() as ShadowRoot).host.matches(":hover, :focus-within")) return;
     if (isMoved) this.#showStep();
-    else if (now.isRevealed && !before?.isRevealed) this.#bringIntoView(".outcome");
-    else if (now.isOpen && !before?.isOpen) this.#bringIntoView(".experiment");
+    else if (now.isRevealed && !before?.isRevealed) keepInView(this.querySelector(".outcome"));
+    else if (now.isOpen && !before?.isOpen) keepInView(this.querySelector(".experiment"));
   }
 
   #showStep(): void {
-    if (this.isPage && !this.matches(":focus-within")) this.section?.focus({ preventScroll: true });
+    const focused = (this.getRootNode() as ShadowRoot).activeElement;
+    // An author may be typing this very step.
+    if (focused?.matches("input, textarea, [contenteditable]")) return;
+    if (this.isPage && !this.contains(focused)) this.section?.focus({ preventScroll: true });
     for (const pane of [this.querySelector(".reading"), this.closest(".frame")?.querySelector(".main")])
       pane?.scroll(0, 0);
     if (this.getBoundingClientRect().top < 0) this.scrollIntoView();
-  }
-
-  #bringIntoView(selector: string): void {
-    const element = this.querySelector(selector);
-    if (!element) return;
-    // What it holds is still loading, so it is followed as it grows.
-    const observer = new ResizeObserver(() => element.scrollIntoView({ block: "nearest" }));
-    observer.observe(element);
-    setTimeout(() => observer.disconnect(), 1000);
   }
 
   override render(): unknown {
