@@ -19,8 +19,6 @@ const read = (name) =>
   JSON.parse(readFileSync(new URL(`../../www/public/lessons/${name}.json`, import.meta.url), "utf8"));
 const course = read("index").flatMap(({ lessons }) => lessons);
 const panel = (page) => textOf(page.locator("dp-lesson"));
-const LAPTOP = { viewport: { width: 1280, height: 720 } };
-const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true };
 
 async function start(t, title) {
   const page = await visit(t);

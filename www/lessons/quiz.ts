@@ -68,8 +68,8 @@ export class QuizView extends Part {
     load: async ([shown, result], options) => ({
       data: shown.data,
       grid: await shown.table.grid([result], { order: result.recipe.stream ? "arrival" : "file" }, options),
-      // Code speaks for itself.
-      recipe: shown.ran ? undefined : result.recipe,
+      // Code speaks for itself, and a built-in lesson says the rules in words that it has taught.
+      recipe: shown.ran || this.scene.lesson?.id ? undefined : result.recipe,
       asides: await asidesOf(this.scene, shown, options),
     }),
     dispose: (question) => Promise.all([question, ...question.asides].map(({ grid }) => grid.close())),
