@@ -2,6 +2,7 @@
 import { warmUp } from "./engine/handle.js";
 import { Playground } from "./playground.js";
 import { storeAtAddress } from "./share/address.js";
+import { hasDraft } from "./share/reload.js";
 // An embed loads these only if it shows them.
 import "./code/switch.js";
 import "./frame/header.js";
@@ -10,5 +11,12 @@ import "./sidebar/sidebar.js";
 warmUp();
 void storeAtAddress().then((store) => {
   // In a task of its own: together with loading the code, drawing would block a slow machine for too long.
-  setTimeout(() => document.body.append(Object.assign(new Playground(), { store, isPage: true })));
+  setTimeout(() => {
+    document.body.append(Object.assign(new Playground(), { store, isPage: true }));
+    if (hasDraft())
+      import("./lessons/writer/open.js").then(
+        ({ writerFor }) => writerFor(store),
+        (error: unknown) => store.fail(error),
+      );
+  });
 });

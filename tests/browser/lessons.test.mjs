@@ -178,34 +178,6 @@ test("any scene becomes a quiz, taken by keyboard, that accepts either of two eq
   );
 });
 
-test("the open data and steps save as a lesson, which opens from its file", async (t) => {
-  const page = await visit(t);
-  await upload(page, file("mine.csv", "id,v\nA,1\nA,2\nB,1\n"));
-  await setKeys(page, ["id"]);
-  for (const text of ["First words", "Second words"]) {
-    await press(page, "Lessons");
-    if (text === "First words") await page.getByText("Write a lesson").click();
-    await page.getByLabel("Title").fill("Mine");
-    await page.getByLabel("This step says").fill(text);
-    await press(page, "Add what is open as a step");
-    await press(page, "Repeated keys");
-  }
-  await press(page, "Lessons");
-  const [saved] = await Promise.all([page.waitForEvent("download"), press(page, "Save the lesson (2 steps)")]);
-
-  const json = readFileSync(await saved.path());
-  const [{ version, match }] = JSON.parse(json).scene.recipes;
-  assert.deepEqual([version, match], [1, { trim: false, ignoreCase: false }], "defaults are spelled out");
-
-  const fresh = await visit(t);
-  await upload(fresh, file("lesson.json", json));
-  await fresh.getByText("First words").waitFor();
-  await settled(fresh);
-  assert.equal((await rowsOf(fresh)).length, 3);
-  await press(fresh, "Next step");
-  assert.equal((await rowsOf(fresh)).length, 2);
-});
-
 test("a lesson opens from a URL, and a broken one says what is wrong", async (t) => {
   const page = await visit(t);
   await press(page, "Lessons");

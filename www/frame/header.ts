@@ -36,6 +36,8 @@ export class Header extends Part {
     const follow = (url: string): unknown => url.endsWith(CONTENTS) && this.#open("Lessons");
     addEventListener("hashchange", ({ newURL }) => follow(newURL));
     follow(location.href);
+    // The lesson writer stands outside the playground, and asks for a dialog through the store.
+    this.store.addEventListener("dialog", (event) => void this.#open((event as CustomEvent<DialogTitle>).detail));
   }
 
   #close(): void {

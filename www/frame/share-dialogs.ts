@@ -7,6 +7,7 @@ import { Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { count, listed } from "../scene/words.js";
 import { followingChoice } from "../scene/choices.js";
+import { sceneAt } from "../scene/lesson.js";
 import { tablesIn } from "../scene/outcomes.js";
 import { example } from "../scene/example.js";
 import { activeRecipes, sceneOf, type Scene } from "../scene/scene.js";
@@ -39,7 +40,7 @@ export const site = new URL(".", location.href).href;
 function forSharing(scene: Scene, { shown }: Store): Scene {
   const { code, view, rows, step, selectedRow } = scene;
   // Nor does code that holds its rows need the file that happens to be open.
-  if (code && shown?.ran?.input && !shown.ran.error && shown.ran.run?.sources.length === 0)
+  if (code && !scene.lesson && shown?.ran?.input && !shown.ran.error && shown.ran.run?.sources.length === 0)
     return sceneOf({ data: example.data, code, view, rows, step, selectedRow });
   const isUnseen = scene.processed?.files && ((code && !code.compares) || !activeRecipes(scene).some(readsProcessed));
   const recipes = scene.recipes.filter((recipe) => !readsProcessed(recipe));
@@ -77,15 +78,22 @@ export abstract class Sharing extends Part {
     return withhold(offered, andCodeIn(offered, andValuesIn(offered, builtIn))) !== offered;
   }
 
+  /** The code that has a box of its own. A step's code goes with its lesson. */
+  protected get ownCode(): string[] {
+    const { lesson } = this.scene;
+    const lessons = lesson && !lesson.id ? codeIn(sceneAt(lesson, lesson.step)) : [];
+    return codeIn(this.offered).filter((piece) => !lessons.includes(piece));
+  }
+
   protected get consented(): Consent {
     const { offered } = this;
-    const code: unknown[] = codeIn(offered);
+    const code: unknown[] = this.ownCode;
     const rest = this.withRows ? everything : this.withValues ? andValuesIn(offered, builtIn) : builtIn;
     return (piece) => (code.includes(piece) ? this.withCode || builtIn(piece) : rest(piece));
   }
 
   protected get lacksCode(): boolean {
-    return !codeIn(this.offered).every(this.consented);
+    return !this.ownCode.every(this.consented);
   }
 
   /** The values in its expressions that are the user's own. */
@@ -130,11 +138,12 @@ export abstract class Sharing extends Part {
     const label = `Put ${listed(own) || "the values that I typed or picked"} in the ${what}, for anyone who has it to read.`;
     const unseen = [...new Set(tablesIn(this.store.shown).flatMap(unseenIn))];
     return html`${checkbox(label, this.withRows, (on) => (this.withRows = on))}
+    ${lesson && !lesson.id && !this.withRows ? html`<p class="warning">Without that, the ${what} has no lesson.</p>` : nothing}
     ${this.withRows && unseen.length > 0 ? html`<p class="warning">That includes ${listed(unseen)}.</p>` : nothing}`;
   }
 
   protected codeConsent(what: string): unknown {
-    if (codeIn(this.offered).every(builtIn)) return nothing;
+    if (this.ownCode.every(builtIn)) return nothing;
     const label = `Include my code, with any rows, paths or secrets in it, for anyone who has the ${what} to read.`;
     return html`${checkbox(label, this.withCode, (on) => (this.withCode = on))}
     ${this.lacksCode ? html`<p class="warning">Without it, the ${what} shows the Settings, not your code's result.</p>` : nothing}`;

@@ -17,6 +17,8 @@ export interface LessonStep {
   text: string;
   /** Parts of the Scene, which hold from this step on. */
   set?: Partial<Scene>;
+  /** Parts of the Scene that are cleared, or back at their defaults, from this step on. */
+  unset?: (keyof Scene)[];
   /** Edits and faults to lay over the data, from this step on. */
   changes?: Change[];
   /** The learner marks the survivors, sets up an audit that gives the same table as this one, or writes code. */
@@ -52,7 +54,9 @@ export interface Quiz {
 
 export function sceneAt(lesson: Lesson, step: number): Scene {
   let scene = lesson.scene;
-  for (const { set, changes } of lesson.steps.slice(0, step + 1)) {
+  for (const { set, unset = [], changes } of lesson.steps.slice(0, step + 1)) {
+    scene = { ...scene };
+    for (const part of unset) delete scene[part];
     scene = { ...scene, ...set };
     if (changes) scene = { ...scene, data: { ...scene.data, changes } };
   }

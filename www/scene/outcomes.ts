@@ -55,7 +55,7 @@ export async function outcomeOf(
 ): Promise<Outcome> {
   const processed = readsProcessed(recipe) ? ids : undefined;
   const processedKeys = processed ? partnersIn(processed, table, recipe) : recipe.processedKeys;
-  const job = { businessKey: scene.businessKey, ...recipe, processedKeys };
+  const job = { ...recipe, businessKey: recipe.businessKey ?? scene.businessKey, processedKeys };
   try {
     const run = pool.get(lease, [table, processed, JSON.stringify(job)], (options) =>
       table.run(job, { processed, ...options }),

@@ -10,6 +10,9 @@ export interface PackedSource extends Source {
   missing?: true;
   /** In bytes, of the files that were left out, to know them by. `read` is about those files only. */
   sizes?: number[];
+  /** In a lesson, a table is written once, with a `tableId`. Wherever else it is used, it has that as `sameAs`. */
+  tableId?: number;
+  sameAs?: number;
 }
 
 /** Data that any file may supply. */
@@ -21,7 +24,7 @@ const WITHOUT_SOURCES = ["recipes", "code", "drafts"];
 
 const isSource = (value: Record<string, unknown>): boolean =>
   typeof value.name === "string" &&
-  ["files", "text", "url", "parts", "missing"].some((field) => value[field] !== undefined);
+  ["files", "text", "url", "parts", "missing", "sameAs"].some((field) => value[field] !== undefined);
 
 /** `value` with each Source in it replaced. What holds no changed Source stays the same object. */
 export function mapSources<T>(value: T, change: (source: PackedSource) => PackedSource): T {

@@ -115,6 +115,8 @@ export const source = whole<PackedSource>({
   parts: v.optional(listOf(packedFile)),
   missing: v.optional(v.literal(true, "true")),
   sizes: v.optional(listOf(index)),
+  tableId: v.optional(index),
+  sameAs: v.optional(index),
 });
 
 const codeFields: Fields<Code> = {
@@ -222,6 +224,7 @@ const ask = v.lazy((given): Schema<LessonStep["ask"]> =>
 const lessonStep = whole<LessonStep>({
   text,
   set: v.optional(whole<Partial<Scene>>(sceneFields)),
+  unset: v.optional(listOf(oneOf((Object.keys(sceneFields) as (keyof Scene)[]).filter((part) => part !== "data")))),
   changes,
   ask: v.optional(ask),
   answer: maybeText,

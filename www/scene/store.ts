@@ -71,9 +71,12 @@ export class Store extends EventTarget {
     this.show({ ...this.scene, ...change });
   }
 
-  /** With `fit`, the data is new, and settings that name columns which it lacks give way to suggested ones. */
-  show(scene: Scene, { fit = false } = {}): void {
-    if (!fit && scene.data === this.scene.data && scene.lesson === this.scene.lesson)
+  /**
+   * With `fit`, the data is new, and settings that name columns which it lacks give way to suggested ones. With `asIs`,
+   * it is a Scene that was put aside, and nothing follows from how it differs from this one.
+   */
+  show(scene: Scene, { fit = false, asIs = false } = {}): void {
+    if (!fit && !asIs && scene.data === this.scene.data && scene.lesson === this.scene.lesson)
       scene = afterChoice(this.scene, scene, this.shown?.data.advice);
     const before = this.#good?.scene;
     if (before && !this.isStale && !sameInputs(before, scene)) {

@@ -4,11 +4,12 @@ import { withJob } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
 
 /** Recipes with their defaults spelled out, so that they keep their meaning. Not those that follow other settings. */
-export function withDefaults({ scene, shown }: Store): Scene {
+export function withDefaults({ scene, shown }: Pick<Store, "scene" | "shown">): Scene {
   const recipes = scene.recipes.map((recipe) => {
     const resolved = shown?.outcomes.find((outcome) => outcome.recipe === recipe)?.result?.recipe;
-    const stated = Object.fromEntries(Object.entries(recipe).filter(([, value]) => value !== undefined)) as Recipe;
-    return { ...resolved, businessKey: undefined, processedKeys: undefined, orderBy: undefined, ...stated };
+    const defaults = { ...resolved, businessKey: undefined, processedKeys: undefined, orderBy: undefined };
+    const settings = [defaults, recipe].flatMap(Object.entries).filter(([, value]) => value !== undefined);
+    return Object.fromEntries(settings) as Recipe;
   });
   return { ...scene, recipes };
 }

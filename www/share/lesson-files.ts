@@ -3,9 +3,13 @@ import { DedupError } from "../engine/error.js";
 import type { Scene } from "../scene/scene.js";
 import * as schema from "../scene/schema.js";
 import { fetchOk } from "../scene/sources.js";
-import { pack, unpack } from "./pack.js";
+import { bytesIn, packFiles, packWithFiles, unpack } from "./pack.js";
+import { withoutRepeats } from "./repeats.js";
 import { mapSources } from "../scene/packed-sources.js";
 import type { Lesson } from "../scene/lesson.js";
+
+/** The same for saving and for opening. */
+export const LARGEST_LESSON = 32 << 20;
 
 /** This code is served from assets/, beside lessons/. */
 const BUILT_IN = new URL(/* @vite-ignore */ "../lessons/", import.meta.url);
@@ -56,8 +60,27 @@ export function parseLesson(json: unknown, url?: string): Lesson {
   return { title, scene: base, steps: lesson.steps };
 }
 
+function checkSize(bytes: number, what: string): void {
+  if (bytes <= LARGEST_LESSON) return;
+  const [size, limit] = [bytes, LARGEST_LESSON].map((bytes) => Math.ceil(bytes / 2 ** 20));
+  throw new DedupError("too-large", `${what} takes ${size} MiB, and a lesson can hold ${limit}. Use smaller tables.`);
+}
+
+export async function readLesson(file: File): Promise<Lesson> {
+  checkSize(file.size, `The lesson ${file.name}`);
+  const json: unknown = await new Response(file).json().catch((error: Error) => {
+    throw new DedupError("damaged", `The lesson ${file.name} is damaged or cut short: ${error.message}`);
+  });
+  return parseLesson(json);
+}
+
+/** Refuses a lesson that `readLesson` would. */
 export async function lessonFile({ title, scene, steps }: Lesson): Promise<Blob> {
-  const { lesson } = (await pack({ ...scene, lesson: { title, scene, steps, step: 0 } })) as { lesson: Lesson };
-  const json = { version: schema.LESSON_VERSION, title, scene: lesson.scene, steps: lesson.steps };
-  return new Blob([JSON.stringify(json, null, 2)], { type: "application/json" });
+  checkSize(bytesIn([scene, steps]), "This lesson");
+  const { lesson } = await packWithFiles({ ...scene, lesson: { title, scene, steps, step: 0 } });
+  const json = withoutRepeats(await packFiles({ version: schema.LESSON_VERSION, ...lesson, step: undefined }));
+  schema.check(schema.lessonFile, json, "lesson");
+  const file = new Blob([JSON.stringify(json, null, 2)], { type: "application/json" });
+  checkSize(file.size, "This lesson");
+  return file;
 }

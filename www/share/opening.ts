@@ -4,6 +4,7 @@ import { openLesson } from "../scene/lesson.js";
 import { AnswersOpened, isAnswersFile } from "./answers.js";
 import { builtIn } from "./pack.js";
 import { isLoose, sourceOf } from "./picked.js";
+import { settingsIn } from "./settings-files.js";
 import { WANTED } from "../scene/packed-sources.js";
 import { followingChoice } from "../scene/choices.js";
 import { example } from "../scene/example.js";
@@ -26,8 +27,6 @@ import { columnsNamed, keysOf, ownSettings, streamOf, withOnlyRecipe, withoutVal
 import type { Store } from "../scene/store.js";
 import { readsProcessed } from "../scene/strategies.js";
 
-const LARGEST_SETTINGS_FILE = 5 << 20;
-
 /**
  * Data files, code or a recipe, or both; or a lesson. `claim` gets the first look at files that are only data. New data takes
  * its settings `from` a Scene, by default the one on show.
@@ -37,6 +36,10 @@ export async function openFiles(store: Store, files: File[], claim: () => boolea
   try {
     if ((await Promise.all(files.map(isAnswersFile))).includes(true))
       return void store.dispatchEvent(new AnswersOpened(files));
+    const settings = await track(Promise.all(files.map(settingsIn)));
+    const lesson = files.find((_, at) => settings[at]?.isLesson);
+    if (lesson)
+      return openLesson(store, await track(import("./lesson-files.js").then(({ readLesson }) => readLesson(lesson))));
     const scripts = files.filter(isCodeFile);
     if (scripts.length > 0)
       return await track(
@@ -46,12 +49,9 @@ export async function openFiles(store: Store, files: File[], claim: () => boolea
           files.filter((file) => !isCodeFile(file)),
         ),
       );
-    const jsons = await track(Promise.all(files.map(settingsIn)));
-    const lesson = jsons.find((json) => json && "steps" in json && "scene" in json);
-    if (lesson) return await track(openLessonFile(store, lesson));
-    const recipe = jsons.find((json) => json && "strategy" in json && "keys" in json);
+    const recipe = settings.find((found) => found?.recipe)?.recipe;
     if (!recipe && claim()) return;
-    const dataFiles = files.filter((_, at) => !recipe || jsons[at] !== recipe);
+    const dataFiles = files.filter((_, at) => !recipe || settings[at]?.recipe !== recipe);
     const { code } = from ?? store.scene;
     if (code && !recipe) {
       const { withTables } = await track(import("./code-files.js"));
@@ -162,19 +162,4 @@ async function openRecipe(store: Store, scene: Scene, recipe: unknown): Promise<
       };
   const withoutCode = { code: undefined, drafts: shelved(base, true) };
   store.show({ ...base, ...withOnlyRecipe(base, recipe), ...withoutCode, check: { section: scene.check?.section } });
-}
-
-async function openLessonFile(store: Store, json: unknown): Promise<void> {
-  const { parseLesson } = await import("./lesson-files.js");
-  openLesson(store, parseLesson(json));
-}
-
-async function settingsIn(file: File): Promise<Record<string, unknown> | undefined> {
-  if (!isLoose(file) || file.size > LARGEST_SETTINGS_FILE) return undefined;
-  try {
-    const json: unknown = JSON.parse(await file.text());
-    return schema.isRecord(json) ? json : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -9,12 +9,14 @@ import * as schema from "../scene/schema.js";
 import { fetchOk, filesInUse } from "../scene/sources.js";
 import { mapSources, sourcesIn, WANTED, type PackedSource } from "../scene/packed-sources.js";
 import { isLoose, sizesOf } from "./picked.js";
+import { withoutRepeats, withRepeats } from "./repeats.js";
 import { fromBase64, LARGEST_JSON, toBase64, tooLarge } from "./token.js";
 import { valuesIn, withoutValues } from "./values.js";
 
 const MOST_RECIPES = 26;
 const WITHOUT_VALUES: Change["kind"][] = ["add", "delete", "move"];
 
+type Part = NonNullable<PackedSource["parts"]>[number];
 export type Packed = Partial<Scene> & { data: PackedSource };
 
 /** Whether a piece of data may go in: a table's content, an edit, a lesson, code, or a value in a setting. */
@@ -153,15 +155,27 @@ export async function packWithFiles(scene: Scene): Promise<Packed> {
 
 export async function pack(scene: Scene): Promise<Packed> {
   if (bytesIn(scene) > LARGEST_JSON) throw tooLarge();
-  return mapEachSource(await packWithFiles(scene), async (source) => ({
+  const packed = await packFiles(await packWithFiles(scene));
+  if (!packed.lesson?.steps) return packed;
+  // The lesson comes first and holds the rows, since an element's attributes may replace the Scene's own data.
+  const [lesson, rest] = withoutRepeats([packed.lesson, { ...packed, lesson: undefined }] as const);
+  return { ...rest, lesson };
+}
+
+/** Turns the files that `packWithFiles` left into text, reading each once. */
+export function packFiles<T>(value: T): Promise<T> {
+  const read = memoized((files: File[]) => Promise.all(filesInUse(files).map(packFile)));
+  return mapEachSource(value, async (source) => ({
     ...source,
-    parts: source.parts && (await Promise.all(filesInUse(source.parts as File[]).map(packFile))),
+    parts: source.parts && (await read(source.parts as File[])),
   }));
 }
 
-export function bytesIn(scene: Scene): number {
-  const sizes = sourcesIn(scene).flatMap(({ files, text }) =>
-    files ? sizesOf(filesInUse(files)) : (text?.length ?? 0),
+/** A table counts once, however many steps of a lesson use it. */
+export function bytesIn(value: unknown): number {
+  const contents = new Set(sourcesIn(value).map(({ files, text }) => files ?? text ?? ""));
+  const sizes = [...contents].flatMap((content) =>
+    typeof content === "string" ? content.length : sizesOf(filesInUse(content)),
   );
   return sizes.reduce((sum, size) => sum + size, 0);
 }
@@ -188,19 +202,25 @@ export function unpack(json: unknown, { mayFetch = false } = {}): Scene {
   schema.check(schema.scene, json, "scene");
   const scene = sceneOf(json);
   if (scene.recipes.length > MOST_RECIPES) refuse(`scene.recipes must be at most ${MOST_RECIPES}.`);
-  return mapSources(scene, (packed) => {
+  const filesOf = memoized((parts: Part[]) => parts.map(unpackFile));
+  return mapSources(withRepeats(scene), (packed) => {
     schema.check(schema.source, packed, packed.name);
     const { parts, ...source } = packed;
     if (source.url !== undefined && !mayFetch) refuse("A link may not load data from a URL.");
-    return parts ? { ...source, files: parts.map(unpackFile) } : source;
+    return parts ? { ...source, files: filesOf(parts) } : source;
   });
+}
+
+function memoized<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as Value);
 }
 
 function refuse(message: string): never {
   throw new DedupError("invalid-scene", message);
 }
 
-function unpackFile(part: NonNullable<PackedSource["parts"]>[number]): File {
+function unpackFile(part: Part): File {
   if (part instanceof File) return part;
   return new File([part.text ?? fromBase64(part.base64 ?? "")], part.name);
 }

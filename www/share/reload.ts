@@ -5,6 +5,8 @@ import { andCodeIn, andValuesIn, asIn, pack, withhold, type Consent } from "./pa
 import { mapSources, PASTED, sourcesIn, type PackedSource } from "../scene/packed-sources.js";
 
 const PREFIX = "dedup-playground:pasted:";
+/** The lesson that is being written. */
+export const DRAFT_KEY = "dedup-playground:draft";
 /** Browsers give a tab's storage about this many characters. */
 const MOST_PASTED = 5_000_000;
 
@@ -12,6 +14,7 @@ type Stored = PackedSource & { storedAs?: string };
 
 /** The keys of pasted data, which is written once and not with each change of settings. */
 const keys = new WeakMap<File, string | undefined>();
+const inUse = new Map<string, File[]>();
 
 const pastedIn = ({ name, files }: Source): File | undefined => (name === PASTED ? files?.[0] : undefined);
 
@@ -22,36 +25,60 @@ export function hasUnsavedPaste(scene: Scene): boolean {
     .some((file) => file && keys.has(file) && !keys.get(file));
 }
 
-/** For a history entry's state: the settings with their values, the code, and the data that has `consent` or was pasted. */
-export async function save(scene: Scene, consent: Consent): Promise<unknown> {
-  const pasted = sourcesIn(scene).flatMap((source) => pastedIn(source) ?? []);
-  for (const file of pasted) if (!keys.has(file)) keys.set(file, await store(file, pasted));
-  const marked = mapSources(scene, (source): Stored => {
+export function hasDraft(): boolean {
+  try {
+    return DRAFT_KEY in sessionStorage;
+  } catch {
+    return false;
+  }
+}
+
+/** Writes the pasted data in `value` to the tab's storage, where it stays for as long as its `user` has it. */
+export async function storePastes(user: string, value: unknown): Promise<void> {
+  const pasted = sourcesIn(value).flatMap((source) => pastedIn(source) ?? []);
+  inUse.set(user, pasted);
+  for (const file of pasted) if (!keys.has(file)) keys.set(file, await store(file));
+}
+
+/** With the key of each stored paste in place of its rows. */
+export function withoutPastes<T>(value: T): T {
+  return mapSources(value, (source): Stored => {
     const file = pastedIn(source);
     const storedAs = file && keys.get(file);
     return storedAs ? { ...source, files: undefined, missing: true, storedAs } : source;
   });
-  return pack(withhold(marked, andCodeIn(scene, andValuesIn(scene, consent)), { keepsPaths: true }));
+}
+
+export function withPastes<T>(value: T): T {
+  const read = new Map<string | undefined, File[]>();
+  return mapSources(value, ({ storedAs, ...source }: Stored) => {
+    const text = storedAs === undefined ? null : sessionStorage.getItem(storedAs);
+    if (text === null) return source;
+    const files = read.get(storedAs) ?? [new File([text], PASTED)];
+    read.set(storedAs, files);
+    keys.set(files[0] as File, storedAs);
+    return { ...source, missing: undefined, files };
+  });
+}
+
+/** For a history entry's state: the settings with their values, the code, and the data that has `consent` or was pasted. */
+export async function save(scene: Scene, consent: Consent): Promise<unknown> {
+  await storePastes("page", scene);
+  return pack(withhold(withoutPastes(scene), andCodeIn(scene, andValuesIn(scene, consent)), { keepsPaths: true }));
 }
 
 /** `linked` is the consent that `save` had, but for code, which was never in the address. */
 export async function load(saved: unknown): Promise<{ scene: Scene; linked: Consent }> {
   const restored = await restore(saved);
-  const scene = mapSources(restored, ({ storedAs, ...source }: Stored) => {
-    const text = storedAs === undefined ? null : sessionStorage.getItem(storedAs);
-    if (text === null) return source;
-    const file = new File([text], PASTED);
-    keys.set(file, storedAs);
-    return { ...source, missing: undefined, files: [file] };
-  });
-  return { scene, linked: asIn({ ...restored, code: undefined, drafts: undefined }) };
+  return { scene: withPastes(restored), linked: asIn({ ...restored, code: undefined, drafts: undefined }) };
 }
 
 /** Earlier pastes make room, but for those `inUse`. Undefined if it doesn't fit, or storage is switched off. */
-async function store(file: File, inUse: File[]): Promise<string | undefined> {
+async function store(file: File): Promise<string | undefined> {
   if (file.size > MOST_PASTED) return undefined;
   const [key, text] = [PREFIX + Math.random(), await file.text()];
-  const isSpare = (key: string): boolean => key.startsWith(PREFIX) && !inUse.some((file) => keys.get(file) === key);
+  const needed = [...inUse.values()].flat().map((file) => keys.get(file));
+  const isSpare = (key: string): boolean => key.startsWith(PREFIX) && !needed.includes(key);
   for (const makesRoom of [false, true]) {
     try {
       if (makesRoom) for (const old of Object.keys(sessionStorage).filter(isSpare)) sessionStorage.removeItem(old);
