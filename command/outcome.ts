@@ -61,17 +61,17 @@ export function rowsCheck(rows: number, filtered: number): Check {
 export function rateCheck(figures: Api.RateReport, { min, max, per }: Api.ExpectedRate): Check {
   const { overall, periods, periodCount, outsideCount } = figures;
   const range = `the expected ${limitPercent(min)} to ${limitPercent(max)}`;
-  const removed = ({ rowsIn, percent }: Api.Rate): string => `${percent} of ${counted(rowsIn, "row")} removed`;
+  const dropped = ({ rowsIn, percent }: Api.Rate): string => `${percent} of ${counted(rowsIn, "row")} dropped`;
   const [one, many] =
     per === "batch" ? ["batch", "batches"] : per && "day" in per ? ["day", "days"] : ["group", "groups"];
   const text =
     periodCount > 0
-      ? `${count(outsideCount)} of ${counted(periodCount, one, many)} outside ${range}. In all, ${removed(overall)}.`
-      : `${removed(overall)}, ${overall.outside ?? "within"} ${range}.`;
+      ? `${count(outsideCount)} of ${counted(periodCount, one, many)} outside ${range}. In all, ${dropped(overall)}.`
+      : `${dropped(overall)}, ${overall.outside ?? "within"} ${range}.`;
   const details = periods
     .filter(({ outside }) => outside)
     .slice(0, LISTED_PERIODS)
-    .map((period) => `${keyText(period.period)}: ${removed(period)}, ${period.outside} the range`);
+    .map((period) => `${keyText(period.period)}: ${dropped(period)}, ${period.outside} the range`);
   if (outsideCount > LISTED_PERIODS) details.push(`and ${count(outsideCount - LISTED_PERIODS)} more`);
   return { name: "rate", passed: !overall.outside && outsideCount === 0, text, details, figures };
 }

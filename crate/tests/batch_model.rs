@@ -124,7 +124,7 @@ proptest! {
             (group, [all.len(), unique, keyed.len() - unique, all.len() - keyed.len()].map(|count| count as u32))
         });
         let options = serde_json::from_value(json!({ "by": named(&by), "keys": named(&keys) }))?;
-        let found = finish(audit(&table(&rows), &options, None))?.groups.into_iter().map(|found| {
+        let found = finish(audit(&table(&rows), &options, &Default::default()))?.groups.into_iter().map(|found| {
             let counts = found.counts;
             (found.group, [counts.deliveries, counts.unique_events, counts.replays, counts.unkeyed_rows])
         });

@@ -74,13 +74,13 @@ const CALLS = {
       [{ strategy: "antiJoin", keys: ["id"], processedKeys: ["id"] }, { processed: table }],
     ],
     audit: [[audit, options]],
-    auditReport: [[audit, { limit: 1 }]],
+    auditReport: [[audit, { limit: 1, start: 1, sortBy: "replays", descending: true }]],
     auditCode: [[audit, "sql", { form: "job" }]],
     auditCodeReport: [[audit, "pyspark", options]],
     advise: [[{ sample: true }]],
     adviseJoin: [[table, options]],
     checkJoin: [[table, { keys: ["id"], rightKeys: ["id"] }, options]],
-    grid: [[[result], { filter: "all", order: "file", search: "e" }, options]],
+    grid: [[[result], { filter: "all", order: "file", search: "e", query: "id: e" }, options]],
     edit: [[changes, options]],
     derive: [[{ computed: { twice: "amount" }, where: "amount > 1" }, options]],
     preview: [["twice > 1", { computed: { twice: "amount" }, condition: true, ...options }]],
@@ -113,8 +113,12 @@ const CALLS = {
     code: [["pyspark", { form: "job" }]],
     codeReport: [["pyspark", options]],
   },
-  grid: { window: [[[0, 5], [0, 2], { first: [1] }]], indexOf: [[1]] },
-  report: { grid: [[rowSet, options]], reason: [[rowSet, examples[0].row, options]] },
+  grid: { window: [[[0, 5], [0, 2], { first: [1] }]], indexOf: [[1]], overview: [[options]] },
+  report: {
+    grid: [[rowSet, options]],
+    list: [[{ sortBy: "name", start: 1, limit: 2 }]],
+    reason: [[rowSet, examples[0].row, options]],
+  },
 };
 
 /** Copies of `value` in which one part is bad, each with the path of that part. */

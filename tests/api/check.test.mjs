@@ -260,8 +260,8 @@ test("a rate outside the recipe's range is a finding", async () => {
   const within = (max, per) => check(table, { keys: ["payment_id"], expectedRate: { min: 0, max, per } });
   const report = await within(0.1, { day: "event_time" });
   const [{ title, text, rows }] = report.findings;
-  assert.equal(title, "1 of 5 days is outside the expected 0% to 10% of rows removed");
-  assert.match(text, /day 2024-03-03, with 200 of 680 rows removed \(29\.4%\)/);
+  assert.equal(title, "1 of 5 days is outside the expected 0% to 10% of rows dropped");
+  assert.match(text, /day 2024-03-03, with 200 of 680 rows dropped \(29\.4%\)/);
   assert.equal((await report.grid(rows)).rowCount, 680);
   assert.equal(find(await within(0.09), "unexpectedRate").count, 200);
   assert.equal(find(await within(0.1), "unexpectedRate"), undefined);

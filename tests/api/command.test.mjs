@@ -57,8 +57,8 @@ test("without a recipe it reports copies and likely keys", async (t) => {
 test("it fails when the rate leaves its range, in all or in one period", async (t) => {
   const { check, write } = folderOf(t, { "orders.csv": ORDERS });
   for (const [expectedRate, status, pattern] of [
-    [{ min: 0.01, max: 0.5 }, 0, /PASS 50% of 4 rows removed, within the expected 1% to 50%/],
-    [{ min: 0.01, max: 0.1 }, 1, /FAIL 50% of 4 rows removed, above/],
+    [{ min: 0.01, max: 0.5 }, 0, /PASS 50% of 4 rows dropped, within the expected 1% to 50%/],
+    [{ min: 0.01, max: 0.1 }, 1, /FAIL 50% of 4 rows dropped, above/],
     [{ min: 0.01, max: 0.9, per: { group: ["status"] } }, 1, /FAIL 1 of 2 groups outside.*\n {2}- paid: 0% of 1 row/],
   ]) {
     write("recipe.json", `\ufeff${JSON.stringify({ ...LATEST, expectedRate })}`);

@@ -79,12 +79,7 @@ describe("policy and recipe", () => {
     const window = String(
       await exported(await run(events, { ...latest, expectedRate: { min: 0, max: 0.05 } }), "policy"),
     );
-    for (const part of [
-      "agree on `id`",
-      "1. the latest `at`",
-      "| Removed | 1 | 33.33% |",
-      "remove 0% to 5% of the rows",
-    ])
+    for (const part of ["agree on `id`", "1. the latest `at`", "| Dropped | 1 | 33.33% |", "drop 0% to 5% of the rows"])
       assert.ok(window.includes(part), part);
     assert.match(
       String(await exported(await run(events, within), "policy")),
@@ -96,7 +91,7 @@ describe("policy and recipe", () => {
     const ids = Array.from({ length: 25_000 }, (_, row) => `k${row % 22_499},2024-03-01`);
     const expectedRate = { min: 0.00125, max: 0.1, per: { day: "at" } };
     const policy = String(await exported(await run(`id,at\n${ids.join("\n")}`, { ...byId, expectedRate }), "policy"));
-    for (const part of ["| Removed | 2,501 | 10.004% |", "0.125% to 10% of the rows on each UTC day"])
+    for (const part of ["| Dropped | 2,501 | 10.004% |", "0.125% to 10% of the rows on each UTC day"])
       assert.ok(policy.includes(part), part);
   });
 

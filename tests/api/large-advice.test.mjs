@@ -55,6 +55,8 @@ test("the grid marks what differs within a key, and searches the keys", async ()
   const found = async (results, search) => (await table.grid(results, { search })).rowCount;
   assert.deepEqual([await found([result], "O-5999"), await found([result], "north")], [12, 0]);
   assert.equal(await found([], "north"), 33_334);
+  const asked = await table.grid([result], { query: "order_id = o-5000, shop: nor", order: "key" });
+  assert.deepEqual([asked.rowCount, (await asked.overview()).hitCount], [2, 1]);
 });
 
 test("Check and the rates keep to the columns that can be held, and name the others", async () => {

@@ -74,6 +74,8 @@ test("a grid on a derived table takes the results of the stored one, and the oth
   const rows = async (grid) => (await (await grid).window([0, 4], [0, 0])).map(({ row }) => row);
   assert.deepEqual(await rows(derived.grid([await table.run(recipe)], { filter: "filtered" })), [0]);
   assert.deepEqual(await rows(table.grid([await derived.run(recipe)], { filter: "deleted" })), [2]);
+  for (const query of ["upper = E0", "value.id = e0", '"e0"'])
+    assert.deepEqual(await rows(table.grid([await derived.run(recipe)], { query })), [0, 1], query);
 });
 
 test("a misspelt path is an error that lists what is there", async () => {

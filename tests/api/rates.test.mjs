@@ -88,7 +88,7 @@ test("a streaming groupBy removes the rows that its export and policy say", asyn
     ["1", 3, 1],
   ]);
   assert.equal(report.overall.rate, 0.4);
-  assert.match(await (await result.export({ format: "policy" })).text(), /\| Removed \| 2 \| 40% \|/);
+  assert.match(await (await result.export({ format: "policy" })).text(), /\| Dropped \| 2 \| 40% \|/);
 });
 
 test("an audit with a limit lists the groups with the most replays, under either identity", async () => {
@@ -99,4 +99,32 @@ test("an audit with a limit lists the groups with the most replays, under either
   assert.deepEqual(await worst({ keys: ["msg"] }), ["y", "0", "1", "2", "3"]);
   assert.deepEqual(await worst({ keys: ["msg"], otherKeys: ["event"] }), ["z", "y", "0", "1", "2"]);
   assert.deepEqual(await worst({ keys: ["event"], otherKeys: ["msg"] }), ["z", "y", "0", "1", "2"]);
+});
+
+test("long lists are read in any order to their end, and each entry opens its rows", async () => {
+  const lines = Array.from({ length: 1200 }, (_, n) => Array(2 + (n === 1100)).fill(`${n},g${n},${n}`));
+  const table = await open(csv("id,g,amount", lines.flat()));
+  const result = await table.run({ strategy: "dropDuplicates", keys: ["id"] });
+  const reports = [
+    [await result.rates({ ...any, per: { group: ["id"] } }), "rate", "period", "rows"],
+    [await result.check(), "count", "values", "rows"],
+    [await table.checkJoin(table, { keys: ["id"] }), "joinedCount", "values", "rightRows"],
+  ];
+  for (const [report, sortBy, name, rows] of reports) {
+    const { entries, count } = await report.list({ sortBy: "name", start: 1198, limit: 10 });
+    assert.deepEqual([count, entries.map((entry) => entry[name][0])], [1200, ["1198", "1199"]]);
+    const [worst] = (await report.list({ sortBy, descending: true, limit: 1 })).entries;
+    assert.deepEqual([worst[name], (await report.grid(worst[rows])).rowCount], [["1100"], 3]);
+    await assert.rejects(report.list({ sortBy: "size" }), { code: "invalid-argument", message: /no figure "size"/ });
+  }
+  const audit = { by: ["g"], keys: ["g"], otherKeys: ["id"], amount: "amount" };
+  const { groups } = await table.auditReport(audit, { sortBy: "other.amount.replayed", start: 1199 });
+  assert.deepEqual([groups.length, groups[0].group, groups[0].other.amount.replayed], [1, ["g1100"], "2200"]);
+});
+
+test("the policy's share of dropped rows is the rate's, which leaves out filtered rows", async () => {
+  const result = await run(["id", "a", "a", "b", "b"], { where: "id = 'a'" });
+  assert.equal((await result.rates()).overall.rate, 0.5);
+  const policy = await (await result.export({ format: "policy" })).text();
+  assert.match(policy, /The filter leaves out 2 rows[^]*\| Dropped \| 1 \| 50% \|/);
 });

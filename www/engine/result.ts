@@ -37,14 +37,17 @@ export class Result {
   }
 
   /** What the duplicates are, what can go wrong with this recipe, and which strategy fits. */
-  check(options?: CallOptions): Promise<Report & Types.CheckReport> {
+  check(options?: CallOptions): Promise<Report<Types.WorstKey> & Types.CheckReport> {
     const make: Make<Types.CheckReport> = (connection, id, options) =>
       connection.call("check", [id, this.handle.id], options);
     return Report.create(make, [this.handle], options);
   }
 
   /** The share of rows removed, against `expected` or else the recipe's `expectedRate`. */
-  async rates(expected?: Types.ExpectedRate, options?: CallOptions): Promise<Report & Types.RateReport> {
+  async rates(
+    expected?: Types.ExpectedRate,
+    options?: CallOptions,
+  ): Promise<Report<Types.PeriodRate> & Types.RateReport> {
     const fixed = plainCopy(expected ?? null);
     const make: Make<Types.RateReport> = (connection, id, options) =>
       connection.call("rates", [id, this.handle.id, fixed], options);

@@ -107,10 +107,10 @@ export class Table {
     return (await this.auditReport(audit, options)).groups;
   }
 
-  /** The audit with its totals, and with a `limit`, only that many groups: those with the most replays. */
-  async auditReport(audit: Types.AuditOptions, given?: CallOptions & { limit?: number }): Promise<Types.AuditReport> {
-    const { limit, ...options } = checked(given);
-    return this.handle.call("audit", [audit, limit ?? null], options);
+  /** The audit with its totals. With a `limit`, one page of its groups: by default those with the most replays. */
+  async auditReport(audit: Types.AuditOptions, given?: CallOptions & Types.Page): Promise<Types.AuditReport> {
+    const { signal, onProgress, ...page } = checked(given);
+    return this.handle.call("audit", [audit, page], { signal, onProgress });
   }
 
   /** Likely keys, ordering and event-time columns. With `sample`, it answers at once, and counts only some rows. */
@@ -126,7 +126,11 @@ export class Table {
   }
 
   /** What joining this table with `right` would produce, without building it. */
-  async checkJoin(right: Table, join: Types.JoinOptions, options?: CallOptions): Promise<Report & Types.JoinReport> {
+  async checkJoin(
+    right: Table,
+    join: Types.JoinOptions,
+    options?: CallOptions,
+  ): Promise<Report<Types.JoinKey> & Types.JoinReport> {
     checkTable("right", right);
     const fixed = plainCopy(join);
     const make: Make<Types.JoinReport> = (connection, id, options) =>

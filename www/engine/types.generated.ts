@@ -9,9 +9,10 @@ export interface Calls {
   functions(table: number, for_code: boolean | null): Array<FunctionInfo>;
   setAside(table: number): FileParts;
   guessColumns(table: number): Array<ColumnGuess>;
-  audit(table: number, options: AuditOptions, limit: number | null): AuditReport;
+  audit(table: number, options: AuditOptions, page: Page): AuditReport;
   grid(grid: number, table: number, results: Array<number>, options: GridOptions): number;
   gridWindow(grid: number, rows: [number, number], columns: [number, number], first: Array<number>): Array<GridRow>;
+  gridOverview(grid: number): GridOverview;
   gridIndex(grid: number, row: number): number | null;
   run(result: number, table: number, processed: number | null, recipe: Recipe): RunInfo;
   keptRows(result: number): RowList;
@@ -31,6 +32,7 @@ export interface Calls {
   checkJoin(report: number, left: number, right: number, options: JoinOptions): JoinReport;
   adviseJoin(left: number, right: number): JoinAdvice;
   reportRows(grid: number, report: number, rows: RowSet): number;
+  reportList(report: number, page: Page): Listed;
   reportReason(report: number, rows: RowSet, row: number): string;
   compareOutput(report: number, result: number, output: number, options: OutputOptions): OutputReport;
   export(file: number, result: number, options: ExportOptions): null;
@@ -72,7 +74,11 @@ isTelling: boolean, text: string, };
 
 export type AuditCounts = { deliveries: number, uniqueEvents: number, replays: number, unkeyedRows: number, amount?: AmountTotals, };
 
-export type AuditGroup = { group: Array<string>, deliveries: number, uniqueEvents: number, replays: number, unkeyedRows: number, amount?: AmountTotals, };
+export type AuditGroup = { group: Array<string>,
+/**
+ * By `otherKeys`.
+ */
+other?: AuditCounts, deliveries: number, uniqueEvents: number, replays: number, unkeyedRows: number, amount?: AmountTotals, };
 
 export type AuditOptions = {
 /**
@@ -84,7 +90,7 @@ by?: Array<string>,
  */
 keys: Array<string>,
 /**
- * A second identity. With a limit, a group ranks by its replays under either, so that two reports line up.
+ * A second identity, to count by as well. With a limit, a group ranks by its replays under either.
  */
 otherKeys?: Array<string>,
 /**
@@ -104,7 +110,7 @@ groups: Array<AuditGroup>,
 /**
  * Of all groups, also those past the limit.
  */
-groupCount: number, total: AuditCounts,
+groupCount: number, total: AuditCounts, otherTotal?: AuditCounts,
 /**
  * Rows left out because their group is null.
  */
@@ -654,11 +660,39 @@ export type GridOptions = { filter: RowFilter, order: RowOrder,
  */
 search: string,
 /**
+ * As `search`, but it may hold conditions: `order_id = 2024, note: late`. In the order `key`, each hit comes with
+ * all the rows of its key.
+ */
+query?: string,
+/**
  * Keeps the rows that this line of a result's code drops.
  */
 line?: number, };
 
-export type GridRow = { row: number, startsGroup: boolean, cells: Array<string | null>,
+export type GridOverview = {
+/**
+ * How many rows a search found. Null without one.
+ */
+hitCount: number | null,
+/**
+ * Where the first of them stands in the grid.
+ */
+firstHit: number | null,
+/**
+ * The columns that a query names.
+ */
+searchedColumns: Array<string>,
+/**
+ * In the order `key`: the columns in which the first repeats differ from their key's first row, the most often
+ * first. A large table has too many to read, and lists none.
+ */
+differingColumns: Array<string>, };
+
+export type GridRow = { row: number, startsGroup: boolean,
+/**
+ * Whether a search found it. Other rows may be shown for sharing its key.
+ */
+isHit: boolean, cells: Array<string | null>,
 /**
  * For a cell that differs within its key: how many UTF-16 units at its start are the same all the same.
  */
@@ -682,7 +716,7 @@ pairings: Array<Pairing>,
  */
 isSure: boolean, };
 
-export type JoinKey = { values: Array<string | null>, leftCount: number, rightCount: number, leftRows: RowSet, rightRows: RowSet, };
+export type JoinKey = { values: Array<string | null>, leftCount: number, rightCount: number, joinedCount: number, leftRows: RowSet, rightRows: RowSet, };
 
 export type JoinOptions = { keys: Array<string>,
 /**
@@ -794,6 +828,17 @@ before?: number, };
  */
 export type Lines = { count: number, first: Array<number>, };
 
+export type ListEntry = PeriodRate | WorstKey | JoinKey;
+
+/**
+ * A page of a report's list.
+ */
+export type Listed = { entries: Array<ListEntry>,
+/**
+ * Of the whole list.
+ */
+count: number, };
+
 export type Lookalikes = {
 /**
  * How many keys would merge into others if outer spaces, letter case and Unicode form were ignored.
@@ -896,6 +941,16 @@ differingColumns: Array<string>,
  * Sentences on the columns that differ or were left out.
  */
 notes: Array<string>, };
+
+export type Page = {
+/**
+ * `"name"`, or one of the entries' figures. By default the worst come first.
+ */
+sortBy?: string, descending?: boolean,
+/**
+ * How many entries to pass over, and to give at most.
+ */
+start?: number, limit?: number, };
 
 export type Pairing = { keys: Array<string>, rightKeys: Array<string>,
 /**

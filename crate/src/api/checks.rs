@@ -13,13 +13,14 @@ impl Session {
 mod reports {
     use super::{Id, Result, Session};
     use crate::plan::recipe::ExpectedRate;
-    use crate::report::check::evidence::{Evidence, RowSet};
+    use crate::report::check::evidence::{Evidence, Listed, RowSet};
     use crate::report::check::findings::{CheckReport, check};
     use crate::report::check::join::{JoinOptions, JoinReport, check_join};
     use crate::report::check::pairing::{JoinAdvice, advise_join};
     use crate::report::check::rates::{RateReport, rates};
     use crate::report::output::compare_output;
     use crate::report::output::reply::{OutputOptions, OutputReport};
+    use crate::values::list::Page;
 
     impl Session {
         fn keep<T>(&self, id: Id, (report, evidence): (T, Evidence)) -> T {
@@ -64,6 +65,10 @@ mod reports {
             options: OutputOptions,
         ) -> Result<OutputReport> {
             Ok(self.keep(id, compare_output(&self.get(result)?, &self.get(output)?, &options).await?))
+        }
+
+        pub(in crate::api) async fn report_list(&self, report: Id, page: Page) -> Result<Listed> {
+            self.get::<Evidence>(report)?.page(&page)
         }
 
         pub(in crate::api) async fn report_reason(&self, report: Id, rows: RowSet, row: usize) -> Result<String> {

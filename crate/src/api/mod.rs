@@ -29,10 +29,10 @@ use crate::read::ReadOptions;
 use crate::report::check::advice::KeyAdvice;
 #[cfg(feature = "full")]
 use crate::report::check::{
-    evidence::RowSet, findings::CheckReport, join::JoinOptions, join::JoinReport, rates::RateReport,
+    evidence::Listed, evidence::RowSet, findings::CheckReport, join::JoinOptions, join::JoinReport, rates::RateReport,
 };
 use crate::report::explain::Explanation;
-use crate::report::grid::{GridOptions, GridRow};
+use crate::report::grid::{GridOptions, GridOverview, GridRow};
 use crate::report::lookalikes::Lookalikes;
 #[cfg(feature = "full")]
 use crate::report::output::reply::{OutputOptions, OutputReport};
@@ -41,6 +41,7 @@ use crate::report::stream::picture::Picture;
 use crate::report::stream::safe_delay::SafeDelay;
 use crate::report::stream::step::{Snapshot, Step};
 use crate::report::stream::what_if::{DelayAdvice, DelayOutcome, DelayRange};
+use crate::values::list::Page;
 #[cfg(feature = "full")]
 use crate::write::ExportOptions;
 pub use argument::Argument;
@@ -139,9 +140,10 @@ calls! {
     "functions" => functions(table: Id, for_code: Option<bool>) -> Vec<expressions::FunctionInfo>;
     "setAside" => set_aside(table: Id) -> FileParts;
     "guessColumns" => guess_columns(table: Id) -> Vec<ColumnGuess>;
-    "audit" => audit(table: Id, options: AuditOptions, limit: Option<usize>) -> AuditReport;
+    "audit" => audit(table: Id, options: AuditOptions, page: Page) -> AuditReport;
     "grid" => grid(grid: Id, table: Id, results: Vec<Id>, options: GridOptions) -> usize;
     "gridWindow" => grid_window(grid: Id, rows: [usize; 2], columns: [usize; 2], first: Vec<usize>) -> Vec<GridRow>;
+    "gridOverview" => grid_overview(grid: Id) -> GridOverview;
     "gridIndex" => grid_index(grid: Id, row: usize) -> Option<usize>;
 
     "run" => run(result: Id, table: Id, processed: Option<Id>, recipe: Recipe) -> RunInfo;
@@ -177,6 +179,8 @@ calls! {
     "adviseJoin" => advise_join(left: Id, right: Id) -> crate::report::check::pairing::JoinAdvice;
     #[cfg(feature = "full")]
     "reportRows" => report_rows(grid: Id, report: Id, rows: RowSet) -> usize;
+    #[cfg(feature = "full")]
+    "reportList" => report_list(report: Id, page: Page) -> Listed;
     #[cfg(feature = "full")]
     "reportReason" => report_reason(report: Id, rows: RowSet, row: usize) -> String;
     #[cfg(feature = "full")]

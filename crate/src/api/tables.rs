@@ -8,10 +8,11 @@ use crate::edit::{self, Change};
 use crate::engine::batch::audit::{self, AuditOptions, AuditReport};
 use crate::error::Result;
 use crate::read::{self, ReadOptions, ReadReport, paths};
-use crate::report::grid::{Grid, GridOptions, GridRow};
+use crate::report::grid::{Grid, GridOptions, GridOverview, GridRow};
 use crate::table::column::ColumnType;
 use crate::table::{Field, Origin, Table};
 pub use crate::values::guess::ColumnGuess;
+use crate::values::list::Page;
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -110,8 +111,8 @@ impl Session {
         Ok(crate::values::guess::guess_columns(&*self.get(table)?).await)
     }
 
-    pub(super) async fn audit(&self, table: Id, options: AuditOptions, limit: Option<usize>) -> Result<AuditReport> {
-        audit::audit(&*self.table_with(table, &options.names()).await?, &options, limit).await
+    pub(super) async fn audit(&self, table: Id, options: AuditOptions, page: Page) -> Result<AuditReport> {
+        audit::audit(&*self.table_with(table, &options.names()).await?, &options, &page).await
     }
 
     pub(super) async fn grid(&self, id: Id, table: Id, results: Vec<Id>, options: GridOptions) -> Result<usize> {
@@ -127,6 +128,10 @@ impl Session {
         first: Vec<usize>,
     ) -> Result<Vec<GridRow>> {
         self.get::<Grid>(grid)?.window(rows[0]..rows[1], columns[0]..columns[1], &first).await
+    }
+
+    pub(super) async fn grid_overview(&self, grid: Id) -> Result<GridOverview> {
+        Ok(self.get::<Grid>(grid)?.overview().await)
     }
 
     pub(super) async fn grid_index(&self, grid: Id, row: usize) -> Result<Option<usize>> {

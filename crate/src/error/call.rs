@@ -2,7 +2,7 @@
 
 use super::ErrorCode::{self, InvalidArgument};
 use super::{Error, Wording};
-use crate::words::{count, counted};
+use crate::words::{count, counted, quoted};
 
 #[derive(Debug, PartialEq)]
 pub enum CallError {
@@ -26,6 +26,7 @@ pub enum CallError {
     },
     /// The grid's count of columns.
     FirstColumns(usize),
+    NoSortColumn(String),
     ForeignResult,
     NotAStream,
     LeaderOfAnotherTable,
@@ -72,6 +73,9 @@ impl CallError {
                 format!("There are no {of}s from {start} to {end}: the grid has {}.", counted(*all, of))
             }
             Self::FirstColumns(all) => format!("The columns in first must be below {all}, and each there once."),
+            Self::NoSortColumn(name) => {
+                format!("This list has no figure {} to sort by. Name one that its entries have.", quoted(name))
+            }
             Self::ForeignResult => "A grid takes only results of its own table.".into(),
             Self::NotAStream => "This result is of a batch job. Add a stream to the recipe.".into(),
             Self::LeaderOfAnotherTable => "The leader must be a result of the same table.".into(),

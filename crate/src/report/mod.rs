@@ -8,5 +8,4 @@ pub mod grid;
 pub mod lookalikes;
 #[cfg(feature = "full")]
 pub mod output;
-mod search;
 pub mod stream;

@@ -15,6 +15,7 @@ mod hint;
 pub mod interval;
 mod keys;
 pub mod labels;
+pub mod list;
 pub mod matching;
 pub mod natural;
 #[cfg(feature = "code")]

@@ -152,12 +152,14 @@ fn lateness(run: &Run) -> String {
         (Expiry::AfterDelay, _) => format!("the watermark is {delay} past its first row"),
         (Expiry::Timeout(timeout), _) => format!("the watermark is {} past its newest row", interval::spell(timeout)),
     };
-    format!("{late} A key is remembered until {memory}. After that, a row with the key can get through again.")
+    format!("{late} A key is remembered until {memory}. After that, a row with the key leaks.")
 }
 
 fn rates(run: &Run) -> String {
     let summary = run.summary();
-    let share = |rows: usize| rows as f64 / summary.rows.max(1) as f64;
+    // As in the rate that the expected range is about.
+    let rows_in = summary.rows - summary.filtered;
+    let share = |rows: usize| rows as f64 / rows_in.max(1) as f64;
     let files = run.job.table.reports.iter().filter(|report| !report.name.is_empty());
     let files = listed(files.clone().map(|report| code(&report.name)), files.count());
     let of = if files.is_empty() { files } else { format!(" of {files}") };
@@ -165,21 +167,24 @@ fn rates(run: &Run) -> String {
     if let Some(peak) = summary.peak_state_rows {
         text += &format!(". State peaked at {}", counted(peak, "row"));
     }
+    if summary.filtered > 0 {
+        text +=
+            &format!(". The filter leaves out {}, and the shares are of the rest", counted(summary.filtered, "row"));
+    }
     text += ".\n\n| Rows | Count | Share |\n|---|--:|--:|\n";
-    let removed = summary.rows - summary.kept;
-    let always = [("Kept", summary.kept), ("Removed", removed)];
+    let dropped = rows_in - summary.kept;
+    let always = [("Kept", summary.kept), ("Dropped", dropped)];
     let if_any = [
-        ("Removed as duplicates", summary.duplicate),
-        ("Removed for a better row", summary.superseded),
-        ("Removed as already processed", summary.processed),
-        ("Removed as late", summary.late),
-        ("Filtered out", summary.filtered),
-        ("Deleted", summary.deleted),
+        ("Dropped as duplicates", summary.duplicate),
+        ("Dropped for a better row", summary.superseded),
+        ("Dropped as already processed", summary.processed),
+        ("Dropped as late", summary.late),
+        ("Dropped as deleted", summary.deleted),
         ("Kept, where Spark could keep a different row", summary.arbitrary_rows),
         ("Emitted after another row of the key", summary.leaked_rows),
     ];
     for (label, rows) in always.into_iter().chain(if_any.into_iter().filter(|(_, rows)| *rows > 0)) {
-        let range = run.recipe.expected_rate.as_ref().filter(|_| label == "Removed");
+        let range = run.recipe.expected_rate.as_ref().filter(|_| label == "Dropped");
         let exact = range.and_then(|range| percent_beside(share(rows), [range.min, range.max]));
         text += &format!("| {label} | {} | {} |\n", count(rows), exact.unwrap_or_else(|| percent(share(rows), 2)));
     }
@@ -192,7 +197,7 @@ fn rates(run: &Run) -> String {
             Some(Period::Group(by)) => format!(" for each {}", listed(by.iter().map(|name| code(name)), by.len())),
         };
         text += &format!(
-            " The job should remove {} to {} of the rows{per}.",
+            " The job should drop {} to {} of the rows{per}.",
             limit_percent(expected.min),
             limit_percent(expected.max)
         );

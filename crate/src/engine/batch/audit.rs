@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::table::Table;
 use crate::table::keys::{KeyIds, KeySpec};
 use crate::values::labels::by_label;
+use crate::values::list::{List, Page};
 use crate::values::{Unreadable, ValueFormat, ValueOptions, Values};
 use crate::work::{Slices, gather};
 
@@ -24,7 +25,7 @@ pub struct AuditOptions {
     pub by: Vec<String>,
     /// The columns that identify an event. Empty means every column.
     pub keys: Vec<String>,
-    /// A second identity. With a limit, a group ranks by its replays under either, so that two reports line up.
+    /// A second identity, to count by as well. With a limit, a group ranks by its replays under either.
     pub other_keys: Option<Vec<String>>,
     /// A column to total with and without the replays.
     pub amount: Option<String>,
@@ -60,21 +61,28 @@ pub struct AuditCounts {
     pub amount: Option<AmountTotals>,
 }
 
+#[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(optional_fields)]
 pub struct AuditGroup {
     pub group: Vec<String>,
     #[serde(flatten)]
     pub counts: AuditCounts,
+    /// By `otherKeys`.
+    pub other: Option<AuditCounts>,
 }
 
+#[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct AuditReport {
     /// In the order of their values or, with a limit, the most replays first.
     pub groups: Vec<AuditGroup>,
     /// Of all groups, also those past the limit.
     pub group_count: usize,
     pub total: AuditCounts,
+    pub other_total: Option<AuditCounts>,
     /// Rows left out because their group is null.
     pub ungrouped_rows: usize,
 }
@@ -99,6 +107,27 @@ impl Tally {
         }
     }
 
+    /// Only its order counts, so an amount stays in its smallest unit.
+    fn figure(&self, name: &str) -> Option<f64> {
+        let after = (self.amount - self.replayed) as f64;
+        Some(match name {
+            "deliveries" => self.deliveries.into(),
+            "uniqueEvents" => self.unique_events().into(),
+            "replays" => self.replays.into(),
+            "unkeyedRows" => self.unkeyed_rows.into(),
+            "amount.before" => self.amount as f64,
+            "amount.after" => after,
+            "amount.replayed" => self.replayed as f64,
+            "amount.inflation" if after == 0.0 || self.replayed == 0 => 0.0,
+            "amount.inflation" => self.replayed as f64 / after,
+            _ => return None,
+        })
+    }
+
+    fn unique_events(&self) -> u32 {
+        self.deliveries - self.replays - self.unkeyed_rows
+    }
+
     fn counts(&self, amounts: Option<&Amounts>) -> AuditCounts {
         let Self { deliveries, replays, unkeyed_rows, .. } = *self;
         let amount = amounts.map(|amounts| AmountTotals {
@@ -106,7 +135,7 @@ impl Tally {
             after: amounts.spell(self.amount - self.replayed),
             replayed: amounts.spell(self.replayed),
         });
-        AuditCounts { deliveries, unique_events: deliveries - replays - unkeyed_rows, replays, unkeyed_rows, amount }
+        AuditCounts { deliveries, unique_events: self.unique_events(), replays, unkeyed_rows, amount }
     }
 }
 
@@ -149,7 +178,7 @@ async fn tallies(groups: &KeyIds, keys: &KeyIds, amounts: Option<&Amounts>) -> V
     tallies
 }
 
-pub async fn audit(table: &Table, options: &AuditOptions, limit: Option<usize>) -> Result<AuditReport> {
+pub async fn audit(table: &Table, options: &AuditOptions, page: &Page) -> Result<AuditReport> {
     let (by, identity) = (table.find_all(&options.by)?, table.find_keys(&options.keys)?);
     let groups = table.key_ids(&KeySpec::exact(by.clone())).await?;
     let keys = table.key_ids(&KeySpec::exact(identity)).await?;
@@ -158,32 +187,43 @@ pub async fn audit(table: &Table, options: &AuditOptions, limit: Option<usize>) 
         Some(name) => Some(Amounts::read(table, name, reading).await?),
         None => None,
     };
-    let mut other_tallies = Vec::new();
-    if let Some(names) = options.other_keys.as_ref().filter(|_| limit.is_some()) {
-        other_tallies = tallies(&groups, &*table.key_ids(&KeySpec::exact(table.find_keys(names)?)).await?, None).await;
+    let mut other_tallies = None;
+    if let Some(names) = &options.other_keys {
+        let keys = table.key_ids(&KeySpec::exact(table.find_keys(names)?)).await?;
+        other_tallies = Some(tallies(&groups, &keys, amounts.as_ref()).await);
     }
-    let tallies = tallies(&groups, &keys, amounts.as_ref()).await;
+    let (tallies, others) = (tallies(&groups, &keys, amounts.as_ref()).await, other_tallies.as_deref());
 
     let cells = Vec::from_iter(by.iter().map(|&column| table.fields[column].cells.clone()));
     let row = |group: usize| groups.first_rows[group] as usize;
     let values = |group: usize| cells.iter().map(move |cells| cells.value(row(group)));
-    let replays = |group: usize| tallies[group].replays.max(other_tallies.get(group).map_or(0, |it| it.replays));
-    let order = |&a: &usize, &b: &usize| match limit {
-        Some(_) => replays(b).cmp(&replays(a)).then_with(|| by_label(&cells, [row(a), row(b)])),
-        None => values(a).cmp(values(b)),
+    let replays = |group: usize| tallies[group].replays.max(others.map_or(0, |others| others[group].replays));
+    let named = Vec::from_iter((0..groups.count()).filter(|&group| !groups.has_null[group]));
+    let is_ranked = page.limit.is_some() || page.sort_by.is_some();
+    let list = List {
+        entries: &named,
+        by_name: &|a, b| if is_ranked { by_label(&cells, [row(a), row(b)]) } else { values(a).cmp(values(b)) },
+        breaks_ties_by_name: true,
+        severity: &|group| if is_ranked { replays(group).into() } else { 0.0 },
+        figure: &|group, name| match name.strip_prefix("other.") {
+            Some(name) => others?[group].figure(name),
+            None => tallies[group].figure(name),
+        },
     };
-    let mut named: Vec<usize> = (0..groups.count()).filter(|&group| !groups.has_null[group]).collect();
-    let total = named.iter().map(|&group| &tallies[group]).fold(Tally::default(), Tally::plus).counts(amounts.as_ref());
-    let group_count = named.len();
-    if let Some(limit) = limit.filter(|&limit| limit < group_count) {
-        named.select_nth_unstable_by(limit, order);
-        named.truncate(limit);
-    }
-    let named = crate::work::sorted_by(&named, order);
     let report = |group: usize| AuditGroup {
         group: cells.iter().map(|cells| cells.text(row(group)).unwrap_or_default().into_owned()).collect(),
         counts: tallies[group].counts(amounts.as_ref()),
+        other: others.map(|others| others[group].counts(amounts.as_ref())),
     };
-    let ungrouped_rows = table.rows - total.deliveries as usize;
-    Ok(AuditReport { groups: named.into_iter().map(report).collect(), group_count, total, ungrouped_rows })
+    let total_of = |tallies: &[Tally]| {
+        named.iter().map(|&group| &tallies[group]).fold(Tally::default(), Tally::plus).counts(amounts.as_ref())
+    };
+    let total = total_of(&tallies);
+    Ok(AuditReport {
+        groups: list.page(page)?.into_iter().map(report).collect(),
+        group_count: named.len(),
+        ungrouped_rows: table.rows - total.deliveries as usize,
+        total,
+        other_total: others.map(total_of),
+    })
 }

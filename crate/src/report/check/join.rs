@@ -6,18 +6,19 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::best;
-use super::evidence::{Evidence, RowSet};
+use super::evidence::{Evidence, ListEntry, RowSet};
 use super::findings::FindingKind::{Casts, FanOut, NearMisses, Unmatched};
 use super::findings::casts::CastColumn;
 use super::findings::spelling::{folding_fix, loose_matches};
 use super::findings::{Finding, FindingKind, Severity};
 use super::phrases::{agreeing, values};
-use super::profile::key_values;
+use super::profile::{by_key, key_values};
 use super::repeats::Repeats;
 use crate::error::{CallError, OtherTable, Result};
 use crate::table::Table;
 use crate::table::keys::{KeyIds, KeyMatch, KeySpec};
 use crate::values::casts::CommonType;
+use crate::values::list::{List, Page};
 use crate::values::matching::join_keys;
 use crate::words::{counted, row_number};
 use crate::work::Slices;
@@ -91,19 +92,22 @@ pub struct JoinKey {
     pub values: Vec<Option<String>>,
     pub left_count: u64,
     pub right_count: u64,
+    pub joined_count: u64,
     pub left_rows: RowSet,
     pub right_rows: RowSet,
 }
 
-struct Side<'a> {
-    table: &'a Rc<Table>,
+#[derive(Clone)]
+struct Side {
+    table: Rc<Table>,
     columns: Vec<usize>,
     keys: Rc<KeyIds>,
 }
 
-struct Join<'a> {
-    left: Side<'a>,
-    right: Side<'a>,
+#[derive(Clone)]
+struct Join {
+    left: Side,
+    right: Side,
     /// By left key: the right key that it joins.
     partners: Rc<Vec<Option<u32>>>,
 }
@@ -133,12 +137,11 @@ pub async fn check_join(left: &Rc<Table>, right: &Rc<Table>, options: &JoinOptio
         (true, true) => Relation::ManyToMany,
     };
     let mut evidence = Evidence::of_table(left);
-    let fanning = (0..join.partners.len()).filter(|&key| join.counts(key)[1] > 1);
-    let worst = best(fanning, WORST_KEYS, |&key| join.counts(key)[0] * (join.counts(key)[1] - 1));
+    let (worst, worst_keys) = join.list_multiplying_keys(&mut evidence)?;
     let (casts, is_right_cast) = join.casts(&mut evidence).await.unzip();
     let findings = [
         casts,
-        worst.first().map(|&key| join.fan_out(key, &mut evidence)),
+        worst.map(|key| join.fan_out(key, &mut evidence)),
         join.near_misses(&mut evidence).await,
         join.unmatched(left.rows - matched_left as usize, &mut evidence),
     ];
@@ -152,15 +155,15 @@ pub async fn check_join(left: &Rc<Table>, right: &Rc<Table>, options: &JoinOptio
         inner_rows,
         left_join_rows: inner_rows + left.rows as u64 - matched_left,
         deduplicated,
-        worst_keys: worst.into_iter().map(|key| join.describe(key, &mut evidence)).collect(),
+        worst_keys,
         findings,
         right_findings: [FanOut].into_iter().chain((is_right_cast == Some(true)).then_some(Casts)).collect(),
     };
     Ok((report, evidence))
 }
 
-impl<'a> Join<'a> {
-    async fn new(left: &'a Rc<Table>, right: &'a Rc<Table>, options: &JoinOptions) -> Result<Self> {
+impl Join {
+    async fn new(left: &Rc<Table>, right: &Rc<Table>, options: &JoinOptions) -> Result<Self> {
         let columns = left.find_all(&options.keys)?;
         let partners = (right.find_all(options.right_keys.as_ref().unwrap_or(&options.keys)))
             .map_err(|error| error.in_table(OtherTable::Right))?;
@@ -172,8 +175,8 @@ impl<'a> Join<'a> {
         let joined = (0..keys.count()).map(|key| Some(found.right.ids[found.joined_row(&keys, key)? as usize]));
         Ok(Self {
             partners: Rc::new(joined.collect()),
-            left: Side { table: left, columns: spec.columns, keys },
-            right: Side { table: right, columns: partners, keys: Rc::new(found.right) },
+            left: Side { table: left.clone(), columns: spec.columns, keys },
+            right: Side { table: right.clone(), columns: partners, keys: Rc::new(found.right) },
         })
     }
 
@@ -184,18 +187,50 @@ impl<'a> Join<'a> {
     }
 
     fn key(&self, key: usize) -> String {
-        values(self.left.table, &self.left.columns, self.left.keys.first_rows[key] as usize)
+        values(&self.left.table, &self.left.columns, self.left.keys.first_rows[key] as usize)
     }
 
-    fn describe(&self, key: usize, evidence: &mut Evidence) -> JoinKey {
-        let ([left_count, right_count], partner) = (self.counts(key), self.partners[key]);
-        JoinKey {
-            values: key_values(self.left.table, &self.left.columns, self.left.keys.first_rows[key] as usize),
-            left_count,
-            right_count,
-            left_rows: evidence.keys(&self.left.keys, move |other| other == key),
-            right_rows: evidence.keys_in(self.right.table, &self.right.keys, move |it| Some(it as u32) == partner),
-        }
+    /// Makes them the report's list, and gives the very worst and the first few.
+    fn list_multiplying_keys(&self, evidence: &mut Evidence) -> Result<(Option<usize>, Vec<JoinKey>)> {
+        let [left_sets, right_sets] =
+            [&self.left, &self.right].map(|side| evidence.each_key_in(&side.table, &side.keys));
+        let multiplying = Vec::from_iter((0..self.partners.len()).filter(|&key| self.counts(key)[1] > 1));
+        let worst = best(multiplying.iter().copied(), 1, |&key| self.added_rows(key)).pop();
+        let (count, join) = (multiplying.len(), self.clone());
+        let page = move |page: &Page| {
+            let Side { table, columns, keys } = &join.left;
+            let list = List {
+                entries: &multiplying,
+                by_name: &by_key(table, columns, keys),
+                breaks_ties_by_name: false,
+                severity: &|key| join.added_rows(key) as f64,
+                figure: &|key, name| match (name, join.counts(key)) {
+                    ("leftCount", [rows, _]) | ("rightCount", [_, rows]) => Some(rows as f64),
+                    ("joinedCount", [left, right]) => Some((left * right) as f64),
+                    _ => None,
+                },
+            };
+            let describe = |key: usize| {
+                let [left_count, right_count] = join.counts(key);
+                Some(JoinKey {
+                    values: key_values(table, columns, keys.first_rows[key] as usize),
+                    left_count,
+                    right_count,
+                    joined_count: left_count * right_count,
+                    left_rows: left_sets.nth(key),
+                    right_rows: right_sets.nth(join.partners[key]? as usize),
+                })
+            };
+            Ok(list.page(page)?.into_iter().filter_map(describe).collect())
+        };
+        let first = page(&Page::first(WORST_KEYS));
+        evidence.list(count, ListEntry::JoinKey, page);
+        Ok((worst, first?))
+    }
+
+    fn added_rows(&self, key: usize) -> u64 {
+        let [left, right] = self.counts(key);
+        left * (right - 1)
     }
 
     /// The gravest effect of casting a key column, and whether that column is the right table's.
@@ -206,7 +241,8 @@ impl<'a> Join<'a> {
         for (&left, &right) in self.left.columns.iter().zip(&self.right.columns) {
             let (ours, theirs) = (&self.left.table.fields[left], &self.right.table.fields[right]);
             for (side, column, is_right) in [(&self.left, left, false), (&self.right, right, true)] {
-                if let Some(cast) = CastColumn::of(side.table, &side.keys, column, CommonType::of(ours, theirs)).await {
+                if let Some(cast) = CastColumn::of(&side.table, &side.keys, column, CommonType::of(ours, theirs)).await
+                {
                     let failures = cast.failures(Severity::Problem, FAILS, evidence);
                     let remark = || cast.remark(CommonType::rounds(ours, theirs), evidence);
                     findings.push((failures.unwrap_or_else(remark), is_right));
@@ -230,7 +266,7 @@ impl<'a> Join<'a> {
             counted(left_count, "row"),
             counted(right_count, "row"),
         );
-        let rows = evidence.keys_in(self.right.table, &self.right.keys, move |key| fanning[key]);
+        let rows = evidence.keys_in(&self.right.table, &self.right.keys, move |key| fanning[key]);
         let title = format!("{} on the right, so left rows are multiplied", agreeing(n, "key", "repeats", "repeat"));
         Finding::new(FanOut, Severity::Problem, n, rows).saying(title, text)
     }
@@ -251,12 +287,12 @@ impl<'a> Join<'a> {
     async fn near_misses(&self, evidence: &mut Evidence) -> Option<Finding> {
         let Self { left, right, partners } = self;
         partners.iter().position(Option::is_none)?;
-        let loose = loose_matches((left.table, &left.columns), &left.keys, (right.table, &right.columns)).await;
+        let loose = loose_matches((&left.table, &left.columns), &left.keys, (&right.table, &right.columns)).await;
         let missed: Vec<bool> = loose.iter().zip(&**partners).map(|(a, b)| a.is_some() && b.is_none()).collect();
         let (key, n) = (missed.iter().position(|&missed| missed)?, missed.iter().filter(|&&missed| missed).count());
-        let theirs = values(right.table, &right.columns, loose[key]? as usize);
+        let theirs = values(&right.table, &right.columns, loose[key]? as usize);
         let text = format!("The left has {} and the right has {theirs}. Spark matches exactly.", self.key(key));
-        let fix = folding_fix((left.table, &left.columns), &left.keys, (right.table, &right.columns), &missed).await;
+        let fix = folding_fix((&left.table, &left.columns), &left.keys, (&right.table, &right.columns), &missed).await;
         let title = format!("{} would match but for spelling", counted(n, "key"));
         let rows = evidence.keys(&left.keys, move |key| missed[key]);
         Some(Finding::new(NearMisses, Severity::Warning, n, rows).saying(title, text).fixed_by(fix))

@@ -1,15 +1,19 @@
 //! What the duplicates are: copies or versions, how many to a key, and where they lie.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::evidence::{Evidence, RowSet};
+use super::duplicates;
+use super::evidence::{Evidence, ListEntry, RowSet};
 use super::repeats::Repeats;
-use super::{best, duplicates};
+use crate::error::Result;
 use crate::table::Table;
 use crate::table::keys::KeyIds;
+use crate::values::labels::by_label;
+use crate::values::list::{List, Page};
 use crate::values::{MISSING, time};
 use crate::words::row_number;
 use crate::words::shortened;
@@ -78,29 +82,23 @@ pub struct Stretch {
 
 impl Profile {
     pub(super) async fn of(
-        table: &Table,
+        table: &Rc<Table>,
         key_columns: &[usize],
         repeats: &Repeats,
         varying: &[(usize, usize)],
         times: Option<&(usize, Rc<Vec<i64>>)>,
         evidence: &mut Evidence,
-    ) -> Self {
+    ) -> Result<Self> {
         let keys = &repeats.keys;
         let versions = repeats.versions();
         let named = |&(column, keys): &(usize, usize)| Varying { column: table.fields[column].name.clone(), keys };
-        let repeated = (0..keys.count()).filter(|&key| keys.sizes[key] > 1);
-        let worst = |key: usize| WorstKey {
-            values: key_values(table, key_columns, keys.first_rows[key] as usize),
-            count: keys.sizes[key],
-            rows: evidence.keys(keys, move |other| other == key),
-        };
-        let worst_keys = best(repeated, WORST_KEYS, |&key| keys.sizes[key]).into_iter().map(worst).collect();
+        let worst_keys = list_repeated_keys(table, key_columns, keys, evidence)?;
         let position = |row| if table.is_in_scope(row) { row as i64 } else { MISSING };
         let by_time = match times {
             Some((_, times)) => stretches(keys, |row| times[row], time::spell).await,
             None => Vec::new(),
         };
-        Self {
+        Ok(Self {
             rows: table.rows - keys.outside,
             keys: keys.distinct(),
             exact_copies: duplicates(keys) - versions,
@@ -112,8 +110,44 @@ impl Profile {
             by_position: stretches(keys, position, |row| row_number(row as usize)).await,
             by_time,
             time_column: times.map(|(column, _)| table.fields[*column].name.clone()),
-        }
+        })
     }
+}
+
+/// Makes them the report's list, and gives the worst.
+fn list_repeated_keys(
+    table: &Rc<Table>,
+    columns: &[usize],
+    keys: &Rc<KeyIds>,
+    evidence: &mut Evidence,
+) -> Result<Vec<WorstKey>> {
+    let (sets, repeated) =
+        (evidence.each_key(keys), Vec::from_iter((0..keys.count()).filter(|&key| keys.sizes[key] > 1)));
+    let (count, table, columns, keys) = (repeated.len(), table.clone(), columns.to_vec(), keys.clone());
+    let page = move |page: &Page| {
+        let list = List {
+            entries: &repeated,
+            by_name: &by_key(&table, &columns, &keys),
+            breaks_ties_by_name: false,
+            severity: &|key| keys.sizes[key].into(),
+            figure: &|key, name| (name == "count").then(|| keys.sizes[key].into()),
+        };
+        let describe = |key: usize| WorstKey {
+            values: key_values(&table, &columns, keys.first_rows[key] as usize),
+            count: keys.sizes[key],
+            rows: sets.nth(key),
+        };
+        Ok(list.page(page)?.into_iter().map(describe).collect())
+    };
+    let worst = page(&Page::first(WORST_KEYS));
+    evidence.list(count, ListEntry::RepeatedKey, page);
+    worst
+}
+
+/// Compares two keys by their cells.
+pub fn by_key(table: &Table, columns: &[usize], keys: &KeyIds) -> impl Fn(usize, usize) -> Ordering {
+    let cells = Vec::from_iter(columns.iter().map(|&column| table.fields[column].cells.clone()));
+    move |a, b| by_label(&cells, [a, b].map(|key| keys.first_rows[key] as usize))
 }
 
 /// The first few cells of a key.

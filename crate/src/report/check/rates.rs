@@ -1,11 +1,12 @@
 //! The share of rows that a job removes, overall and period by period, against the range that was expected.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::evidence::{Evidence, RowSet};
+use super::evidence::{Evidence, ListEntry, RowSet, RowSets};
 use super::share;
 use crate::engine::run::Run;
 use crate::engine::stream::timeline::Timeline;
@@ -18,6 +19,7 @@ use crate::table::column::ColumnRef;
 use crate::table::keys::KeyIds;
 use crate::values::interval::DAY;
 use crate::values::labels::by_label;
+use crate::values::list::{List, Page};
 use crate::values::{MISSING, Purpose, Values, time};
 use crate::words::{percent, percent_beside, shortened};
 use crate::work::{Slices, count_where};
@@ -96,10 +98,18 @@ fn spelled(rate: f64, expected: Option<&ExpectedRate>) -> String {
 /// `expected` stands in for the recipe's.
 pub async fn rates(run: &Rc<Run>, expected: Option<ExpectedRate>) -> Result<(RateReport, Evidence)> {
     let mut evidence = Evidence::of_run(run);
-    Ok((measure(run, expected, &mut evidence).await?, evidence))
+    let (report, periods) = measure(run, expected, &mut evidence).await?;
+    if let Some(periods) = periods {
+        evidence.list(report.period_count, ListEntry::Period, move |page| Ok(periods.describe(periods.page(page)?)));
+    }
+    Ok((report, evidence))
 }
 
-pub(super) async fn measure(run: &Run, expected: Option<ExpectedRate>, evidence: &mut Evidence) -> Result<RateReport> {
+pub(super) async fn measure(
+    run: &Run,
+    expected: Option<ExpectedRate>,
+    evidence: &mut Evidence,
+) -> Result<(RateReport, Option<Periods>)> {
     let (table, expected) = (filtered_table(run), expected.or_else(|| run.recipe.expected_rate.clone()));
     let expected = expected.map(|rate| rate.resolved(run.timeline.is_some())).transpose()?;
     let expected = expected.as_ref();
@@ -115,7 +125,7 @@ pub(super) async fn measure(run: &Run, expected: Option<ExpectedRate>, evidence:
         emitted_again: count_where(&run.verdicts.fates, |fate| fate == Fate::Trigger),
         outside_rows: None,
     };
-    let Some(range @ ExpectedRate { per: Some(per), .. }) = expected else { return Ok(report) };
+    let Some(range @ ExpectedRate { per: Some(per), .. }) = expected else { return Ok((report, None)) };
 
     let columns = period_columns(run, &table, per, range).await?;
     let periods = Rc::new(KeyIds::of(&columns, table.rows).await);
@@ -127,7 +137,7 @@ pub(super) async fn measure(run: &Run, expected: Option<ExpectedRate>, evidence:
     Slices::new("Measuring rates", table.rows).for_each(visit).await;
     let rate = |period: usize| share(into[period] - out[period], into[period]);
 
-    let mut listed = Vec::from_iter((0..periods.count()).filter(|&period| into[period] > 0));
+    let listed = Vec::from_iter((0..periods.count()).filter(|&period| into[period] > 0));
     report.period_count = listed.len();
     let is_outside = |period: usize| into[period] > 0 && Side::of(rate(period), expected).is_some();
     let (ids, outside, passing) = (periods.clone(), Vec::from_iter((0..into.len()).map(is_outside)), table.clone());
@@ -137,24 +147,62 @@ pub(super) async fn measure(run: &Run, expected: Option<ExpectedRate>, evidence:
     let is_counted = |&&period: &&usize| !(matches!(per, Period::Day(_)) && periods.has_null[period]);
     report.median_rate = median(listed.iter().filter(is_counted).map(|&period| rate(period)).collect());
     report.median_percent = report.median_rate.map(|rate| spelled(rate, expected));
-    let by_name = |&a: &usize, &b: &usize| by_label(&columns, [a, b].map(|it| periods.first_rows[it] as usize));
-    if listed.len() > LISTED {
-        let is_inside = |&period: &usize| !is_outside(period);
-        listed.select_nth_unstable_by(LISTED, |a, b| is_inside(a).cmp(&is_inside(b)).then_with(|| by_name(a, b)));
-        listed.truncate(LISTED);
+    let (ids, passing) = (periods.clone(), table.clone());
+    let sets = evidence.sets(periods.count(), move |row| passing.is_in_scope(row).then(|| ids.of_row(row)));
+    let are_days = matches!(per, Period::Day(_));
+    let periods = Periods { listed, keys: periods, columns, into, out, expected: range.clone(), are_days, sets };
+    let mut first = periods.page(&Page::first(LISTED))?;
+    first.sort_unstable_by(|&a, &b| periods.by_name(a, b));
+    report.periods = periods.describe(first);
+    Ok((report, Some(periods)))
+}
+
+/// Every period that has rows.
+pub(super) struct Periods {
+    listed: Vec<usize>,
+    keys: Rc<KeyIds>,
+    columns: Vec<ColumnRef>,
+    /// By period: its rows.
+    into: Vec<usize>,
+    out: Vec<usize>,
+    expected: ExpectedRate,
+    are_days: bool,
+    sets: RowSets,
+}
+
+impl Periods {
+    fn by_name(&self, a: usize, b: usize) -> Ordering {
+        by_label(&self.columns, [a, b].map(|period| self.keys.first_rows[period] as usize))
     }
-    listed.sort_unstable_by(by_name);
-    for period in listed {
-        let label = |cells: &ColumnRef| {
-            let text = cells.text(periods.first_rows[period] as usize)?;
-            Some(if matches!(per, Period::Day(_)) { time::spell_date(text.parse().ok()?) } else { shortened(text) })
+
+    fn page(&self, page: &Page) -> Result<Vec<usize>> {
+        let rate = |period: usize| share(self.into[period] - self.out[period], self.into[period]);
+        let list = List {
+            entries: &self.listed,
+            by_name: &|a, b| self.by_name(a, b),
+            breaks_ties_by_name: true,
+            severity: &|period| Side::of(rate(period), Some(&self.expected)).is_some().into(),
+            figure: &|period, name| match name {
+                "rowsIn" => Some(self.into[period] as f64),
+                "rowsOut" => Some(self.out[period] as f64),
+                "rate" => Some(rate(period)),
+                _ => None,
+            },
         };
-        let (ids, passing) = (periods.clone(), table.clone());
-        let rows = evidence.rows(move |row| ids.of_row(row) == period && passing.is_in_scope(row));
-        let rate = Rate::new(into[period], out[period], expected);
-        report.periods.push(PeriodRate { period: columns.iter().map(label).collect(), rate, rows });
+        list.page(page)
     }
-    Ok(report)
+
+    fn describe(&self, periods: Vec<usize>) -> Vec<PeriodRate> {
+        let describe = |period: usize| {
+            let label = |cells: &ColumnRef| {
+                let text = cells.text(self.keys.first_rows[period] as usize)?;
+                Some(if self.are_days { time::spell_date(text.parse().ok()?) } else { shortened(text) })
+            };
+            let rate = Rate::new(self.into[period], self.out[period], Some(&self.expected));
+            PeriodRate { period: self.columns.iter().map(label).collect(), rate, rows: self.sets.nth(period) }
+        };
+        periods.into_iter().map(describe).collect()
+    }
 }
 
 fn median(mut rates: Vec<f64>) -> Option<f64> {

@@ -142,7 +142,7 @@ impl Story<'_> {
                 subject.others_key()
             ),
         };
-        format!("A duplicate got through. {cause}{}", self.caveat())
+        format!("A duplicate leaked. {cause}{}", self.caveat())
     }
 
     fn late(&self) -> String {

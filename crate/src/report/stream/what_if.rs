@@ -186,7 +186,7 @@ impl Run {
         let text = match found {
             _ if !is_telling => text,
             Some(delay) => format!(
-                "For this data, {} loses nothing and lets nothing through, idle or busy. That is this sample's \
+                "For this data, {} loses nothing and leaks nothing, idle or busy. That is this sample's \
                  minimum, in steps of {}, and no guarantee for the next.",
                 interval::spell(delay),
                 interval::spell(resolution),
@@ -207,10 +207,8 @@ impl Run {
     async fn why_no_delay(&self, stream: &Stream, delay: i64, resolution: i64) -> String {
         let (verdicts, timeline) = self.rerun(stream, delay, true).await;
         let run = Run { timeline: Some(timeline), ..Run::plain(self.recipe.clone(), self.job.clone(), verdicts) };
-        let mut text = format!(
-            "Every delay, in steps of {}, loses a key or lets a duplicate through.",
-            interval::spell(resolution)
-        );
+        let mut text =
+            format!("Every delay, in steps of {}, loses a key or leaks a duplicate.", interval::spell(resolution));
         let (lost, leaked) = (run.verdicts.count(FIRST_LOST), run.verdicts.count(LEAKED));
         if let Some(row) = (0..self.job.table.rows).find(|&row| run.verdicts.has(row, FIRST_LOST | LEAKED)) {
             let harm = [(lost, counted(lost, "key") + " lost"), (leaked, counted(leaked, "duplicate") + " through")];

@@ -174,14 +174,14 @@ pub async fn check(run: &Rc<Run>) -> Result<(CheckReport, Evidence)> {
     }
     let mut evidence = Evidence::of_run(run);
     let profile = Profile::of(
-        table,
+        &held,
         &job.business_spec.columns,
         &case.repeats,
         &case.varying,
         case.times.as_ref(),
         &mut evidence,
     )
-    .await;
+    .await?;
 
     let mut findings = key::findings(&case, &mut evidence).await?;
     findings.extend(ids::findings(&case, &mut evidence).await);

@@ -1,4 +1,4 @@
-//! The finding that a run removes more or less than its recipe expects.
+//! The finding that a run drops more or less than its recipe expects.
 
 use super::FindingKind::UnexpectedRate;
 use super::{Case, Finding, Severity};
@@ -13,7 +13,7 @@ pub async fn finding(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding
     let range = format!("the expected {}", [expected.min, expected.max].map(limit_percent).join(" to "));
     let warning = |n, rows| Finding::new(UnexpectedRate, Severity::Warning, n, rows);
     let report = match measure(case.run, None, evidence).await {
-        Ok(report) => report,
+        Ok((report, _)) => report,
         Err(error) => {
             let title = format!("The rate can't be compared with {range}");
             return Some(warning(0, evidence.rows(|_| true)).saying(title, error.to_string()));
@@ -25,14 +25,14 @@ pub async fn finding(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding
         let title = format!("No rows came in, so the rate is below {range}");
         return Some(warning(0, evidence.rows(|_| true)).saying(title, text));
     }
-    let removed = |rate: &Rate| rate.rows_in - rate.rows_out;
+    let dropped = |rate: &Rate| rate.rows_in - rate.rows_out;
     let share = |rate: &Rate| {
-        format!("{} of {} removed ({})", count(removed(rate)), counted(rate.rows_in, "row"), rate.percent)
+        format!("{} of {} dropped ({})", count(dropped(rate)), counted(rate.rows_in, "row"), rate.percent)
     };
     let Some((per, rows)) = expected.per.as_ref().zip(report.outside_rows) else {
         report.overall.outside?;
-        let n = removed(&report.overall);
-        let title = format!("{} removed, which is outside {range}", agreeing(n, "row", "is", "are"));
+        let n = dropped(&report.overall);
+        let title = format!("{} dropped, which is outside {range}", agreeing(n, "row", "is", "are"));
         let text = format!("The file has {}.", share(&report.overall));
         return Some(warning(n, evidence.rows(|_| true)).saying(title, text));
     };
@@ -46,7 +46,7 @@ pub async fn finding(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding
     };
     let (n, periods) = (report.outside_count, report.period_count);
     let (noun, are) = (if periods == 1 { one } else { many }, if n == 1 { "is" } else { "are" });
-    let title = format!("{} of {} {noun} {are} outside {range} of rows removed", count(n), count(periods));
+    let title = format!("{} of {} {noun} {are} outside {range} of rows dropped", count(n), count(periods));
     let name = Vec::from_iter(worst.period.iter().map(|value| value.as_deref().unwrap_or("null"))).join(", ");
     let zone = if matches!(per, Period::Day(_)) { "the UTC " } else { "" };
     let text = format!(

@@ -266,7 +266,7 @@ fn kept_again(case: &Case, evidence: &mut Evidence) -> Option<Finding> {
     leaks.iter().for_each(|&row| leaking[job.keys.of_row(row)] = true);
     let text =
         format!("Rows {} and {} have one key, and both are kept. {why}", row_number(twin(row)?), row_number(row));
-    let title = agreeing(leaks.len(), "duplicate", "gets through", "get through");
+    let title = agreeing(leaks.len(), "duplicate", "leaks", "leak");
     let rows = evidence.keys(&job.keys, move |key| leaking[key]);
     Some(Finding::new(LeakedRows, Severity::Problem, leaks.len(), rows).saying(title, text).fixed_by([fix]))
 }

@@ -187,7 +187,7 @@ async fn leaked(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
         batches[row],
         batches[run.verdicts.related[row] as usize],
     );
-    let title = agreeing(leaks.len(), "duplicate", "gets through in a later batch", "get through in a later batch");
+    let title = agreeing(leaks.len(), "duplicate", "leaks in a later batch", "leak in a later batch");
     let rows = evidence.keys(&job.keys, move |key| leaking[key]);
     Some(Finding::new(LeakedRows, Severity::Problem, leaks.len(), rows).saying(title, text).fixed_by(fix))
 }
