@@ -107,14 +107,15 @@ export function wasmOpt() {
   return native ? [native] : [process.execPath, join(root, "node_modules/binaryen/bin/wasm-opt")];
 }
 
-/** $CHROMIUM, or the first Chromium on PATH. */
-export const findChromium = () => process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
+/** $CHROMIUM, or the first Chromium on PATH. The headless shell draws no window, so it opens a page in half the time. */
+export const findChromium = () =>
+  process.env.CHROMIUM ?? findProgram("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome");
 
 export function ensureChromium() {
   if (findChromium()) return;
   if (process.getuid?.() === 0 && has("apt-get")) {
     run("apt-get", "update", "--quiet");
-    run("apt-get", "install", "--yes", "--quiet", "chromium");
+    run("apt-get", "install", "--yes", "--quiet", "chromium-headless-shell");
   } else {
     // Without a path, Playwright uses the browser that this downloads.
     run(...NPX, "playwright-core", "install", "chromium");
