@@ -74,7 +74,7 @@ export function useHosts() {
     });
     await context.addInitScript(() => {
       window.heard = [];
-      for (const type of ["dedup-result", "dedup-error", "securitypolicyviolation"])
+      for (const type of ["dedup-result", "dedup-error", "dedup-exercise", "securitypolicyviolation"])
         document.addEventListener(type, ({ detail, blockedURI }) => window.heard.push({ type, blockedURI, ...detail }));
     });
     hosts.requests.length = 0;

@@ -16,8 +16,9 @@ export function answerIn(place: Place, language = workOn(place).language ?? read
   return { ...starter, text: workOn(place).answers[starter.language] ?? starter.text };
 }
 
-const isWork = (place: Place, language: Language, text = ""): boolean =>
-  text.trim() !== "" && text !== starterIn(place, language).text;
+/** Whether the learner has written any of it. */
+export const isWork = (place: Place, language: Language, text = ""): boolean =>
+  !["", starterIn(place, language).text.trim()].includes(text.trim());
 
 /** `editedFrom` is the text that typing made this code of. If that was not the saved answer, the answer is set aside. */
 export function keep(place: Place, { language, text }: Code, editedFrom?: string): void {

@@ -8,12 +8,11 @@ import "../lessons/hand-in.js";
 import { progressEvents, type Place } from "../lessons/progress.js";
 import { Part, sheet } from "../parts/part.js";
 import type { Code } from "../scene/code.js";
-import { sceneAt } from "../scene/lesson.js";
 import { Store } from "../scene/store.js";
 import "./answer.js";
 import type { Actions, Answer } from "./answer.js";
 import { attempt, resultOf, type Attempt } from "./attempt.js";
-import { answerIn, keep, starterIn } from "./drafts.js";
+import { answerIn, isWork, keep } from "./drafts.js";
 import css from "./exercise.css?inline";
 import { hints, solution } from "./help.js";
 import "./problem.js";
@@ -57,13 +56,11 @@ export class Workbench extends Part {
     super.connectedCallback();
     progressEvents.addEventListener("change", this.#redraw);
     const { place } = this;
-    const [starter, saved] = [starterIn(place), answerIn(place)];
-    // Code that came with a link or a reload stays.
-    const isUntouched = !resumed.has(place) && this.#code.text === starter.text;
+    const [{ code }, saved] = [this.scene, answerIn(place)];
+    // An answer that came with a link or a reload stays.
+    const resumes = !code || (!resumed.has(place) && !isWork(place, code.language, code.text));
     resumed.add(place);
-    // A link that leaves out the code leaves out its tables too.
-    if (!this.scene.code) this.store.update({ code: saved, tables: sceneAt(place, place.step).tables });
-    else if (isUntouched && saved.text !== starter.text) this.#actions.show(saved);
+    if (resumes && saved.text !== code?.text) this.#actions.show(saved);
   }
 
   override disconnectedCallback(): void {
@@ -90,7 +87,7 @@ export class Workbench extends Part {
   async #check(isSubmitted: boolean): Promise<void> {
     const { place, store } = this;
     const code = this.#code;
-    if (code.text !== starterIn(place, code.language).text) keep(place, code);
+    if (isWork(place, code.language, code.text)) keep(place, code);
     this.checking?.abort();
     const abort = (this.checking = new AbortController());
     try {

@@ -2,7 +2,7 @@
 import { DedupError } from "../engine/error.js";
 import type { Change } from "../engine/index.js";
 import { ALL_INPUT, type Code } from "../scene/code.js";
-import { sceneAt, type Lesson } from "../scene/lesson.js";
+import { askedIn, sceneAt, type Lesson } from "../scene/lesson.js";
 import { example } from "../scene/example.js";
 import { contentOf, sceneOf, withoutUnused, type Scene, type Source } from "../scene/scene.js";
 import * as schema from "../scene/schema.js";
@@ -69,8 +69,11 @@ export function withhold(scene: Scene, consent: Consent, { keepsPaths = false } 
   if (lesson?.id) noteBuiltIn(lesson);
   let rest = withoutValues(scene, consent);
   if (drafts?.some((draft) => !consent(pieceOf(draft)))) rest = { ...rest, drafts: undefined };
+  // Without its answer, an exercise is as it starts.
+  const start =
+    lesson && askedIn(scene).exercise && (lesson.id || consent(lesson.steps)) && sceneAt(lesson, lesson.step);
   if (code && !consent(pieceOf(code)))
-    rest = {
+    rest = start || {
       ...rest,
       code: undefined,
       tables: undefined,
