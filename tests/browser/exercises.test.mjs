@@ -3,12 +3,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { codeOf, editor, paste, retype } from "./coding.mjs";
-import { assertAccessible, button, file, press, rowsOf, settled, textOf, upload } from "./harness.mjs";
+import { assertAccessible, button, file, LAPTOP, PHONE, press, rowsOf, settled, textOf, upload } from "./harness.mjs";
 import { handedOut, heard, until, useHosts } from "./hosts.mjs";
 
 const hosts = useHosts();
-const LAPTOP = { viewport: { width: 1280, height: 720 } };
-const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
 const latestBy = (order) => `SELECT * EXCEPT (n)
 FROM (SELECT *, row_number() OVER (PARTITION BY order_id ORDER BY ${order}) AS n FROM orders)

@@ -69,11 +69,12 @@ export function withhold(scene: Scene, consent: Consent, { keepsPaths = false } 
   if (lesson?.id) noteBuiltIn(lesson);
   let rest = withoutValues(scene, consent);
   if (drafts?.some((draft) => !consent(pieceOf(draft)))) rest = { ...rest, drafts: undefined };
+  const isExercise = lesson && askedIn(scene).exercise && (lesson.id || consent(lesson.steps));
+  const withholdsCode = code && !consent(pieceOf(code));
   // Without its answer, an exercise is as it starts.
-  const start =
-    lesson && askedIn(scene).exercise && (lesson.id || consent(lesson.steps)) && sceneAt(lesson, lesson.step);
-  if (code && !consent(pieceOf(code)))
-    rest = start || {
+  if (withholdsCode && isExercise) rest = withoutValues(sceneAt(lesson, lesson.step), consent);
+  else if (withholdsCode)
+    rest = {
       ...rest,
       code: undefined,
       tables: undefined,
