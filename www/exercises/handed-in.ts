@@ -1,28 +1,15 @@
 // Files that learners handed in. Each answer is marked again, and the reader's own progress is left alone.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { hasCode } from "../engine/error.js";
-import type { CallOptions, DedupError, Marking } from "../engine/index.js";
-import { readAnswers, type Answers, type HandedIn } from "../lessons/answers-file.js";
-import { exercisesIn, titleOf } from "../lessons/hand-in.js";
-import { keyOf, type Place } from "../lessons/progress.js";
 import { inlineError, worded } from "../parts/controls.js";
 import { dialog } from "../parts/dialog.js";
 import { chooseFiles } from "../parts/file-picker.js";
 import { Loader } from "../parts/loader.js";
 import { listing, markdown } from "../parts/markdown.js";
 import { Part, sheet } from "../parts/part.js";
-import { asDedupError } from "../scene/errors.js";
-import type { Lesson } from "../scene/lesson.js";
-import { isAnswersFile } from "../share/answers.js";
-import { builtInLessons, loadLesson, parseLesson } from "../share/lesson-files.js";
 import { mistakeIn } from "./attempt.js";
 import css from "./handed-in.css?inline";
-import { mark } from "./tables.js";
-
-/** It has neither a marking nor an error if its lesson is not at hand. */
-type Marked = HandedIn & { marking?: Marking; error?: DedupError };
-type MarkedFile = Omit<Answers, "answers"> & { file: File; answers: Marked[]; error?: DedupError };
+import { markFiles, type MarkedAnswer, type MarkedFile } from "./marking-again.js";
 
 @customElement("dp-handed-in")
 export class HandedInFiles extends Part {
@@ -58,46 +45,6 @@ export class HandedInFiles extends Part {
   }
 }
 
-async function markFiles(files: File[], open: Lesson | undefined, options: CallOptions): Promise<MarkedFile[]> {
-  const areAnswers = await Promise.all(files.map(isAnswersFile));
-  const lessonFiles = files.filter(({ name }, at) => !areAnswers[at] && /\.json$/i.test(name));
-  const lessons = [
-    ...(await Promise.all(lessonFiles.map(async (file) => parseLesson(JSON.parse(await file.text()))))),
-    ...(open ? [open] : []),
-  ];
-  const places = lessons.flatMap(exercisesIn);
-  const course = await builtInLessons().catch(() => []);
-  const placeOf = async ({ key }: HandedIn): Promise<Place | undefined> => {
-    const isMeant = (place: Place): boolean => keyOf(place) === key;
-    const builtIn = !places.some(isMeant) && course.find(({ id }) => key.startsWith(`${id}/`));
-    if (builtIn) places.push(...exercisesIn(await loadLesson(builtIn.id)));
-    return places.find(isMeant);
-  };
-
-  const marked: MarkedFile[] = [];
-  for (const file of files.filter((_, at) => areAnswers[at])) {
-    const own: MarkedFile = { file, answers: [] };
-    marked.push(own);
-    await noting(own, async () => Object.assign(own, readAnswers(await file.text(), file.name)));
-    for (const answer of own.answers)
-      await noting(answer, async () => {
-        const place = await placeOf(answer);
-        // The file may claim any title.
-        if (place)
-          Object.assign(answer, { title: titleOf(place), marking: await mark(place, answer.code, true, options) });
-      });
-  }
-  return marked;
-}
-
-/** One bad file or answer leaves the others to be marked. */
-async function noting(subject: { error?: DedupError }, work: () => Promise<unknown>): Promise<void> {
-  await work().catch((error: unknown) => {
-    if (hasCode(error, "cancelled")) throw error;
-    subject.error = asDedupError(error);
-  });
-}
-
 function fileSection({ file, name, saved, answers, error }: MarkedFile): TemplateResult {
   const passed = new Set(answers.filter(({ marking }) => marking?.passed).map(({ key }) => key));
   const facts = [`${passed.size} of ${answers.length} passed`, saved && `saved ${saved}`];
@@ -107,7 +54,7 @@ function fileSection({ file, name, saved, answers, error }: MarkedFile): Templat
   </section>`;
 }
 
-function answerLine({ title, result, effort, code, marking, error }: Marked): TemplateResult {
+function answerLine({ title, result, effort, code, marking, error }: MarkedAnswer): TemplateResult {
   const isMarked = marking && marking.outcome !== "unsupported";
   const [word, look] = !isMarked ? ["Not marked", "note"] : marking.passed ? ["Passed", "kept"] : ["Failed", "lost"];
   const disagrees = isMarked && !marking.passed && result === "passed";

@@ -32,7 +32,10 @@ export class ResultView extends Part {
   @property({ attribute: false }) showsVariant = false;
 
   readonly #view = new Loader(this, {
-    inputs: () => this.attempt && [this.store.shown?.outcomes[0]?.recipe.stream ? "stream" : "compare"],
+    inputs: () => {
+      const isStream = this.store.shown?.outcomes[0]?.recipe.stream && this.scene.rows.line === undefined;
+      return this.#showsRows ? [isStream ? "stream" : "compare"] : undefined;
+    },
     load: async ([name]) => {
       const view = views.find((view) => view.name === name);
       await view?.load();
@@ -40,6 +43,11 @@ export class ResultView extends Part {
     },
     quiet: true,
   });
+
+  /** A click in the editor's margin asks for the rows that a line drops. */
+  get #showsRows(): boolean {
+    return Boolean((this.attempt ?? this.scene.rows.line) && this.store.shown?.results.length);
+  }
 
   override render(): TemplateResult {
     const { attempt, actions } = this;
@@ -52,7 +60,7 @@ export class ResultView extends Part {
         </div>
         ${attempt ? this.#rows(attempt) : nothing}
       </div>
-      ${attempt && this.store.shown?.results.length ? this.#rowByRow() : nothing}`;
+      ${this.#showsRows ? this.#rowByRow() : nothing}`;
   }
 
   #rows({ isSubmitted, marking }: Attempt): TemplateResult {

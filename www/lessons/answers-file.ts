@@ -20,8 +20,8 @@ export interface Answers {
   answers: HandedIn[];
 }
 
-/** A name or a title stays one line of text. */
-const escaped = (text: string): string => text.replace(/\s+/g, " ").replace(/[\\`*_~[\]<>&#]/g, "\\$&");
+export const oneLine = (text: string): string => text.trim().replace(/\s+/g, " ");
+const escaped = (text: string): string => oneLine(text).replace(/[\\`*_~[\]<>&#]/g, "\\$&");
 const unescaped = (text: string): string => text.replace(/\\(.)/g, "$1");
 
 const facts = (values: Record<string, string | undefined>): string =>

@@ -34,7 +34,7 @@ import { readsProcessed } from "../scene/strategies.js";
 export async function openFiles(store: Store, files: File[], claim: () => boolean, from?: Scene): Promise<void> {
   const track = <T>(work: Promise<T>): Promise<T> => store.track(new AbortController(), work);
   try {
-    if ((await Promise.all(files.map(isAnswersFile))).includes(true))
+    if ((await track(Promise.all(files.map(isAnswersFile)))).includes(true))
       return void store.dispatchEvent(new AnswersOpened(files));
     const settings = await track(Promise.all(files.map(settingsIn)));
     const lesson = files.find((_, at) => settings[at]?.isLesson);
