@@ -7,7 +7,7 @@ const { isAnswersFile, readAnswers, writeAnswers } = await pageModules("lessons/
 
 const CODE = [
   "SELECT `a b` FROM t",
-  'def f():\n\tx = """\n```\n## Another\n- Result: passed\n````\n"""\n\n\n',
+  'def f():\n\tx = """\n```\n## Another\n- Result: passed\n````\n"""',
   "\n  indented &amp; <b>\\n\n~~~",
 ];
 

@@ -32,7 +32,7 @@ const facts = (values: Record<string, string | undefined>): string =>
 function fenced({ language, text }: Code): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
   const fence = "`".repeat(longest + 1);
-  return `${fence}${language === "sql" ? "sql" : "python"}\n${text}\n${fence}`;
+  return `${fence}${language === "sql" ? "sql" : "python"}\n${text.trimEnd()}\n${fence}`;
 }
 
 export function writeAnswers({ name, saved, answers }: Answers): string {
