@@ -12,7 +12,9 @@ import { ensureWasmTools, root, wasmOpt } from "./toolchain.mjs";
 
 // By default wasm-opt folds a function into its only caller, which would undo `work::in_own_function`.
 const FEW_INLINED = "--one-caller-inline-max-function-size=20";
+/** The longest comes first. */
 const BUILDS = {
+  full: { features: [], profile: "release", passes: ["-O1", FEW_INLINED], isPacked: true },
   lean: { features: ["--no-default-features"], profile: "release", passes: ["-O2", FEW_INLINED] },
   code: {
     features: ["--no-default-features", "--features", "code"],
@@ -22,7 +24,6 @@ const BUILDS = {
     trim: withoutRareParts,
     isPacked: true,
   },
-  full: { features: [], profile: "release", passes: ["-O1", FEW_INLINED], isPacked: true },
 };
 
 /** Panic messages name source files, and should not give away the folders of whoever built the site. */
@@ -36,9 +37,14 @@ export async function buildWasm({ quick }) {
 
   ensureWasmTools();
   const builds = Object.entries(BUILDS).map(([name, own]) => ({ ...own, name, ...(quick && { profile: "quick" }) }));
-  // Most of a build runs on one core. Those of one profile write the same file, so only they take turns.
+  // Most of a build runs on one core. Those of one profile compile to the same file, so only that takes turns.
   const inTurn = async (some) => {
-    for (const build of some) await buildEngine(build);
+    const finishing = [];
+    for (const build of some) {
+      await compile(build);
+      finishing.push(finish(build));
+    }
+    await Promise.all(finishing);
   };
   await Promise.all(
     Map.groupBy(builds, ({ profile }) => profile)
@@ -48,11 +54,17 @@ export async function buildWasm({ quick }) {
   writeFileSync(stampFile, stamp);
 }
 
-async function buildEngine({ name, features, profile, passes, trim, isPacked }) {
+const folderOf = (name) => join(root, "build/wasm", name);
+
+async function compile({ name, features, profile }) {
   console.log(`Building the ${name} engine. The first time, this takes several minutes.`);
-  const folder = join(root, "build/wasm", name);
+  const folder = folderOf(name);
   const options = ["--target", "web", "--mode", "no-install", "--no-pack", "--out-dir", folder, "--out-name", name];
   await start("wasm-pack", "--quiet", "build", "crate", ...options, "--profile", profile, "--", ...CARGO, ...features);
+}
+
+async function finish({ name, profile, passes, trim, isPacked }) {
+  const folder = folderOf(name);
   const wasm = join(folder, `${name}_bg.wasm`);
   if (trim) writeFileSync(wasm, trim(readFileSync(wasm)));
   if (profile !== "quick") await optimise(wasm, passes);
