@@ -114,7 +114,7 @@ export class LessonPanel extends Part {
       <h2>${lesson.title}${level ? html` <span class="level">${level}</span>` : nothing}</h2>
       <button class="icon" data-control="files" aria-label="Leave the lesson" @click=${leave}>×</button>
       <div class="stops" ?hidden=${lesson.steps.length === 1}>
-        <span class="note">Step ${lesson.step + 1} of ${lesson.steps.length}</span>${lesson.steps.map(stop)}
+        <span class="note">step ${lesson.step + 1} of ${lesson.steps.length}</span>${lesson.steps.map(stop)}
       </div>
     </div>`;
   }
