@@ -19,9 +19,7 @@ const snippetIn = (dialog) => dialog.getByRole("textbox", { name: "Snippet" }).i
 
 test("pasted rows go in the snippet, or in files that are saved first", async (t) => {
   const page = await open(t);
-  await paste(page, EVENTS);
-  await paste(page, "SELECT * FROM events ANTI JOIN seen USING (id)");
-  for (const rows of [EVENTS, "id\na\n"]) if (await page.locator(".code-question").count()) await paste(page, rows);
+  for (const text of ["SELECT * FROM events ANTI JOIN seen USING (id)", "id\na\n", EVENTS]) await paste(page, text);
   assert.deepEqual(await keptRows(page), [2]);
 
   await button(page, "Embed").click();
