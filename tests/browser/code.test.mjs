@@ -311,3 +311,19 @@ for (const [name, options] of Object.entries({
     await retype(page, JOB.replace("status", "state"));
     await assertAccessible(page);
   });
+
+test("the editor's keys are those that the manual names", async (t) => {
+  const page = await visit(t);
+  await openJob(page);
+  await retype(page, "df.dropDuplicatesW");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Control+Space");
+  await page.getByRole("option", { name: /dropDuplicatesWithinWatermark/ }).waitFor();
+  // CodeMirror ignores a key that comes right after its list opens.
+  await page.waitForTimeout(100);
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("ControlOrMeta+]");
+  assert.match(await codeOf(page), /^ +df\.dropDuplicatesWithinWatermark/);
+  await page.keyboard.press("ControlOrMeta+[");
+  assert.match(await codeOf(page), /^df\./);
+});

@@ -88,7 +88,9 @@ export class Export extends Part {
         ${fullNameOf(outcome, outcomes)}
       </button>`;
     return html`<div class="row spread">
-      <div class="row" role="group" aria-label="Strategy to export">${outcomes.map(choice)}</div>
+      <div class="row" role="group" aria-label="Strategy to export">
+        <span class="note">Export the result of</span> ${outcomes.map(choice)}
+      </div>
       ${modePicker(this.store)}
     </div>`;
   }
@@ -111,13 +113,16 @@ export class Export extends Part {
 
   #policyCard(result: Result, keyless: number): TemplateResult {
     return html`<section class="card stack">
-      <h2>Policy</h2>
+      <h2>The rules, as a file</h2>
       ${briefCaution(result, keyless, "recipe")}
       <div class="row">
         <button @click=${() => saveExport(this.store, result, { format: "policy" })}>Download policy</button>
         <button @click=${() => saveExport(this.store, result, { format: "recipe" })}>Download recipe</button>
       </div>
-      <p class="note">The policy states the rules and rates, in Markdown. Open the recipe on tomorrow's file.</p>
+      <p class="note">
+        The policy explains the rules to your team, in Markdown. The recipe holds these settings: open it with
+        tomorrow's file.
+      </p>
     </section>`;
   }
 }
