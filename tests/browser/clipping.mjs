@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 
 /** Runs in the page. */
 function faultsIn(frame) {
-  // Rows and code scroll sideways by design, and the header's pictures hide their words.
-  const exempt = "[role=grid], pre, .cm-editor, .editor, option, textarea, svg, header .segments span";
+  // Rows, figures and code scroll sideways by design, and the header's pictures hide their words.
+  const exempt = "[role=grid], pre, .cm-editor, .editor, table.figures, option, textarea, svg, header .segments span";
   const ruler = document.createElement("canvas").getContext("2d");
   const isCut = (text) => {
     const range = new Range();
