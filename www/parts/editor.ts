@@ -15,7 +15,7 @@ export class Editor extends Part {
       margin-bottom: 12px;
     }
     .editor .scrolls {
-      max-height: 300px;
+      max-height: min(300px, 32vh);
     }
     .editor table {
       width: auto;

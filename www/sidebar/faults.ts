@@ -70,8 +70,14 @@ export class Faults extends Part {
           <div class="row"><button @click=${inject}>Simulate</button></div>
         </div>
       </details>
-      ${isEditable(store) && !scene.editing ? html`<p class="note">${link("Edit the rows", () => store.update({ editing: true }))}</p>` : nothing}
+      ${isEditable(store) && !scene.editing ? html`<p class="note">${link("Edit the rows", () => this.#edit())}</p>` : nothing}
       ${this.#applied()}`;
+  }
+
+  /** On a narrow screen, the cells open far above this link. */
+  #edit(): void {
+    this.store.update({ editing: true });
+    (this.getRootNode() as ShadowRoot).querySelector(".view")?.scrollIntoView();
   }
 
   #applied(): TemplateResult | typeof nothing {

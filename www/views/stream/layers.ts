@@ -56,18 +56,29 @@ export function cutoffs(scales: Scales): TemplateResult {
     <path class="cutoff evicting" d=${evicting} />`;
 }
 
-/** Names the area that is too late, and the late cut-off of one batch. */
+/** Names one batch's late cut-off and, where that lies further right, its watermark; and the area that is too late. */
 export function cutoffLabels(room: Room, batch: number): unknown[] {
   const { scales } = room;
   const { lanes, times } = scales.picture;
-  const cutoff = lanes.find((lane) => lane.batch === batch)?.lateCutoff ?? null;
-  const [top, bottom] = [scales.y(batch), scales.y(batch + 1)];
-  const spots = [top + 9, bottom - 8, top - 8].flatMap((y) => beside(scales.x(cutoff), y));
+  const { lateCutoff = null, watermark = null } = lanes.find((lane) => lane.batch === batch) ?? {};
+  const heights = [scales.y(batch) + 9, scales.y(batch + 1) - 8, scales.y(batch) - 8];
+  const line = (name: string, time: number | null, isLeftFirst = false): unknown => {
+    if (time === null || !scales.hasNamedLanes) return nothing;
+    const spots = heights.flatMap((y) => beside(scales.x(time), y));
+    const isFirst = ({ anchor }: Spot): number => Number((anchor === "end") === isLeftFirst);
+    return remark(
+      room,
+      "accent",
+      `${name} ${timeText(time, times[0])}`,
+      spots.sort((a, b) => isFirst(b) - isFirst(a)),
+    );
+  };
+  const hasTwo = watermark !== null && watermark !== lateCutoff;
+  const hasLateArea = scales.x(lanes.at(-1)?.lateCutoff ?? null) > LEFT + 64;
   return [
-    cutoff !== null && scales.hasNamedLanes
-      ? remark(room, "accent", `late up to ${timeText(cutoff, times[0])}`, spots)
-      : nothing,
-    scales.x(lanes.at(-1)?.lateCutoff ?? null) > LEFT + 64
+    line("late up to", lateCutoff, hasTwo),
+    hasTwo ? line("watermark", watermark) : nothing,
+    hasLateArea
       ? remark(room, "accent", "too late", [{ x: LEFT + 8, y: scales.bottom - 10, anchor: "start" }])
       : nothing,
   ];
