@@ -25,6 +25,7 @@ pub mod error;
 pub mod expr;
 pub mod options;
 pub mod plan;
+mod random;
 pub mod read;
 pub mod report;
 pub mod table;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{TokenStream, TokenTree};
 
 /// Each imports only those before it.
-const LAYERS: [&str; 17] = [
-    "testing", "unicode", "words", "work", "options", "error", "table", "values", "read", "expr", "plan", "engine",
-    "edit", "code", "report", "write", "api",
+const LAYERS: [&str; 18] = [
+    "testing", "unicode", "random", "words", "work", "options", "error", "table", "values", "read", "expr", "plan",
+    "engine", "edit", "code", "report", "write", "api",
 ];
 
 /// The crate's modules that `tokens` name by a path from the root. They stand `depth` modules below it.

@@ -26,6 +26,7 @@ export interface Calls {
   codeLines(code: number): Array<LineCount>;
   codeFindings(code: number): Array<CodeFinding>;
   findingRows(grid: number, code: number, finding: number): number;
+  markAnswer(source: string, tables: Array<[string, number]>, options: MarkingOptions): MarkingInfo;
   advise(table: number, exact: boolean): KeyAdvice;
   check(report: number, result: number): CheckReport;
   rates(report: number, result: number, expected: ExpectedRate | null): RateReport;
@@ -59,6 +60,20 @@ export interface Calls {
  * Exact decimal sums. `after` counts each event's first delivery and every unkeyed row.
  */
 export type AmountTotals = { before: string, after: string, replayed: string, };
+
+export type AnswerMistake = {
+/**
+ * "usual" for one of the exercise's own, or else a finding's kind or a general one.
+ */
+kind: string, title: string,
+/**
+ * Markdown where `kind` is "usual". Otherwise plain text, with names in backticks.
+ */
+text: string, line?: number,
+/**
+ * The part of the code that it is about, in UTF-16 code units from 0.
+ */
+span?: [number, number], };
 
 export type AnyColumnInfo = { name: string, type: ColumnType, origin: "file" | "fileName" | "path" | "computed",
 /**
@@ -169,6 +184,8 @@ export type BatchCut = { column?: string, rows?: number, arrivalTime?: string, e
  * How to read `arrivalTime`.
  */
 format?: ValueFormat, };
+
+export type ByLanguage = { pyspark?: string, sql?: string, };
 
 /**
  * A JSON object, in the order written.
@@ -327,6 +344,19 @@ isOneDay: boolean, };
 export type ColumnType = "text" | "integer" | "decimal" | "float" | "boolean" | "timestamp" | "date" | "binary" | "nested" | "other";
 
 /**
+ * Rows on which the answer goes wrong, and of which none can be left out.
+ */
+export type Counterexample = {
+/**
+ * Of the variant that they are from.
+ */
+kind: VariantKind, label: string, tables: Array<ExampleTable>,
+/**
+ * How they arrive, as `runCode` takes it.
+ */
+stream?: StreamOptions, expected: MarkedRows, actual?: MarkedRows, };
+
+/**
  * The choices made in reading a CSV file. Each has an option of the same name.
  */
 export type CsvReport = { delimiter: string, header: boolean, skipLines: number, footerLines: number, spaceAfterDelimiter: boolean, backslashEscapes: boolean,
@@ -372,6 +402,11 @@ export type DelayOutcome = { delay: string, delayMs: number, idle: Harm, busy: H
 export type DelayRange = { delays: Array<string>, longestMs: number, };
 
 /**
+ * Rows that are equal in `key` are equal in `columns` too.
+ */
+export type Dependency = { key: Array<string>, columns: Array<string>, };
+
+/**
  * What a derived table is made by. Here the filter drops nothing: it excuses a computed column's failures.
  */
 export type Derivation = { computed?: ByName<string>, where?: string, readAs?: ByName<ValueOptions>, };
@@ -413,7 +448,13 @@ latest?: string, };
 
 export type Direction = "asc" | "desc";
 
-export type ErrorCode = "empty" | "encoding" | "unsupported-format" | "damaged" | "file-changed" | "bad-row" | "ambiguous-header" | "ambiguous-rows" | "too-large" | "out-of-memory" | "unknown-column" | "unreadable-values" | "ambiguous-values" | "invalid-recipe" | "invalid-argument" | "invalid-code" | "unsupported-code" | "missing-table" | "missing-argument" | "closed" | "needs-full-engine";
+export type ErrorCode = "empty" | "encoding" | "unsupported-format" | "damaged" | "file-changed" | "bad-row" | "ambiguous-header" | "ambiguous-rows" | "too-large" | "out-of-memory" | "unknown-column" | "unreadable-values" | "ambiguous-values" | "invalid-recipe" | "invalid-argument" | "invalid-code" | "unsupported-code" | "missing-table" | "missing-argument" | "invalid-exercise" | "closed" | "needs-full-engine";
+
+export type ExampleTable = { name: string, columns: Array<string>, rows: Array<Array<string | null>>,
+/**
+ * By row: what the answer does with it, and why. Only the answer's main input has them.
+ */
+reasons: Array<string>, };
 
 /**
  * A file's first and last lines, and those around the one in doubt.
@@ -427,6 +468,28 @@ line: number,
  * Each line's number, and the start of its text. The last is the file's last that is not blank.
  */
 lines: Array<[number, string]>, };
+
+export type Exercise = {
+/**
+ * An answer is compared with the one in its own language, or else with the other.
+ */
+solution: ByLanguage,
+/**
+ * What the editor holds at first.
+ */
+starter?: ByLanguage,
+/**
+ * In Markdown.
+ */
+hints?: Array<string>, mistakes?: Array<UsualMistake>,
+/**
+ * How a stream's rows arrive.
+ */
+stream?: StreamOptions,
+/**
+ * By table: what the problem promises about it. Hidden variants keep to that.
+ */
+data?: ByName<TablePromises>, };
 
 /**
  * The share of the rows that the job should remove, from 0 to 1. Both ends are inside the range.
@@ -853,6 +916,42 @@ example: [number, number] | null, };
  * A verdict weighed against the business key: what a view draws.
  */
 export type Mark = "kept" | "duplicate" | "processed" | "late" | "lost" | "leaked" | "filtered" | "deleted";
+
+export type MarkedRows = { columns: Array<string>,
+/**
+ * Each cell as Spark casts it to a string.
+ */
+rows: Array<Array<string | null>>,
+/**
+ * The rows that the other output lacks: those that are missing in `expected`, and extra in `actual`.
+ */
+unmatched: Array<number>, };
+
+export type MarkingInfo = { passed: boolean, outcome: MarkingOutcome,
+/**
+ * The solution's output for the given tables.
+ */
+expected: MarkedRows,
+/**
+ * The answer's, if it runs on them.
+ */
+actual?: MarkedRows,
+/**
+ * Up to the first on which the answer goes wrong.
+ */
+tried: Array<TriedVariants>, mistake?: AnswerMistake,
+/**
+ * None where the fault doesn't depend on rows.
+ */
+smallest?: Counterexample, error?: Failure, };
+
+export type MarkingOptions = { language: Language, exercise: Exercise,
+/**
+ * Whether to try hidden variants of the tables too.
+ */
+hidden?: boolean, };
+
+export type MarkingOutcome = "passed" | "wrong" | "error" | "unsupported";
 
 export type Mistake = { kind: MistakeKind, text: string,
 /**
@@ -1314,6 +1413,11 @@ deleteWhen?: string, stream?: StreamOptions, expectedRate?: ExpectedRate, };
 export type RecipeChange = { strategy?: Strategy, computed?: ByName<string>, where?: string, keys?: Array<string>, businessKey?: Array<string>, match?: KeyMatch, nullKeys?: NullKeys, function?: WindowFunction, orderBy?: Array<OrderTerm>, keep?: Keep, timeout?: string, processedKeys?: Array<string>, nullSafe?: boolean, dedupeNew?: boolean, retention?: string, deleteWhen?: string, stream?: StreamOptions, };
 
 /**
+ * Each value of `column` is in the column `key` of `table`.
+ */
+export type Reference = { column: string, table: string, key: string, };
+
+/**
  * Left to right, among the keys that match.
  */
 export type Relation = "1:1" | "1:n" | "n:1" | "n:m";
@@ -1520,14 +1624,46 @@ export type TableInfo = { rowCount: number,
  */
 allColumns: Array<AnyColumnInfo>, files: Array<ReadReport>, folder?: FolderReport | null, isBareList: boolean, isLarge: boolean, };
 
+/**
+ * What is left out is taken from the table's own rows. An empty list promises nothing.
+ */
+export type TablePromises = {
+/**
+ * Columns that may be null, besides those that have a null.
+ */
+nullable?: Array<string>,
+/**
+ * Sets of columns in which no two rows are equal.
+ */
+unique?: Array<Array<string>>, dependencies?: Array<Dependency>, references?: Array<Reference>,
+/**
+ * Streams: how far a row's event time may lie behind the newest of earlier batches, such as "10 minutes".
+ */
+lateness?: string,
+/**
+ * Streams: how far apart the event times of a key's rows may lie.
+ */
+copiesWithin?: string, };
+
 export type TextEdit = { span: [number, number], text: string, };
 
 export type Totals = { emittedRows: number, lostKeys: number, leakedRows: number, filteredRows: number, deletedRows: number, };
+
+export type TriedVariants = { kind: VariantKind, label: string, count: number, };
 
 /**
  * What to do with a cell that is not of its column's type.
  */
 export type Unreadable = "error" | "null";
+
+/**
+ * A wrong answer. It is named where a learner's code goes wrong in the same way.
+ */
+export type UsualMistake = { code: string, language: Language, name?: string,
+/**
+ * In Markdown.
+ */
+says: string, };
 
 export type ValueFormat = "decimalPoint" | "decimalComma" | "unitsDecimalPoint" | "unitsDecimalComma" | "natural" | "version" | "hexadecimal" | "json" | "dayFirst" | "monthFirst" | "compactDate" | "epochSeconds" | "epochMilliseconds" | "epochMicroseconds" | "epochNanoseconds" | "epochMixed" | { "pattern": string };
 
@@ -1537,6 +1673,8 @@ export type ValueFormat = "decimalPoint" | "decimalComma" | "unitsDecimalPoint" 
 export type ValueOptions = { type?: ValueType, format?: ValueFormat, unreadable?: Unreadable, };
 
 export type ValueType = "number" | "time" | "text";
+
+export type VariantKind = "given" | "reordered" | "fewerRows" | "recombined" | "newValues" | "ties" | "copies" | "nulls" | "lateRows" | "lateCopies" | "longStream";
 
 export type Varying = { column: string, keys: number, };
 

@@ -50,7 +50,11 @@ pub use session::{Id, Offered, Session};
 use streams::RowPlace;
 use tables::{ColumnGuess, TableInfo};
 #[cfg(feature = "code")]
-use {crate::code::read::ProgramOptions, programs::CodeRunInfo};
+use {
+    crate::code::read::ProgramOptions,
+    crate::report::exercise::{MarkingInfo, MarkingOptions},
+    programs::CodeRunInfo,
+};
 
 /// A reply, in the host's own form.
 pub trait Reply {
@@ -167,6 +171,8 @@ calls! {
     "codeFindings" => code_findings(code: Id) -> Vec<crate::report::code::findings::CodeFinding>;
     #[cfg(feature = "code")]
     "findingRows" => finding_rows(grid: Id, code: Id, finding: usize) -> usize;
+    #[cfg(feature = "code")]
+    "markAnswer" => mark_answer(source: String, tables: Vec<(String, Id)>, options: MarkingOptions) -> MarkingInfo;
 
     "advise" => advise(table: Id, exact: bool) -> KeyAdvice;
     #[cfg(feature = "full")]

@@ -15,6 +15,7 @@ use crate::error::{CallError, Error, ErrorCode, Failure, Result};
 use crate::plan::recipe::Recipe;
 use crate::report::code::findings::{CodeFinding, findings};
 use crate::report::code::lines::{LineCount, lines};
+use crate::report::exercise::{MarkingInfo, MarkingOptions, mark};
 use crate::report::grid::Grid;
 use crate::table::Table;
 
@@ -42,7 +43,7 @@ pub struct CodeRunInfo {
     notes: Vec<CodeNote>,
     /// The name of every column that a step has.
     columns: Vec<String>,
-    #[serde(serialize_with = "in_words")]
+    #[serde(serialize_with = "crate::error::in_words")]
     #[ts(as = "Option<Failure<'static>>", optional)]
     error: Option<Error>,
 }
@@ -59,11 +60,20 @@ pub struct FrameInfo {
     is_unseen: bool,
 }
 
-fn in_words<S: serde::Serializer>(error: &Option<Error>, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-    error.as_ref().map(Failure::from).serialize(serializer)
-}
-
 impl Session {
+    fn named_tables(&self, tables: Vec<(String, Id)>) -> Result<Vec<(String, Rc<Table>)>> {
+        tables.into_iter().map(|(name, table)| Ok((name, self.get::<Table>(table)?))).collect()
+    }
+
+    pub(super) async fn mark_answer(
+        &self,
+        source: String,
+        tables: Vec<(String, Id)>,
+        options: MarkingOptions,
+    ) -> Result<MarkingInfo> {
+        mark(&source, &self.named_tables(tables)?, &options).await
+    }
+
     /// An error in the code is part of the reply, since the steps above it still run.
     pub(super) async fn run_code(
         &self,
@@ -72,8 +82,7 @@ impl Session {
         tables: Vec<(String, Id)>,
         options: ProgramOptions,
     ) -> Result<CodeRunInfo> {
-        let tables = tables.into_iter().map(|(name, table)| Ok((name, self.get::<Table>(table)?)));
-        let tables = tables.collect::<Result<Vec<_>>>()?;
+        let tables = self.named_tables(tables)?;
         let code = CodeRun::new(source, &tables, &options).await;
         if let Some(error) = code.error.as_ref().filter(|error| error.code() == ErrorCode::NeedsFullEngine) {
             return Err(error.clone());

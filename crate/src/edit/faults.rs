@@ -11,6 +11,7 @@ use crate::engine::stream::arrival::Arrival;
 use crate::error::{CallError, FaultNeed, Result};
 use crate::plan::Batches;
 use crate::plan::recipe::StreamOptions;
+use crate::random::Random;
 use crate::read::limits::check_shape;
 use crate::table::column::Column;
 use crate::table::{Field, Origin, Table};
@@ -58,18 +59,6 @@ impl Fault {
         let of_stream =
             self.stream.iter().flat_map(|it| [&it.event_time, &it.batches.column, &it.batches.arrival_time]);
         [&self.key, &self.message_id].into_iter().chain(of_stream).flatten().cloned().collect()
-    }
-}
-
-/// SplitMix64, written out because stored Scenes hold only the seed: its sequence must never change.
-struct Random(u64);
-
-impl Random {
-    fn within(&mut self, range: Range<usize>) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        range.start + ((mixed ^ (mixed >> 31)) % range.len().max(1) as u64) as usize
     }
 }
 

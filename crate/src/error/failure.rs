@@ -31,6 +31,8 @@ pub enum ErrorCode {
     UnsupportedCode,
     MissingTable,
     MissingArgument,
+    /// The fault is its author's, not the learner's.
+    InvalidExercise,
     Closed,
     /// The lean build met work that only the full build can do. The client retries there; users never see it.
     NeedsFullEngine,
@@ -106,4 +108,10 @@ impl<'a> From<&'a Error> for Failure<'a> {
             excerpt: error.excerpt(),
         }
     }
+}
+
+/// Serialises an error that is part of a reply.
+#[cfg(feature = "code")]
+pub fn in_words<S: serde::Serializer>(error: &Option<Error>, serializer: S) -> Result<S::Ok, S::Error> {
+    error.as_ref().map(Failure::from).serialize(serializer)
 }

@@ -16,6 +16,8 @@ mod call;
 #[cfg(feature = "full")]
 mod code;
 mod column;
+#[cfg(feature = "code")]
+mod exercise;
 #[cfg(feature = "full")]
 mod export;
 #[cfg(feature = "code")]
@@ -50,11 +52,15 @@ pub use call::*;
 #[cfg(feature = "full")]
 pub use code::*;
 pub use column::*;
+#[cfg(feature = "code")]
+pub use exercise::*;
 #[cfg(feature = "full")]
 pub use export::*;
 #[cfg(feature = "code")]
 pub use expression::*;
 use failure::Wording;
+#[cfg(feature = "code")]
+pub use failure::in_words;
 pub use failure::{ErrorCode, Failure};
 pub use file::*;
 #[cfg(feature = "full")]
@@ -106,6 +112,8 @@ families! {
     #[cfg(feature = "full")]
     Code(CodeError),
     Column(ColumnError),
+    #[cfg(feature = "code")]
+    Exercise(ExerciseError),
     #[cfg(feature = "full")]
     Export(ExportError),
     #[cfg(feature = "code")]

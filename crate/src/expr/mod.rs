@@ -19,7 +19,7 @@
 
 pub mod aggregates;
 mod bind;
-mod cast;
+pub mod cast;
 pub mod columns;
 pub mod convert;
 pub mod datum;

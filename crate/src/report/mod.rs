@@ -3,6 +3,8 @@
 pub mod check;
 #[cfg(feature = "code")]
 pub mod code;
+#[cfg(feature = "code")]
+pub mod exercise;
 pub mod explain;
 pub mod grid;
 pub mod lookalikes;

@@ -1,5 +1,6 @@
 //! What is said about a run of code: the rows of each line, the reason for each row, and findings with their fixes.
 
+mod exercises;
 mod findings;
 mod reasons;
 mod recorded;
@@ -10,11 +11,16 @@ use dedup_engine::code::read::CodeRun;
 use dedup_engine::report::code::fix::CodeFix;
 use serde_json::json;
 
-/// `tables` are `t` and then `u`, with ` / ` between their lines. Code that starts in capitals is SQL.
+/// Code that starts in capitals is SQL.
+fn language_of(code: &str) -> &'static str {
+    if code.starts_with(char::is_uppercase) { "sql" } else { "pyspark" }
+}
+
+/// `tables` are `t` and then `u`, with ` / ` between their lines.
 fn run(code: &str, tables: &[&str]) -> CodeRun {
     let texts = Vec::from_iter(tables.iter().map(|table| table.replace(" / ", "\n") + "\n"));
     let tables = Vec::from_iter(["t", "u"].into_iter().zip(texts.iter().map(String::as_str)));
-    let language = if code.starts_with(char::is_uppercase) { "sql" } else { "pyspark" };
+    let language = language_of(code);
     let run =
         support::run_code(code, &tables, json!({ "language": language, "ifStream": { "batches": { "rows": 1 } } }));
     assert!(run.error.is_none(), "{code}\n{}", run.error.unwrap());

@@ -26,6 +26,7 @@ pub use folder::IS_REACHED;
 pub use inline::{Cell, as_strings, cells, inline};
 use options::Options;
 use scan::Scan;
+pub use scan::{FixedTypes, column_types};
 
 pub type Schema = Vec<(String, Type)>;
 

@@ -52,6 +52,19 @@ pub enum Cells {
     Unknown,
 }
 
+/// Kept with a table of text whose few rows stand for another's: the types to read it in, where Spark would infer them.
+#[derive(Default)]
+pub struct FixedTypes(pub OnceCell<Rc<[Type]>>);
+
+/// The types of a table's own columns, for code that reaches it by name.
+pub async fn column_types(table: &Rc<Table>) -> Result<Rc<[Type]>> {
+    let mut types = Vec::new();
+    for column in Column::all_of(table) {
+        types.push(column.data_type().await?);
+    }
+    Ok(types.into())
+}
+
 impl Rule {
     pub fn computed(data_type: &Type) -> Self {
         Self { cells: Cells::Computed, data_type: Some(data_type.clone()), options: Rc::default() }
@@ -112,18 +125,19 @@ impl Column {
 
     async fn read(&self) -> Result<Typed> {
         let (field, rows, Rule { cells, data_type, options }) = (self.stored(), self.holder.rows, &self.rule);
-        let own = stored_type(field);
-        let wanted = data_type.as_ref().unwrap_or(&own);
+        let fixed = self.holder.cache::<FixedTypes>().0.get().filter(|_| **options == csv::Options::default());
+        let (data_type, own) = (data_type.as_ref().or_else(|| fixed?.get(self.place)), stored_type(field));
+        let wanted = data_type.unwrap_or(&own);
         match cells {
             Cells::Csv if own == Type::String && self.holder.format.is_none_or(|it| it == FileFormat::Csv) => {
-                csv::read(field, rows, data_type.as_ref(), options).await
+                csv::read(field, rows, data_type, options).await
             }
             Cells::Csv => {
                 let spelled = Field::text(&field.name, as_text(&field.cells));
-                let typed = csv::read(&spelled, rows, data_type.as_ref(), options).await?;
+                let typed = csv::read(&spelled, rows, data_type, options).await?;
                 Ok(Typed { compares_as_stored: false, ..typed })
             }
-            Cells::Json => json::read(field, rows, data_type.as_ref(), &options.times).await,
+            Cells::Json => json::read(field, rows, data_type, &options.times).await,
             Cells::Computed => Ok(Typed::as_stored(field, wanted.clone())),
             Cells::Unknown => Err(ReaderError::UnknownCells { column: self.name.clone() }.into()),
             Cells::Typed if *wanted == own && is_held_as_computed(field, &own) => Ok(Typed::as_stored(field, own)),

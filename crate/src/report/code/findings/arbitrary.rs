@@ -28,6 +28,17 @@ pub async fn find(study: &Study<'_>) -> Result<Vec<Found>> {
     Ok(found)
 }
 
+/// Whether a sort seems to settle such a choice. No order of rows would show it: our sorts last, and Spark's need not.
+pub async fn is_after_a_sort(study: &Study<'_>) -> Result<bool> {
+    for choice in &study.choices {
+        let is_sorted = matches!(choice.manner, Manner::AnyRow | Manner::AnyValue(_)) && !choice.order.is_empty();
+        if is_sorted && in_choice(study, choice).await?.is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 async fn in_choice(study: &Study<'_>, choice: &Choice<'_>) -> Result<Option<Found>> {
     let (at, mut taken, heeds_order) = match choice.manner {
         Manner::AnyRow => (choice.step.at, study.carried(choice.step), false),

@@ -96,3 +96,9 @@ pub async fn findings(code: &CodeRun) -> Result<Vec<CodeFinding>> {
     }
     Ok(all)
 }
+
+/// Whether the rows that come out depend on a sort that Spark need not heed, such as one before `dropDuplicates`.
+pub async fn trusts_a_sort(code: &CodeRun) -> Result<bool> {
+    let output = code.output()?;
+    arbitrary::is_after_a_sort(&Study::new(code, output, &needs(&output.frame, true))).await
+}
