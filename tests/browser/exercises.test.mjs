@@ -34,10 +34,11 @@ async function ready(page) {
   await settled(page);
 }
 
-const outcome = (scope) => textOf(scope.locator("dp-result [role=status]").first());
+const outcome = (scope) => textOf(scope.locator(".marking-words"));
 const cellsOf = (scope, name) =>
   scope
     .getByRole("group", { name, exact: true })
+    .first()
     .locator("tbody tr")
     .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
 const isInView = (locator) =>
@@ -67,8 +68,10 @@ test("a learner goes from a wrong answer, by a lucky one, to a pass, and a teach
   await settled(page);
   assert.equal(await codeOf(page), OLDEST);
   assert.match(await outcome(page), /^Not yet.*You kept the oldest row/);
-  assert.equal((await cellsOf(page, "Your output")).filter(([label]) => label === "extra").length, 3);
-  assert.equal((await cellsOf(page, "Expected output")).filter(([label]) => label === "missing").length, 3);
+  assert.deepEqual(
+    (await cellsOf(page, "Your output")).map(([label, order]) => `${label} ${order}`),
+    ["extra A", "missing A", "extra B", "missing B", "extra C", "missing C", "right D"],
+  );
   assert.equal((await rowsOf(page)).filter((row) => /line 3/.test(row.at(-1))).length, 4);
   await assertAccessible(page);
 
@@ -78,8 +81,8 @@ test("a learner goes from a wrong answer, by a lucky one, to a pass, and a teach
   assert.match(await outcome(page), /^Right on these tables/);
   await press(page, "Submit");
   assert.match(await outcome(page), /^Fails on a hidden variant.*`?change_no`? first/);
-  assert.equal((await cellsOf(page.locator("dp-result"), "orders")).length, 2);
-  await press(page, "Follow these rows through my code");
+  assert.equal((await cellsOf(page.locator(".smallest"), "orders")).length, 2);
+  await press(page, "Follow them through my code");
   assert.equal((await rowsOf(page)).length, 2);
   await assertAccessible(page);
 
@@ -125,7 +128,6 @@ test("an answer outlasts Start over, Undo, a reload, another lesson and a file, 
   assert.equal(await codeOf(page), python);
   await press(page, "Start over");
   assert.equal(await codeOf(page), starter);
-  await page.keyboard.press("Tab");
   await retype(page, "orders");
   await press(page, "Bring back my earlier answer");
   assert.equal(await codeOf(page), python);
@@ -158,7 +160,8 @@ test("an embedded stream exercise needs only the small engine, and shows its fee
   const element = `<dedup-playground lesson="exercise-bounded-stream"></dedup-playground>`;
   const page = await open(t, hosts.publish(element), PHONE);
   assert.equal(await button(page, "SQL").count(), 0);
-  await press(page, "Run");
+  await retype(page, 'spark.readStream.table("clicks").dropDuplicates(["click_id"]).writeStream.start()');
+  await press(page, "Submit");
   assert.ok(await isInView(page.locator(".outcome")));
   await page.locator("dp-picture svg").first().waitFor();
   assert.deepEqual([await page.locator("dp-state").count(), await page.locator("dp-what-if").count()], [1, 0]);

@@ -6,6 +6,7 @@ import { hasCode } from "../engine/error.js";
 import type { Counterexample } from "../engine/index.js";
 import "../lessons/hand-in.js";
 import { progressEvents, type Place } from "../lessons/progress.js";
+import { link } from "../parts/controls.js";
 import { Part, sheet } from "../parts/part.js";
 import type { Code } from "../scene/code.js";
 import { Store } from "../scene/store.js";
@@ -14,13 +15,17 @@ import type { Actions, Answer } from "./answer.js";
 import { attempt, resultOf, type Attempt } from "./attempt.js";
 import { answerIn, isWork, keep } from "./drafts.js";
 import css from "./exercise.css?inline";
+import { feedback } from "./feedback.js";
 import { hints, solution } from "./help.js";
 import "./problem.js";
-import "./result.js";
+import "./row-by-row.js";
 import { exerciseAt } from "./tables.js";
 import { sceneOfRows } from "./variant.js";
 
 type Tab = "Result" | "Hints" | "Solution" | "Hand in";
+
+/** In pixels: a heading, a sentence and a few rows. */
+const LEAST_IN_VIEW = 240;
 
 /** Each gets its saved answer once, so that Undo can go back past that. */
 const resumed = new WeakSet<Place>();
@@ -34,10 +39,10 @@ export class Workbench extends Part {
   @state() private tab: Tab = "Result";
   @state() private last?: Attempt;
   @state() private checking?: AbortController;
+  @state() private showsRows = false;
   /** The rows that went wrong, while they stand in for the exercise's own. */
   @state() private variant?: Store;
   @query("dp-answer") private answer!: Answer;
-  @query(".feedback") private feedback!: HTMLElement;
 
   readonly #actions: Actions = {
     show: (code, isTyped) => {
@@ -50,6 +55,10 @@ export class Workbench extends Part {
 
   get #code(): Code {
     return this.scene.code ?? answerIn(this.place);
+  }
+
+  get #hasHints(): boolean {
+    return Boolean(exerciseAt(this.place).hints?.length);
   }
 
   override connectedCallback(): void {
@@ -93,17 +102,23 @@ export class Workbench extends Part {
     try {
       this.last = await store.track(abort, attempt(place, code, isSubmitted, { signal: abort.signal }));
       this.tab = "Result";
+      this.showsRows ||= this.last.marking.actual !== undefined;
       this.#openRows(undefined);
       const detail = resultOf(place, this.last);
       this.dispatchEvent(new CustomEvent("dedup-exercise", { detail, bubbles: true, composed: true }));
-      await this.updateComplete;
-      this.feedback.querySelector(".pane")?.scrollTo(0, 0);
-      if (this.feedback.getBoundingClientRect().top > innerHeight - 200)
-        this.feedback.scrollIntoView({ block: "start" });
+      void this.#reveal(".feedback");
     } catch (error) {
       if (!hasCode(error, "cancelled")) store.fail(error);
     }
     if (this.checking === abort) this.checking = undefined;
+  }
+
+  /** Where the parts are stacked, the one that changed may be below the screen's edge. */
+  async #reveal(selector: string): Promise<void> {
+    await this.updateComplete;
+    const part = this.querySelector(selector);
+    part?.querySelector(".pane")?.scrollTo(0, 0);
+    if (part && part.getBoundingClientRect().top > innerHeight - LEAST_IN_VIEW) part.scrollIntoView();
   }
 
   /** Before the editor, which would add a line. */
@@ -121,7 +136,7 @@ export class Workbench extends Part {
     const { store, place } = this;
     const tabs: Tab[] = ["Result", "Hints", "Solution", "Hand in"];
     const tab = (name: Tab): unknown =>
-      name === "Hints" && !exerciseAt(place).hints?.length
+      name === "Hints" && !this.#hasHints
         ? nothing
         : html`<button aria-current=${name === this.tab || nothing} @click=${() => (this.tab = name)}>${name}</button>`;
     return html`<div class="workbench" @keydown=${this.#shortcut}>
@@ -130,9 +145,39 @@ export class Workbench extends Part {
         <dp-answer .store=${this.variant ?? store} .place=${place} .actions=${this.#actions}></dp-answer>
         <div class="feedback">
           <nav aria-label="Feedback on ${place.title}">${tabs.map(tab)}</nav>
-          <div class="pane stack scrolls" tabindex="0" role="group" aria-label=${this.tab}>${this.#pane()}</div>
+          <div
+            class="pane stack scrolls"
+            tabindex="0"
+            role="group"
+            aria-label=${this.tab}
+            aria-busy=${this.checking !== undefined}
+          >
+            ${this.#pane()}
+          </div>
         </div>
       </div>
+      ${this.#rowByRow()}
+    </div>`;
+  }
+
+  #rowByRow(): unknown {
+    const store = this.variant ?? this.store;
+    // A click in the editor's margin asks for the rows that a line drops.
+    if (!this.showsRows && store.scene.rows.line === undefined) return nothing;
+    const close = (): void => {
+      this.showsRows = false;
+      this.#openRows(undefined);
+      this.store.update({ rows: { ...this.scene.rows, line: undefined } });
+    };
+    const back = link("back to the exercise's tables", () => this.#openRows(undefined));
+    return html`<div class="card row-by-row">
+      <div class="row spread">
+        <h2>
+          Row by row ${this.variant ? html`<span class="note">· the rows that go wrong · ${back}</span>` : nothing}
+        </h2>
+        <button class="icon" aria-label="Close Row by row" @click=${close}>×</button>
+      </div>
+      <dp-row-by-row class="pane scrolls" .store=${store}></dp-row-by-row>
     </div>`;
   }
 
@@ -140,18 +185,16 @@ export class Workbench extends Part {
     const { store, place } = this;
     switch (this.tab) {
       case "Result":
-        return html`<dp-result
-          aria-busy=${this.checking !== undefined}
-          .store=${this.variant ?? store}
-          .place=${place}
-          .attempt=${this.last}
-          .showsVariant=${this.variant !== undefined}
-          .actions=${{
-            goTo: (position: number) => this.answer.goTo(position),
-            openRows: (rows?: Counterexample) => this.#openRows(rows),
-            openTab: (tab: Tab) => (this.tab = tab),
-          }}
-        ></dp-result>`;
+        return feedback(this.last, this.#code, {
+          goTo: (position) => this.answer.goTo(position),
+          follow: (rows) => {
+            this.showsRows = true;
+            this.#openRows(rows);
+            void this.#reveal(".row-by-row");
+          },
+          openSolution: () => (this.tab = "Solution"),
+          openHints: this.#hasHints ? () => (this.tab = "Hints") : undefined,
+        });
       case "Hints":
         return hints(place);
       case "Solution":

@@ -1,22 +1,50 @@
-// A marking in words and rows.
+// What the last Run or Submit gave, in words and rows.
 import { html, nothing, type TemplateResult } from "lit";
 import { errorCard } from "../code/cards.js";
-import type { AnswerMistake, Counterexample, MarkedRows, Marking } from "../engine/index.js";
+import type { AnswerMistake, Counterexample, Marking } from "../engine/index.js";
 import { link, worded } from "../parts/controls.js";
 import { markdown } from "../parts/markdown.js";
+import type { Code } from "../scene/code.js";
 import { count, counted } from "../scene/words.js";
 import type { Attempt } from "./attempt.js";
-import { numbered, smallTable } from "./rows.js";
+import { comparison, numbered, smallTable } from "./rows.js";
 
-/** Puts the cursor at a place in the code. */
-export type GoTo = (position: number) => void;
+export interface Actions {
+  /** Puts the cursor at a place in the code. */
+  goTo: (position: number) => void;
+  follow: (rows: Counterexample) => void;
+  openSolution: () => void;
+  /** Left out if the exercise has none. */
+  openHints?: () => void;
+}
 
-export function verdict({ isSubmitted, marking }: Attempt, goTo: GoTo): TemplateResult {
+const BEFORE_RUN = html`<p class="note">
+  <strong>Run</strong> compares your output with the expected one, and shows which line dropped each row.
+  <strong>Submit</strong> also tries hidden variants of the tables, with ties, nulls and other row orders.
+</p>`;
+
+/** `code` is what the editor holds now. */
+export function feedback(attempt: Attempt | undefined, code: Code, actions: Actions): TemplateResult {
+  const isStale = attempt && (attempt.code.text !== code.text || attempt.code.language !== code.language);
+  return html`<div class="stack marking-words ${isStale ? "stale" : ""}" role="status">
+      ${isStale ? html`<p class="warning">This result is about your code as it was. Run it again.</p>` : nothing}
+      ${attempt ? verdict(attempt, actions) : BEFORE_RUN}
+    </div>
+    ${attempt ? evidence(attempt, actions) : nothing}`;
+}
+
+function verdict({ isSubmitted, marking }: Attempt, { goTo }: Actions): TemplateResult {
   const { passed, mistake, error, smallest } = marking;
   if (passed) return html`<div class="outcome passed">${isSubmitted ? passedAll(marking) : PASSED_GIVEN}</div>`;
-  const isLucky = smallest !== undefined && smallest.kind !== "given";
-  return html`${mistake ? html`<div class="outcome error">${named(mistake, isLucky, goTo)}</div>` : nothing}
-  ${error ? errorCard(error, false, goTo) : nothing}`;
+  const lead = smallest && smallest.kind !== "given" ? "Fails on a hidden variant" : "Not yet";
+  const named = ({ kind, title, text, line, span }: AnswerMistake): TemplateResult =>
+    html`<div class="outcome error">
+      <strong
+        >${lead}: ${worded(title)}${line && span ? [" · ", link(`line ${line}`, () => goTo(span[0]))] : nothing}</strong
+      >
+      ${kind === "usual" ? markdown(text) : html`<p>${worded(text)}</p>`}
+    </div>`;
+  return html`${mistake ? named(mistake) : nothing} ${error ? errorCard(error, false, goTo) : nothing}`;
 }
 
 const PASSED_GIVEN = html`<strong>Right on these tables</strong>
@@ -30,35 +58,27 @@ function passedAll({ tried }: Marking): TemplateResult {
     <p class="note">${variants.map((each) => `${each.label} (${count(each.count)})`).join(" · ")}</p>`;
 }
 
-function named({ kind, title, text, line, span }: AnswerMistake, isLucky: boolean, goTo: GoTo): TemplateResult {
-  const place = line && span ? html` · ${link(`line ${line}`, () => goTo(span[0]))}` : nothing;
-  return html`<strong>${isLucky ? "Fails on a hidden variant" : "Not yet"}: ${worded(title)}${place}</strong>
-    ${kind === "usual" ? markdown(text) : html`<p>${worded(text)}</p>`}`;
+function evidence({ isSubmitted, marking }: Attempt, actions: Actions): TemplateResult {
+  const { passed, smallest, actual } = marking;
+  if (passed && isSubmitted)
+    return html`<p><button @click=${actions.openSolution}>Compare with the worked solution</button></p>`;
+  // Run is about the tables on show, so their whole output comes first.
+  return html`${actual && !(isSubmitted && smallest) ? comparison(marking) : nothing}
+  ${smallest ? counterexample(smallest, actions) : nothing}
+  ${!passed && actions.openHints ? html`<p><button @click=${actions.openHints}>Get a hint</button></p>` : nothing}`;
 }
 
-export function comparison({ expected, actual }: { expected: MarkedRows; actual?: MarkedRows }): TemplateResult {
-  const side = (title: string, rows: MarkedRows, word: string): TemplateResult => {
-    const flagged = rows.unmatched;
-    const label = (row: number): unknown => (flagged.includes(row) ? word : nothing);
-    return smallTable(title, rows, flagged.length > 0 ? { flagged, label } : {});
-  };
-  return html`<div class="tables">
-    ${actual ? side("Your output", actual, "extra") : nothing}${side("Expected output", expected, "missing")}
-  </div>`;
-}
-
-export function counterexample(smallest: Counterexample): TemplateResult {
+function counterexample(smallest: Counterexample, { follow }: Actions): TemplateResult {
   const reasons = smallest.tables.flatMap(({ reasons }) =>
-    reasons.flatMap((reason, row) => (reason ? html`<li><strong>Row ${row + 1}:</strong> ${worded(reason)}</li>` : [])),
+    reasons.flatMap((reason, row) => (reason ? html`<p><strong>Row ${row + 1}:</strong> ${worded(reason)}</p>` : [])),
   );
-  return html`<h2>The fewest rows that go wrong <span class="note">· ${smallest.label}</span></h2>
+  return html`<div class="stack smallest">
+    <div class="row spread">
+      <h2>The fewest rows that go wrong <span class="note">· ${smallest.label}</span></h2>
+      ${link("Follow them through my code", () => follow(smallest))}
+    </div>
     <div class="tables">${smallest.tables.map((table) => smallTable(table.name, table, numbered))}</div>
     ${comparison(smallest)}
-    ${
-      reasons.length > 0
-        ? html`<ul class="row-reasons">
-            ${reasons}
-          </ul>`
-        : nothing
-    }`;
+    <div class="fields">${reasons}</div>
+  </div>`;
 }
