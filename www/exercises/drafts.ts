@@ -16,6 +16,8 @@ export function answerIn(place: Place, language = workOn(place).language ?? read
   return { ...starter, text: workOn(place).answers[starter.language] ?? starter.text };
 }
 
+export const isSameCode = (a: Code, b?: Code): boolean => a.text === b?.text && a.language === b.language;
+
 /** Whether the learner has written any of it. */
 export const isWork = (place: Place, language: Language, text = ""): boolean =>
   !["", starterIn(place, language).text.trim()].includes(text.trim());

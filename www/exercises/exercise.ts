@@ -13,7 +13,7 @@ import { Store } from "../scene/store.js";
 import "./answer.js";
 import type { Actions, Answer } from "./answer.js";
 import { attempt, resultOf, type Attempt } from "./attempt.js";
-import { answerIn, isWork, keep } from "./drafts.js";
+import { answerIn, isSameCode, isWork, keep } from "./drafts.js";
 import css from "./exercise.css?inline";
 import { feedback } from "./feedback.js";
 import { hints, solution } from "./help.js";
@@ -45,8 +45,8 @@ export class Workbench extends Part {
   @query("dp-answer") private answer!: Answer;
 
   readonly #actions: Actions = {
-    show: (code, isTyped) => {
-      this.store[isTyped ? "type" : "update"](withCodeChange(this.store, code));
+    show: ({ language, text }, isTyped) => {
+      this.store[isTyped ? "type" : "update"](withCodeChange(this.store, { ...this.#code, language, text }));
       this.#follow();
     },
     check: (isSubmitted) => void this.#check(isSubmitted),
@@ -83,9 +83,11 @@ export class Workbench extends Part {
     this.#follow();
   }
 
+  /** The rows that went wrong get the same code. */
   #follow(): void {
-    const { code } = this.scene;
-    if (this.variant && this.variant.scene.code !== code) this.variant.type({ code, selectedLine: undefined });
+    const [{ variant }, { language, text }] = [this, this.#code];
+    if (variant && !isSameCode(this.#code, variant.scene.code))
+      variant.type(withCodeChange(variant, { language, text }));
   }
 
   #openRows(rows: Counterexample | undefined): void {

@@ -7,6 +7,7 @@ import { markdown } from "../parts/markdown.js";
 import type { Code } from "../scene/code.js";
 import { count, counted } from "../scene/words.js";
 import type { Attempt } from "./attempt.js";
+import { isSameCode } from "./drafts.js";
 import { comparison, numbered, smallTable } from "./rows.js";
 
 export interface Actions {
@@ -25,7 +26,7 @@ const BEFORE_RUN = html`<p class="note">
 
 /** `code` is what the editor holds now. */
 export function feedback(attempt: Attempt | undefined, code: Code, actions: Actions): TemplateResult {
-  const isStale = attempt && (attempt.code.text !== code.text || attempt.code.language !== code.language);
+  const isStale = attempt && !isSameCode(attempt.code, code);
   return html`<div class="stack marking-words ${isStale ? "stale" : ""}" role="status">
       ${isStale ? html`<p class="warning">This result is about your code as it was. Run it again.</p>` : nothing}
       ${attempt ? verdict(attempt, actions) : BEFORE_RUN}

@@ -55,7 +55,7 @@ export function comparison({ expected, actual }: { expected: MarkedRows; actual?
     unmatched.map((row) => ({ label, cells: rows[row] ?? [] }));
   const wrong = [...labelled(actual, "extra"), ...labelled(expected, "missing")];
   const right = actual.rows.filter((_, row) => !actual.unmatched.includes(row));
-  const lines = [...Map.groupBy(wrong, ({ cells }) => cells[0]).values()].flat();
+  const lines = wrong.toSorted((a, b) => String(a.cells[0]).localeCompare(String(b.cells[0]), "en", { numeric: true }));
   return smallTable(
     "Your output",
     { columns: actual.columns, rows: [...lines.map(({ cells }) => cells), ...right] },

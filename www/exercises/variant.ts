@@ -12,12 +12,12 @@ const sourceOf = ({ name, columns, rows }: Counterexample["tables"][number]): So
   read: { delimiter: ",", header: true, skipLines: 0, footerLines: 0, keepNotes: true },
 });
 
-export function sceneOfRows({ data, code, lesson, view }: Scene, { tables }: Counterexample): Scene {
+export function sceneOfRows({ data, code, lesson, view }: Scene, { tables, stream }: Counterexample): Scene {
   const [main, ...others] = tables;
   return sceneOf({
     data: main ? sourceOf(main) : data,
     tables: others.map((table) => ({ name: table.name, source: sourceOf(table) })),
-    code,
+    code: code && { ...code, arrival: stream },
     lesson,
     view,
   });
