@@ -71,13 +71,13 @@ test("the daily rate gets past a bad timestamp, says UTC, and shows a share abov
   await page.getByLabel("At most, %").fill("10");
   await page.keyboard.press("Enter");
   await settled(page);
-  assert.match(await headline(page), /10\.04% removed, above the expected 0% to 10%\./);
+  assert.match(await headline(page), /10\.04% dropped, above the expected 0% to 10%\./);
   await choose(page, "Measured over", "each day");
   await press(page, "Count them as missing", page.locator("dp-check"));
   const rates = await textOf(page.locator("dp-check-rates"));
   assert.match(
     rates,
-    /median day has 10\.05% removed.*Day \(UTC\).*No time 2 2 0% 2024-03-01 2,498 2,247 too high 10\.05%/,
+    /median day has 10\.05% dropped.*Day \(UTC\).*No time 2 2 0% 2024-03-01 2,498 2,247 too high 10\.05%/,
   );
 });
 
@@ -94,4 +94,12 @@ test("the audit starts with the worst group, and totals an amount with a pending
   assert.match(await textOf(first), /^zed/);
   await press(page, "Count them as missing", page.locator("dp-audit"));
   assert.match(await textOf(page.getByRole("region", { name: "Totals of amount" }).locator("tfoot")), /^Total 339 309/);
+
+  const counts = page.getByRole("region", { name: "Audit" });
+  await press(page, "consumer", counts);
+  assert.match(await textOf(first), /^c1 /);
+  await button(page, "Last page").first().click();
+  await settled(page);
+  assert.match(await textOf(first), /^zed/);
+  assert.equal(await textOf(page.locator(".pager p").first()), "301–301 of 301 groups");
 });

@@ -96,7 +96,7 @@ test("the rate monitor flags the day outside the range, and opens its rows", asy
   const page = await check(t, "Rate");
   await choose(page, "Measured over", "each day");
   await enter(page, "At most, %", "20");
-  assert.equal(await headline(page), "6 rows in, 5 out: 16.7% removed, within the expected 0% to 20%.");
+  assert.equal(await headline(page), "6 rows in, 5 out: 16.7% dropped, within the expected 0% to 20%.");
   assert.match(await textOf(view(page)), /1 of 3 days outside the range.*2024-03-02 2 1 too high 50%/);
   await page.setViewportSize({ width: 1440, height: 600 });
   await press(page, "2024-03-02");

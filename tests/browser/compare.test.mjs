@@ -32,6 +32,46 @@ test("filters, search and grouping pick the rows", async (t) => {
   assert.deepEqual(await numbers(page), [9]);
 });
 
+test("a long file opens on its repeats, finds a key exactly, and keeps the reason in view", async (t) => {
+  const page = await visit(t, "", { viewport: { width: 1280, height: 720 } });
+  const fillers = Array.from({ length: 20 }, (_, at) => `filler${at}`).join();
+  const line = (n) => `${2000 + (n % 40)},${1 + (n >= 60)},2024,${fillers},${n < 40 ? "new" : "paid"}`;
+  const lines = [...Array.from({ length: 50 }, (_, n) => line(n)), line(64)];
+  await upload(page, file("orders.csv", [`order no,line,year,${fillers},status`, ...lines].join("\n")));
+  await setKeys(page, ["order no", "line"]);
+  const status = page.locator(".shown-rows");
+  assert.match(await textOf(status), /^Only the keys that repeat: 20 of 51 rows/);
+  assert.deepEqual((await rowsOf(page))[1].slice(0, 4), ["41", "2000", "1", "paid"]);
+  assert.deepEqual(await page.locator(".differs").allInnerTexts(), ["status"]);
+
+  const box = (locator) => locator.boundingBox();
+  for (const at of [0, 3]) {
+    const row = page.locator("dp-grid [role=row]:not(.head)").nth(at);
+    await row.getByRole("gridcell").first().click();
+    await settled(page);
+    const [why, picked] = [await box(page.locator("dp-why > section")), await box(row)];
+    assert.ok(why.y >= 0 && why.y + why.height <= 720);
+    assert.ok(why.y >= picked.y + picked.height || why.y + why.height <= picked.y);
+  }
+
+  const search = async (text) => (
+    await page.getByRole("searchbox", { name: "Find a value" }).fill(text),
+    settled(page)
+  );
+  await search("2024");
+  await press(page, "order no = 2024");
+  assert.deepEqual(await numbers(page), [25, 51]);
+  await search("order no = 2003, status: PAI");
+  assert.deepEqual(await numbers(page), [4, 44]);
+  assert.deepEqual(await page.locator(".hit .number").allInnerTexts(), ["44"]);
+  await search("ordr = 1");
+  await page.getByText('There is no column "ordr"').waitFor();
+  await search("");
+  await press(page, "Show all rows");
+  assert.deepEqual((await numbers(page)).slice(-2), [7, 47]);
+  assert.equal(await button(page, "All rows").getAttribute("aria-pressed"), "true");
+});
+
 test("a CSV file: keys, ordering and an anti-join", async (t) => {
   const page = await visit(t);
   await upload(page, file("stock.csv", "shop,item,count\nA,x,9\nA,x,10\nA,y,1\nB,x,2\n"));
@@ -69,7 +109,7 @@ test("a Feather file, as a batch and then as a stream", async (t) => {
   await page.keyboard.press("Enter");
   await settled(page);
   assert.deepEqual(await rowsOf(page, "Rows of this batch"), [
-    ["4", "3", "a", "7", "2024-03-01 10:25:00", "got through"],
+    ["4", "3", "a", "7", "2024-03-01 10:25:00", "leaked duplicate"],
     ["5", "3", "c", "1", "2024-03-01 10:02:00", "late, data lost"],
   ]);
   await press(page, "Back");

@@ -239,7 +239,7 @@ test("a change log's rows come before what they were, and a click brings the rea
   );
   await page.getByRole("gridcell").first().click();
   await page.locator(".reasons").waitFor();
-  const why = page.locator("dp-why");
+  const why = page.locator("dp-why > section");
   await until(() => why.evaluate((why) => why.getBoundingClientRect().bottom <= innerHeight));
   assert.ok((await page.getByRole("grid").boundingBox()).y >= 0);
 });

@@ -82,7 +82,7 @@ test("no request, address or default snippet carries a user's data", async (t) =
   await stateHas(page, "repeated");
   const texts = [textIn(await handedOut(page, "Share")), await handedOut(page, "Embed")];
   await handedOut(page, "Embed", withRows);
-  assert.match(textIn(await handedOut(page, "Share", withRows)), new RegExp(`"search":"${SECRET}"`));
+  assert.match(textIn(await handedOut(page, "Share", withRows)), new RegExp(`"query":"${SECRET}"`));
   for (const tab of await page.getByRole("navigation").getByRole("button").all()) {
     await tab.click();
     await settled(page);

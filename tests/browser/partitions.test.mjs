@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertAccessible, button, file, press, rowsOf, textOf, upload, useSite } from "./harness.mjs";
+import { assertAccessible, file, press, rowsOf, textOf, upload, useSite } from "./harness.mjs";
 
 const visit = useSite();
 
@@ -20,14 +20,15 @@ test("Check says what happened to a folder, and a partition or a file opens its 
   assert.equal(await textOf(card.locator(".headline")), "dt=2024-04-10 was written twice.");
 
   const [partitions, files] = [0, 1].map((at) => card.locator("dp-check-parts").nth(at));
-  assert.equal(await partitions.locator("tbody tr").count(), 5);
+  assert.equal(await partitions.locator("tbody tr").count(), 10);
   assert.equal(await textOf(partitions.locator("tbody tr").first()), "dt=2024-04-10 6 3");
   await press(page, "dt=2024-04-10", partitions);
   const ids = (await rowsOf(page, "dt=2024-04-10")).map((cells) => cells.find((cell) => cell.startsWith("o-")));
   assert.deepEqual(ids, ["o-40-1", "o-40-1", "o-40-2", "o-40-2", "o-40-3", "o-40-3"]);
 
-  await button(partitions, "Show 50 more").click();
-  await partitions.locator("tbody tr").nth(54).waitFor();
+  await press(page, "Partition", partitions);
+  await press(page, "Last page", partitions);
+  assert.equal(await textOf(partitions.locator("tbody tr").last()), "dt=2024-04-29 3 0");
   await files.getByRole("searchbox", { name: "Find a file" }).fill("03-02");
   await press(page, "dt=2024-03-02/part-00000-00000001…", files);
   assert.match(await textOf(card.locator("dp-check-rows > .note")), /\.csv: 3 rows$/);

@@ -25,7 +25,7 @@ test("the keyboard steps through rows, batches and problems", async (t) => {
   await type(page, "n");
   assert.match(await textOf(page.locator("dp-why")), /row 7.*so that record is lost/i);
   await type(page, "n");
-  assert.match(await textOf(page.locator("dp-why")), /row 9.*A duplicate got through/i);
+  assert.match(await textOf(page.locator("dp-why")), /row 9.*A duplicate leaked/i);
   assert.deepEqual(
     (await rowsOf(page, "Output 1")).map(([row]) => row),
     ["1", "2", "5", "6", "9"],

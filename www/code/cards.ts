@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { CodeFinding, CodeNote, DedupError, LineCount } from "../engine/index.js";
 import { link, worded } from "../parts/controls.js";
 import { ALL_INPUT } from "../scene/code.js";
-import type { RowChoice } from "../scene/scene.js";
+import { UNFILTERED, type RowChoice } from "../scene/scene.js";
 import { withView } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
 import { count, counted } from "../scene/words.js";
@@ -15,7 +15,7 @@ export function toggleRows(store: Store, choice: Pick<RowChoice, "line" | "findi
   const isShown = scene.view === "compare" && scene.rows.line === choice.line && scene.rows.finding === choice.finding;
   store.update({
     ...(scene.view !== "compare" && withView(scene, "compare")),
-    rows: { ...scene.rows, filter: "all", search: "", ...ALL_INPUT, ...(!isShown && choice) },
+    rows: { ...scene.rows, ...UNFILTERED, ...ALL_INPUT, ...(!isShown && choice) },
     selectedLine: isShown ? undefined : choice.line,
   });
 }

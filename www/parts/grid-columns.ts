@@ -6,6 +6,12 @@ import { columnTree, flattened, type ColumnNode } from "./column-tree.js";
 
 export type GridData = Pick<Data, "table" | "guesses">;
 
+interface Wanted {
+  deciding: string[];
+  /** Of these, only those that are shown anyway: a parent differs wherever a member does. */
+  differing: string[];
+}
+
 export const CHAR = 8.5;
 
 /** A change log's `before` is mostly null, and would push the rows themselves out of view. */
@@ -27,13 +33,13 @@ export class GridColumns {
   #hidesDates = false;
 
   /**
-   * A column's members stand in its place, unless it is `folded`. The `deciding` columns come first if one of them
+   * A column's members stand in its place, unless it is `folded`. The `wanted` columns come first if one of them
    * would lie outside the `room`, in pixels.
    */
   constructor(
     private readonly data: GridData,
     isNarrow: boolean,
-    deciding: string[],
+    { deciding, differing }: Wanted,
     room: number,
     folded: string[],
   ) {
@@ -43,7 +49,11 @@ export class GridColumns {
       node.members.length === 0 || folded.includes(node.name) ? [node] : withAfterFirst(node.members).flatMap(unfolded);
     const usual = withAfterFirst(tree).flatMap(unfolded);
     const named = deciding.map((name) => columnNamed(data.table, name));
-    const wanted = [...new Set(named.flatMap((name) => all.find((node) => node.name === name) ?? []))];
+    const among = (nodes: ColumnNode[], names: (string | undefined)[]): ColumnNode[] => {
+      const byName = new Map<unknown, ColumnNode>(nodes.map((node) => [node.name, node]));
+      return names.flatMap((name) => byName.get(name) ?? []);
+    };
+    const wanted = [...new Set([...among(all, named), ...among(usual, differing)])];
     this.#hidesDates = isNarrow || (this.#edgesOf(wanted).at(-1) as number) > room;
     const usualEdges = this.#edgesOf(usual);
     const isInView = (place: number): boolean => (usualEdges[place + 1] as number) <= room;

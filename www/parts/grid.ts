@@ -1,16 +1,17 @@
 // A window onto a grid of any size. It holds only the rows and columns in view.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
-import type { Grid, GridRow, Span } from "../engine/index.js";
+import type { Grid, GridOverview, GridRow, Span } from "../engine/index.js";
 import { decidingColumns, keysOf } from "../scene/settings.js";
 import { titleOf, type ColumnNode } from "./column-tree.js";
-import { badge, inlineError } from "./controls.js";
+import { inlineError } from "./controls.js";
+import { cellOf, type Pinned } from "./grid-cells.js";
 import { CHAR, GridColumns, type GridData } from "./grid-columns.js";
 import css from "./grid.css?inline";
 import { Loader } from "./loader.js";
 import { Part, sheet } from "./part.js";
 import { Width } from "./width.js";
-import { count, letter } from "../scene/words.js";
+import { count } from "../scene/words.js";
 
 const ROW = 32;
 /** The line above the headings that names the parents of paths. */
@@ -21,25 +22,8 @@ const TALLEST = 8_000_000;
 const ROW_BLOCK = 32;
 const COLUMN_BLOCK = 8;
 const NARROW = 560;
-
-/** A column that stays in view at the right. */
-export interface Pinned {
-  title: string;
-  width: number;
-  /** On a phone: the title and the width. */
-  narrow: [string, number];
-  cell: (row: GridRow) => unknown;
-}
-
-/** The verdicts of code, which stand `withLines`, take more room. */
-export function verdictColumns(titles: string[], withLines = -1): Pinned[] {
-  return titles.map((title, index) => ({
-    title,
-    width: index === withLines ? 220 : 154,
-    narrow: [titles.length > 1 ? letter(index) : "Fate", 38],
-    cell: ({ badges }) => badges[index] && badge(badges[index]),
-  }));
-}
+/** Verdicts shrink to their shapes before they leave the data less than this, or than half the width. */
+const LEAST_ROOM = 400;
 
 @customElement("dp-grid")
 export class GridView extends Part {
@@ -50,6 +34,8 @@ export class GridView extends Part {
   @property({ attribute: false }) pinned: Pinned[] = [];
   /** The columns that these rows are about, if not the Scene's key. */
   @property({ attribute: false }) keys?: string[];
+  /** Its columns are marked and kept in view, and so is its first hit. */
+  @property({ attribute: false }) overview?: GridOverview;
   /** The part of the grid to show. */
   @property({ attribute: false }) start = 0;
   @property({ attribute: false }) end?: number;
@@ -120,21 +106,23 @@ export class GridView extends Part {
   }
 
   get #isNarrow(): boolean {
-    return this.#width.value < NARROW + Math.max(0, this.pinned.length - 2) * 100;
+    const width = this.#width.value;
+    const room = this.#fullPinned.reduce((room, column) => room - column.width, width - this.#numberWidth);
+    return width < NARROW || room < Math.min(LEAST_ROOM, width / 2);
   }
 
   get #numberWidth(): number {
     return Math.max(44, count(this.data.table.rowCount).length * 8.6 + 16) + (this.leading ? 20 : 0);
   }
 
-  get #sizedPinned(): Pinned[] {
+  get #fullPinned(): Pinned[] {
     // Verdicts name rows by their number.
     const extraDigits = Math.max(0, count(this.data.table.rowCount).length - 3);
-    return this.pinned.map((column) =>
-      this.#isNarrow
-        ? { ...column, title: column.narrow[0], width: column.narrow[1] }
-        : { ...column, width: column.width + extraDigits * CHAR },
-    );
+    return this.pinned.map((column) => ({ ...column, width: column.width + extraDigits * CHAR }));
+  }
+
+  get #sizedPinned(): Pinned[] {
+    return this.#isNarrow ? this.pinned.map((column) => ({ ...column, width: column.narrow[1] })) : this.#fullPinned;
   }
 
   /** What is left for the table's own columns. */
@@ -143,12 +131,11 @@ export class GridView extends Part {
   }
 
   override willUpdate(changed: Map<PropertyKey, unknown>): void {
-    const layout = [
-      this.#isNarrow,
-      this.keys ?? this.#codeKeys ?? decidingColumns(this.scene),
-      this.#room,
-      this.folded,
-    ] as const;
+    const { searchedColumns = [], differingColumns = [], firstHit } = this.overview ?? {};
+    const deciding = this.keys ?? this.#codeKeys ?? decidingColumns(this.scene);
+    const keys = this.overview && !this.keys ? [...this.#keys, ...(this.scene.businessKey ?? [])] : [];
+    const wanted = { deciding: [...keys, ...searchedColumns, ...deciding], differing: differingColumns };
+    const layout = [this.#isNarrow, wanted, this.#room, this.folded] as const;
     if (changed.has("data") || JSON.stringify(layout) !== this.#laidOutFor) {
       this.#laidOutFor = JSON.stringify(layout);
       this.#columns = new GridColumns(this.data, ...layout);
@@ -157,6 +144,8 @@ export class GridView extends Part {
       changed.has("start") ||
       (changed.has("grid") && (changed.get("grid") as Grid | undefined)?.rowCount !== this.grid.rowCount);
     if (this.followsEnd && changed.has("end")) this.first = this.#rows;
+    else if (changed.has("overview") && firstHit != null)
+      this.first = firstHit < this.#visible ? 0 : firstHit - Math.floor(this.#visible / 2);
     else if (moved) this.first = 0;
     this.first = Math.max(0, Math.min(this.first, this.#rows - this.#visible));
   }
@@ -199,6 +188,10 @@ export class GridView extends Part {
   get #codeKeys(): string[] | undefined {
     const outcome = this.store.shown?.outcomes[0];
     return outcome?.ran && outcome.recipe.keys;
+  }
+
+  get #keys(): string[] {
+    return this.keys ?? this.#codeKeys ?? keysOf(this.scene);
   }
 
   get #selectedRow(): number | undefined {
@@ -255,7 +248,7 @@ export class GridView extends Part {
     const edge = (place: number): number => this.#columns.edge(place);
     const all = order.length;
     const totalWidth = this.#width.value - this.#room + edge(all);
-    const [keys, loaded] = [this.keys ?? this.#codeKeys ?? keysOf(this.scene), this.#window.value?.columns ?? []];
+    const [keys, loaded] = [this.#keys, this.#window.value?.columns ?? []];
 
     const cells = (
       role: string,
@@ -281,15 +274,15 @@ export class GridView extends Part {
       const { name, label, origin, parent, members } = column;
       const startsGroup = parent && (place === from || order[place - 1]?.parent !== parent);
       const width = startsGroup && edge(this.#columns.endOfGroup(place)) - edge(place);
-      const title = html`<span title=${titleOf(column)} data-origin=${origin} class=${keys.includes(name) ? "key" : ""}
-        >${label}</span
-      >`;
+      const look = keys.includes(name) ? "key" : this.overview?.differingColumns.includes(name) ? "differs" : "";
+      const tip = titleOf(column) + (look === "differs" ? ": differs within a key" : "");
+      const title = html`<span title=${tip} data-origin=${origin} class=${look}>${label}</span>`;
       return html`${startsGroup ? html`<div class="parent" .style=${`width:${width}px`}>${this.#folder(parent, parent.name)}</div>` : nothing}${members.length > 0 && this.folded.includes(name) ? this.#folder(column, title) : title}`;
     };
     const line = (index: number): TemplateResult => {
       const row = this.#row(index);
       const isOfLine = row?.badges.some(({ line }) => line !== undefined && line === this.scene.selectedLine);
-      const look = `grid-row ${isOfLine ? "of-line" : ""} ${row ? "" : "waiting"} ${this.grouped ? "grouped" : ""} ${row?.startsGroup ? "starts" : ""}`;
+      const look = `grid-row ${isOfLine ? "of-line" : ""} ${row?.isHit ? "hit" : ""} ${row ? "" : "waiting"} ${this.grouped ? "grouped" : ""} ${row?.startsGroup ? "starts" : ""}`;
       const pick = (): void => {
         if (!row) return;
         this.#select(row.row);
@@ -333,7 +326,7 @@ export class GridView extends Part {
         <div role="none" .style=${`height:${height + this.#scrollRange}px;min-width:${totalWidth}px`}>
           <div class="grid-rows" role="rowgroup">
             <div class="grid-row head ${this.#columns.hasPaths ? "with-parents" : ""}" role="row" aria-rowindex="1">
-              ${cells("columnheader", "Row", heading, ({ title }) => html`<span title=${title}>${title}</span>`)}
+              ${cells("columnheader", "Row", heading, ({ title, narrow }) => html`<span title=${title}>${this.#isNarrow ? narrow[0] : title}</span>`)}
             </div>
             ${this.#indices.map(line)}
           </div>
@@ -359,19 +352,4 @@ export class GridView extends Part {
 function toBlocks([start, end]: Span, block: number): Span {
   if (block === 1) return [start, end];
   return [Math.max(0, Math.floor(start / block - 0.5) * block), Math.ceil(end / block + 0.5) * block];
-}
-
-function cellOf({ cells, differsFrom }: GridRow, column: number, hidden: number): unknown {
-  const [text, from] = [cells[column], differsFrom[column] ?? null];
-  if (text === undefined) return nothing;
-  const shown = (text: string | null): unknown =>
-    text === null
-      ? html`<i class="null">null</i>`
-      : text === ""
-        ? html`<i class="null">""</i>`
-        : text.replace(/\r?\n|\r/g, "↵");
-  if (from === null)
-    return html`<span class="text" title=${text ?? nothing}>${shown(text?.slice(hidden) ?? null)}</span>`;
-  const same = from > hidden ? html`<span class="same">${shown(text?.slice(hidden, from) ?? null)}</span>` : nothing;
-  return html`${same}<mark title=${text ?? nothing}>${shown(text?.slice(from) ?? null)}</mark>`;
 }

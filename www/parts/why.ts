@@ -1,14 +1,12 @@
 import { html, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { badge, link, worded } from "./controls.js";
+import { Dock } from "./dock.js";
 import { jobName } from "./heading.js";
 import { Loader } from "./loader.js";
 import { Part } from "./part.js";
 import { compared } from "../scene/outcomes.js";
 import { count, detailOf } from "../scene/words.js";
-
-/** What stays in view above the grid, for its toolbar, and below the answer. */
-const [ABOVE, BELOW] = [64, 12];
 
 /** "Why this row?": each result's sentence about the selected row. */
 @customElement("dp-why")
@@ -31,24 +29,7 @@ export class Why extends Part {
     quiet: true,
   });
 
-  #answeredRow?: number;
-
-  override updated(): void {
-    const row = this.#answers.value?.row;
-    if (row !== undefined && row !== this.#answeredRow) this.#comeIntoView();
-    this.#answeredRow = row;
-  }
-
-  /** After a pick in the grid above, and no further than leaves all of that grid in view. A host's page isn't ours to move. */
-  #comeIntoView(): void {
-    const { host, activeElement: grid } = this.getRootNode() as ShadowRoot;
-    if (!host?.hasAttribute("page") || grid?.role !== "grid" || !this.previousElementSibling?.contains(grid)) return;
-    const top = Math.min(
-      this.getBoundingClientRect().bottom + BELOW - innerHeight,
-      grid.getBoundingClientRect().top - ABOVE,
-    );
-    if (top > 0) scrollBy({ top, behavior: matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth" });
-  }
+  readonly #dock = new Dock(this);
 
   override render(): TemplateResult {
     const answers = this.#answers.value;
@@ -60,7 +41,8 @@ export class Why extends Part {
     const follow = (row: number | null): unknown =>
       row !== null &&
       html` ${link(`Why row ${count(row + 1)}?`, () => this.store.update({ selectedRow: row, selectedLine: undefined }))}`;
-    return html`<section class="card" aria-live="polite" aria-busy=${this.#answers.isLoading}>
+    return html`<section class="card docks" aria-live="polite" aria-busy=${this.#answers.isLoading}>
+      <button class="icon" aria-label="Close the reason" @click=${() => this.#dock.close()}>×</button>
       <h2>Why row ${count(answers.row + 1)}?</h2>
       <dl class="reasons">
         ${answers.reasons.map(

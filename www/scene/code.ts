@@ -1,6 +1,6 @@
 // The user's code in a Scene, and the tables that it reads.
 import type { Language, StreamOptions } from "../engine/index.js";
-import { LAST_STEP, type Scene, type Source } from "./scene.js";
+import { LAST_STEP, UNFILTERED, type Scene, type Source } from "./scene.js";
 import { withView } from "./settings.js";
 
 export interface Code {
@@ -51,7 +51,7 @@ export function withCode(scene: Scene, code: Code): Partial<Scene> {
     code,
     language: undefined,
     drafts: drafts?.length ? drafts : undefined,
-    rows: { ...scene.rows, filter: "all", search: "", ...ALL_INPUT },
+    rows: { ...scene.rows, ...UNFILTERED, ...ALL_INPUT },
     step: LAST_STEP,
     selectedLine: undefined,
   };

@@ -66,7 +66,12 @@ export type Settings = Pick<Scene, "recipes" | "businessKey" | "audit" | "keyIsG
 export interface RowChoice {
   filter: RowFilter;
   grouped: boolean;
+  /** Plain text, which stays that whatever signs it holds. */
   search: string;
+  /** What was typed into the search box, which may hold conditions. */
+  query?: string;
+  /** Until a filter is chosen, only the keys that repeat, if the table is long and has some. */
+  opensOnRepeats?: boolean;
   /** For code: its output, in place of the input with verdicts. */
   showsOutput?: boolean;
   /** For code: only the rows that this line drops, or that this finding is about. */
@@ -134,6 +139,9 @@ export function withSource(scene: Scene, name: SourceName, source: Source): Scen
   if (typeof name !== "number") return { ...scene, [name]: source };
   return { ...scene, tables: scene.tables?.map((table, at) => (at === name ? { ...table, source } : table)) };
 }
+
+/** Undoes a filter and a search. */
+export const UNFILTERED = { filter: "all", search: "", query: undefined } as const;
 
 /** A step past a stream's end shows its last batch. */
 export const LAST_STEP: Step = { batch: 2 ** 31 };

@@ -182,6 +182,8 @@ const sceneFields: Fields<Partial<Scene>> = {
       filter: text as Schema<RowFilter>,
       grouped: flag,
       search: text,
+      query: v.optional(text),
+      opensOnRepeats: v.optional(flag),
       showsOutput: v.optional(flag),
       line: v.optional(index),
       finding: v.optional(index),

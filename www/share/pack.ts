@@ -83,7 +83,8 @@ export function withhold(scene: Scene, consent: Consent, { keepsPaths = false } 
     };
   const { rows } = rest;
   if (lesson && !lesson.id && !consent(lesson.steps)) rest = { ...rest, lesson: undefined };
-  if (rows.search !== "" && !consent(rows.search)) rest = { ...rest, rows: { ...rows, search: "" } };
+  const sought = rows.search + (rows.query ?? "");
+  if (sought !== "" && !consent(sought)) rest = { ...rest, rows: { ...rows, search: "", query: undefined } };
   // A period is named by the values of its cells.
   if (check?.section === "rate" && check.open !== undefined && !consent(check.open))
     rest = { ...rest, check: { ...check, open: undefined } };

@@ -2,19 +2,21 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { hasCode } from "../engine/error.js";
-import type { AuditCounts, AuditReport, AnyColumnInfo, ValueType } from "../engine/index.js";
-import css from "../parts/charts.css?inline";
+import type { AuditReport, AnyColumnInfo, ValueType } from "../engine/index.js";
 import { columnPicker } from "../parts/column-picker.js";
 import { inlineError, select, type Option } from "../parts/controls.js";
 import { Loader } from "../parts/loader.js";
+import { Paging } from "../parts/paging.js";
 import { Part, sheet } from "../parts/part.js";
-import { columnList, count, counted } from "../scene/words.js";
+import { columnList, counted } from "../scene/words.js";
 import type { Shown } from "../scene/outcomes.js";
 import type { Scene } from "../scene/scene.js";
 import { asDedupError } from "../scene/errors.js";
-import { amountTotals, auditCharts } from "./audit-figures.js";
+import { auditCharts } from "./audit-charts.js";
+import { amountTable, countTable } from "./audit-tables.js";
+import css from "./audit.css?inline";
 
-const GROUPS_SHOWN = 200;
+const GROUPS_SHOWN = 20;
 const IDENTITIES = ["First identity", "Second identity"];
 
 function whyUnkeyed(keys: string[], rows: number): unknown {
@@ -40,26 +42,25 @@ function fitting(audit: Scene["audit"], { table, ran }: Shown): Scene["audit"] {
 export class Audit extends Part {
   static override css = sheet(css);
 
-  readonly #reports = new Loader(this, {
-    inputs: () => this.store.shown && [this.store.shown.table, this.scene.audit],
-    load: async ([table, chosen], options) => {
+  readonly #paging = new Paging(this, GROUPS_SHOWN);
+
+  readonly #report = new Loader(this, {
+    inputs: () => {
+      const [table, { audit }] = [this.store.shown?.table, this.scene];
+      return table && [table, audit, this.#paging.pageOf(table, audit.by)];
+    },
+    load: async ([table, chosen, page], options) => {
       const audit = fitting(chosen, this.store.shown as Shown);
       const { by, identities, amount, format, unreadable } = audit;
-      const load = (amount?: string): Promise<AuditReport[]> =>
-        Promise.all(
-          identities.map((keys, at) =>
-            table.auditReport(
-              { by, keys, otherKeys: identities[1 - at], amount, format, unreadable },
-              { limit: GROUPS_SHOWN, ...options },
-            ),
-          ),
-        );
+      const [keys, otherKeys] = identities;
+      const load = (amount?: string): Promise<AuditReport> =>
+        table.auditReport({ by, keys, otherKeys, amount, format, unreadable }, { ...page, ...options });
       try {
-        return { audit, reports: await load(amount) };
+        return { audit, report: await load(amount) };
       } catch (error) {
         // An amount that can't be read doesn't hold up the counts.
         if (!hasCode(error, "unreadable-values") && !hasCode(error, "ambiguous-values")) throw error;
-        return { audit, reports: await load(), amountError: asDedupError(error) };
+        return { audit, report: await load(), amountError: asDedupError(error) };
       }
     },
   });
@@ -91,7 +92,7 @@ export class Audit extends Part {
         set({ identities: audit.identities.with(at, keys) as [string[], string[]] }),
       );
     };
-    const { value, error, isLoading } = this.#reports;
+    const { value, error, isLoading } = this.#report;
     // The types are from the first rows, which may all be `pending`, so text is offered too, further down.
     const ofType = (type: ValueType): AnyColumnInfo[] =>
       table.allColumns.filter(({ origin }, at) => origin !== "fileName" && data.guesses[at]?.mostly === type);
@@ -101,13 +102,17 @@ export class Audit extends Part {
     ];
     const setAmount = (amount?: string): void => set({ amount, format: undefined, unreadable: undefined });
     return html`<div class="stack">
+      <p class="note" data-control=${this.scene.lesson ? nothing : "settings"}>
+        Each row is one delivery. A delivery of an event that its group has had before is a replay. Two ideas of what
+        identifies an event are counted side by side.
+      </p>
       <div class="tallies" data-control=${this.scene.lesson ? nothing : "settings"}>
         ${picker("Group by", "Such as the consumer or the topic.", audit.by, (by) => set({ by }))}
         ${IDENTITIES.map(identity)}
       </div>
       <section class="card stack" aria-busy=${isLoading} data-figure>
         <h2>Deliveries = unique events + replays + unkeyed rows</h2>
-        ${error ? inlineError(this.store, error, () => this.#reports.retry()) : value && [auditCharts(value.audit, value.reports), this.#table(value.audit, value.reports)]}
+        ${error ? inlineError(this.store, error, () => this.#report.retry()) : value && this.#counts(value.audit, value.report)}
       </section>
       <section
         class="card stack"
@@ -116,55 +121,15 @@ export class Audit extends Part {
       >
         <h2>How much the replays inflate a total</h2>
         <div class="row">${select("Amount", amounts, audit.amount, setAmount)}</div>
-        ${value?.amountError ? inlineError(this.store, value.amountError) : value && amountTotals(value.audit, value.reports)}
+        ${value?.amountError ? inlineError(this.store, value.amountError) : value && amountTable(value.audit, value.report, this.#paging)}
       </section>
     </div>`;
   }
 
-  #table({ by, identities }: Scene["audit"], reports: AuditReport[]): TemplateResult {
-    const { groups, groupCount, total, ungroupedRows } = reports[0] as AuditReport;
-    const split = (counts?: AuditCounts): unknown =>
-      counts &&
-      html`<td class="divided">${count(counts.uniqueEvents)}</td>
-        <td class=${counts.replays > 0 ? "leaked" : ""}>${count(counts.replays)}</td>
-        <td>${count(counts.unkeyedRows)}</td>`;
-    const line = (
-      name: string,
-      deliveries: number,
-      pick: (report: AuditReport) => AuditCounts | undefined,
-    ): TemplateResult =>
-      html`<tr>
-        <th scope="row">${name}</th>
-        <td>${count(deliveries)}</td>
-        ${reports.map((report) => split(pick(report)))}
-      </tr>`;
-    return html`<div class="scrolls" tabindex="0" role="region" aria-label="Audit">
-        <table class="figures">
-          <thead>
-            <tr>
-              <th rowspan="2" scope="col">${by.join(", ") || "Group"}</th>
-              <th rowspan="2" scope="col">Deliveries</th>
-              ${identities.map((keys) => html`<th colspan="3" scope="colgroup" class="divided">By <code>${columnList(keys)}</code></th>`)}
-            </tr>
-            <tr>
-              ${identities.map(
-                () =>
-                  html`<th scope="col" class="divided">Unique</th>
-                    <th scope="col">Replays</th>
-                    <th scope="col">Unkeyed</th>`,
-              )}
-            </tr>
-          </thead>
-          <tbody>
-            ${by.length > 0 ? groups.map(({ group, deliveries }, at) => line(group.join(", "), deliveries, (report) => report.groups[at])) : nothing}
-          </tbody>
-          <tfoot>
-            ${line("Total", total.deliveries, (report) => report.total)}
-          </tfoot>
-        </table>
-      </div>
-      ${reports.map(({ total }, at) => whyUnkeyed(identities[at] ?? [], total.unkeyedRows))}
-      ${groupCount > groups.length ? html`<p class="note">The ${count(groups.length)} groups with the most replays, of ${count(groupCount)}. The total counts them all.</p>` : nothing}
-      ${ungroupedRows > 0 ? html`<p class="note">${counted(ungroupedRows, "row")} with no ${by.join(" or ")} left out.</p>` : nothing}`;
+  #counts(audit: Scene["audit"], report: AuditReport): TemplateResult {
+    const { total, otherTotal, ungroupedRows } = report;
+    return html`${auditCharts(audit, report)} ${countTable(audit, report, this.#paging)}
+    ${[total, otherTotal].map((counts, at) => whyUnkeyed(audit.identities[at] ?? [], counts?.unkeyedRows ?? 0))}
+    ${ungroupedRows > 0 ? html`<p class="note">${counted(ungroupedRows, "row")} with no ${audit.by.join(" or ")} left out.</p>` : nothing}`;
   }
 }

@@ -1,18 +1,24 @@
 // Batch strategies side by side, with a verdict from each for every row.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
-import type { Result, RowFilter, Summary, Table } from "../engine/index.js";
-import { checkbox, inlineError, link, marked, select, valueOf, type Option } from "../parts/controls.js";
-import { verdictColumns } from "../parts/grid.js";
-import { strategyHeading } from "../parts/heading.js";
+import { hasCode } from "../engine/error.js";
+import type { CallOptions, Grid, Result, RowFilter, Summary, Table } from "../engine/index.js";
+import { checkbox, inlineError, link, marked, select, type Option } from "../parts/controls.js";
+import { verdictColumns } from "../parts/grid-cells.js";
+import "../parts/grid.js";
 import { Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
 import "../parts/why.js";
 import { count, counted, titlesOf } from "../scene/words.js";
-import { compared, type Outcome } from "../scene/outcomes.js";
+import { compared } from "../scene/outcomes.js";
 import { ALL_INPUT, languageShown } from "../scene/code.js";
-import type { Scene } from "../scene/scene.js";
-import { addOrderTerm } from "../sidebar/ordering.js";
+import type { RowChoice } from "../scene/scene.js";
+import { keysOf } from "../scene/settings.js";
+import { searchBox, searchOffers } from "./compare-search.js";
+import { setFilter, tally } from "./compare-tally.js";
+
+/** A table of up to this many rows can be taken in whole. */
+const FEW_ROWS = 20;
 
 const SHAPE_NAMES = [
   ["kept", "kept"],
@@ -51,10 +57,25 @@ function isAbsent(verdict: string, results: Result[]): boolean {
   return tally !== undefined && results.every(({ summary }) => summary[tally] === 0);
 }
 
-const noteOf = (remarks: unknown[]): unknown =>
-  remarks.length > 0
-    ? html`<p class="note">${remarks.map((remark, at) => html`${at > 0 ? " · " : ""}${remark}`)}</p>`
-    : nothing;
+/** The rows that are chosen, and the filter that gave them. */
+async function chosenRows(
+  table: Table,
+  results: Result[],
+  { filter, grouped, search, query, line, opensOnRepeats }: RowChoice,
+  options: CallOptions,
+): Promise<{ grid: Grid; filter: RowFilter }> {
+  const open = async (filter: RowFilter): Promise<{ grid: Grid; filter: RowFilter }> => ({
+    grid: await table.grid(results, { filter, search, query, line, order: grouped ? "key" : "file" }, options),
+    filter,
+  });
+  const isUnchosen = filter === "all" && !search && !query && line === undefined;
+  if (opensOnRepeats && isUnchosen && table.rowCount > FEW_ROWS) {
+    const repeats = await open("repeated");
+    if (repeats.grid.rowCount > 0 && repeats.grid.rowCount < table.rowCount) return repeats;
+    await repeats.grid.close();
+  }
+  return open(filter);
+}
 
 /** The question stays once it is answered, so that the other answers are still one click away. */
 const asked = new WeakSet<Table>();
@@ -63,26 +84,22 @@ const asked = new WeakSet<Table>();
 export class Compare extends Part {
   readonly #rows = new Loader(this, {
     inputs: () => (this.store.shown && !this.#showsOutput ? [this.store.shown, this.scene.rows] : undefined),
-    load: async ([shown, { filter, grouped, search, line, finding }], options) => {
+    load: async ([shown, rows], options) => {
       const outcomes = compared(shown);
       const { run, input } = outcomes[0]?.ran ?? {};
       const pinned = verdictColumns(titlesOf(outcomes), run && 0);
-      if (run && input && finding !== undefined)
-        return {
-          grid: await run.findingRows(finding, options),
-          pinned: pinned.slice(0, 1),
-          data: input,
-          grouped: true,
-        };
+      if (run && input && rows.finding !== undefined) {
+        const grid = await run.findingRows(rows.finding, options);
+        const overview = await grid.overview(options);
+        return { grid, overview, pinned: pinned.slice(0, 1), data: input, grouped: true };
+      }
       const data = input && outcomes.length === 1 ? input : shown.data;
       const results = outcomes.flatMap(({ result }) => result ?? []);
-      const order = grouped ? "key" : "file";
-      return {
-        grid: await data.table.grid(results, { filter, search, order, line: run && line }, options),
-        pinned,
-        data,
-        grouped: grouped && results.length > 0,
-      };
+      const { grid, filter } = await chosenRows(data.table, results, { ...rows, line: run && rows.line }, options);
+      // All rows as they come keep the file's own order of columns.
+      const isNarrowed = filter !== "all" || rows.query || rows.search || rows.opensOnRepeats;
+      const overview = isNarrowed ? await grid.overview(options) : undefined;
+      return { grid, filter, overview, pinned, data, grouped: rows.grouped && results.length > 0 };
     },
     dispose: ({ grid }) => grid.close(),
   });
@@ -124,74 +141,29 @@ export class Compare extends Part {
       ${outcomes.length === 0 && this.scene.code ? html`<p class="card note">Each row gets its verdict once your code runs.</p>` : html`<dp-why .store=${this.store} .isOfCompare=${true}></dp-why>`}`;
     return html`<div class="stack">
       ${canAsk || isLoading ? html`<dp-question .store=${this.store} aria-busy=${isLoading}></dp-question>` : error && inlineError(this.store, error, () => this.#question.retry())}
-      ${isCodeAlone || (canAsk && outcomes[0]?.lacksKey) ? nothing : html`<div class="tallies" data-figure>${outcomes.map((outcome) => this.#card(outcome))}</div>`}
+      ${isCodeAlone || (canAsk && outcomes[0]?.lacksKey) ? nothing : html`<div class="tallies" data-figure>${outcomes.map((outcome) => tally(this.store, outcome))}</div>`}
       ${outcomes[0]?.ran ? html`<dp-code-bar .store=${this.store}></dp-code-bar>` : nothing}
       ${this.#showsOutput ? html`<dp-code-output .store=${this.store}></dp-code-output>` : rows}
     </div>`;
   }
 
-  #card(outcome: Outcome): TemplateResult {
-    const { result, error } = outcome;
-    const heading = this.store.shown && strategyHeading(this.store.shown, outcome);
-    if (!result)
-      return html`<section class="card tally">${heading}${error && inlineError(this.store, error)}</section>`;
-    const { kept, rows } = result.summary;
-    return html`<section class="card tally">
-      ${heading}
-      <p><strong class="figure">${count(kept)}</strong> <span class="note">of ${count(rows)} kept</span></p>
-      <div class="meter"><div .style=${`width:${(100 * kept) / (rows || 1)}%`}></div></div>
-      ${[this.#setApart(result), outcome.ran ? [] : this.#remarks(result)].map(noteOf)}
-    </section>`;
-  }
-
-  #remarks({ recipe, summary }: Result): unknown[] {
-    const { arbitraryRows, leakedRows, lostKeys, matchedIds, processedIds, rows, kept, filtered, deleted } = summary;
-    const isRanked = Boolean(recipe.orderBy?.length);
-    const remarks = [
-      matchedIds !== undefined && `${count(matchedIds)} of ${counted(processedIds ?? 0, "processed id")} matched`,
-      arbitraryRows > 0 &&
-        this.#show(
-          "arbitrary",
-          isRanked
-            ? counted(arbitraryRows, "tie") + (summary.tiesUncompared ? "" : " between rows that differ")
-            : `${counted(arbitraryRows, "key")} where Spark may keep another row`,
-        ),
-      arbitraryRows > 0 && isRanked && link("add a tie-break", () => addOrderTerm(this.store)),
-      leakedRows > 0 &&
-        this.#show(
-          "problems",
-          recipe.function === "rank"
-            ? `${counted(leakedRows, "tied row")} kept too`
-            : counted(leakedRows, "copy gets through", "copies get through"),
-        ),
-      lostKeys > 0 && this.#show("problems", `${counted(lostKeys, "record")} lost`),
-    ].filter(Boolean);
-    const none = this.scene.keyIsGuessed && kept === rows ? "Nothing removed" : "No duplicates";
-    return remarks.length > 0 ? remarks : [kept + filtered + deleted === rows ? none : "The same result on every run"];
-  }
-
-  /** Rows that the recipe's conditions took out, which are no duplicates. */
-  #setApart({ summary: { filtered, deleted } }: Result): unknown[] {
-    return [
-      filtered > 0 && this.#show("filtered", `${count(filtered)} filtered out`),
-      deleted > 0 && this.#show("deleted", `${count(deleted)} deleted`),
-    ].filter(Boolean);
-  }
-
-  #show(filter: RowFilter, label: string): TemplateResult {
-    return link(label, () => this.#setRows({ filter: filter === this.scene.rows.filter ? "all" : filter }));
-  }
-
-  #setRows(change: Partial<Scene["rows"]>): void {
-    this.store.update({ rows: { ...this.scene.rows, ...change } });
+  /** The key's columns, which the search box offers. */
+  get #keys(): string[] {
+    const [leader] = compared(this.store.shown);
+    return (leader?.ran ? leader.recipe.keys : keysOf(this.scene)) ?? [];
   }
 
   #toolbar(): TemplateResult {
-    const { filter, grouped, search, line, finding } = this.scene.rows;
+    const { store } = this;
+    const { grouped, line, finding, opensOnRepeats } = this.scene.rows;
+    const filter = (opensOnRepeats && this.#rows.value?.filter) || this.scene.rows.filter;
     const outcomes = compared(this.store.shown);
     if (outcomes[0]?.ran && (line ?? finding) !== undefined) {
       const showAll = (): void =>
-        this.store.update({ rows: { ...this.scene.rows, ...ALL_INPUT }, selectedLine: undefined });
+        store.update({
+          rows: { ...this.scene.rows, ...ALL_INPUT, opensOnRepeats: undefined },
+          selectedLine: undefined,
+        });
       return html`<div class="row spread">
         <strong>The rows ${line === undefined ? "of this finding" : `that line ${line} drops`}</strong>
         <button @click=${showAll}>Show all rows</button>
@@ -207,36 +179,54 @@ export class Compare extends Part {
     const other = more.some(([value]) => value === filter) ? filter : "all";
     return html`<div class="row spread toolbar" data-control="filters">
       <div class="row" role="group" aria-label="Filter">
-        ${main.map(([value, label]) => html`<button aria-pressed=${value === filter} @click=${() => this.#setRows({ filter: value })}>${label}</button>`)}
-        ${select<RowFilter>("More filters", [["all", "More…"], ...more], other, (filter) => this.#setRows({ filter }))}
+        ${main.map(([value, label]) => html`<button aria-pressed=${value === filter} @click=${() => setFilter(store, value)}>${label}</button>`)}
+        ${select<RowFilter>("More filters", [["all", "More…"], ...more], other, (filter) => setFilter(store, filter))}
       </div>
       <div class="row">
-        ${checkbox("Group by key", grouped, (grouped) => this.#setRows({ grouped }))}
-        <input
-          type="search"
-          aria-label=${finds}
-          placeholder="${finds}…"
-          .value=${search}
-          @input=${(event: Event) => this.#setRows({ search: valueOf(event) })}
-        />
+        ${checkbox("Group by key", grouped, (grouped) => store.update({ rows: { ...this.scene.rows, grouped } }))}
+        ${searchBox(store, finds, this.#keys)}
       </div>
     </div>`;
   }
 
   #grid(): unknown {
     const { value, error, isLoading } = this.#rows;
+    if (error && hasCode(error, "unknown-column")) return html`<p class="warning" role="status">${error.message}</p>`;
     if (error) return inlineError(this.store, error, () => this.#rows.retry());
     if (!value) return nothing;
-    const { grid, data, pinned, grouped } = value;
-    const all = data.table.rowCount;
+    const { grid, filter, overview, data, pinned, grouped } = value;
     const results = compared(this.store.shown).flatMap(({ result }) => result ?? []);
     const shapes = SHAPE_NAMES.filter(([mark]) => !isAbsent(mark, results));
-    return html`<div aria-busy=${isLoading} data-figure>
-      <dp-grid .store=${this.store} .grid=${grid} .data=${data} .pinned=${pinned} .grouped=${grouped}></dp-grid>
-      <p class="row note shapes">${shapes.map(([mark, name]) => marked(mark, name))}</p>
-      <p class="note" role="status">
-        ${all === 0 ? "The file has a header but no rows." : grid.rowCount === all ? nothing : `${count(grid.rowCount)} of ${counted(all, "row")} match.`}
-      </p>
-    </div>`;
+    const isRepeats = filter === "repeated" && this.scene.rows.filter === "all";
+    const status = sentenceOn(grid.rowCount, data.table.rowCount, overview?.hitCount ?? grid.rowCount, isRepeats);
+    const showAll = html`<span data-control="filters"
+      >${link("Show all rows", () => setFilter(this.store, "all"))}</span
+    >`;
+    return html`<div class="row note shown-rows" ?hidden=${!status}>
+        <p role="status">${status} ${isRepeats ? showAll : nothing}</p>
+        <div class="row" data-control="filters">
+          ${overview ? searchOffers(this.store, overview, this.#keys) : nothing}
+        </div>
+      </div>
+      <div aria-busy=${isLoading} data-figure>
+        <dp-grid
+          .store=${this.store}
+          .grid=${grid}
+          .overview=${overview}
+          .data=${data}
+          .pinned=${pinned}
+          .grouped=${grouped}
+        ></dp-grid>
+        <p class="row note shapes">${shapes.map(([mark, name]) => marked(mark, name))}</p>
+      </div>`;
   }
+}
+
+/** Which rows are shown, unless that is plain. */
+function sentenceOn(shown: number, all: number, hits: number, isRepeats: boolean): string {
+  if (all === 0) return "The file has a header but no rows.";
+  if (hits === all) return "";
+  if (isRepeats) return `Only the keys that repeat: ${count(shown)} of ${count(all)} rows.`;
+  const others = shown > hits ? `, shown with ${counted(shown - hits, "more row")} of the same key` : "";
+  return `${count(hits)} of ${counted(all, "row")} ${hits === 1 ? "matches" : "match"}${others}.`;
 }

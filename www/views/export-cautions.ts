@@ -3,7 +3,7 @@ import { html, nothing } from "lit";
 import type { CallOptions, ReadReport, Result, RowFilter } from "../engine/index.js";
 import { link } from "../parts/controls.js";
 import { count, counted, listed } from "../scene/words.js";
-import { isSuggested } from "../scene/scene.js";
+import { isSuggested, UNFILTERED } from "../scene/scene.js";
 import { withSafeDelay, withView } from "../scene/settings.js";
 import type { Store } from "../scene/store.js";
 
@@ -28,7 +28,7 @@ export function cautions(store: Store, { summary, recipe }: Result, keyless: num
     link(recipe.stream ? "See the stream" : "See the rows", () =>
       store.update({
         ...withView(scene, recipe.stream ? "stream" : "compare"),
-        rows: { ...scene.rows, filter, search: "" },
+        rows: { ...scene.rows, ...UNFILTERED, filter },
       }),
     );
   const cause =

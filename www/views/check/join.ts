@@ -15,7 +15,8 @@ import { columnNamed, looseName } from "../../scene/settings.js";
 import { howItWasRead } from "../../sidebar/data.js";
 import { findingList, type Action } from "./findings.js";
 import css from "./join.css?inline";
-import { openedRows, opener, type Scope } from "./rows.js";
+import { list } from "./list.js";
+import { keyId, openedRows, opener, withOthers, type Scope } from "./rows.js";
 import { setCheck } from "./state.js";
 import { figureTable } from "./table.js";
 
@@ -181,7 +182,7 @@ function openRight(store: Store, { rightKeys, match }: On): void {
 }
 
 function figures(
-  scope: Scope & { report: JoinReport },
+  scope: Scope<JoinKey> & { report: JoinReport },
   right: Scope,
   actionsOf: (finding: Finding) => Action[],
 ): TemplateResult {
@@ -225,21 +226,36 @@ function beforeOrAfter({ innerRows, left, deduplicated }: JoinReport): TemplateR
   </section>`;
 }
 
-function worstKeys(scope: Scope, right: Scope, keys: JoinKey[]): unknown {
-  if (keys.length === 0) return nothing;
-  const line = ({ values, leftCount, rightCount }: JoinKey, at: number): TemplateResult =>
+function worstKeys(scope: Scope<JoinKey>, right: Scope, worst: JoinKey[]): unknown {
+  if (worst.length === 0) return nothing;
+  const idOf = (key: JoinKey): string =>
+    keyId(
+      key.leftRows,
+      worst.map(({ leftRows }) => leftRows),
+    );
+  const line = (key: JoinKey): TemplateResult =>
     html`<tr>
-      <th scope="row">${opener(scope.store, `key ${at}`, keyText(values))}</th>
-      <td>${count(leftCount)}</td>
-      <td>${count(rightCount)}</td>
-      <td>${count(leftCount * rightCount)}</td>
+      <th scope="row">${opener(scope.store, idOf(key), keyText(key.values))}</th>
+      ${[key.leftCount, key.rightCount, key.joinedCount].map((rows) => html`<td>${count(rows)}</td>`)}
     </tr>`;
-  const sides = ({ values, leftRows, rightRows }: JoinKey, at: number): unknown[] => [
-    openedRows(scope, `key ${at}`, leftRows, `${keyText(values)} on the left`),
-    openedRows(right, `key ${at}`, rightRows, `${keyText(values)} on the right`),
+  const sides = (key: JoinKey): unknown[] => [
+    openedRows(scope, idOf(key), key.leftRows, `${keyText(key.values)} on the left`),
+    openedRows(right, idOf(key), key.rightRows, `${keyText(key.values)} on the right`),
   ];
   return html`<section class="card stack">
     <h2>The keys responsible</h2>
-    ${figureTable("periods", ["Key", "Left", "Right", "Joined"], keys.map(line))} ${keys.map(sides)}
+    ${list<JoinKey>(scope.store, {
+      from: scope.report,
+      columns: [
+        ["Key", "name"],
+        ["Left", "leftCount"],
+        ["Right", "rightCount"],
+        ["Joined", "joinedCount"],
+      ],
+      line,
+      below: (shown) => withOthers(shown, worst, idOf).map(sides),
+      look: "periods",
+      noun: ["key"],
+    })}
   </section>`;
 }

@@ -1,12 +1,12 @@
 // What the duplicates are, and where they lie.
 import { html, nothing, type TemplateResult } from "lit";
-import type { CheckReport, KeySize, Profile, Stretch } from "../../engine/index.js";
+import type { CheckReport, KeySize, Profile, Stretch, Varying, WorstKey } from "../../engine/index.js";
 import { columnChart, legend, stackedBar, type Segment } from "../../parts/charts.js";
 import { count, counted, keyText, percent, someOf } from "../../scene/words.js";
-import { openedRows, opener, type Scope } from "./rows.js";
+import { list } from "./list.js";
+import { keyId, openedRows, opener, withOthers, type Scope } from "./rows.js";
 import { figureTable } from "./table.js";
 
-const LISTED_COLUMNS = 8;
 const FEWEST_ROWS_DRAWN = 40;
 
 export function overview({ headline, profile, findings, leftOutColumns }: CheckReport): TemplateResult {
@@ -30,34 +30,42 @@ export function overview({ headline, profile, findings, leftOutColumns }: CheckR
 const sizeLabel = ({ from, to }: KeySize): string =>
   from === to ? counted(from, "row") : `${count(from)} to ${counted(to, "row")}`;
 
-export function profile(scope: Scope, profile: Profile): unknown {
+export function profile(scope: Scope<WorstKey>, profile: Profile): unknown {
   const { keySizes, worstKeys, varying, repeatedKeys, keys, timeColumn } = profile;
   if (repeatedKeys === 0) return nothing;
   const { store } = scope;
-  const hidden = varying.length - LISTED_COLUMNS;
-  const lists = [
-    ranking(
-      ["Rows to a key", "Keys"],
-      keySizes.map((size) => [opener(store, `size ${size.from}`, sizeLabel(size)), size.keys]),
-      keys,
-    ),
-    ranking(
-      ["Most repeated key", "Rows"],
-      worstKeys.map((key, at) => [opener(store, `key ${at}`, keyText(key.values)), key.count]),
-      worstKeys[0]?.count ?? 1,
-    ),
-    ranking(
-      ["Varies within a key", "Keys"],
-      varying.slice(0, LISTED_COLUMNS).map(({ column, keys }) => [html`<code>${column}</code>`, keys]),
-      repeatedKeys,
-      varying.length === 0 ? "No column does." : hidden > 0 ? `And ${counted(hidden, "more column")}.` : undefined,
-    ),
-  ];
+  const idOf = (key: WorstKey): string =>
+    keyId(
+      key.rows,
+      worstKeys.map(({ rows }) => rows),
+    );
+  const sizeLine = (size: KeySize): TemplateResult =>
+    line(opener(store, `size ${size.from}`, sizeLabel(size)), size.keys, keys);
+  const repeated = list<WorstKey>(store, {
+    from: scope.report,
+    columns: [["Most repeated key", "name"], ["Rows", "count"], [""]],
+    line: (key) => line(opener(store, idOf(key), keyText(key.values)), key.count, worstKeys[0]?.count ?? 1),
+    below: (shown) =>
+      withOthers(shown, worstKeys, idOf).map((key) => openedRows(scope, idOf(key), key.rows, keyText(key.values))),
+    look: "ranking",
+    noun: ["repeated key"],
+  });
+  const differing = list<Varying>(store, {
+    from: varying,
+    columns: [["Differs within a key", "column"], ["Keys", "keys"], [""]],
+    line: ({ column, keys }) => line(html`<code>${column}</code>`, keys, repeatedKeys),
+    below: () => (varying.length === 0 ? html`<p class="note">No column does.</p>` : nothing),
+    look: "ranking",
+    noun: ["column"],
+  });
   return html`<section class="card stack">
     <h2>What repeats</h2>
-    <div class="panels">${lists}</div>
+    <div class="panels">
+      <div>${figureTable("ranking", ["Rows to a key", "Keys", ""], keySizes.map(sizeLine))}</div>
+      ${differing}
+    </div>
     ${keySizes.map((size) => openedRows(scope, `size ${size.from}`, size.rows, `Keys with ${sizeLabel(size)}`))}
-    ${worstKeys.map((key, at) => openedRows(scope, `key ${at}`, key.rows, keyText(key.values)))}
+    ${repeated}
     <div class="panels" ?hidden=${profile.rows < FEWEST_ROWS_DRAWN}>
       ${spread("Duplicates along the file", profile.byPosition, "row ")}
       ${timeColumn === null ? nothing : spread(`Duplicates by ${timeColumn}`, profile.byTime, "")}
@@ -65,17 +73,12 @@ export function profile(scope: Scope, profile: Profile): unknown {
   </section>`;
 }
 
-function ranking(titles: [string, string], lines: [unknown, number][], whole: number, note?: string): TemplateResult {
-  const line = ([name, value]: [unknown, number]): TemplateResult =>
-    html`<tr>
-      <th scope="row">${name}</th>
-      <td>${count(value)}</td>
-      <td class="share">${stackedBar([{ look: "duplicate", value, label: "" }], whole)}</td>
-    </tr>`;
-  return html`<div>
-    ${figureTable("ranking", [...titles, ""], lines.map(line))} ${note ? html`<p class="note">${note}</p>` : nothing}
-  </div>`;
-}
+const line = (name: unknown, value: number, whole: number): TemplateResult =>
+  html`<tr>
+    <th scope="row">${name}</th>
+    <td>${count(value)}</td>
+    <td class="share">${stackedBar([{ look: "duplicate", value, label: "" }], whole)}</td>
+  </tr>`;
 
 function spread(title: string, stretches: Stretch[], unit: string): unknown {
   const [first, last] = [stretches[0], stretches.at(-1)];

@@ -10,14 +10,13 @@ import { Part } from "../../parts/part.js";
 import { count, counted, keyText, limitPercent, percent } from "../../scene/words.js";
 import { withRecipes } from "../../scene/settings.js";
 import type { Shown } from "../../scene/outcomes.js";
-import { openedRows, opener, type Scope } from "./rows.js";
+import { list } from "./list.js";
+import { openedRows, opener, withOthers, type Scope } from "./rows.js";
 import { checked } from "./state.js";
-import { figureTable } from "./table.js";
 
 type Kind = "all" | "batch" | "day" | "group";
 
 const ANY_RATE: ExpectedRate = { min: 0, max: 1 };
-const LISTED = 30;
 const NOUNS = {
   batch: ["batch", "batches", "Batch"],
   day: ["day", "days", "Day (UTC)"],
@@ -70,7 +69,7 @@ export class Rates extends Part {
     if (!store.shown) return nothing;
     return html`<div class="stack">
       <section class="card">
-        <h2>Expected share of rows removed</h2>
+        <h2>Expected share of rows dropped</h2>
         ${this.#settings(store.shown)}
       </section>
       ${error ? inlineError(store, error, () => this.#report.retry()) : nothing}
@@ -122,13 +121,13 @@ function percentField(label: string, share: number, change: (share: number) => v
   );
 }
 
-function figures(scope: Scope, report: RateReport, { min, max, per }: ExpectedRate): TemplateResult {
+function figures(scope: Scope<PeriodRate>, report: RateReport, { min, max, per }: ExpectedRate): TemplateResult {
   const { overall, periods, periodCount, outsideCount, medianPercent, emittedAgain } = report;
   const [kind, hasRange] = [kindOf(per), min > 0 || max < 1];
   const range = `${limitPercent(min)} to ${limitPercent(max)}`;
   const whole = html`<p class="headline" role="status">
       ${counted(overall.rowsIn, "row")} in, ${count(overall.rowsOut)} out: ${overall.percent}
-      removed${hasRange ? html`, <span class=${overall.outside ? "lost" : ""}>${overall.outside ?? "within"} the expected ${range}</span>` : nothing}.
+      dropped${hasRange ? html`, <span class=${overall.outside ? "lost" : ""}>${overall.outside ?? "within"} the expected ${range}</span>` : nothing}.
     </p>
     ${emittedAgain > 0 ? html`<p class="note">Each kept row counts once, as in Export. The groupBy also emits a kept row again ${counted(emittedAgain, "time")}, so its sink must overwrite by key.</p>` : nothing}`;
   if (kind === "all" || periods.length === 0) return whole;
@@ -141,8 +140,6 @@ function figures(scope: Scope, report: RateReport, { min, max, per }: ExpectedRa
     look: period.outside ? "lost" : "kept",
     label: `${name(period)}: ${period.percent} of ${counted(period.rowsIn, "row")}`,
   }));
-  const flagged = periods.filter(({ outside }) => outside);
-  const listed = (periods.length > LISTED && flagged.length > 0 ? flagged : periods).slice(0, LISTED);
   const line = (period: PeriodRate): TemplateResult =>
     html`<tr>
       <th scope="row">${opener(scope.store, name(period), name(period))}</th>
@@ -157,11 +154,23 @@ function figures(scope: Scope, report: RateReport, { min, max, per }: ExpectedRa
   return html`${whole}
     <p>
       ${hasRange ? html`<strong>${count(outsideCount)} of ${counted(periodCount, one, many)} outside the range.</strong>` : nothing}
-      The median ${one} has ${medianPercent ?? "0%"} removed.
+      The median ${one} has ${medianPercent ?? "0%"} dropped.
     </p>
     ${kind === "day" ? html`<p class="note">Days run from midnight to midnight UTC. A time without a zone counts as UTC.</p>` : nothing}
-    ${columnChart({ title: `Rows removed in each ${one}`, columns, ends, format: percent, band: hasRange ? [min, max] : undefined })}
-    ${figureTable("periods", [heading, "In", "Out", "Removed"], listed.map(line))}
-    ${listed.length < periodCount ? html`<p class="note">The table lists ${count(listed.length)} of ${counted(periodCount, one, many)}${periods.length < periodCount ? `, and the chart ${count(periods.length)}` : ""}.</p>` : nothing}
-    ${listed.map((period) => openedRows(scope, name(period), period.rows, name(period)))}`;
+    ${columnChart({ title: `Rows dropped in each ${one}`, columns, ends, format: percent, band: hasRange ? [min, max] : undefined })}
+    ${periods.length < periodCount ? html`<p class="note">The chart has ${count(periods.length)} of them, chosen first from those outside the range.</p>` : nothing}
+    ${list<PeriodRate>(scope.store, {
+      from: scope.report,
+      columns: [
+        [heading, "name"],
+        ["In", "rowsIn"],
+        ["Out", "rowsOut"],
+        ["Dropped", "rate"],
+      ],
+      line,
+      below: (shown) =>
+        withOthers(shown, periods, name).map((period) => openedRows(scope, name(period), period.rows, name(period))),
+      look: "periods",
+      noun: [one, many],
+    })}`;
 }

@@ -1,9 +1,10 @@
 // The rows behind a number. One set is open at a time, and the Scene remembers which.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
-import type { Report, RowSet } from "../../engine/index.js";
+import type { ListEntry, Report, RowSet } from "../../engine/index.js";
 import { inlineError } from "../../parts/controls.js";
-import { verdictColumns } from "../../parts/grid.js";
+import { verdictColumns } from "../../parts/grid-cells.js";
+import "../../parts/grid.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
 import "../../parts/why.js";
@@ -13,15 +14,25 @@ import type { Store } from "../../scene/store.js";
 import { checked, setCheck } from "./state.js";
 
 /** A report, and the table that its rows are in. */
-export interface Scope {
+export interface Scope<Entry extends ListEntry = ListEntry> {
   store: Store;
-  report: Report;
+  report: Report<Entry>;
   data: Data;
   /** If not the Scene's. */
   keys?: string[];
 }
 
 const isOpen = (store: Store, id: string): boolean => store.scene.check?.open === id;
+
+/** One of a list's worst keys goes by its place among them, and any other by its rows. Neither quotes a cell. */
+export function keyId(rows: RowSet, worst: RowSet[]): string {
+  return worst.includes(rows) ? `key ${worst.indexOf(rows)}` : `rows ${rows}`;
+}
+
+/** The entries in view, and those others of which one may have been opened. */
+export function withOthers<Entry>(entries: Entry[], others: Entry[], idOf: (entry: Entry) => string): Entry[] {
+  return [...new Map([...others, ...entries].map((entry) => [idOf(entry), entry])).values()];
+}
 
 export function opener(store: Store, id: string, label: unknown, look = "link"): TemplateResult {
   const toggle = (): void => setCheck(store, { open: isOpen(store, id) ? undefined : id });
@@ -56,6 +67,7 @@ export class Rows extends Part {
       const job = first?.badges.length ? checked(this.store) : undefined;
       return {
         grid,
+        overview: await grid.overview(options),
         data,
         grouped: first?.startsGroup,
         pinned: verdictColumns(job ? [nameOf(job)] : [], job?.ran && 0),
@@ -81,6 +93,7 @@ export class Rows extends Part {
     return html`<dp-grid
         .store=${this.store}
         .grid=${value.grid}
+        .overview=${value.overview}
         .data=${value.data}
         .keys=${this.keys}
         .pinned=${value.pinned}
@@ -89,6 +102,6 @@ export class Rows extends Part {
         .label=${this.label}
       ></dp-grid>
       <p class="note" role="status">${this.label}: ${counted(value.grid.rowCount, "row")}</p>
-      ${value.pinned.length > 0 && this.scene.selectedRow !== undefined ? html`<dp-why .store=${this.store}></dp-why>` : nothing}`;
+      ${value.pinned.length > 0 ? html`<dp-why .store=${this.store}></dp-why>` : nothing}`;
   }
 }

@@ -3,21 +3,18 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { CheckReport, PartCounts, Spread } from "../../engine/index.js";
 import { columnChart, legend, stackedBar, type Segment } from "../../parts/charts.js";
-import { link } from "../../parts/controls.js";
 import { Part } from "../../parts/part.js";
 import { count, counted, listed } from "../../scene/words.js";
+import { list, type Column } from "./list.js";
 import { openedRows, opener, type Scope } from "./rows.js";
-import { figureTable } from "./table.js";
 
 /** Up to this many are listed in their own order. Of more, the worst come first. */
-const FEW = 8;
-const WORST = 5;
-const MORE = 50;
+const FEW = 10;
 const COLUMNS = 120;
 
 export function whatHappened(scope: Scope, { whatHappened, spread }: CheckReport): unknown {
   if (!spread) return nothing;
-  const list = (noun: string, parts: PartCounts[]): unknown =>
+  const panel = (noun: string, parts: PartCounts[]): unknown =>
     parts.length > 0
       ? html`<dp-check-parts
           .store=${scope.store}
@@ -30,7 +27,7 @@ export function whatHappened(scope: Scope, { whatHappened, spread }: CheckReport
   const noun = spread.partitions.some(({ name }) => name.includes("=")) ? "partition" : "folder";
   return html`<section class="card stack happened">
     <p class="headline" role="status">${whatHappened}</p>
-    <div class="panels">${list(noun, spread.partitions)} ${list("file", spread.files)}</div>
+    <div class="panels">${panel(noun, spread.partitions)} ${panel("file", spread.files)}</div>
     ${key(spread, noun)} ${opened(scope, noun, spread.partitions)} ${opened(scope, "file", spread.files)}
   </section>`;
 }
@@ -70,7 +67,6 @@ export class Parts extends Part {
   @property({ attribute: false }) parts: PartCounts[] = [];
   @property({ attribute: false }) snapshots = false;
   @state() private sought = "";
-  @state() private more = 0;
 
   #repeats({ duplicates, recurring }: PartCounts): number {
     return duplicates + (this.snapshots ? 0 : recurring);
@@ -79,34 +75,41 @@ export class Parts extends Part {
   override render(): TemplateResult {
     const { noun, parts, sought } = this;
     const isLong = parts.length > FEW;
-    let found = [...parts.entries()];
+    let found = parts;
     if (isLong) {
-      found = found.filter(([, { name }]) => name.toLowerCase().includes(sought.toLowerCase()));
-      found.sort(([, a], [, b]) => b.duplicates - a.duplicates || this.#repeats(b) - this.#repeats(a));
+      found = found.filter(({ name }) => name.toLowerCase().includes(sought.toLowerCase()));
+      found.sort((a, b) => b.duplicates - a.duplicates || this.#repeats(b) - this.#repeats(a));
     }
-    const shown = isLong ? found.slice(0, WORST + this.more) : found;
-    const hidden = found.length - shown.length;
     const largest = parts.reduce((most, { rowCount }) => Math.max(most, rowCount), 1);
     const hasRecurring = parts.some(({ recurring }) => recurring > 0);
-    const line = ([at, part]: [number, PartCounts]): TemplateResult =>
+    const line = (part: PartCounts): TemplateResult =>
       html`<tr>
-        <th scope="row" title=${part.name}>${opener(this.store, idOf(noun, at), shortName(part.name))}</th>
+        <th scope="row" title=${part.name}>
+          ${opener(this.store, idOf(noun, parts.indexOf(part)), shortName(part.name))}
+        </th>
         <td>${count(part.rowCount)}</td>
         <td class=${part.duplicates > 0 ? "flagged" : "none"}>${count(part.duplicates)}</td>
         ${hasRecurring ? html`<td class=${part.recurring > 0 ? "" : "none"}>${count(part.recurring)}</td>` : nothing}
         <td class="share">${stackedBar(this.#segments(part), largest)}</td>
       </tr>`;
     const title = noun.charAt(0).toUpperCase() + noun.slice(1);
-    const headings = [title, "Rows", "Duplicates", ...(hasRecurring ? ["Seen before"] : []), ""];
-    const seek = ({ target }: { target: HTMLInputElement }): unknown => ((this.more = 0), (this.sought = target.value));
+    const recurring: Column<PartCounts>[] = hasRecurring ? [["Seen before", "recurring"]] : [];
+    const columns: Column<PartCounts>[] = [
+      [title, "name"],
+      ["Rows", "rowCount"],
+      ["Duplicates", "duplicates"],
+      ...recurring,
+      [""],
+    ];
+    const seek = ({ target }: { target: HTMLInputElement }): unknown => (this.sought = target.value);
     const affected = parts.filter(({ duplicates }) => duplicates > 0).length;
-    return html`${isLong ? this.#chart() : nothing} ${figureTable("parts", headings, shown.map(line))}
+    return html`${isLong ? this.#chart() : nothing}
+    ${list(this.store, { from: found, columns, line, look: "parts", noun: [noun] })}
     ${
       isLong
         ? html`<div class="row spread">
             <p class="note">
               ${sought ? `${count(found.length)} of ${counted(parts.length, noun)} found.` : `Duplicates in ${count(affected)} of ${counted(parts.length, noun)}.`}
-              ${hidden > 0 ? link(`Show ${count(Math.min(hidden, MORE))} more`, () => (this.more += MORE)) : nothing}
             </p>
             <input type="search" aria-label="Find a ${noun}" placeholder="Find a ${noun}" @input=${seek} />
           </div>`
