@@ -7,7 +7,7 @@ const [GAP, CLEARANCE] = [8, 24];
 
 /**
  * Keeps a part's panel in view after a pick. While its own place is out of view, it floats at the bottom of the window,
- * or at the top if the pick lies there. Nothing scrolls, so it suits a host's page too.
+ * or above the rows if the pick lies there. Nothing scrolls, so it suits a host's page too.
  */
 export class Dock implements ReactiveController {
   /** How far down its picker the last pick was. */
@@ -21,7 +21,7 @@ export class Dock implements ReactiveController {
   hostConnected(): void {
     const { signal } = (this.#listening = new AbortController());
     const view = this.host.closest(".view");
-    for (const type of ["pointerup", "keydown"])
+    for (const type of ["pointerup", "keydown", "focusin"])
       view?.addEventListener(type, (event) => this.#onInput(event), { signal, capture: true });
     // A shadow root keeps its scroll events to itself.
     for (const target of [window, this.host.getRootNode()])
@@ -48,7 +48,7 @@ export class Dock implements ReactiveController {
     const { key, clientY } = event as Partial<KeyboardEvent & PointerEvent>;
     const picker = target.closest(PICKERS);
     if (key === "Escape" || (!picker && !this.host.contains(target))) return this.close();
-    if (!picker) return;
+    if (!picker || event.type === "focusin") return;
     this.#pick = { picker, offset: clientY === undefined ? 0 : clientY - picker.getBoundingClientRect().top };
     this.host.requestUpdate();
   }
@@ -75,7 +75,8 @@ export class Dock implements ReactiveController {
     panel.style.cssText = floats ? `left:${home.left}px;width:${home.width}px` : "";
     if (!floats) return;
     panel.togglePopover(true);
-    const top = floor - GAP - panel.offsetHeight;
-    panel.style.top = `${spot + CLEARANCE > top ? GAP : top}px`;
+    const topFor = (bottom: number): number => bottom - GAP - panel.offsetHeight;
+    const rowsTop = this.#pick?.picker.closest(".card")?.getBoundingClientRect().top ?? 0;
+    panel.style.top = `${spot + CLEARANCE < topFor(floor) ? topFor(floor) : Math.max(GAP, topFor(rowsTop))}px`;
   }
 }

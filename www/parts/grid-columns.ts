@@ -6,7 +6,7 @@ import { columnTree, flattened, type ColumnNode } from "./column-tree.js";
 
 export type GridData = Pick<Data, "table" | "guesses">;
 
-interface Wanted {
+export interface Wanted {
   deciding: string[];
   /** Of these, only those that are shown anyway: a parent differs wherever a member does. */
   differing: string[];

@@ -6,7 +6,7 @@ import { decidingColumns, keysOf } from "../scene/settings.js";
 import { titleOf, type ColumnNode } from "./column-tree.js";
 import { inlineError } from "./controls.js";
 import { cellOf, type Pinned } from "./grid-cells.js";
-import { CHAR, GridColumns, type GridData } from "./grid-columns.js";
+import { CHAR, GridColumns, type GridData, type Wanted } from "./grid-columns.js";
 import css from "./grid.css?inline";
 import { Loader } from "./loader.js";
 import { Part, sheet } from "./part.js";
@@ -130,12 +130,19 @@ export class GridView extends Part {
     return this.#sizedPinned.reduce((room, { width }) => room - width, this.#width.value - this.#numberWidth - 1);
   }
 
-  override willUpdate(changed: Map<PropertyKey, unknown>): void {
-    const { searchedColumns = [], differingColumns = [], firstHit } = this.overview ?? {};
+  /** The key, what was searched, and what tells a key's rows apart: first the columns that decide among them. */
+  get #wanted(): Wanted {
     const deciding = this.keys ?? this.#codeKeys ?? decidingColumns(this.scene);
-    const keys = this.overview && !this.keys ? [...this.#keys, ...(this.scene.businessKey ?? [])] : [];
-    const wanted = { deciding: [...keys, ...searchedColumns, ...deciding], differing: differingColumns };
-    const layout = [this.#isNarrow, wanted, this.#room, this.folded] as const;
+    if (!this.overview) return { deciding, differing: [] };
+    const { searchedColumns, differingColumns: differing } = this.overview;
+    const keys = this.keys ?? [...this.#keys, ...(this.scene.businessKey ?? [])];
+    const telling = deciding.filter((name) => differing.length === 0 || differing.includes(name));
+    return { deciding: [...keys, ...searchedColumns, ...telling], differing };
+  }
+
+  override willUpdate(changed: Map<PropertyKey, unknown>): void {
+    const firstHit = this.overview?.firstHit;
+    const layout = [this.#isNarrow, this.#wanted, this.#room, this.folded] as const;
     if (changed.has("data") || JSON.stringify(layout) !== this.#laidOutFor) {
       this.#laidOutFor = JSON.stringify(layout);
       this.#columns = new GridColumns(this.data, ...layout);

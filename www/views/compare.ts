@@ -169,7 +169,7 @@ export class Compare extends Part {
         <button @click=${showAll}>Show all rows</button>
       </div>`;
     }
-    const isAlone = outcomes.every(({ ran }) => ran);
+    const isAlone = outcomes.length < 2;
     const main = MAIN_FILTERS.filter(([value]) => value === filter || !(isAlone && value === "disagree"));
     const more = MORE_FILTERS.filter(
       ([value]) => value === filter || !isAbsent(value, this.store.shown?.results ?? []),
