@@ -8,6 +8,7 @@ import {
   button,
   choose,
   file,
+  LAPTOP,
   press,
   rowsOf,
   setKeys,
@@ -25,7 +26,7 @@ const type = (page, name, text) => panelOf(page).getByRole("textbox", { name, ex
 const stepsOf = async (page) => (await page.locator(".opening").allInnerTexts()).map((text) => text.trim());
 
 async function startWriting(t) {
-  const page = await visit(t, "", { viewport: { width: 1280, height: 720 } });
+  const page = await visit(t, "", LAPTOP);
   await upload(page, file("orders.csv", ORDERS));
   await setKeys(page, ["order_id"]);
   await press(page, "Lessons");
@@ -90,6 +91,10 @@ test("a draft outlasts all that happens to the page, and saves with the step tha
   await press(learner, "Next step");
   assert.equal((await rowsOf(learner)).length, 6);
   await press(learner, "Next step");
+  await learner.getByText("Only typed").waitFor();
+  await learner.waitForFunction(() => history.state.saved?.data.lessonStep === 2);
+  await learner.reload();
+  await upload(learner, saved, button(learner, "Choose my-orders.json"));
   await learner.getByText("Only typed").waitFor();
 });
 

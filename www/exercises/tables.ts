@@ -2,10 +2,8 @@
 import { markAnswer, type CallOptions, type Exercise, type Marking, type Table } from "../engine/index.js";
 import type { Place } from "../lessons/progress.js";
 import type { Code } from "../scene/code.js";
-import { tablesOf } from "../scene/exercise.js";
+import { openTables } from "../scene/exercise-tables.js";
 import { askedBy, sceneAt } from "../scene/lesson.js";
-import { Lease, Pool } from "../scene/pool.js";
-import { openSource } from "../scene/sources.js";
 
 const MOST_ROWS = 100;
 
@@ -21,14 +19,11 @@ export interface Excerpt {
 export const exerciseAt = ({ steps, step }: Place): Exercise => askedBy(steps[step]).exercise as Exercise;
 
 async function withTables<T>(place: Place, use: (tables: Record<string, Table>) => Promise<T>): Promise<T> {
-  const [pool, lease] = [new Pool(undefined), new Lease()];
+  const { tables, close } = await openTables(sceneAt(place, place.step));
   try {
-    const opening = tablesOf(sceneAt(place, place.step)).map(
-      async ([name, source]) => [name, (await openSource(source, pool, lease)).table] as const,
-    );
-    return await use(Object.fromEntries(await Promise.all(opening)));
+    return await use(tables);
   } finally {
-    pool.keepOnly();
+    close();
   }
 }
 

@@ -10,17 +10,28 @@ import { readsProcessed } from "../scene/strategies.js";
 import type { PackedSource } from "../scene/packed-sources.js";
 import { isFolder } from "../scene/table-names.js";
 import type { Picked } from "../share/picked.js";
-import { supply, unsorted } from "../share/supply.js";
+import { settingsIn } from "../share/settings-files.js";
+import { receiveFiles, supply, unsorted } from "../share/supply.js";
 
 export function askForFiles(store: Store, wanted: PackedSource[]): TemplateResult {
   const scene = store.problem?.attempt?.scene;
+  const take = async (source: PackedSource, files: File[]): Promise<void> =>
+    (await settingsIn(files[0] as File))?.isLesson
+      ? receiveFiles(store, files)
+      : supply(store, [], new Map([[source, files]]));
   const choose = (source: PackedSource, at: number): TemplateResult =>
     html`<button
       class=${at === 0 ? "primary" : ""}
-      @click=${() => chooseFiles(store, (files) => supply(store, [], new Map([[source, files]])), isFolder(source))}
+      @click=${() => chooseFiles(store, (files) => take(source, files), isFolder(source))}
     >
       Choose ${source.name}
     </button>`;
+  const [first] = wanted;
+  if (first?.lessonStep !== undefined)
+    return html`<section class="card stack wanted" role="alert">
+      <p><strong>Open ${first.name} again to go on with its lesson.</strong> This page never stores a file.</p>
+      <div class="row">${choose(first, 0)}</div>
+    </section>`;
   return html`<section class="card stack wanted" role="alert">
     <p><strong>Open ${listed(wanted.map(({ name }) => name))} to see the result.</strong></p>
     <p>

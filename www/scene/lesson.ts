@@ -7,6 +7,8 @@ import type { Store } from "./store.js";
 export interface Lesson {
   /** Only for a built-in lesson. Ids are permanent. */
   id?: string;
+  /** The name of the user's file that it was opened from. */
+  fileName?: string;
   title: string;
   scene: Scene;
   steps: LessonStep[];

@@ -10,6 +10,8 @@ export interface PackedSource extends Source {
   missing?: true;
   /** In bytes, of the files that were left out, to know them by. `read` is about those files only. */
   sizes?: number[];
+  /** It stands for a lesson's file, which was at this step before a reload. */
+  lessonStep?: number;
   /** In a lesson, a table is written once, with a `tableId`. Wherever else it is used, it has that as `sameAs`. */
   tableId?: number;
   sameAs?: number;

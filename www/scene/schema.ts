@@ -115,6 +115,7 @@ export const source = whole<PackedSource>({
   parts: v.optional(listOf(packedFile)),
   missing: v.optional(v.literal(true, "true")),
   sizes: v.optional(listOf(index)),
+  lessonStep: v.optional(index),
   tableId: v.optional(index),
   sameAs: v.optional(index),
 });
@@ -235,6 +236,7 @@ const lessonStep = whole<LessonStep>({
 
 const lessonFields: Fields<Lesson> = {
   id: maybeText,
+  fileName: maybeText,
   title: text,
   scene: scene as Schema<Scene>,
   steps: v.pipe(listOf(lessonStep), v.nonEmpty("at least one step")),

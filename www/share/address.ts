@@ -107,7 +107,10 @@ class Address {
     if (this.#isWriting || this.#isReading || isSame || isStale || problem?.attempt || !shown) return;
     this.#isWriting = true;
     const isSameData = contentOf(scene.data) === contentOf(before.scene.data);
-    const isOwn = isPrivate(scene, this.#consent) || ![...valuesIn(scene), ...codeIn(scene)].every(this.#consent);
+    const isOwn =
+      scene.lesson?.fileName !== undefined ||
+      isPrivate(scene, this.#consent) ||
+      ![...valuesIn(scene), ...codeIn(scene)].every(this.#consent);
     const entry = { ...before, scene, isPrivate: (isSameData && before.isPrivate) || isOwn };
     const place = await this.#placeOf(entry, this.#consent)
       .catch(() => this.#placeOf(entry, builtIn))

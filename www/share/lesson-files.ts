@@ -71,7 +71,7 @@ export async function readLesson(file: File): Promise<Lesson> {
   const json: unknown = await new Response(file).json().catch((error: Error) => {
     throw new DedupError("damaged", `The lesson ${file.name} is damaged or cut short: ${error.message}`);
   });
-  return parseLesson(json);
+  return { ...parseLesson(json), fileName: file.name };
 }
 
 /** Refuses a lesson that `readLesson` would. */

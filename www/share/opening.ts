@@ -5,7 +5,7 @@ import { AnswersOpened, isAnswersFile } from "./answers.js";
 import { builtIn } from "./pack.js";
 import { isLoose, sourceOf } from "./picked.js";
 import { settingsIn } from "./settings-files.js";
-import { WANTED } from "../scene/packed-sources.js";
+import { WANTED, type PackedSource } from "../scene/packed-sources.js";
 import { followingChoice } from "../scene/choices.js";
 import { example } from "../scene/example.js";
 import { lackingColumns } from "../scene/expressions.js";
@@ -39,8 +39,7 @@ export async function openFiles(store: Store, files: File[], claim: () => boolea
       return void store.dispatchEvent(new AnswersOpened(files));
     const settings = await track(Promise.all(files.map(settingsIn)));
     const lesson = files.find((_, at) => settings[at]?.isLesson);
-    if (lesson)
-      return openLesson(store, await track(import("./lesson-files.js").then(({ readLesson }) => readLesson(lesson))));
+    if (lesson) return await track(openLessonFile(store, lesson));
     const scripts = files.filter(isCodeFile);
     if (scripts.length > 0)
       return await track(
@@ -163,4 +162,10 @@ async function openRecipe(store: Store, scene: Scene, recipe: unknown): Promise<
       };
   const withoutCode = { code: undefined, drafts: shelved(base, true) };
   store.show({ ...base, ...withOnlyRecipe(base, recipe), ...withoutCode, check: { section: scene.check?.section } });
+}
+
+async function openLessonFile(store: Store, file: File): Promise<void> {
+  const { readLesson } = await import("./lesson-files.js");
+  const wanted: PackedSource | undefined = store.problem?.attempt?.scene.data;
+  openLesson(store, await readLesson(file), wanted?.name === file.name ? wanted.lessonStep : 0);
 }

@@ -163,7 +163,10 @@ export async function pack(scene: Scene): Promise<Packed> {
   const packed = await packFiles(await packWithFiles(scene));
   if (!packed.lesson?.steps) return packed;
   // The lesson comes first and holds the rows, since an element's attributes may replace the Scene's own data.
-  const [lesson, rest] = withoutRepeats([packed.lesson, { ...packed, lesson: undefined }] as const);
+  const [lesson, rest] = withoutRepeats([
+    { ...packed.lesson, fileName: undefined },
+    { ...packed, lesson: undefined },
+  ] as const);
   return { ...rest, lesson };
 }
 

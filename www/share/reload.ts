@@ -63,6 +63,9 @@ export function withPastes<T>(value: T): T {
 
 /** For a history entry's state: the settings with their values, the code, and the data that has `consent` or was pasted. */
 export async function save(scene: Scene, consent: Consent): Promise<unknown> {
+  const { fileName: name, step: lessonStep } = scene.lesson ?? {};
+  // A lesson's file is asked for as any other file is. Its learner has no file of its tables.
+  if (name !== undefined) return { data: { name, missing: true, lessonStep } satisfies PackedSource };
   await storePastes("page", scene);
   return pack(withhold(withoutPastes(scene), andCodeIn(scene, andValuesIn(scene, consent)), { keepsPaths: true }));
 }

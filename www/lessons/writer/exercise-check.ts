@@ -8,7 +8,7 @@ import { Part } from "../../parts/part.js";
 import { LANGUAGES } from "../../scene/code.js";
 import { counted } from "../../scene/words.js";
 import type { DraftStep } from "./draft.js";
-import { tablesLoader } from "./exercise-tables.js";
+import { tablesLoader } from "./tables-loader.js";
 import { ALL_LANGUAGES, finished } from "./exercise.js";
 
 const TYPING_PAUSE_MS = 400;
@@ -54,7 +54,7 @@ export class ExerciseCheck extends Part {
     inputs: () => {
       const { solution, mistakes = [], stream, data } = this.step.exercise;
       const marked = [solution, mistakes.map(({ code, language }) => [code, language]), stream, data];
-      return this.#tables.current && [this.#tables.current.byName, JSON.stringify(marked)];
+      return this.#tables.current && [this.#tables.current.tables, JSON.stringify(marked)];
     },
     load: async ([tables], { signal }) => {
       await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));

@@ -3,12 +3,13 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import type { Exercise, Language, Table, TablePromises, UsualMistake } from "../../engine/index.js";
 import { columnPicker } from "../../parts/column-picker.js";
-import { checkbox, link, selectField, textField } from "../../parts/controls.js";
+import { checkbox, field, link, selectField, valueOf } from "../../parts/controls.js";
 import { LANGUAGES } from "../../scene/code.js";
+import { languagesOf } from "../../scene/exercise.js";
 import { listed } from "../../scene/words.js";
 import type { DraftStep } from "./draft.js";
 import "./exercise-check.js";
-import { tablesLoader } from "./exercise-tables.js";
+import { tablesLoader } from "./tables-loader.js";
 import { ALL_LANGUAGES, solutionOf } from "./exercise.js";
 import { codeField, proseField } from "./fields.js";
 import { WriterPart } from "./writer-part.js";
@@ -61,7 +62,7 @@ export class ExerciseForm extends WriterPart {
   override render(): TemplateResult {
     const { store, step } = this;
     const language = solutionOf(step)?.language;
-    const tables = Object.entries(this.#tables.value?.byName ?? {});
+    const tables = Object.entries(this.#tables.value?.tables ?? {});
     const { hints = [], mistakes = [], data } = step.exercise;
     const write = (language: Language): TemplateResult =>
       html`<button @click=${() => store.update({ language })}>Write ${LANGUAGES[language]}</button>`;
@@ -105,20 +106,30 @@ export class ExerciseForm extends WriterPart {
   }
 
   #otherCode(own: Language): unknown {
-    const field = (label: string, part: "solution" | "starter", language: Language): TemplateResult =>
+    const code = (label: string, part: "solution" | "starter", language: Language): TemplateResult =>
       codeField(`${label} in ${LANGUAGES[language]}`, this.step.exercise[part]?.[language] ?? "", (text) =>
         this.#set({ [part]: { ...this.#typed[part], [language]: text } }),
       );
+    const languages = languagesOf(this.step.exercise);
     return [
-      ALL_LANGUAGES.filter((other) => other !== own).map((other) => field("The solution", "solution", other)),
-      ALL_LANGUAGES.map((language) => field("Starting code", "starter", language)),
+      languages.filter((other) => other !== own).map((other) => code("The solution", "solution", other)),
+      languages.map((language) => code("Starting code", "starter", language)),
     ];
   }
 
   #promises(name: string, table: Table, promises: TablePromises): TemplateResult {
-    const { nullable = [], unique, lateness = "", copiesWithin = "" } = promises;
+    const { nullable = [], unique } = promises;
     const set = (change: TablePromises): void =>
       this.#set({ data: { ...this.#typed.data, [name]: { ...promises, ...change } } });
+    const interval = (label: string, part: "lateness" | "copiesWithin"): TemplateResult =>
+      field(
+        label,
+        html`<input
+          placeholder="10 minutes"
+          .value=${promises[part] ?? ""}
+          @input=${(event: Event) => set({ [part]: valueOf(event) || undefined })}
+        />`,
+      );
     const key = (columns: string[], label: string, change: (columns: string[]) => void): TemplateResult =>
       html`<span class="note">No two rows agree in all of</span>${columnPicker(label, table, columns, change)}`;
     return html`<div class="fields" role="group" aria-label=${name}>
@@ -131,20 +142,7 @@ export class ExerciseForm extends WriterPart {
       ${unique && listOf("Unique key", unique, [], (unique) => set({ unique }), key)}
       ${
         this.step.exercise.stream
-          ? [
-              textField(
-                "Rows are late by at most",
-                lateness,
-                (text) => set({ lateness: text || undefined }),
-                "10 minutes",
-              ),
-              textField(
-                "Copies lie within",
-                copiesWithin,
-                (text) => set({ copiesWithin: text || undefined }),
-                "5 minutes",
-              ),
-            ]
+          ? [interval("Rows are late by at most", "lateness"), interval("Copies lie within", "copiesWithin")]
           : nothing
       }
     </div>`;

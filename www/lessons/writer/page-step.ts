@@ -1,12 +1,12 @@
 // From what the page shows to a step, and back.
 import { arrivalOf } from "../../scene/code-runs.js";
-import { withCode } from "../../scene/code.js";
+import { speaksOfStreams, withCode } from "../../scene/code.js";
 import { withoutUnused, type Scene } from "../../scene/scene.js";
 import type { Store } from "../../scene/store.js";
 import { accepted, withDefaults } from "../../share/defaults.js";
 import { onlyShown } from "../../share/pack.js";
 import { stillOf, type DraftStep, type Wording } from "./draft.js";
-import { solutionOf } from "./exercise.js";
+import { forLearner, solutionOf } from "./exercise.js";
 import { isSame } from "./same.js";
 import { withCopies } from "./tables.js";
 
@@ -23,11 +23,11 @@ function snapshot(page: Page): Scene {
 export function withPage(wording: Wording, page: Page): DraftStep {
   const { ran, written, readable } = page.shown ?? {};
   const code = page.scene.code ?? written?.code;
-  const isStream = (ran ?? written)?.run?.isStream ?? false;
+  const isStream = code && (speaksOfStreams(code) || (ran ?? written)?.run?.isStream);
   const exercise = code && {
     ...wording.exercise,
     solution: { ...wording.exercise.solution, [code.language]: code.text },
-    stream: isStream && readable ? arrivalOf(page.scene, readable) : undefined,
+    stream: isStream ? (code.arrival ?? (readable && arrivalOf(page.scene, readable))) : undefined,
   };
   return { key: Math.random(), ...wording, exercise: exercise ?? wording.exercise, scene: snapshot(page) };
 }
@@ -39,5 +39,10 @@ export function pageOf(step: DraftStep): Scene {
   return code ? { ...scene, ...withCode(scene, code) } : scene;
 }
 
-export const isOnPage = (step: DraftStep, page: Page): boolean =>
-  isSame(snapshot(page), snapshot({ scene: pageOf(step), shown: page.shown }));
+/** Of an exercise, only the tables and the solution count. */
+export function isOnPage(step: DraftStep, page: Page): boolean {
+  const taken = withPage(step, page);
+  return step.asks === "code"
+    ? isSame([forLearner(taken.scene), taken.exercise], [forLearner(step.scene), step.exercise])
+    : isSame(taken.scene, snapshot({ scene: step.scene, shown: page.shown }));
+}

@@ -23,7 +23,7 @@ export class StepForm extends WriterPart {
     const wording = edited ?? writer.draft.next;
     const { text, answer = "", asks, audit, showsCode = true } = wording;
     const isExercise = asks === "code";
-    const step = edited && isOnPage(edited, store) ? edited : withPage(wording, store);
+    const step = withPage(wording, store);
     // The writer keeps a lesson's audit question, but doesn't make one.
     const options = ASKS.filter(([kind]) => kind !== "audit" || audit);
     return html`<div class="stack">
@@ -38,7 +38,7 @@ export class StepForm extends WriterPart {
           : nothing
       }
       ${isExercise ? nothing : checkbox("Show the Spark code", showsCode, (on) => writer.type({ showsCode: on && undefined }))}
-      ${edited ? this.#ending(edited, step !== edited) : this.#adding(wording)}
+      ${edited ? this.#ending(edited, !isOnPage(edited, store)) : this.#adding(wording)}
     </div>`;
   }
 
