@@ -162,7 +162,7 @@ test("an embedded stream exercise needs only the small engine, and shows its fee
   assert.equal(await button(page, "SQL").count(), 0);
   await retype(page, 'spark.readStream.table("clicks").dropDuplicates(["click_id"]).writeStream.start()');
   await press(page, "Submit");
-  assert.ok(await isInView(page.locator(".outcome")));
+  assert.ok(await isInView(page.locator(".mark-card")));
   await page.locator("dp-picture svg").first().waitFor();
   assert.deepEqual([await page.locator("dp-state").count(), await page.locator("dp-what-if").count()], [1, 0]);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));

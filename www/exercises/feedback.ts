@@ -36,10 +36,10 @@ export function feedback(attempt: Attempt | undefined, code: Code, actions: Acti
 
 function verdict({ isSubmitted, marking }: Attempt, { goTo }: Actions): TemplateResult {
   const { passed, mistake, error, smallest } = marking;
-  if (passed) return html`<div class="outcome passed">${isSubmitted ? passedAll(marking) : PASSED_GIVEN}</div>`;
+  if (passed) return html`<div class="mark-card passed">${isSubmitted ? passedAll(marking) : PASSED_GIVEN}</div>`;
   const lead = smallest && smallest.kind !== "given" ? "Fails on a hidden variant" : "Not yet";
   const named = ({ kind, title, text, line, span }: AnswerMistake): TemplateResult =>
-    html`<div class="outcome error">
+    html`<div class="mark-card error">
       <strong
         >${lead}: ${worded(title)}${line && span ? [" · ", link(`line ${line}`, () => goTo(span[0]))] : nothing}</strong
       >
