@@ -4,7 +4,7 @@ import type { LitElement, ReactiveController } from "lit";
 const TAKES_KEYS =
   "dialog, select, textarea, [contenteditable], [role=grid], input:not([type=checkbox], .transport > *)";
 /** Space presses these. The open tab has nothing left to do. */
-const TAKES_SPACE = "button:not([aria-current]), summary, [type=checkbox]";
+const TAKES_SPACE = "button:not(nav > [aria-current]), summary, [type=checkbox]";
 
 /** Keys that work anywhere in the Stream view, and on the full page wherever they have no other use. */
 export class StreamKeys implements ReactiveController {
