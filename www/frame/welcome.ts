@@ -9,9 +9,7 @@ export const isOnExample = (scene: Scene): boolean =>
 
 export function welcome(on: Record<"learn" | "check" | "paste" | "close", () => unknown>): TemplateResult {
   const way = (title: string, about: string, take: () => unknown): TemplateResult =>
-    html`<button class="way" aria-label=${title} aria-description=${about} @click=${take}>
-      <strong>${title}</strong> <span class="note">${about}</span>
-    </button>`;
+    html`<div class="way"><button @click=${take}>${title}</button> <span class="note">${about}</span></div>`;
   return html`<section class="welcome" aria-label="Ways to start">
     <p>
       <strong>See which duplicates Spark drops, and why.</strong> <span class="note">Below is a live example.</span>

@@ -64,14 +64,9 @@ export function cutoffLabels(room: Room, batch: number): unknown[] {
   const heights = [scales.y(batch) + 9, scales.y(batch + 1) - 8, scales.y(batch) - 8];
   const line = (name: string, time: number | null, isLeftFirst = false): unknown => {
     if (time === null || !scales.hasNamedLanes) return nothing;
-    const spots = heights.flatMap((y) => beside(scales.x(time), y));
-    const isFirst = ({ anchor }: Spot): number => Number((anchor === "end") === isLeftFirst);
-    return remark(
-      room,
-      "accent",
-      `${name} ${timeText(time, times[0])}`,
-      spots.sort((a, b) => isFirst(b) - isFirst(a)),
-    );
+    const spotsAt = (y: number): Spot[] =>
+      isLeftFirst ? beside(scales.x(time), y).reverse() : beside(scales.x(time), y);
+    return remark(room, "accent", `${name} ${timeText(time, times[0])}`, heights.flatMap(spotsAt));
   };
   const hasTwo = watermark !== null && watermark !== lateCutoff;
   const hasLateArea = scales.x(lanes.at(-1)?.lateCutoff ?? null) > LEFT + 64;
