@@ -35,7 +35,7 @@ test("filters, search and grouping pick the rows", async (t) => {
 test("a long file opens on its repeats, finds a key exactly, and keeps the reason in view", async (t) => {
   const page = await visit(t, "", { viewport: { width: 1280, height: 720 } });
   const fillers = Array.from({ length: 20 }, (_, at) => `filler${at}`).join();
-  const line = (n) => `${2000 + (n % 40)},${1 + (n >= 60)},2024,${fillers},${n < 40 ? "new" : "paid"}`;
+  const line = (n) => `${2000 + (n % 40)},${1 + (n >= 60)},2024,${"same,".repeat(20)}${n < 40 ? "new" : "paid"}`;
   const lines = [...Array.from({ length: 50 }, (_, n) => line(n)), line(64)];
   await upload(page, file("orders.csv", [`order no,line,year,${fillers},status`, ...lines].join("\n")));
   await setKeys(page, ["order no", "line"]);

@@ -19,7 +19,7 @@ export function verdictColumns(titles: string[], withLines = -1): Pinned[] {
     title,
     width: index === withLines ? 220 : 154,
     narrow: titles.length > 1 ? [letter(index), 30] : ["Fate", 38],
-    cell: ({ badges }) => badges[index] && badge(badges[index]),
+    cell: ({ badges }) => badges[index] && html`<span title=${badges[index].label}>${badge(badges[index])}</span>`,
   }));
 }
 

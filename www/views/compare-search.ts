@@ -17,7 +17,7 @@ export function searchBox(store: Store, label: string, [key = "column"]: string[
   return html`<input
     type="search"
     aria-label=${label}
-    placeholder="${label}, or ${key} = …"
+    placeholder="Search: ${key} = …"
     spellcheck="false"
     autocapitalize="off"
     .value=${soughtIn(store)}

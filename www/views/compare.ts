@@ -199,11 +199,16 @@ export class Compare extends Part {
     const shapes = SHAPE_NAMES.filter(([mark]) => !isAbsent(mark, results));
     const isRepeats = filter === "repeated" && this.scene.rows.filter === "all";
     const status = sentenceOn(grid.rowCount, data.table.rowCount, overview?.hitCount ?? grid.rowCount, isRepeats);
+    const looksInKeys =
+      data.table.isLarge && results.length > 0 && overview?.hitCount != null && overview.searchedColumns.length === 0;
     const showAll = html`<span data-control="filters"
       >${link("Show all rows", () => setFilter(this.store, "all"))}</span
     >`;
     return html`<div class="row note shown-rows" ?hidden=${!status}>
-        <p role="status">${status} ${isRepeats ? showAll : nothing}</p>
+        <p role="status">
+          ${status} ${isRepeats ? showAll : nothing}
+          ${looksInKeys ? "In a table this large, only the keys are searched unless you name a column." : nothing}
+        </p>
         <div class="row" data-control="filters">
           ${overview ? searchOffers(this.store, overview, this.#keys) : nothing}
         </div>

@@ -60,14 +60,14 @@ export class Keys extends Part {
       change: stream && withEventTime(scene, column),
     });
     const safe = columnList(value.keys[0]?.columns ?? []);
-    const left = `These are the repeats on ${safe} that the column can't tell apart.`;
+    const left = `Repeats are the rows that share a key (${safe}) and tie on this column too.`;
     const ranking = value.asksForKey
-      ? `These are guesses, the likeliest first. Their rates are of a sample of ${counted(value.countedRows, "row")}.`
+      ? `These are guesses, the likeliest first. Their shares are of a sample of ${counted(value.countedRows, "row")}.`
       : "The first removes only copies. The others are guesses, the likeliest first.";
     return html`<div class="stack" aria-busy=${isLoading}>
       ${this.#table("Likely keys", ranking, value.keys.slice(value.asksForKey ? 1 : 0).map(asKey))}
-      ${this.#table("Columns to order by", left, value.orderBy.map(asOrder))}
-      ${this.#table("Event-time columns", left, value.eventTime.map(asTime))}
+      ${this.#table("Columns to order by", `An ordering picks the row to keep. ${left}`, value.orderBy.map(asOrder))}
+      ${this.#table("Event-time columns", `A stream's watermark follows one of these. ${left}`, value.eventTime.map(asTime))}
     </div>`;
   }
 
@@ -81,8 +81,8 @@ export class Keys extends Part {
           ${change && !this.scene.code ? html`<button aria-label="${isInUse ? "In use:" : "Use"} ${name}" aria-disabled=${isInUse} @click=${() => isInUse || this.store.update(change)}>${isInUse ? "In use" : "Use"}</button>` : nothing}
         </td>
       </tr>`;
-    const table = html`${figureTable("advice", ["Columns", "Repeats", "Rate", ""], lines.map(line))}
-      <p class="note">${note}</p>`;
+    const table = html`<p class="note">${note}</p>
+      ${figureTable("advice", ["Columns", "Repeats", "Share", ""], lines.map(line))}`;
     return html`<section class="card" aria-label=${title}>
       <h2>${title}</h2>
       ${lines.length > 0 ? table : html`<p class="note">No column looks like one.</p>`}

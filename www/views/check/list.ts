@@ -9,7 +9,7 @@ import { Part } from "../../parts/part.js";
 import type { Store } from "../../scene/store.js";
 import { figureTable } from "./table.js";
 
-const PAGE = 10;
+export const PAGE = 10;
 const names = new Intl.Collator("en", { numeric: true });
 
 export type Column<Entry> = [title: string, sortBy?: "name" | (keyof Entry & string)];
@@ -18,6 +18,8 @@ interface Listing<Entry> {
   /** A report's list stays in the engine. Entries that are at hand come in their usual order. */
   from: Entry[] | (Entry extends ListEntry ? Report<Entry> : never);
   columns: Column<Entry>[];
+  /** The order of a report's list until the user picks one. By default, the worst first. */
+  sortBy?: "name";
   line: (entry: Entry) => TemplateResult;
   /** What stands below the entries in view, such as the rows of the one that is open. */
   below?: (entries: Entry[]) => unknown;
@@ -48,7 +50,7 @@ export class List extends Part {
       const { from } = this.listing;
       return Array.isArray(from) ? undefined : [from, this.#paging.pageOf(from)];
     },
-    load: async ([report, page], options) => ({ report, ...(await report.list({ ...page, ...options })) }),
+    load: async ([report, page], options) => ({ report, ...(await report.list({ sortBy: this.listing.sortBy, ...page, ...options })) }),
   });
 
   get #shown(): { entries: AnyEntry[]; count: number; report?: Report } | undefined {

@@ -10,7 +10,7 @@ import { Part } from "../../parts/part.js";
 import { count, counted, keyText, limitPercent, percent } from "../../scene/words.js";
 import { withRecipes } from "../../scene/settings.js";
 import type { Shown } from "../../scene/outcomes.js";
-import { list } from "./list.js";
+import { list, PAGE } from "./list.js";
 import { openedRows, opener, withOthers, type Scope } from "./rows.js";
 import { checked } from "./state.js";
 
@@ -167,6 +167,7 @@ function figures(scope: Scope<PeriodRate>, report: RateReport, { min, max, per }
         ["Out", "rowsOut"],
         ["Dropped", "rate"],
       ],
+      sortBy: periodCount > PAGE ? undefined : "name",
       line,
       below: (shown) =>
         withOthers(shown, periods, name).map((period) => openedRows(scope, name(period), period.rows, name(period))),

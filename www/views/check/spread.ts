@@ -5,11 +5,9 @@ import type { CheckReport, PartCounts, Spread } from "../../engine/index.js";
 import { columnChart, legend, stackedBar, type Segment } from "../../parts/charts.js";
 import { Part } from "../../parts/part.js";
 import { count, counted, listed } from "../../scene/words.js";
-import { list, type Column } from "./list.js";
+import { list, PAGE, type Column } from "./list.js";
 import { openedRows, opener, type Scope } from "./rows.js";
 
-/** Up to this many are listed in their own order. Of more, the worst come first. */
-const FEW = 10;
 const COLUMNS = 120;
 
 export function whatHappened(scope: Scope, { whatHappened, spread }: CheckReport): unknown {
@@ -74,7 +72,8 @@ export class Parts extends Part {
 
   override render(): TemplateResult {
     const { noun, parts, sought } = this;
-    const isLong = parts.length > FEW;
+    // A few are listed in their own order. Of more, the worst come first.
+    const isLong = parts.length > PAGE;
     let found = parts;
     if (isLong) {
       found = found.filter(({ name }) => name.toLowerCase().includes(sought.toLowerCase()));
