@@ -38,37 +38,47 @@ export class LessonMenu extends Part {
     const progress = readProgress();
     return html`<div class="stack">
       ${error ? inlineError(this.store, error, () => this.#course.retry()) : nothing}
-      ${parts ? this.#contents(parts, progress) : nothing}
-      <div class="course-extras">${this.#yourProgress(progress)} ${this.#ownLessons()}</div>
+      ${
+        parts
+          ? this.#start(
+              parts.flatMap(({ lessons }) => lessons),
+              progress,
+            )
+          : nothing
+      }
+      <div class="course">
+        ${parts?.map((part) => this.#part(part, progress))}
+        <div class="course-extras">${this.#yourProgress(progress)} ${this.#ownLessons()}</div>
+      </div>
     </div>`;
   }
 
-  #contents(parts: CoursePart[], progress: Progress): TemplateResult {
-    const entries = parts.flatMap(({ lessons }) => lessons);
+  #start(entries: CourseEntry[], progress: Progress): TemplateResult {
     const [next, done] = [nextToDo(entries, progress), doneOf(entries, progress)];
     const isNew = done === 0 && progress.latest === undefined;
-    const part = ({ title, about, lessons }: CoursePart): TemplateResult =>
-      html`<section>
-        <h3>${title} <span class="note">${doneOf(lessons, progress)} of ${lessons.length} done</span></h3>
-        <p class="note">${about}</p>
-        <ol>
-          ${lessons.map((entry) => this.#entry(entry, isDone(progress, entry.id), entry === next))}
-        </ol>
-      </section>`;
     return html`<div class="row course-start">
-        ${
-          next
-            ? html`<button class="primary" @click=${() => this.#open(next.id)}>${isNew ? "Start" : "Continue"}</button>
-                <p>${next.title}</p>`
-            : html`<p><strong>You have finished the course.</strong></p>`
-        }
-        <span class="note">${done} of ${entries.length} done</span>
-      </div>
-      <div class="course-parts">${parts.map(part)}</div>`;
+      ${
+        next
+          ? html`<button class="primary" @click=${() => this.#open(next.id)}>${isNew ? "Start" : "Continue"}</button>
+              <p>${next.title}</p>`
+          : html`<p>You have finished the course.</p>`
+      }
+      <span class="note">${done} of ${entries.length} done</span>
+    </div>`;
   }
 
-  #entry({ id, title, level }: CourseEntry, isDone: boolean, isNext: boolean): TemplateResult {
-    return html`<li class=${isNext ? "is-next" : ""}>
+  #part({ title, about, lessons }: CoursePart, progress: Progress): TemplateResult {
+    return html`<section class="course-part">
+      <h3>${title} <span class="note">${doneOf(lessons, progress)} of ${lessons.length} done</span></h3>
+      <p class="note">${about}</p>
+      <ol>
+        ${lessons.map((entry) => this.#entry(entry, isDone(progress, entry.id)))}
+      </ol>
+    </section>`;
+  }
+
+  #entry({ id, title, level }: CourseEntry, isDone: boolean): TemplateResult {
+    return html`<li aria-current=${id === this.scene.lesson?.id}>
       <span class="tick ${isDone ? "is-done" : ""}" role="img" aria-label=${isDone ? "Done" : "To do"}></span>
       <button @click=${() => this.#open(id)}>${title}</button>
       ${level ? html`<span class="level">${level} exercise</span>` : nothing}

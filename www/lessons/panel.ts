@@ -73,7 +73,8 @@ export class LessonPanel extends Part {
     if (this.isPage && !this.contains(focused)) this.section?.focus({ preventScroll: true });
     for (const pane of [this.querySelector(".reading"), this.closest(".frame")?.querySelector(".main")])
       pane?.scroll(0, 0);
-    if (this.getBoundingClientRect().top < 0) this.scrollIntoView();
+    // On a phone, the page's header makes room for the picture.
+    if (this.getBoundingClientRect().top < 0 || (this.isPage && this.closest(".learning"))) this.scrollIntoView();
   }
 
   override render(): unknown {

@@ -19,8 +19,6 @@ export class StepCode extends Part {
   /** Writing code takes the full engine, which an embed downloads only when its reader asks. */
   @property({ attribute: false }) mayWrite = false;
   @state() private isAskedFor = false;
-  /** Of several recipes. */
-  @state() private chosen = 0;
 
   /** A built-in lesson's code was written with the site. */
   readonly #prepared = new Loader(this, {
@@ -57,21 +55,17 @@ export class StepCode extends Part {
   }
 
   #generated(all: Listings[]): unknown {
-    const chosen = Math.min(this.chosen, all.length - 1);
-    const listings = all[chosen];
-    if (!listings) return nothing;
-    const languages = (Object.keys(LANGUAGES) as Language[]).filter((language) => listings[language]);
+    const languages = (Object.keys(LANGUAGES) as Language[]).filter((language) => all[0]?.[language]);
     const language = languages.find((language) => language === readProgress().language) ?? "pyspark";
-    const choice = (label: string, isPressed: boolean, choose: () => void): TemplateResult =>
-      html`<button aria-pressed=${isPressed} @click=${() => (choose(), this.requestUpdate())}>${label}</button>`;
-    return html`<div class="row spread">
-        <div class="choices" role="group" aria-label="The code's language">
-          ${languages.map((it) => choice(LANGUAGES[it], it === language, () => preferLanguage(it)))}
-        </div>
-        <div class="choices" role="group" aria-label="The code's strategy" ?hidden=${all.length < 2}>
-          ${all.map((_, at) => choice(`Code of ${letter(at)}`, at === chosen, () => (this.chosen = at)))}
-        </div>
-      </div>
-      ${listing(listings[language] ?? "", language)}`;
+    const choice = (choice: Language): TemplateResult =>
+      html`<button aria-pressed=${choice === language} @click=${() => (preferLanguage(choice), this.requestUpdate())}>
+        ${LANGUAGES[choice]}
+      </button>`;
+    const texts = all.map((listings) => listings[language] ?? "");
+    const differs = (line: string): boolean => texts.some((text) => !text.split("\n").includes(line));
+    const lettered = (text: string, at: number): TemplateResult =>
+      html`<div class="lettered"><span class="letter">${letter(at)}</span>${listing(text, language, differs)}</div>`;
+    return html`<div class="choices" role="group" aria-label="The code's language">${languages.map(choice)}</div>
+      ${new Set(texts).size === 1 ? listing(texts[0] as string, language) : texts.map(lettered)}`;
   }
 }

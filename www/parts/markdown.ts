@@ -15,15 +15,17 @@ export function markdown(text: string): TemplateResult {
 }
 
 /** Each line is a block, so that a long one wraps with an indent. */
-export function listing(code: string, language?: Language): TemplateResult {
+export function listing(code: string, language?: Language, standsOut?: (line: string) => boolean): TemplateResult {
   const line = (text: string): TemplateResult =>
-    html`<span class="line">${language ? highlighted(text, language).map(breakable) : text}${"\n"}</span>`;
+    html`<span class="line ${standsOut?.(text) ? "stands-out" : ""}"
+      >${language ? highlighted(text, language).map(breakable) : text}${"\n"}</span
+    >`;
   return html`<pre class="listing wraps"><code>${code.split("\n").map(line)}</code></pre>`;
 }
 
 /** A chain of calls wraps before a dot or after a bracket. */
 const breakable = (piece: unknown): unknown =>
-  typeof piece === "string" ? [...join(piece.split(/(?=\.[a-zA-Z])|(?<=\()(?!\))/), html`<wbr />`)] : piece;
+  typeof piece === "string" ? [...join(piece.split(/(?<!\bF)(?=\.[a-zA-Z])|(?<=\()(?!\))/), html`<wbr />`)] : piece;
 
 const drawAll = (tokens: Token[]): unknown[] => (tokens as MarkedToken[]).map(draw);
 
