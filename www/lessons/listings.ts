@@ -1,8 +1,6 @@
 // The Spark code that a lesson shows for a recipe. The engine writes it, so it can't drift from the picture.
 import type { Language, Result } from "../engine/index.js";
-
-/** SQL can't start a stream. */
-export type Listings = { pyspark: string } & Partial<Record<Language, string>>;
+import type { Listings } from "../share/lesson-files.js";
 
 /** A paragraph of imports or readers. */
 const PREAMBLE = /^(from \S+ import |import |CREATE TEMPORARY VIEW |\w+ = spark\.read)/m;

@@ -77,7 +77,9 @@ export class MarkingView extends Part {
         : nothing;
     return html`<section class="stack marking" role="status">
       <div class="row">
-        <p>${value ? score(value) : nothing}</p>
+        <p>
+          ${scene.quiz?.marked.length ? value && score(value) : html`<span class="note">You skipped the question.</span>`}
+        </p>
         <button @click=${() => store.update({ quiz: { marked: [], revealed: false } })}>Try again</button>
         ${scene.lesson ? nothing : html`<button @click=${() => store.update({ quiz: undefined })}>Close</button>`}
       </div>

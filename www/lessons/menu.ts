@@ -72,14 +72,15 @@ export class LessonMenu extends Part {
       <h3>${title} <span class="note">${doneOf(lessons, progress)} of ${lessons.length} done</span></h3>
       <p class="note">${about}</p>
       <ol>
-        ${lessons.map((entry) => this.#entry(entry, isDone(progress, entry.id)))}
+        ${lessons.map((entry) => this.#entry(entry, progress))}
       </ol>
     </section>`;
   }
 
-  #entry({ id, title, level }: CourseEntry, isDone: boolean): TemplateResult {
+  #entry({ id, title, level }: CourseEntry, progress: Progress): TemplateResult {
+    const done = isDone(progress, id);
     return html`<li aria-current=${id === this.scene.lesson?.id}>
-      <span class="tick ${isDone ? "is-done" : ""}" role="img" aria-label=${isDone ? "Done" : "To do"}></span>
+      <span class="tick ${done ? "is-done" : ""}" role="img" aria-label=${done ? "Done" : "To do"}></span>
       <button @click=${() => this.#open(id)}>${title}</button>
       ${level ? html`<span class="level">${level} exercise</span>` : nothing}
     </li>`;

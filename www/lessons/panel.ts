@@ -22,15 +22,6 @@ export interface Experiment {
   content: unknown;
 }
 
-/** What it holds may still be loading, so it is followed as it grows, until the learner next does something. */
-function keepInView(element: Element | null): void {
-  if (!element) return;
-  const observer = new ResizeObserver(() => element.scrollIntoView({ block: "nearest" }));
-  observer.observe(element);
-  for (const event of ["pointerdown", "keydown", "wheel"])
-    addEventListener(event, () => observer.disconnect(), { once: true, capture: true, passive: true });
-}
-
 @customElement("dp-lesson")
 export class LessonPanel extends Part {
   static override css = sheet(css);
@@ -48,6 +39,8 @@ export class LessonPanel extends Part {
   /** What was last brought into view. */
   #seen?: { step?: LessonStep; isRevealed?: boolean; isOpen?: boolean };
 
+  readonly #follower = new ResizeObserver(([grown]) => grown?.target.scrollIntoView({ block: "nearest" }));
+
   override updated(): void {
     const { lesson, quiz } = this.scene;
     if (!lesson) return;
@@ -62,11 +55,20 @@ export class LessonPanel extends Part {
     // An embed moves its page only for a reader who is using it.
     if (!this.isPage && !(this.getRootNode() as ShadowRoot).host.matches(":hover, :focus-within")) return;
     if (isMoved) this.#showStep();
-    else if (now.isRevealed && !before?.isRevealed) keepInView(this.querySelector(".outcome"));
-    else if (now.isOpen && !before?.isOpen) keepInView(this.querySelector(".experiment"));
+    else if (now.isRevealed && !before?.isRevealed) this.#keepInView(".outcome");
+    else if (now.isOpen && !before?.isOpen) this.#keepInView(".experiment");
+  }
+
+  /** What it holds may still be loading, so it is followed as it grows, until the learner next does something. */
+  #keepInView(selector: string): void {
+    const element = this.querySelector(selector);
+    if (element) this.#follower.observe(element);
+    for (const event of ["pointerdown", "keydown", "wheel"])
+      addEventListener(event, () => this.#follower.disconnect(), { once: true, capture: true, passive: true });
   }
 
   #showStep(): void {
+    this.#follower.disconnect();
     const focused = (this.getRootNode() as ShadowRoot).activeElement;
     // An author may be typing this very step.
     if (focused?.matches("input, textarea, [contenteditable]")) return;

@@ -83,10 +83,10 @@ export const isDone = ({ lessons, exercises }: Progress, id: string): boolean =>
 export const noteName = (name: string): void => write({ ...readProgress(), name });
 
 /** Notes the step on show. A lesson that is done stays so. Only built-in lessons are noted. */
-export function noteVisit({ id, step }: Place, isDone: boolean): void {
+export function noteVisit({ id, step }: Place, finishes: boolean): void {
   if (id === undefined) return;
   const before = readProgress();
-  const visit = { step, isDone: isDone || (before.lessons[id]?.isDone ?? false) };
+  const visit = { step, isDone: finishes || isDone(before, id) };
   write({ ...before, lessons: { ...before.lessons, [id]: visit }, latest: id });
 }
 

@@ -9,8 +9,8 @@ import { Part } from "../parts/part.js";
 import { LANGUAGES } from "../scene/code.js";
 import { sceneAt } from "../scene/lesson.js";
 import { letter } from "../scene/words.js";
-import { loadListings } from "../share/lesson-files.js";
-import { listingsOf, type Listings } from "./listings.js";
+import { loadListings, type Listings } from "../share/lesson-files.js";
+import { listingsOf } from "./listings.js";
 import { preferLanguage, readProgress } from "./progress.js";
 import { strays } from "./strays.js";
 
@@ -23,7 +23,7 @@ export class StepCode extends Part {
   /** A built-in lesson's code was written with the site. */
   readonly #prepared = new Loader(this, {
     inputs: () => (this.scene.lesson?.id && !this.scene.code ? [this.scene.lesson.id] : undefined),
-    load: ([id]) => loadListings<Listings[][]>(id),
+    load: ([id]) => loadListings(id),
     quiet: true,
   });
 

@@ -1,5 +1,6 @@
 // Lessons to and from JSON.
 import { DedupError } from "../engine/error.js";
+import type { Language } from "../engine/index.js";
 import type { Scene } from "../scene/scene.js";
 import * as schema from "../scene/schema.js";
 import { fetchOk } from "../scene/sources.js";
@@ -27,18 +28,21 @@ export interface CoursePart {
   lessons: CourseEntry[];
 }
 
-export async function loadCourse(): Promise<CoursePart[]> {
-  return (await (await fetchOk(`${BUILT_IN.href}index.json`)).json()) as CoursePart[];
+async function builtInFile<T>(name: string): Promise<T> {
+  return (await (await fetchOk(BUILT_IN.href + name)).json()) as T;
 }
+
+export const loadCourse = (): Promise<CoursePart[]> => builtInFile("index.json");
 
 export async function builtInLessons(): Promise<CourseEntry[]> {
   return (await loadCourse()).flatMap(({ lessons }) => lessons);
 }
 
-/** What scripts/build-listings.mjs wrote for a built-in lesson. */
-export async function loadListings<T>(id: string): Promise<T> {
-  return (await (await fetchOk(`${BUILT_IN.href}${id}.code.json`)).json()) as T;
-}
+/** A recipe's Spark code. A stream has no SQL. */
+export type Listings = Partial<Record<Language, string>>;
+
+/** By step and recipe, as scripts/build-listings.mjs wrote them. */
+export const loadListings = (id: string): Promise<Listings[][]> => builtInFile(`${id}.code.json`);
 
 export async function loadLesson(idOrUrl: string): Promise<Lesson> {
   const id = schema.isLessonId(idOrUrl) ? idOrUrl : undefined;
