@@ -32,14 +32,15 @@ export function stepsOf({ scene, steps }) {
 
 const opened = ({ name, text }) => open({ name, data: new Blob([text]) });
 
-async function resultsOf({ data, code, tables = [], recipes, businessKey, processed }, table) {
+async function runJobs({ data, code, tables = [], recipes, businessKey, processed }, table) {
   if (!code) {
     const options = { processed: processed && (await opened(processed)) };
-    return Promise.all(recipes.map((recipe) => table.run({ businessKey, ...recipe }, options)));
+    return { results: await Promise.all(recipes.map((recipe) => table.run({ businessKey, ...recipe }, options))) };
   }
   const named = { [data.name.split(".")[0]]: table };
   for (const { name, source } of tables) named[name] = await opened(source);
-  return [(await runCode(code.text, { language: code.language, tables: named })).result];
+  const ran = await runCode(code.text, { language: code.language, tables: named });
+  return { code: ran, results: [ran.result] };
 }
 
 export async function run(scene) {
@@ -49,7 +50,7 @@ export async function run(scene) {
     const [{ cells }] = await grid.window([row - 1, Number(row)], [0, table.columns.length]);
     return cells[table.columns.findIndex(({ name }) => name === column)];
   };
-  return { scene, table, results: await resultsOf(scene, table), cell };
+  return { scene, table, cell, ...(await runJobs(scene, table)) };
 }
 
 /** Each kind of claim, and the engine's value for it. */
@@ -61,6 +62,7 @@ const FACTS = [
   [/^advice$/, async ({ result }) => (await result.adviseDelay()).delay],
   [/^delayDays$/, ({ result }) => `${result.summary.delayMs / DAY_MS} days`],
   [/^startYear$/, async ({ result }) => year((await result.batches())[0].watermark)],
+  [/^outputRows$/, async ({ code }) => (await code.output()).rows.length],
   [/^records$/, ({ result: { summary } }) => summary.kept - summary.leakedRows + summary.lostKeys],
   [/^\w+$/, ({ result }, name) => result.summary[name]],
   [
@@ -103,13 +105,6 @@ const FACTS = [
     async ({ result }, _, kind) => (await result.check()).findings.find((finding) => finding.kind === kind)?.count,
   ],
   [
-    /^join ([\w.]+)$/,
-    async ({ table, scene }, _, path) => {
-      const report = await table.checkJoin(await opened(scene.joined), scene.check.join);
-      return path.split(".").reduce((value, name) => value[name], report);
-    },
-  ],
-  [
     /^rate (\S+)$/,
     async ({ result }, _, name) => {
       const report = { ...result.recipe.expectedRate, ...(await result.rates()) };
@@ -126,6 +121,6 @@ export async function checkClaims(text, ran) {
     const [pattern, valueOf] =
       FACTS.find(([pattern]) => pattern.test(fact)) ?? assert.fail(`${whole} is no known claim`);
     const value = await valueOf({ ...ran, stated, result: ran.results[lettered(letter)] }, ...pattern.exec(fact));
-    assert.equal(String(value), stated, `${whole}: the engine says ${value}`);
+    assert.equal(String(value), stated.replace(/^(no|nothing)$/i, "0"), `${whole}: the engine says ${value}`);
   }
 }
