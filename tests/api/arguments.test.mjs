@@ -1,7 +1,7 @@
 // Each call is made well, and then with each of its arguments, and each member of those, replaced by bad values.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DedupError, open, runCode, tryCode } from "dedup-playground";
+import { DedupError, markAnswer, open, runCode, tryCode } from "dedup-playground";
 
 const csv = (rows) => {
   const row = (_, n) => `${n % 3},e${n % 7},${n},2024-03-01 10:${String((n * 7) % 60).padStart(2, "0")}:00`;
@@ -59,6 +59,7 @@ const CALLS = {
   module: {
     open: [[csv(5), { ...read, ...options }], [[{ name: "a", data: csv(5) }]]],
     runCode: [[SQL, { language: "sql", tables: { table }, arguments: { a: "1" }, output: 1, now: 0, ...options }]],
+    markAnswer: [[SQL, { language: "sql", exercise: { solution: { sql: SQL } }, tables: { table }, hidden: false }]],
     tryCode: [["df.dropDuplicates().writeStream.start()", { language: "pyspark", tables: { table }, stream }]],
   },
   code: {
@@ -143,7 +144,7 @@ async function fault(target, method, args) {
 }
 
 for (const [kind, methods] of Object.entries(CALLS)) {
-  const target = own[kind] ?? { open, runCode, tryCode };
+  const target = own[kind] ?? { markAnswer, open, runCode, tryCode };
   const peers = HANDLES.filter((handle) => handle.constructor === target.constructor);
 
   test(`every call of ${kind} answers or refuses, whatever its arguments`, { timeout: 120_000 }, async () => {

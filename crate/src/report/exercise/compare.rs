@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use super::answer::Answer;
+use crate::engine::frame::Executor;
 use crate::error::Result;
 use crate::expr::Type;
 use crate::plan::frame::{Frame, Op, Order};
@@ -50,13 +51,10 @@ impl Comparison {
         Difference { missing: unmatched(&self.expected, &self.actual), extra: unmatched(&self.actual, &self.expected) }
     }
 
-    /// For the same rows. Those of one of the `runs` may come in any order.
-    pub fn is_in_order(&self, runs: &[usize]) -> bool {
-        let mut start = 0;
-        runs.iter().all(|&length| {
-            start += length;
-            unmatched(&self.expected[start - length..start], &self.actual[start - length..start]).is_empty()
-        })
+    /// For the same rows. Those between two `ends` may come in any order.
+    pub fn is_in_order(&self, ends: &[usize]) -> bool {
+        let mut stretches = [0].iter().chain(ends).zip(ends).map(|(&start, &end)| start..end);
+        stretches.all(|rows| unmatched(&self.expected[rows.clone()], &self.actual[rows]).is_empty())
     }
 }
 
@@ -116,19 +114,19 @@ fn unmatched(rows: &[Meanings], others: &[Meanings]) -> Vec<usize> {
     (0..rows.len()).filter(is_left).collect()
 }
 
-/// The sort whose order Spark promises for the output, and the frame that it reads.
-pub fn final_sort(answer: &Answer) -> Option<(&Frame, &[Order])> {
+/// The sort whose order Spark promises for a frame, and the frame that it reads.
+pub fn final_sort(frame: &Frame) -> Option<(&Frame, &[Order])> {
     let keeps_order = |step: &&Frame| matches!(step.op, Op::Project { .. } | Op::Filter { .. } | Op::Limit { .. });
-    match &spine(answer.frame()).find(|step| !keeps_order(step))?.op {
+    match &spine(frame).find(|step| !keeps_order(step))?.op {
         Op::Sort { input, order } => Some((input, order)),
         _ => None,
     }
 }
 
-/// The lengths of the stretches of an output whose rows tie in its final sort. Without one, they all do.
-pub async fn tied_runs(answer: &Answer) -> Result<Vec<usize>> {
-    let Some((input, order)) = final_sort(answer) else { return Ok(vec![answer.rows.len()]) };
-    let executor = &answer.code.executor;
-    let (sorting, rows) = (Sorting::read(executor, input, order).await?, executor.sequence(answer.frame()).await?);
-    Ok(rows.chunk_by(|&a, &b| sorting.compare(a as usize, b as usize).is_eq()).map(<[u32]>::len).collect())
+/// Where each stretch of a frame's rows ends that tie in its final sort. Without one, they all do.
+pub async fn ends_of_ties(executor: &Executor, frame: &Frame) -> Result<Vec<usize>> {
+    let (input, order) = final_sort(frame).unwrap_or((frame, &[]));
+    let (sorting, rows) = (Sorting::read(executor, input, order).await?, executor.sequence(frame).await?);
+    let differs = |end: usize| sorting.compare(rows[end - 1] as usize, rows[end] as usize).is_ne();
+    Ok((1..=rows.len()).filter(|&end| end == rows.len() || differs(end)).collect())
 }

@@ -10,6 +10,7 @@ use crate::code::read::Given;
 use crate::engine::verdicts::{LEAKED, LOST};
 use crate::error::{ExerciseError, Result};
 use crate::plan::recipe::{BatchCut, StreamOptions};
+use crate::random::Random;
 use crate::values::interval::DAY;
 use crate::work::sorted_by;
 
@@ -116,6 +117,10 @@ impl<'a> Problem<'a> {
             sorted_by(&ranked, Ord::cmp).into_iter().map(|(.., row)| rows[row].clone()).collect()
         };
         Case { tables: case.tables.iter().enumerate().map(reorder).collect(), ..*case }
+    }
+
+    pub fn shuffled(&self, case: &Case, random: &mut Random) -> Case {
+        self.reordered(case, &mut |_, _| random.within(0..1 << 30).cast_signed())
     }
 
     pub fn reversed(&self, case: &Case) -> Case {

@@ -2,12 +2,12 @@
 //! give it. That holds however the solution is written.
 
 use super::answer::Answer;
-use super::compare::{are_alike, difference};
+use super::compare::{are_alike, difference, ends_of_ties};
 use super::problem::{Case, Problem};
-use crate::engine::verdicts::ARBITRARY;
 use crate::error::Result;
 use crate::plan::frame::Op;
-use crate::report::code::findings::trusts_a_sort;
+use crate::random::Random;
+use crate::report::code::findings::{leaves_a_choice, trusts_a_sort};
 use crate::work::pause;
 
 pub async fn is_left_to_spark(problem: &Problem<'_>, case: &Case, expected: &Answer) -> Result<bool> {
@@ -15,11 +15,30 @@ pub async fn is_left_to_spark(problem: &Problem<'_>, case: &Case, expected: &Ans
     if expected.has_step(|step| matches!(step, Op::Number { .. })) {
         return Ok(false);
     }
-    if expected.run().verdicts.count(ARBITRARY) > 0 && !trusts_a_sort(&expected.code).await? {
+    if leaves_a_choice(&expected.code).await? && !trusts_a_sort(&expected.code).await? || cuts_a_tie(expected).await? {
         return Ok(true);
     }
-    let reversed = problem.expected(&problem.inputs(&problem.reversed(case))).await?;
-    Ok(reversed.is_some_and(|reversed| !are_alike(expected, &reversed)))
+    // Other steps mind the order of rows that tie too, such as `lag`.
+    let random = &mut Random(0);
+    for other in [problem.reversed(case), problem.shuffled(case, random), problem.shuffled(case, random)] {
+        if problem.expected(&problem.inputs(&other)).await?.is_some_and(|other| !are_alike(expected, &other)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether a limit takes only some of the rows that tie.
+async fn cuts_a_tie(answer: &Answer) -> Result<bool> {
+    for step in answer.frame().steps() {
+        let Op::Limit { input, skipped, most } = &step.op else { continue };
+        let ends = ends_of_ties(&answer.code.executor, input).await?;
+        let is_inside = |cut: usize| cut > 0 && ends.last() > Some(&cut) && !ends.contains(&cut);
+        if is_inside(*skipped) || is_inside(skipped.saturating_add(*most)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 pub struct Leeway {

@@ -1,7 +1,7 @@
 //! One answer against the solution, on one set of rows.
 
 use super::answer::{Answer, Code, Inputs};
-use super::compare::{Comparison, Difference, difference, final_sort, tied_runs};
+use super::compare::{Comparison, Difference, difference, ends_of_ties, final_sort};
 use super::problem::{Case, Problem};
 use super::ties::{Leeway, is_left_to_spark};
 use super::variants::VariantKind;
@@ -79,7 +79,7 @@ impl Attempt<'_> {
             && trial.difference().size() > 0
             && is_left_to_spark(self.problem, &trial.case, &trial.expected).await?
         {
-            // The search finds any row of a tie, but not every mix of choices. So hidden rows get the benefit of the doubt.
+            // The search finds any row of a tie, but not every mix of choices. So it alone fails no hidden variant.
             let leeway = Leeway::search(self.problem, &trial.case, trial.expected, actual).await?;
             is_telling = kind == VariantKind::Given || leeway.is_conclusive(actual);
             trial.expected = leeway.nearest;
@@ -90,14 +90,14 @@ impl Attempt<'_> {
 
     async fn fault(self, Trial { kind, case, expected, actual, .. }: &Trial) -> Result<Option<Fault>> {
         let Ok(actual) = actual else { return Ok(Some(Fault::Fails)) };
-        let runs = tied_runs(expected).await?;
+        let ends = ends_of_ties(&expected.code.executor, expected.frame()).await?;
         Ok(Some(match Comparison::of(expected, actual) {
             _ if expected.frame().is_stream != actual.frame().is_stream => Fault::OtherKindOfJob,
             Err(_) => Fault::Columns,
             Ok(rows) if rows.difference().size() > 0 => Fault::Rows,
-            Ok(rows) if !rows.is_in_order(&runs) => Fault::Order,
+            Ok(rows) if !rows.is_in_order(&ends) => Fault::Order,
             _ if !self.distrusts_luck => return Ok(None),
-            _ if runs.len() > 1 && final_sort(actual).is_none() => Fault::NoSort,
+            _ if ends.len() > 1 && final_sort(actual.frame()).is_none() => Fault::NoSort,
             _ if trusts_a_sort(&actual.code).await?
                 && !trusts_a_sort(&expected.code).await?
                 && !is_left_to_spark(self.problem, case, expected).await? =>

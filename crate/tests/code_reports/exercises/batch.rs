@@ -55,6 +55,10 @@ fn any_row_of_a_tie_is_right_where_the_solution_takes_any() {
     for wrong in ["SELECT * FROM t", "SELECT id, max(version) AS version, min(status) AS status FROM t GROUP BY id"] {
         assert_eq!(exercise.submit(wrong).outcome, MarkingOutcome::Wrong, "{wrong}");
     }
+    let joined = |other| format!("t.select('id').distinct().join({other}, 'id')");
+    let (any, least) =
+        ("t.select('id', 'status').dropDuplicates(['id'])", "t.groupBy('id').agg(F.min('status').alias('status'))");
+    Exercise::new(&[ORDERS], &joined(any)).accepts(&[&joined(least)]);
     // Here the order of the rows is the data.
     let [first, last] = ["", " DESC"].map(|direction| {
         format!("SELECT * EXCEPT (n) FROM ({})", best("row_number", &format!("n{direction}")))
@@ -114,6 +118,7 @@ fn order_counts_only_after_a_final_sort() {
     let wanted = "They should be sorted by `n` descending.";
     assert_eq!(exercise.says(&format!("{counts} ORDER BY n")), format!("The right rows in another order: {wanted}"));
     assert!(exercise.says(counts).starts_with("The rows are not sorted"));
+    Exercise::new(&[ORDERS], &format!("{solution} LIMIT 1")).accepts(&[&format!("{solution}, id DESC LIMIT 1")]);
 }
 
 #[test]
@@ -141,7 +146,7 @@ fn errors_are_told_from_wrong_answers() {
     let misspelled = exercise.submit("SELECT\n  idd FROM t");
     assert_eq!((misspelled.outcome, misspelled.expected.rows.len()), (MarkingOutcome::Error, 7));
     assert_eq!(misspelled.error.unwrap().position().place.unwrap().start, [2, 3]);
-    assert_eq!(exercise.submit("t.mapInPandas(f, 'id string')").outcome, MarkingOutcome::Unsupported);
+    assert_eq!(exercise.submit("t.mapInPandas(lambda rows: rows, 'id string')").outcome, MarkingOutcome::Unsupported);
 
     let tables = ["id,version / a1,1 / a2,2 / a3,3 / a4,4"];
     let hidden = Exercise::new(&tables, "SELECT id FROM t").submit("SELECT id FROM t WHERE 1 / (5 - version) <> 0");

@@ -125,7 +125,8 @@ impl Column {
 
     async fn read(&self) -> Result<Typed> {
         let (field, rows, Rule { cells, data_type, options }) = (self.stored(), self.holder.rows, &self.rule);
-        let fixed = self.holder.cache::<FixedTypes>().0.get().filter(|_| **options == csv::Options::default());
+        let infers_plainly = !(options.times.has_patterns() || options.infers_no_dates);
+        let fixed = self.holder.cache::<FixedTypes>().0.get().filter(|_| infers_plainly);
         let (data_type, own) = (data_type.as_ref().or_else(|| fixed?.get(self.place)), stored_type(field));
         let wanted = data_type.unwrap_or(&own);
         match cells {

@@ -102,3 +102,9 @@ pub async fn trusts_a_sort(code: &CodeRun) -> Result<bool> {
     let output = code.output()?;
     arbitrary::is_after_a_sort(&Study::new(code, output, &needs(&output.frame, true))).await
 }
+
+/// Whether Spark is free to choose among rows that differ, at any step.
+pub async fn leaves_a_choice(code: &CodeRun) -> Result<bool> {
+    let output = code.output()?;
+    Ok(!arbitrary::find(&Study::new(code, output, &needs(&output.frame, true))).await?.is_empty())
+}

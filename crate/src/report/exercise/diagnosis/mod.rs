@@ -6,7 +6,9 @@ use super::answer::Answer;
 use super::compare::{Comparison, Difference, final_sort};
 use super::marking::AnswerMistake;
 use super::trial::{Fault, Growth, Trial};
+use crate::engine::frame::origin;
 use crate::error::{Place, Result};
+use crate::plan::frame::Order;
 use crate::report::code::cells::name;
 use crate::report::code::findings::{CodeFinding, findings};
 use crate::values::interval;
@@ -77,13 +79,18 @@ fn other_columns(expected: &Answer, actual: &Answer, Difference { missing, extra
 }
 
 fn other_order(expected: &Answer, actual: &Answer) -> AnswerMistake {
-    let terms = final_sort(expected).into_iter().flat_map(|(input, order)| {
-        order
-            .iter()
-            .map(|term| format!("`{}`{}", name(input, &term.value), if term.descending { " descending" } else { "" }))
-    });
-    let wanted = format!("They should be sorted by {}.", Vec::from_iter(terms).join(", then "));
-    match final_sort(actual) {
+    let (output, mut terms) = (expected.frame(), Vec::new());
+    let source = |frame, position| (origin(frame, position).0.id, origin(frame, position).1);
+    if let Some((input, order)) = final_sort(output) {
+        for Order { value, descending, .. } in order {
+            let is_it = |own: &usize| value.position().is_some_and(|it| source(input, it) == source(output, *own));
+            let shown = (0..expected.columns.len()).find(is_it).map(|column| expected.columns[column].clone());
+            let direction = if *descending { " descending" } else { "" };
+            terms.push(format!("`{}`{direction}", shown.unwrap_or_else(|| name(input, value))));
+        }
+    }
+    let wanted = format!("They should be sorted by {}.", terms.join(", then "));
+    match final_sort(actual.frame()) {
         Some((_, order)) => AnswerMistake::new("wrongOrder", "The right rows in another order", wanted)
             .at(order.first().map(|term| term.at), actual),
         None => {

@@ -91,9 +91,9 @@ impl PairRules {
         let mut tied = *key;
         for [term, breaker] in order.array_windows() {
             tied |= term | self.free;
-            tied |= self.dependents(tied);
             if !is_within(*breaker, tied) {
-                self.seen.push(Agreement { known: tied, equal: tied });
+                let equal = tied | self.dependents(tied) & !breaker;
+                self.seen.push(Agreement { known: equal, equal });
             }
         }
     }

@@ -6,7 +6,7 @@ use super::values::new_values;
 use crate::random::Random;
 use crate::report::exercise::problem::Problem;
 use crate::report::exercise::promises::Agreement;
-use crate::report::exercise::sample::{Cell, Columns, Row, Spot, cells, columns_where, has};
+use crate::report::exercise::sample::{Cell, Columns, Row, Spot, cells, columns_where, has, is_within};
 use crate::work::sorted_by;
 
 pub const ROWS: usize = 10;
@@ -91,7 +91,9 @@ impl<'a> Maker<'a> {
                 .iter()
                 .zip(&self.new_values[table])
                 .any(|(cell, new)| cell.as_ref().is_some_and(|it| new.contains(it))),
-            VariantKind::Ties => likeness.is_some() && self.problem.feed.is_none(),
+            VariantKind::Ties => likeness.is_some_and(|(earlier, tied)| {
+                self.problem.feed.is_none() && is_within(tied, Agreement::of(row, &self.made[table][earlier]).equal)
+            }),
             VariantKind::Copies => likeness.is_some(),
             _ => false,
         }

@@ -96,5 +96,5 @@ fn make(maker: &mut Maker, turn: usize) -> Option<Case> {
         (VariantKind::LateRows | VariantKind::LateCopies | VariantKind::LongStream, None) => return None,
         _ => case.tables = maker.tables(turn)?,
     }
-    Some(problem.reordered(&case, &mut |_, _| maker.random.within(0..1 << 30).cast_signed()))
+    Some(problem.shuffled(&case, &mut maker.random))
 }
