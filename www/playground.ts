@@ -62,12 +62,6 @@ export class Playground extends Part {
     );
   }
 
-  protected override createRenderRoot(): ShadowRoot {
-    const root = this.attachShadow({ mode: "open" });
-    root.adoptedStyleSheets = Playground.styles.flatMap(({ styleSheet }) => styleSheet ?? []);
-    return root;
-  }
-
   override firstUpdated(): void {
     const target = this.isPage ? document.documentElement : this;
     this.store.addEventListener("answers", (event) => (this.answers = (event as AnswersOpened).files));

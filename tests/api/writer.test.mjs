@@ -10,7 +10,7 @@ import { pageModules } from "./page-modules.mjs";
 const page = await pageModules(
   ...["code", "example", "lesson", "scene", "settings", "store"].map((name) => `scene/${name}.ts`),
   ...["lesson-files", "link", "opening", "picked"].map((name) => `share/${name}.ts`),
-  ...["draft", "writer"].map((name) => `lessons/writer/${name}.ts`),
+  ...["draft", "page-step", "writer"].map((name) => `lessons/writer/${name}.ts`),
 );
 
 async function settled(store) {
@@ -35,6 +35,8 @@ async function newWriter(t) {
   return { store, writer: new page.Writer(store) };
 }
 
+const folder = new URL("../../www/public/lessons/", import.meta.url);
+const builtIn = (name) => page.parseLesson(JSON.parse(readFileSync(new URL(name, folder), "utf8")));
 const plain = (value) => JSON.parse(JSON.stringify(value));
 
 async function tableOf(source) {
@@ -113,6 +115,7 @@ async function writeAtRandom(t, seed) {
     await writer.edit(writer.draft.steps[at].key);
     await settled(store);
     assert.deepEqual(await screenOf(store), steps[at].screen);
+    assert.ok(page.isOnPage(writer.edited, store));
     await changePage();
     const [typed, takesPage] = [await type(), below(2) === 0];
     if (takesPage) await writer.takePage();
@@ -174,14 +177,13 @@ for (let seed = 1; seed <= Number(process.env.WRITER_SEEDS ?? 12); seed++)
   });
 
 test("each built-in lesson can be edited, and saves as it was", async (t) => {
-  const folder = new URL("../../www/public/lessons/", import.meta.url);
   const { writer } = await newWriter(t);
   const stepsOf = (lesson) =>
     lesson.steps.map(({ text, ask, answer, showsCode }, at) =>
       plain([text, ask, answer, showsCode, { ...page.sceneAt(lesson, at), lesson: undefined }]),
     );
   for (const name of readdirSync(folder).filter((name) => name !== "index.json")) {
-    const lesson = page.parseLesson(JSON.parse(readFileSync(new URL(name, folder), "utf8")));
+    const lesson = builtIn(name);
     writer.startFrom(lesson);
     assert.deepEqual(stepsOf(await page.readLesson(await writer.save())), stepsOf(lesson), name);
   }
@@ -197,6 +199,30 @@ test("an exercise's learner gets its tables, and neither its solution nor its au
   const scene = { ...page.sceneAt(lesson, 0), lesson: undefined };
   assert.deepEqual([scene.recipes, scene.tables.map(({ name }) => name)], [[], ["processed"]]);
   assert.doesNotMatch(JSON.stringify(scene), /ANTI JOIN/);
+});
+
+test("an exercise opens for editing with its solution in the editor, and takes another", async (t) => {
+  const { store, writer } = await newWriter(t);
+  writer.startFrom(builtIn("exercise-bounded-stream.json"));
+  const [{ key, exercise }] = writer.draft.steps;
+  await writer.edit(key);
+  await settled(store);
+  assert.deepEqual([store.scene.code.text, page.isOnPage(writer.edited, store)], [exercise.solution.pyspark, true]);
+  const pyspark = `# Reworded\n${exercise.solution.pyspark}`;
+  store.type({ code: { ...store.scene.code, text: pyspark } });
+  assert.equal(page.isOnPage(writer.edited, store), false);
+  await writer.takePage();
+  const { steps } = await page.readLesson(await writer.save());
+  assert.deepEqual(steps[0].ask.code, { ...exercise, solution: { pyspark } });
+});
+
+test("a reload keeps a draft's pasted rows", async (t) => {
+  const { store, writer } = await newWriter(t);
+  await open(store, page.pastedFile(TABLES[0][1]));
+  writer.type({ text: "Pasted" });
+  await writer.addStep();
+  const reloaded = new page.Writer(await newPage(t));
+  assert.match(await (await reloaded.save()).text(), /first-table/);
 });
 
 test("another draft waits until the unsaved one is saved or discarded", async (t) => {

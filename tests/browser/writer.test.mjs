@@ -42,7 +42,7 @@ async function save(page) {
 
 async function shared(page, way, label) {
   await press(page, way, panelOf(page));
-  await page.getByRole("checkbox", { name: /my lesson/ }).check();
+  await page.getByRole("checkbox", { name: /my rows \(orders.csv\) and my lesson/ }).check();
   await page.getByRole("button", { name: /^Copy/, disabled: false }).waitFor();
   const text = await page.getByRole("textbox", { name: label }).inputValue();
   await press(page, "Close", page.getByRole("dialog"));

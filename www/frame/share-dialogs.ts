@@ -56,6 +56,11 @@ function unseenIn({ folder, files }: Table): string[] {
   ].filter((part) => typeof part === "string");
 }
 
+function ownTablesIn(scene: Scene, consent: Consent): string[] {
+  const withheld = sourcesIn(withhold(scene, andCodeIn(scene, consent))).filter(({ missing }) => missing);
+  return [...new Set(withheld.map(({ name }) => name))];
+}
+
 export abstract class Sharing extends Part {
   protected override events = ["change", "step"];
   static override css = sheet(css);
@@ -116,9 +121,7 @@ export abstract class Sharing extends Part {
 
   /** The names of the user's own tables. */
   protected get ownTables(): string[] {
-    return sourcesIn(withhold(this.offered, andCodeIn(this.offered, builtIn))).flatMap(({ name, missing }) =>
-      missing ? name : [],
-    );
+    return ownTablesIn(this.offered, builtIn);
   }
 
   /** A file without a header gives cells for names, so each is shown before it can be copied. */
@@ -131,8 +134,10 @@ export abstract class Sharing extends Part {
   protected consent(what: string): unknown {
     if (!this.needsConsent) return nothing;
     const { lesson } = this.scene;
+    // A lesson brings the tables of its other steps too.
+    const tables = ownTablesIn(this.offered, (piece) => piece === lesson?.steps || builtIn(piece));
     const own = [
-      ...(this.ownTables.length > 0 ? [`my rows (${listed(this.ownTables)})`] : []),
+      ...(tables.length > 0 ? [`my rows (${listed(tables)})`] : []),
       ...(lesson && !lesson.id ? ["my lesson"] : []),
     ];
     const label = `Put ${listed(own) || "the values that I typed or picked"} in the ${what}, for anyone who has it to read.`;

@@ -23,8 +23,9 @@ export abstract class Part extends LitElement {
     return this.store.scene;
   }
 
+  /** Only a part with `styles` is a root, as the playground is. */
   protected override createRenderRoot(): HTMLElement | DocumentFragment {
-    return this;
+    return (this.constructor as typeof Part).styles ? super.createRenderRoot() : this;
   }
 
   override connectedCallback(): void {

@@ -43,12 +43,6 @@ export class WriterPanel extends WriterPart {
     return [...this.writer.draft.steps, withPage(BLANK, this.store)];
   }
 
-  protected override createRenderRoot(): ShadowRoot {
-    const root = this.attachShadow({ mode: "open" });
-    root.adoptedStyleSheets = WriterPanel.styles.flatMap(({ styleSheet }) => styleSheet ?? []);
-    return root;
-  }
-
   /** Shows a failure here, where the author is looking. */
   async #try(action: () => Promise<unknown>): Promise<void> {
     this.failure = undefined;

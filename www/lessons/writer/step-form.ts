@@ -43,8 +43,9 @@ export class StepForm extends WriterPart {
   }
 
   #adding(next: Wording): TemplateResult {
+    const add = (): unknown => (isTyped(next) ? this.writer.addStep() : this.querySelector("textarea")?.focus());
     return html`<div class="row">
-      <button class="primary" ?disabled=${!isTyped(next)} @click=${() => this.writer.addStep()}>Add this step</button>
+      <button class="primary" @click=${add}>Add this step</button>
       <span class="note">${next.asks === "code" ? "With the page's tables." : "It shows the page as it is now."}</span>
     </div>`;
   }
@@ -52,11 +53,11 @@ export class StepForm extends WriterPart {
   #ending(step: DraftStep, hasChanged: boolean): TemplateResult {
     const { writer } = this;
     if (!hasChanged)
-      return html`<div class="row">
+      return html`<div class="row ending">
         <button class="primary" @click=${() => writer.done()}>Done</button>
         <span class="note">Change the page to change what it shows.</span>
       </div>`;
-    return html`<div class="caution stack">
+    return html`<div class="caution stack ending">
       <p>The page is no longer what this step shows.</p>
       <div class="row">
         <button class="primary" @click=${() => writer.takePage()}>Use this page</button>

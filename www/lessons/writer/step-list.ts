@@ -12,6 +12,12 @@ const TAGS = { nothing: "", survivors: "Quiz", audit: "Audit", code: "Exercise" 
 
 const openingOf = ({ text }: DraftStep): string => text.trim().slice(0, 120).replace(/[`*#]/g, "") || "No text yet";
 
+/** These buttons go away once they are pressed, so the step's own takes the focus. */
+function keepFocus({ target, currentTarget }: Event): void {
+  if ((target as Element).matches(".edits, .ending button"))
+    (currentTarget as Element).querySelector("button")?.focus();
+}
+
 @customElement("dp-step-list")
 export class StepList extends WriterPart {
   override render(): TemplateResult {
@@ -51,7 +57,7 @@ export class StepList extends WriterPart {
       >
         ${arrow}
       </button>`;
-    return html`<li class="box">
+    return html`<li class="box" @click=${keepFocus}>
       <div class="row">
         <button
           class="opening"
@@ -62,7 +68,7 @@ export class StepList extends WriterPart {
           <strong>${at + 1}</strong> ${step.asks === "nothing" ? nothing : html`<em>${TAGS[step.asks]}</em>`}
           ${openingOf(step)}
         </button>
-        <button class="icon" aria-label="Edit ${name}" ?hidden=${isEdited} @click=${() => writer.edit(step.key)}>
+        <button class="icon edits" aria-label="Edit ${name}" ?hidden=${isEdited} @click=${() => writer.edit(step.key)}>
           ✎
         </button>
         ${mover("up", "↑", at - 1)} ${mover("down", "↓", at + 1)}
