@@ -125,7 +125,7 @@ test("an exercise is made from a solution and data, checked, and handed out as a
     await learner.locator(".cm-line").first().waitFor();
     await settled(learner);
     assert.doesNotMatch(await codeOf(learner), /DISTINCT/i);
-    await retype(learner, 'spark.table("orders").select("order_id").show()');
+    await retype(learner, "select o.order_id from orders o");
     await press(learner, "Submit");
     await learner.getByText("That keeps every row.").waitFor();
   }
