@@ -5,12 +5,15 @@ import assert from "node:assert/strict";
 function faultsIn(frame) {
   // Rows, figures and code scroll sideways by design, and the header's pictures hide their words.
   const exempt = "[role=grid], pre, .cm-editor, .editor, table.figures, option, textarea, svg, header .segments span";
+  // On a phone these are swiped, so their cards and buttons are what must hold the text.
+  const strips = ".tallies, .answers, .toolbar > :first-child, .shown-rows > .row";
   const ruler = document.createElement("canvas").getContext("2d");
   const isCut = (text) => {
     const range = new Range();
     range.selectNode(text);
     const { left, right } = range.getBoundingClientRect();
     for (let box = text.parentElement; box; box = box.parentElement) {
+      if (box.matches(strips)) break;
       const edges = box.getBoundingClientRect();
       const isFrame = box.matches(".card, .sidebar, button") || getComputedStyle(box).overflowX !== "visible";
       if (isFrame && (left < edges.left - 1 || right > edges.right + 1)) return true;
