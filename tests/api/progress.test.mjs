@@ -53,3 +53,12 @@ test("teachers' exercises of one title are kept apart, without their tables or t
   assert.deepEqual([workOn(own("secret one")).passed, workOn(own("secret two")).passed], [true, false]);
   assert.doesNotMatch(storage().getItem(), /secret/);
 });
+
+test("an exercise is done once it has passed, however often it was seen or tried", async () => {
+  const { isDone, noteVisit, noteWork, readProgress } = await visit(storageOf());
+  noteVisit(lesson, false);
+  noteWork(lesson, { attempts: 3, sawSolution: true });
+  assert.equal(isDone(readProgress(), "a"), false);
+  noteWork(lesson, { passed: true });
+  assert.equal(isDone(readProgress(), "a"), true);
+});

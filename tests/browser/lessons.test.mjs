@@ -5,6 +5,8 @@ import {
   assertAccessible,
   button,
   file,
+  LAPTOP,
+  PHONE,
   press,
   rowsOf,
   setKeys,
