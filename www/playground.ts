@@ -152,8 +152,8 @@ export class Playground extends Part {
   /** Where the screen is narrow, the Settings are below the whole view. */
   #wayToSettings(): TemplateResult {
     const go = (): void => this.renderRoot.querySelector(".sidebar")?.scrollIntoView();
-    return html`<p class="row spread to-settings">
-      <strong>${this.scene.data.name}</strong> ${link("Key and settings ↓", go)}
+    return html`<p class="row spread to-settings" data-name=${this.scene.data.name}>
+      ${link("Key and settings ↓", go)}
     </p>`;
   }
 
