@@ -67,10 +67,11 @@ test("Next leads through the whole course, and each step shows its text and its 
     const next = course[place + 1];
     if (next) await press(page, next.level ? "Next exercise" : "Next lesson");
   }
-  const lessons = course.filter(({ level }) => !level).length;
-  assert.match(await panel(page), new RegExp(`The course ends here. You have done (${lessons} of|it all)`));
+  assert.match(await panel(page), /The course ends here/);
   await press(page, "Finish");
   assert.equal(await page.locator("dp-lesson").count(), 0);
+  await press(page, "Lessons");
+  await page.getByText(`${course.filter(({ level }) => !level).length} of ${course.length} done`).waitFor();
 });
 
 test("the contents keep progress over a reload, go on where the learner was, and reset", async (t) => {

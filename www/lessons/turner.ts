@@ -50,15 +50,13 @@ export class Turner extends Part {
     const isEnd = lesson.id && course.at(-1)?.id === lesson.id && lesson.step === lesson.steps.length - 1;
     const button = ({ label, title, go }: Turn, look = ""): TemplateResult =>
       html`<button class=${look} title=${title ?? nothing} ?disabled=${!go} @click=${go}>${label}</button>`;
-    return html`${isEnd ? theEnd(course) : nothing}
+    return html`${isEnd ? html`<p><strong>The course ends here.</strong> ${isAnswered ? whatIsLeft(course) : nothing}</p>` : nothing}
       <div class="row spread">${button(previous)} ${button(next, isAnswered && next.go ? "primary" : "")}</div>`;
   }
 }
 
-function theEnd(course: CourseEntry[]): TemplateResult {
+function whatIsLeft(course: CourseEntry[]): unknown {
   const done = doneOf(course, readProgress());
-  return html`<p>
-    <strong>The course ends here.</strong>
-    ${done === course.length ? "You have done it all." : html`You have done ${done} of ${course.length}: <a href=${CONTENTS}>see what is left</a>.`}
-  </p>`;
+  if (done === course.length) return "You have done it all.";
+  return html`You have done ${done} of ${course.length}: <a href=${CONTENTS}>see what is left</a>.`;
 }
