@@ -72,7 +72,7 @@ export class ExerciseForm extends WriterPart {
         <div class="row">${ALL_LANGUAGES.map(write)}</div>
       </div>`;
     const blankMistake = { code: "", language, says: "" };
-    return html`<div class="fields">
+    return html`<div class="exercise">
       <p class="note">
         The solution is the ${LANGUAGES[language]} in the page's editor. The learner starts without it, from
         ${listed(tables.map(([name]) => name))}.

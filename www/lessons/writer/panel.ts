@@ -141,7 +141,12 @@ export class WriterPanel extends WriterPart {
   }
 
   #previewing(): TemplateResult {
-    return html`<p class="middle note">The page shows your lesson as a learner gets it.</p>`;
+    return html`<div class="middle">
+      <p class="row spread">
+        <span class="note">This is what a learner gets.</span>
+        <button class="primary" @click=${() => this.writer.done()}>Back to writing</button>
+      </p>
+    </div>`;
   }
 
   #question(waiting: LessonDraft): TemplateResult {
@@ -178,17 +183,11 @@ export class WriterPanel extends WriterPart {
   }
 
   #actions(): TemplateResult {
-    const { writer } = this;
     const action = (label: string, act: () => Promise<unknown>): TemplateResult =>
       html`<button @click=${() => this.#try(act)}>${label}</button>`;
     return html`<div class="row actions">
-      ${
-        writer.isPreviewing
-          ? html`<button class="primary" @click=${() => writer.done()}>Back to writing</button>`
-          : action("Preview", () => this.#preview())
-      }
-      ${action("Save", () => this.#save())} ${action("Link", () => this.#share("Share"))}
-      ${action("Embed", () => this.#share("Embed"))}
+      ${action("Preview", () => this.#preview())} ${action("Save", () => this.#save())}
+      ${action("Link", () => this.#share("Share"))} ${action("Embed", () => this.#share("Embed"))}
     </div>`;
   }
 }
