@@ -106,8 +106,7 @@ test("a learner goes from a wrong answer, by a lucky one, to a pass, and a teach
   assert.match(text, /- Result: passed\n- Effort: 2 submissions, 1 hint\n/);
   assert.ok(text.includes(RIGHT));
 
-  const teacher = await hosts.visit(t, hosts.site);
-  await settled(teacher);
+  const teacher = await open(t, `${hosts.site}#lesson=exercise-exact-copies`);
   const progress = () => teacher.evaluate(() => JSON.stringify(localStorage));
   const before = await progress();
   await upload(teacher, [file(name, text), file("forged.md", text.replace(RIGHT, LUCKY).replace("Ann", "Bo"))]);
@@ -198,6 +197,13 @@ test("a teacher's exercises, inline and by URL, keep their own answers and repor
   await until(async () => (await codeOf(page)) === `${DISTINCT}\nSELECT nope FROM visits`);
   await press(page, "Hand in", first);
   const { name, text } = await savedAnswers(page, first);
+
+  const opening = page.waitForEvent("popup");
+  await first.getByRole("link", { name: "Open in the full playground" }).click();
+  const full = await opening;
+  await until(async () => (await codeOf(full)) === DISTINCT);
+  assert.match(await textOf(full.getByRole("region", { name: "Problem" })), /Each visit once/);
+
   await page.goto(hosts.site);
   await settled(page);
   await upload(page, [file(name, text)]);

@@ -10,14 +10,13 @@ import { LANGUAGES, type Code } from "../scene/code.js";
 import { languagesOf } from "../scene/exercise.js";
 import { languageOf } from "../scene/languages.js";
 import { answerIn, earlierAnswer, keep, starterIn } from "./drafts.js";
+import { MODIFIER } from "./feedback.js";
 import { exerciseAt } from "./tables.js";
 
 export interface Actions {
   show(code: Code, isTyped?: boolean): void;
   check(isSubmitted: boolean): void;
 }
-
-const MODIFIER = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 
 @customElement("dp-answer")
 export class Answer extends Part {

@@ -9,6 +9,7 @@ import { progressEvents, type Place } from "../lessons/progress.js";
 import { link } from "../parts/controls.js";
 import { Part, sheet } from "../parts/part.js";
 import type { Code } from "../scene/code.js";
+import { sceneAt } from "../scene/lesson.js";
 import { Store } from "../scene/store.js";
 import "./answer.js";
 import type { Actions, Answer } from "./answer.js";
@@ -99,6 +100,9 @@ export class Workbench extends Part {
     const { place, store } = this;
     const code = this.#code;
     if (isWork(place, code.language, code.text)) keep(place, code);
+    // The picture's rows can be dragged, and the marking is of the rows as they were.
+    const { data } = sceneAt(place, place.step);
+    if (this.scene.data.changes !== data.changes) store.update({ data });
     this.checking?.abort();
     const abort = (this.checking = new AbortController());
     try {

@@ -19,9 +19,11 @@ export interface Actions {
   openHints?: () => void;
 }
 
+export const MODIFIER = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+
 const BEFORE_RUN = html`<p class="note">
-  <strong>Run</strong> compares your output with the expected one, and shows which line dropped each row.
-  <strong>Submit</strong> also tries hidden variants of the tables, with ties, nulls and other row orders.
+  <strong>Run</strong> (${MODIFIER}+Enter) compares your output with the expected one, and shows which line dropped each
+  row. <strong>Submit</strong> also tries hidden variants of the tables, with ties, nulls and other row orders.
 </p>`;
 
 /** `code` is what the editor holds now. */
@@ -75,7 +77,10 @@ function counterexample(smallest: Counterexample, { follow }: Actions): Template
   );
   return html`<div class="stack smallest">
     <div class="row spread">
-      <h2>The fewest rows that go wrong <span class="note">· ${smallest.label}</span></h2>
+      <h2>
+        The fewest rows that go wrong
+        ${smallest.kind === "given" ? nothing : html`<span class="note">· ${smallest.label}</span>`}
+      </h2>
       ${link("Follow them through my code", () => follow(smallest))}
     </div>
     <div class="tables">${smallest.tables.map((table) => smallTable(table.name, table, numbered))}</div>
