@@ -8,7 +8,7 @@ import type { Code } from "../scene/code.js";
 import { count, counted } from "../scene/words.js";
 import type { Attempt } from "./attempt.js";
 import { isSameCode } from "./drafts.js";
-import { comparison, numbered, smallTable } from "./rows.js";
+import { comparison, failingRows } from "./rows.js";
 
 export interface Actions {
   /** Puts the cursor at a place in the code. */
@@ -22,8 +22,8 @@ export interface Actions {
 export const MODIFIER = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 
 const BEFORE_RUN = html`<p class="note">
-  <strong>Run</strong> (${MODIFIER}+Enter) compares your output with the expected one, and shows which line dropped each
-  row. <strong>Submit</strong> also tries hidden variants of the tables, with ties, nulls and other row orders.
+  <strong>Run</strong> (${MODIFIER}+Enter) compares your output with the expected rows, and shows which line dropped
+  each row. <strong>Submit</strong> also tries hidden variants of the tables, with ties, nulls and other row orders.
 </p>`;
 
 /** `code` is what the editor holds now. */
@@ -46,6 +46,7 @@ function verdict({ isSubmitted, marking }: Attempt, { goTo }: Actions): Template
         >${lead}: ${worded(title)}${line && span ? [" · ", link(`line ${line}`, () => goTo(span[0]))] : nothing}</strong
       >
       ${kind === "usual" ? markdown(text) : html`<p>${worded(text)}</p>`}
+      ${kind !== "usual" && smallest && !isSubmitted ? html`<p class="note">This is about the fewest rows that go wrong, below.</p>` : nothing}
     </div>`;
   return html`${mistake ? named(mistake) : nothing} ${error ? errorCard(error, false, goTo) : nothing}`;
 }
@@ -72,9 +73,6 @@ function evidence({ isSubmitted, marking }: Attempt, actions: Actions): Template
 }
 
 function counterexample(smallest: Counterexample, { follow }: Actions): TemplateResult {
-  const reasons = smallest.tables.flatMap(({ reasons }) =>
-    reasons.flatMap((reason, row) => (reason ? html`<p><strong>Row ${row + 1}:</strong> ${worded(reason)}</p>` : [])),
-  );
   return html`<div class="stack smallest">
     <div class="row spread">
       <h2>
@@ -83,8 +81,6 @@ function counterexample(smallest: Counterexample, { follow }: Actions): Template
       </h2>
       ${link("Follow them through my code", () => follow(smallest))}
     </div>
-    <div class="tables">${smallest.tables.map((table) => smallTable(table.name, table, numbered))}</div>
-    ${comparison(smallest)}
-    <div class="fields">${reasons}</div>
+    ${failingRows(smallest)}
   </div>`;
 }

@@ -10,6 +10,7 @@ import { Part, sheet } from "../parts/part.js";
 import { mistakeIn } from "./attempt.js";
 import css from "./handed-in.css?inline";
 import { markFiles, type MarkedAnswer, type MarkedFile } from "./marking-again.js";
+import { failingRows } from "./rows.js";
 
 @customElement("dp-handed-in")
 export class HandedInFiles extends Part {
@@ -67,6 +68,7 @@ function answerLine({ title, result, effort, code, marking, error }: MarkedAnswe
     <div class="stack">
       ${listing(code.text.trimEnd(), code.language)}
       ${mistake ? html`<div><strong>${worded(mistake.title)}</strong>${markdown(mistake.text)}</div>` : nothing}
+      ${marking?.smallest ? failingRows(marking.smallest) : nothing}
       ${error ? html`<p class="error">${error.message}</p>` : nothing}
       <p class="note">The file says: ${result}; ${effort}.</p>
     </div>

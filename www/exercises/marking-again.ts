@@ -1,6 +1,6 @@
 // Marks the answers in files that were handed in. The exercises come from the reader's lessons, never from those files.
-import { hasCode } from "../engine/error.js";
-import type { CallOptions, DedupError, Marking } from "../engine/index.js";
+import { DedupError, hasCode } from "../engine/error.js";
+import type { CallOptions, Marking } from "../engine/index.js";
 import { oneLine, readAnswers, type Answers, type HandedIn } from "../lessons/answers-file.js";
 import { exercisesIn, titleOf } from "../lessons/hand-in.js";
 import { keyOf, type Place } from "../lessons/progress.js";
@@ -8,6 +8,7 @@ import { asDedupError } from "../scene/errors.js";
 import type { Lesson } from "../scene/lesson.js";
 import { isAnswersFile } from "../share/answers.js";
 import { builtInLessons, loadLesson, readLesson } from "../share/lesson-files.js";
+import { settingsIn } from "../share/settings-files.js";
 import { mark } from "./tables.js";
 
 /** It has neither a marking nor an error if its lesson is not at hand. */
@@ -29,7 +30,8 @@ export async function markFiles(files: File[], open: Lesson | undefined, options
   for (const each of marked)
     await noting(each, async ({ file }) => {
       if (await isAnswersFile(file)) Object.assign(each, readAnswers(await file.text(), file.name));
-      else places.push(...exercisesIn(await readLesson(file)));
+      else if ((await settingsIn(file))?.isLesson) places.push(...exercisesIn(await readLesson(file)));
+      else throw new DedupError("damaged", "This is neither a file of answers nor a lesson.");
     });
   if (open) places.push(...exercisesIn(open));
 

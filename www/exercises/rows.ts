@@ -1,6 +1,7 @@
 // A small table, as a problem or its feedback shows one.
 import { html, nothing, type TemplateResult } from "lit";
-import type { MarkedRows } from "../engine/index.js";
+import type { Counterexample, MarkedRows } from "../engine/index.js";
+import { worded } from "../parts/controls.js";
 import { count, counted } from "../scene/words.js";
 import type { Excerpt } from "./tables.js";
 
@@ -64,4 +65,14 @@ export function comparison({ expected, actual }: { expected: MarkedRows; actual?
       note: `${counted(actual.rows.length, "row")}, against ${count(expected.rows.length)} expected`,
     },
   );
+}
+
+/** The input, the output, and what the code did with each row. */
+export function failingRows(smallest: Counterexample): TemplateResult {
+  const reasons = smallest.tables.flatMap(({ reasons }) =>
+    reasons.flatMap((reason, row) => (reason ? html`<p><strong>Row ${row + 1}:</strong> ${worded(reason)}</p>` : [])),
+  );
+  return html`<div class="tables">${smallest.tables.map((table) => smallTable(table.name, table, numbered))}</div>
+    ${comparison(smallest)}
+    <div class="fields">${reasons}</div>`;
 }
