@@ -6,8 +6,8 @@ const PICKERS = "[role=grid], dp-picture";
 const [GAP, CLEARANCE] = [8, 24];
 
 /**
- * Keeps a part's panel in view after a pick. While its own place is out of view, it floats at the bottom of the window,
- * or above the rows if the pick lies there. Nothing scrolls, so it suits a host's page too.
+ * Keeps a part's panel in view after a pick. While its own place is out of view, it floats above the rows, or at the
+ * edge of the window that is clear of the pick. Nothing scrolls, so it suits a host's page too.
  */
 export class Dock implements ReactiveController {
   /** How far down its picker the last pick was. */
@@ -75,8 +75,14 @@ export class Dock implements ReactiveController {
     panel.style.cssText = floats ? `left:${home.left}px;width:${home.width}px` : "";
     if (!floats) return;
     panel.togglePopover(true);
-    const topFor = (bottom: number): number => bottom - GAP - panel.offsetHeight;
-    const rowsTop = this.#pick?.picker.closest(".card")?.getBoundingClientRect().top ?? 0;
-    panel.style.top = `${spot + CLEARANCE < topFor(floor) ? topFor(floor) : Math.max(GAP, topFor(rowsTop))}px`;
+    panel.style.top = `${this.#topFor(panel.offsetHeight, spot, floor)}px`;
+  }
+
+  /** Where it covers no row if it can, and never the one at the `spot`. */
+  #topFor(height: number, spot: number, floor: number): number {
+    const rows = this.#pick?.picker.closest(".card")?.getBoundingClientRect();
+    const [atBottom, aboveRows] = [floor - GAP - height, (rows?.top ?? 0) - GAP - height];
+    if (aboveRows >= GAP) return aboveRows;
+    return spot + CLEARANCE < atBottom ? atBottom : GAP;
   }
 }

@@ -126,6 +126,7 @@ export class Join extends Part {
         <h2>Which columns do the tables join on?</h2>
         ${advice ? this.#pairings(advice, data.table, set) : html`<p class="note">Looking for values that match…</p>`}
       </section>
+      ${value ? html`<div aria-busy=${isLoading}>${headline(value.report)}</div>` : nothing}
       <div class="tallies">
         <section class="card">
           <h2>Left</h2>
@@ -181,25 +182,28 @@ function openRight(store: Store, { rightKeys, match }: On): void {
   store.show(sceneOf({ data: joined, recipes, view: "check" }));
 }
 
+function headline({ relation, left, innerRows, leftJoinRows, matchedKeys }: JoinReport): TemplateResult {
+  return html`<section class="card tally">
+    <p class="headline" role="status">
+      ${matchedKeys > 0 ? html`<span class="tag is-note">${relation}</span>` : nothing} ${counted(left.rows, "row")} on
+      the left ${left.rows === 1 ? "becomes" : "become"} ${count(innerRows)} in an inner join, and
+      ${count(leftJoinRows)} in a left join.
+    </p>
+    <p class="note">
+      ${matchedKeys > 0 ? `${counted(matchedKeys, "key matches", "keys match")}. ${RELATIONS[relation]}` : "No key matches."}
+    </p>
+  </section>`;
+}
+
 function figures(
   scope: Scope<JoinKey> & { report: JoinReport },
   right: Scope,
   actionsOf: (finding: Finding) => Action[],
 ): TemplateResult {
   const { report } = scope;
-  const { relation, left, innerRows, leftJoinRows, matchedKeys, findings } = report;
-  return html`<section class="card tally">
-      <p class="headline" role="status">
-        ${matchedKeys > 0 ? html`<span class="tag is-note">${relation}</span>` : nothing} ${counted(left.rows, "row")}
-        on the left ${left.rows === 1 ? "becomes" : "become"} ${count(innerRows)} in an inner join, and
-        ${count(leftJoinRows)} in a left join.
-      </p>
-      <p class="note">
-        ${matchedKeys > 0 ? `${counted(matchedKeys, "key matches", "keys match")}. ${RELATIONS[relation]}` : "No key matches."}
-      </p>
-    </section>
-    ${findingList(scope, findings, { actionsOf, scopeOf: ({ kind }) => (report.rightFindings.includes(kind) ? right : scope) })}
-    ${innerRows > matchedKeys ? beforeOrAfter(report) : nothing} ${worstKeys(scope, right, report.worstKeys)}`;
+  const { innerRows, matchedKeys, findings } = report;
+  return html` ${findingList(scope, findings, { actionsOf, scopeOf: ({ kind }) => (report.rightFindings.includes(kind) ? right : scope) })}
+  ${innerRows > matchedKeys ? beforeOrAfter(report) : nothing} ${worstKeys(scope, right, report.worstKeys)}`;
 }
 
 function beforeOrAfter({ innerRows, left, deduplicated }: JoinReport): TemplateResult {
