@@ -198,7 +198,7 @@ export class Compare extends Part {
     const results = compared(this.store.shown).flatMap(({ result }) => result ?? []);
     const shapes = SHAPE_NAMES.filter(([mark]) => !isAbsent(mark, results));
     const isRepeats = filter === "repeated" && this.scene.rows.filter === "all";
-    const status = sentenceOn(grid.rowCount, data.table.rowCount, overview?.hitCount ?? grid.rowCount, isRepeats);
+    const status = sentenceOn(grid.rowCount, data.table.rowCount, overview?.hitCount ?? undefined, isRepeats);
     const looksInKeys =
       data.table.isLarge && results.length > 0 && overview?.hitCount != null && overview.searchedColumns.length === 0;
     const showAll = html`<span data-control="filters"
@@ -228,10 +228,11 @@ export class Compare extends Part {
 }
 
 /** Which rows are shown, unless that is plain. */
-function sentenceOn(shown: number, all: number, hits: number, isRepeats: boolean): string {
+function sentenceOn(shown: number, all: number, found: number | undefined, isRepeats: boolean): string {
   if (all === 0) return "The file has a header but no rows.";
-  if (hits === all) return "";
+  if (shown === all && found === undefined) return "";
   if (isRepeats) return `Only the keys that repeat: ${count(shown)} of ${count(all)} rows.`;
+  const hits = found ?? shown;
   const others = shown > hits ? `, shown with ${counted(shown - hits, "more row")} of the same key` : "";
   return `${count(hits)} of ${counted(all, "row")} ${hits === 1 ? "matches" : "match"}${others}.`;
 }
