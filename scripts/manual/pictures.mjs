@@ -61,15 +61,22 @@ async function liveExample(page) {
   await press(page, "Embed");
   await page.getByRole("dialog").locator("dedup-playground .view > *").first().waitFor();
   await shoot(page, "embed");
-  await page.goto(new URL("manual/streams.html", page.url()).href);
-  const example = page.locator("dedup-playground");
-  await example.evaluate((element) => element.load());
-  await shoot(page, "stream", example);
+}
+
+/** GitHub shows these in place of the live examples. */
+async function standIns(page) {
+  const manual = new URL("manual/", page.url());
+  for (const [path, name] of Object.entries({ "streams.html": "stream", "lessons.html": "exercise" })) {
+    await page.goto(manual + path);
+    const example = page.locator("dedup-playground").last();
+    await example.evaluate((element) => element.load());
+    await shoot(page, name, example);
+  }
 }
 
 const [browser, site] = await Promise.all([launch(), serve()]);
 try {
-  for (const walkThrough of [checkAFile, debugCode, checkInCi, liveExample]) {
+  for (const walkThrough of [checkAFile, debugCode, checkInCi, liveExample, standIns]) {
     const page = await browser.newPage({ viewport: TALL, reducedMotion: "reduce" });
     await page.goto(site.url);
     await settled(page);

@@ -1,4 +1,4 @@
-// Reads the built-in lessons, runs their steps, and checks the numbers that they state. docs/lessons.md lists the claims.
+// Reads the built-in lessons, runs their steps, and checks the numbers that they state. docs/testing.md lists the claims.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { open, runCode } from "dedup-playground";

@@ -1,4 +1,4 @@
-// A lesson is a Scene and a few steps that change it. docs/lessons.md describes the file.
+// A lesson is a Scene and a few steps that change it. docs/teaching.md describes the file.
 import type { AuditOptions, Change, Exercise } from "../engine/index.js";
 import { startOf } from "./exercise.js";
 import { sceneOf, type Scene } from "./scene.js";
