@@ -137,7 +137,7 @@ export class ExerciseForm extends WriterPart {
       <span class="note">These columns may be null, too</span>
       ${columnPicker("May be null", table, nullable, (nullable) => set({ nullable }))}
       ${checkbox("Any rows may repeat or tie, but for the unique keys that I name", unique !== undefined, (on) =>
-        set({ unique: on ? [] : undefined }),
+        set({ unique: on ? [] : undefined, dependencies: on ? [] : undefined }),
       )}
       ${unique && listOf("Unique key", unique, [], (unique) => set({ unique }), key)}
       ${
