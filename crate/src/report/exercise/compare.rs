@@ -3,13 +3,14 @@
 use hashbrown::HashMap;
 
 use super::answer::Answer;
-use crate::engine::frame::Executor;
+use crate::engine::frame::{Executor, origin};
 use crate::error::Result;
 use crate::expr::Type;
 use crate::plan::frame::{Frame, Op, Order};
 use crate::report::code::cells::Sorting;
 use crate::report::code::steps::spine;
 use crate::values::time;
+use crate::work::sorted_by;
 
 /// What only the expected output has, and what only the actual one has.
 #[derive(Default)]
@@ -40,7 +41,10 @@ impl Comparison {
         let columns = paired(&expected.columns, &actual.columns)?;
         let types = Vec::from_iter(expected.types.iter().zip(&columns).map(|(own, &at)| [own, &actual.types[at]]));
         let meanings = |answer: &Answer, columns: &[usize]| {
-            let cell = |row: &Meanings, at: usize| row[columns[at]].as_deref().map(|text| meaning(text, types[at]));
+            let cell = |row: &Meanings, at: usize| {
+                let text = row[columns[at]].as_deref()?;
+                Some(if is_collected(expected, at) { items_in_order(text) } else { meaning(text, types[at]) })
+            };
             answer.rows.iter().map(|row| (0..columns.len()).map(|at| cell(row, at)).collect()).collect()
         };
         let own = Vec::from_iter(0..columns.len());
@@ -81,6 +85,17 @@ fn paired(expected: &[String], actual: &[String]) -> std::result::Result<Vec<usi
         return Err(Difference { missing, extra });
     }
     Ok(pairs.into_iter().flatten().collect())
+}
+
+/// Whether it is an array straight from `collect_set` or the like, whose items Spark gives in any order.
+fn is_collected(answer: &Answer, column: usize) -> bool {
+    matches!(answer.types[column], Type::Array(_))
+        && matches!(origin(answer.frame(), column).0.op, Op::Aggregate { .. })
+}
+
+fn items_in_order(array: &str) -> String {
+    let items = Vec::from_iter(array.strip_circumfix('[', ']').unwrap_or(array).split(", "));
+    sorted_by(&items, Ord::cmp).join(", ")
 }
 
 /// One spelling for cells that are equal, where their columns have these types.

@@ -4,6 +4,7 @@
 use super::answer::Answer;
 use super::compare::{are_alike, difference, ends_of_ties};
 use super::problem::{Case, Problem};
+use super::trial::Trial;
 use crate::error::Result;
 use crate::plan::frame::Op;
 use crate::random::Random;
@@ -41,39 +42,58 @@ async fn cuts_a_tie(answer: &Answer) -> Result<bool> {
     Ok(false)
 }
 
+impl Problem<'_> {
+    /// Whether the problem allows ties that its solution leaves open. If not, a variant has one only by accident.
+    pub async fn has_open_ties(&self) -> Result<bool> {
+        if self.exercise.data.iter().flat_map(|data| &data.0).any(|(_, promises)| promises.unique.is_some()) {
+            return Ok(true);
+        }
+        let Some(expected) = self.expected(&self.given).await? else { return Ok(false) };
+        is_left_to_spark(self, &self.given_case(), &expected).await
+    }
+}
+
+#[derive(Default)]
 pub struct Leeway {
-    /// Of the solution's outputs that were found, the one that differs least from the actual one.
-    pub nearest: Answer,
+    /// Of the solution's outputs that were found, the one that differs least from the actual one, unless the first does.
+    pub nearer: Option<Answer>,
     /// Whether some have more rows than others.
     varies_in_size: bool,
 }
 
 impl Leeway {
-    /// Moves each row in turn to the front and to the back, and leaves it there if that brings the outputs closer.
-    pub async fn search(problem: &Problem<'_>, case: &Case, expected: Answer, actual: &Answer) -> Result<Self> {
+    /// Moves rows to the front and to the back, and leaves them there if that brings the outputs closer: first all that
+    /// the answer keeps, which mostly settles it, and then each row in turn.
+    pub async fn search(problem: &Problem<'_>, trial: &Trial, actual: &Answer) -> Result<Self> {
+        let (case, main) = (&trial.case, trial.inputs.place_of(actual.frame().main_input().table()));
+        let mut moves = Vec::from_iter(main.map(|table| (table, actual.run().verdicts.kept_rows())));
+        for (table, rows) in case.tables.iter().enumerate() {
+            moves.extend((0..rows.len() as u32).map(|row| (table, vec![row])));
+        }
         let distance = |expected: &Answer| difference(expected, actual).map_or(usize::MAX, |it| it.size());
         let mut ranks = Vec::from_iter(case.tables.iter().map(|rows| vec![0; rows.len()]));
-        let rows =
-            case.tables.iter().enumerate().flat_map(|(table, rows)| (0..rows.len()).map(move |row| (table, row)));
-        let moves = Vec::from_iter(rows.flat_map(|row| [(row, -1), (row, 1)]));
-        let (mut least, mut leeway) = (distance(&expected), Self { nearest: expected, varies_in_size: false });
-        for (turn, &((table, row), end)) in moves.iter().enumerate() {
-            pause("Trying the other rows of ties", turn, moves.len()).await;
-            let before = std::mem::replace(&mut ranks[table][row], end * (turn.cast_signed() + 1));
-            let moved = problem.reordered(case, &mut |table, row| ranks[table][row]);
-            let other = problem.expected(&problem.inputs(&moved)).await?;
-            leeway.varies_in_size |= other.as_ref().is_some_and(|other| other.rows.len() != leeway.nearest.rows.len());
-            match other.map(|other| (distance(&other), other)) {
-                Some((0, nearest)) => return Ok(Self { nearest, ..leeway }),
-                Some((distance, other)) if distance < least => (least, leeway.nearest) = (distance, other),
-                _ => ranks[table][row] = before,
+        let (mut least, mut leeway) = (distance(&trial.expected), Self::default());
+        for (turn, (table, rows)) in (1isize..).zip(&moves) {
+            pause("Trying the other rows of ties", turn.cast_unsigned(), moves.len()).await;
+            for rank in [-turn, turn] {
+                let mut tried = ranks.clone();
+                rows.iter().for_each(|&row| tried[*table][row as usize] = rank);
+                let moved = problem.reordered(case, &mut |table, row| tried[table][row]);
+                let Some(other) = problem.expected(&problem.inputs(&moved)).await? else { continue };
+                leeway.varies_in_size |= other.rows.len() != trial.expected.rows.len();
+                match distance(&other) {
+                    0 => return Ok(Self { nearer: Some(other), ..leeway }),
+                    distance if distance < least => (least, ranks, leeway.nearer) = (distance, tried, Some(other)),
+                    _ => {}
+                }
             }
         }
         Ok(leeway)
     }
 
     /// Whether the actual output is surely one of the solution's, or surely not.
-    pub fn is_conclusive(&self, actual: &Answer) -> bool {
-        are_alike(&self.nearest, actual) || !self.varies_in_size && self.nearest.rows.len() != actual.rows.len()
+    pub fn is_conclusive(&self, expected: &Answer, actual: &Answer) -> bool {
+        self.nearer.as_ref().is_some_and(|nearer| are_alike(nearer, actual))
+            || !self.varies_in_size && expected.rows.len() != actual.rows.len()
     }
 }

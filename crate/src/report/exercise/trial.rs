@@ -79,10 +79,14 @@ impl Attempt<'_> {
             && trial.difference().size() > 0
             && is_left_to_spark(self.problem, &trial.case, &trial.expected).await?
         {
-            // The search finds any row of a tie, but not every mix of choices. So it alone fails no hidden variant.
-            let leeway = Leeway::search(self.problem, &trial.case, trial.expected, actual).await?;
-            is_telling = kind == VariantKind::Given || leeway.is_conclusive(actual);
-            trial.expected = leeway.nearest;
+            let is_given = kind == VariantKind::Given;
+            is_telling = is_given || self.problem.has_open_ties().await?;
+            if is_telling {
+                let leeway = Leeway::search(self.problem, &trial, actual).await?;
+                // The search finds any row of a tie, but not every mix of choices. So it alone fails no hidden variant.
+                is_telling = is_given || leeway.is_conclusive(&trial.expected, actual);
+                trial.expected = leeway.nearer.unwrap_or(trial.expected);
+            }
         }
         trial.fault = self.fault(&trial).await?;
         Ok((trial, is_telling))

@@ -68,6 +68,24 @@ fn any_row_of_a_tie_is_right_where_the_solution_takes_any() {
 }
 
 #[test]
+fn a_tie_that_the_problem_never_has_fails_nobody() {
+    let tables = ["id,at,v / 1,1,a / 2,1,b / 3,2,c", "id,at,v / 1,3,x / 3,1,y / 4,4,z"];
+    let solution = best("row_number", "at DESC").replace("FROM t", "FROM (SELECT * FROM t UNION ALL SELECT * FROM u)");
+    let newer = |a, b| format!("SELECT * FROM {a} ANTI JOIN {b} ON t.id = u.id AND {b}.at > {a}.at");
+    Exercise::new(&tables, &solution).accepts(&[&format!("{} UNION ALL {}", newer("t", "u"), newer("u", "t"))]);
+}
+
+#[test]
+fn collected_items_count_in_order_only_if_the_solution_sorts_them() {
+    let collecting = |items| format!("SELECT id, {items} AS versions FROM t GROUP BY id");
+    let [any, up, down] =
+        ["collect_set(version)", "sort_array(collect_set(version))", "sort_array(collect_set(version), false)"]
+            .map(collecting);
+    Exercise::new(&[ORDERS], &any).accepts(&[&up, &down]);
+    assert!(!Exercise::new(&[ORDERS], &up).submit(&down).passed);
+}
+
+#[test]
 fn what_depends_on_a_key_goes_on_doing_so() {
     let deliveries = "n,id,payload / 1,e1,x / 2,e2,y / 3,e1,x / 4,e3,z / 5,e2,y / 6,e4,x";
     let (solution, distinct) =

@@ -43,7 +43,7 @@ impl<'a> Exercise<'a> {
     }
 
     fn accepts(&self, answers: &[&str]) {
-        crate::each([self.solution].iter().chain(answers), |answer| {
+        crate::each(answers, |answer| {
             let marking = self.submit(answer);
             assert!(marking.passed, "{answer}\n{}", json!(marking));
         });

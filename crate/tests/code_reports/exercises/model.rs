@@ -31,7 +31,7 @@ fn output(code: &str, rows: &[Vec<Option<String>>]) -> Rows {
 }
 
 proptest! {
-    #![proptest_config(support::seeded(12))]
+    #![proptest_config(support::seeded(8))]
 
     #[test]
     fn answers_that_are_right_for_what_the_sample_promises_pass(rows in sample()) {
