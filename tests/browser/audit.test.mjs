@@ -96,7 +96,7 @@ test("the audit starts with the worst group, and totals an amount with a pending
   assert.match(await textOf(page.getByRole("region", { name: "Totals of amount" }).locator("tfoot")), /^Total 339 309/);
 
   const counts = page.getByRole("region", { name: "Audit" });
-  await press(page, "consumer", counts);
+  await press(page, "Sort by consumer", counts);
   assert.match(await textOf(first), /^c1 /);
   await button(page, "Last page").first().click();
   await settled(page);

@@ -26,7 +26,7 @@ test("Check says what happened to a folder, and a partition or a file opens its 
   const ids = (await rowsOf(page, "dt=2024-04-10")).map((cells) => cells.find((cell) => cell.startsWith("o-")));
   assert.deepEqual(ids, ["o-40-1", "o-40-1", "o-40-2", "o-40-2", "o-40-3", "o-40-3"]);
 
-  await press(page, "Partition", partitions);
+  await press(page, "Sort by Partition", partitions);
   await press(page, "Last page", partitions);
   assert.equal(await textOf(partitions.locator("tbody tr").last()), "dt=2024-04-29 3 0");
   await files.getByRole("searchbox", { name: "Find a file" }).fill("03-02");

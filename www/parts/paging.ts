@@ -22,13 +22,13 @@ export class Paging {
   }
 
   /** A column's heading, which sorts by it: names from the first, and figures from the largest. */
-  heading(title: unknown, sortBy: string, { look = "", rows = 1, isName = sortBy === "name" } = {}): TemplateResult {
+  heading(title: string, sortBy: string, { look = "", rows = 1, isName = sortBy === "name" } = {}): TemplateResult {
     const { descending } = this.#page;
     const isSorted = this.#page.sortBy === sortBy;
     const sort = (): void => this.#turn({ sortBy, descending: isSorted ? !descending : !isName, start: 0 });
     const order = isSorted ? (descending ? "descending" : "ascending") : nothing;
     return html`<th scope="col" class=${look} rowspan=${rows} aria-sort=${order}>
-      <button class="sorts" @click=${sort}>${title}</button>
+      <button class="sorts" aria-label="Sort by ${title}" @click=${sort}>${title}</button>
     </th>`;
   }
 
