@@ -76,6 +76,18 @@ pub fn listed(items: impl IntoIterator<Item = String>, total: usize) -> String {
     }
 }
 
+/// Of `rawDF2` or `raw_df_2`: `raw` and `df`.
+#[cfg(feature = "code")]
+pub fn words_of(name: &str) -> Vec<String> {
+    let (mut spaced, mut previous) = (String::new(), ' ');
+    for c in name.chars() {
+        spaced.extend((c.is_uppercase() && previous.is_lowercase()).then_some(' '));
+        spaced.extend(c.to_lowercase());
+        previous = c;
+    }
+    spaced.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::marking::MarkedRows;
 use crate::code::Language;
-use crate::code::read::{CodeRun, Output, ProgramOptions};
+use crate::code::read::{CodeRun, Output, ProgramOptions, Use};
 use crate::engine::run::Run;
 use crate::error::{Error, ErrorCode, Result};
 use crate::expr::Type;
@@ -51,8 +51,15 @@ impl Code<'_> {
 
     async fn answer(self, inputs: &Inputs) -> Result<Answer> {
         let (language, stream) = (self.language, inputs.stream.clone());
-        let options = ProgramOptions { language, stream, if_stream: None, arguments: None, output: None, now: None };
-        let code = CodeRun::new(self.source.into(), &inputs.tables, &options).await;
+        let mut options =
+            ProgramOptions { language, stream, if_stream: None, arguments: None, output: None, now: None };
+        let mut code = CodeRun::new(self.source.into(), &inputs.tables, &options).await;
+        // As in a notebook's cell, a frame that stands alone at the end is the answer.
+        let last = code.record.uses.last().filter(|used| used.how == Use::Discarded);
+        options.output = last.filter(|_| code.record.uses.len() > 1).map(|used| used.at.line());
+        if options.output.is_some() {
+            code = CodeRun::new(self.source.into(), &inputs.tables, &options).await;
+        }
         code.error.clone().map_or(Ok(()), Err)?;
         let frame = &code.output()?.frame;
         if code.executor.rows(frame).await?.count > MAX_OUTPUT_ROWS {

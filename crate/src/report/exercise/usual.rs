@@ -19,29 +19,54 @@ pub async fn usual_mistake(attempt: Attempt<'_>, failed: &Trial, smallest: &Tria
     for case in [&smallest.case, &failed.case, &problem.reversed(&failed.case)] {
         suspects = alike(attempt.code, &suspects, &problem.inputs(case)).await?;
     }
-    let mut others = variants(problem);
-    while suspects.len() > 1
-        && let Some(variant) = others.next()
-    {
-        pause("Naming the mistake", 0, 1).await;
-        let closer = alike(attempt.code, &suspects, &problem.inputs(&variant.case)).await?;
-        suspects = if closer.is_empty() { suspects } else { closer };
-    }
-    Ok(suspects.first().map(|mistake| {
+    Ok(likeliest(attempt, &suspects).await?.map(|mistake| {
         AnswerMistake::new("usual", mistake.name.as_deref().unwrap_or("A common mistake"), mistake.says.clone())
     }))
+}
+
+/// On few rows many mistakes look alike. The one to name goes wrong with the code on most rows where either does.
+async fn likeliest<'a>(attempt: Attempt<'_>, suspects: &[&'a UsualMistake]) -> Result<Option<&'a UsualMistake>> {
+    let problem = attempt.problem;
+    let mut tallies = Vec::from_iter(suspects.iter().map(|&mistake| Tally { mistake, together: 0, apart: 0 }));
+    for variant in variants(problem).step_by(2).take_while(|_| !suspects.is_empty()) {
+        pause("Naming the mistake", 0, 1).await;
+        let inputs = problem.inputs(&variant.case);
+        let (Some(expected), Ok(actual)) = (problem.expected(&inputs).await?, attempt.code.run(&inputs).await?) else {
+            continue;
+        };
+        for tally in &mut tallies {
+            if !gives(tally.mistake, &inputs, &actual).await? {
+                tally.apart += 1;
+            } else if !are_alike(&expected, &actual) {
+                tally.together += 1;
+            }
+        }
+    }
+    let likely = tallies.into_iter().filter(|tally| tally.together >= 2 * tally.apart);
+    Ok(likely.min_by_key(|tally| tally.apart).map(|tally| tally.mistake))
+}
+
+struct Tally<'a> {
+    mistake: &'a UsualMistake,
+    /// The variants on which it and the code give the same wrong rows.
+    together: usize,
+    /// Those on which they give different rows.
+    apart: usize,
 }
 
 fn code_of(mistake: &UsualMistake) -> Code<'_> {
     Code { source: &mistake.code, language: mistake.language }
 }
 
+async fn gives(mistake: &UsualMistake, inputs: &Inputs, answer: &Answer) -> Result<bool> {
+    Ok(code_of(mistake).run(inputs).await?.is_ok_and(|own| are_alike(&own, answer)))
+}
+
 /// The mistakes whose output for these inputs is the code's.
 async fn alike<'a>(code: Code<'_>, mistakes: &[&'a UsualMistake], inputs: &Inputs) -> Result<Vec<&'a UsualMistake>> {
-    let (actual, mut alike) = (code.run(inputs).await?, Vec::new());
+    let (Ok(actual), mut alike) = (code.run(inputs).await?, Vec::new()) else { return Ok(Vec::new()) };
     for &mistake in mistakes {
-        let is_alike = |own: Answer| actual.as_ref().is_ok_and(|actual| are_alike(&own, actual));
-        if code_of(mistake).run(inputs).await?.is_ok_and(is_alike) {
+        if gives(mistake, inputs, &actual).await? {
             alike.push(mistake);
         }
     }

@@ -162,8 +162,7 @@ impl Subject<'_> {
     fn label(&self) -> String {
         let (other, is_stream) = (row_number(self.other), self.run.timeline.is_some());
         match self.fate {
-            Fate::Kept if self.has(LEAKED) && is_stream => "leaked duplicate".into(),
-            Fate::Kept if self.has(LEAKED) => "kept again".into(),
+            Fate::Kept if self.has(LEAKED) => "leaked duplicate".into(),
             Fate::Kept if is_stream => "emitted".into(),
             Fate::Kept => match fills::filled_cells(self.run, self.row).len() {
                 0 => "kept".into(),

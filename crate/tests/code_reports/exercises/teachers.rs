@@ -47,3 +47,38 @@ fn a_fault_of_the_exercise_is_an_error() {
         },
     );
 }
+
+#[test]
+fn a_mistake_that_only_looks_alike_on_few_rows_is_not_named() {
+    let tables = ["id,n / a,1 / b,2 / c,3 / d,4", "id / a / b"];
+    let ignored = json!({ "code": "SELECT * FROM t", "language": "sql", "name": "Ignored", "says": "So." });
+    let exercise =
+        Exercise::new(&tables, "SELECT * FROM t LEFT ANTI JOIN u USING (id)").with(json!({ "mistakes": [ignored] }));
+    assert_eq!(exercise.says("t.distinct()"), "Ignored: So.");
+    assert!(!exercise.says("SELECT t.* FROM t JOIN u ON t.id <> u.id").starts_with("Ignored"));
+}
+
+#[test]
+fn what_is_unique_by_accident_is_no_promise() {
+    let payments = ["pay_id,shop,amount / p1,a,10 / p1,a,10 / p2,a,25 / p3,b,7 / p3,b,7 / p4,b,12"];
+    let totals =
+        Exercise::new(&payments, "t.dropDuplicates(['pay_id']).groupBy('shop').agg(F.sum('amount').alias('n'))");
+    totals.accepts(&["SELECT shop, sum(amount) n FROM (SELECT DISTINCT * FROM t) GROUP BY shop"]);
+    assert!(!totals.submit("SELECT shop, sum(DISTINCT amount) n FROM t GROUP BY shop").passed);
+
+    let people = Exercise::new(&["id,name / 1,Ann / 2,Bob / 2,Bob / 3,Cy"], "SELECT DISTINCT * FROM t");
+    people.accepts(&["t.dropDuplicates(['id'])"]);
+    assert!(!people.submit("t.dropDuplicates(['name'])").passed);
+
+    let among = |column| format!("SELECT * FROM t WHERE {column} IN (SELECT min({column}) FROM t GROUP BY id)");
+    for (column, is_an_id) in [("day", false), ("entryId", true)] {
+        let (table, solution) = (format!("id,{column} / a,1 / b,2 / a,3 / c,4 / b,5"), best("row_number", column));
+        assert_eq!(Exercise::new(&[&table], &solution).submit(&among(column)).passed, is_an_id, "{column}");
+    }
+}
+
+#[test]
+fn a_frame_alone_on_the_last_line_is_the_answer() {
+    let exercise = Exercise::new(&["id / a / a / b"], "SELECT DISTINCT * FROM t");
+    exercise.accepts(&["rows = t\nrows.distinct()", "t.show()\n(t\n  .distinct())"]);
+}

@@ -13,6 +13,7 @@ use crate::code::read::inputs::Reader;
 use crate::code::read::{Use, pyspark};
 use crate::error::{Error, Place, ProgramError, PythonError, Result};
 use crate::plan::frame::{Formula, Frame, Op};
+use crate::words::words_of;
 
 /// A parameter whose name ends with one of these says where data is, or where it goes.
 const LOCATIONS: &str = "bucket catalog checkpoint database db dest destination dir directory file filename filepath \
@@ -24,7 +25,7 @@ impl<'a> Python<'a> {
     }
 
     pub(super) fn is_frame_name(&self, name: &str) -> bool {
-        let words = words(name);
+        let words = words_of(name);
         let is_marked = |word: Option<&String>| word.is_some_and(|word| lists("df sdf dataframe", word));
         self.survey.frames.contains(name)
             || is_marked(words.last())
@@ -170,7 +171,7 @@ impl<'a> Python<'a> {
         has_default: bool,
         at: Place,
     ) -> Result<Option<Value>> {
-        let (lower, class) = (words(name).join("_"), self.globals.names.get_text(hint));
+        let (lower, class) = (words_of(name).join("_"), self.globals.names.get_text(hint));
         let is_frame =
             hint == "DataFrame" || hint.is_empty() && (self.is_frame_name(name) || self.is_given_table(name));
         Ok(Some(match self.supplied(name, at) {
@@ -226,18 +227,7 @@ fn is_as_read(frame: &Frame) -> bool {
 }
 
 fn is_location(name: &str) -> bool {
-    let mut words = words(name);
+    let mut words = words_of(name);
     words.pop_if(|last| last == "name");
     words.last().is_some_and(|last| lists(LOCATIONS, last))
-}
-
-/// Of `rawDF2` or `raw_df_2`: `raw` and `df`.
-fn words(name: &str) -> Vec<String> {
-    let (mut spaced, mut previous) = (String::new(), ' ');
-    for c in name.chars() {
-        spaced.extend((c.is_uppercase() && previous.is_lowercase()).then_some(' '));
-        spaced.extend(c.to_lowercase());
-        previous = c;
-    }
-    spaced.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(String::from).collect()
 }

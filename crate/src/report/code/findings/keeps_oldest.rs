@@ -6,6 +6,7 @@ use crate::engine::frame::type_of;
 use crate::error::Result;
 use crate::plan::frame::{Formula, Frame, Order};
 use crate::report::code::cells::{cell, differs, is_null, name};
+use crate::words::words_of;
 
 /// The words in the name of a number that grows with time.
 const COUNTERS: [&str; 14] = [
@@ -61,8 +62,7 @@ pub async fn find(study: &Study<'_>) -> Result<Vec<Found>> {
 
 /// Whether a greater value means a newer row.
 pub async fn tells_age(study: &Study<'_>, input: &Frame, value: &Formula) -> Result<bool> {
-    let name = name(input, value).to_lowercase();
-    Ok(name.split(|it: char| !it.is_alphabetic()).any(|word| COUNTERS.contains(&word))
+    Ok(words_of(&name(input, value)).iter().any(|word| COUNTERS.contains(&word.as_str()))
         || type_of(input, value).await?.is_time()
         || Held::of(study, input, value).await?.is_some_and(|held| held.are_times()))
 }

@@ -1,6 +1,7 @@
 //! What a problem promises about its tables. A right answer may rely on all of it, so every variant keeps to it.
 //!
-//! What the exercise doesn't say is taken from the given rows: whatever holds for them counts as promised.
+//! What the exercise doesn't say is taken from the given rows: what holds for them counts as promised, unless it is
+//! likely to be an accident.
 
 mod pairs;
 mod references;

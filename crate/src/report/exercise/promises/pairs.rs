@@ -10,10 +10,15 @@ use crate::error::Result;
 use crate::report::exercise::options::{Dependency, TablePromises};
 use crate::report::exercise::roles::Contest;
 use crate::report::exercise::sample::{Columns, Row, Sample, columns_where, is_within};
+use crate::words::words_of;
 use crate::work::{Slices, sorted_by};
 
 /// Of a wide table's many agreements, only the widest are kept.
 const MOST_SEEN: usize = 100;
+
+/// The last word in the name of a column that is unique on purpose, if it is unique.
+const ID_WORDS: [&str; 12] =
+    ["code", "guid", "id", "key", "lsn", "no", "number", "offset", "ref", "seq", "sequence", "uuid"];
 
 /// The columns in which two rows are equal.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -65,6 +70,7 @@ impl PairRules {
                 .transpose()?,
         };
         rules.learn(sample).await?;
+        rules.expect_coincidences(sample, contests);
         contests.iter().for_each(|contest| rules.expect_ties(contest));
         Ok(rules)
     }
@@ -84,6 +90,26 @@ impl PairRules {
         self.seen = sorted_by(&self.seen, |a, b| b.known.count_ones().cmp(&a.known.count_ones()));
         self.seen.truncate(MOST_SEEN);
         Ok(())
+    }
+
+    /// In a few rows, amounts, names and times are unique by accident. Rows of different keys may share them.
+    fn expect_coincidences(&mut self, sample: &Sample, contests: &[Contest]) {
+        let (names, all) = (&sample.columns, columns_where(sample.columns.len(), |_| true) & !self.free);
+        let is_id = |name: &str| words_of(name).last().is_some_and(|word| ID_WORDS.contains(&word.as_str()));
+        let ids = columns_where(names.len(), |column| is_id(&names[column])) & all;
+        // A whole row as the key says nothing of what tells records apart.
+        let contests = Vec::from_iter(contests.iter().filter(|contest| !is_within(all, contest.key)));
+        let keys = contests.iter().fold(0, |keys, contest| keys | contest.key);
+        let (plain, telling) = (all & !ids & !keys, if keys == 0 { ids } else { keys });
+        let strangers = Agreement { known: self.free, equal: self.free };
+        for pair in self.seen.clone().into_iter().chain([strangers]).filter(|pair| !is_within(telling, pair.equal)) {
+            let shared = contests.iter().filter(|contest| is_within(contest.key, pair.equal));
+            let untied = shared.flat_map(|contest| &contest.order).fold(0, |all, term| all | term);
+            let coincidence = pair.with(plain & !untied);
+            if !self.seen.contains(&coincidence) {
+                self.seen.push(coincidence);
+            }
+        }
     }
 
     /// A solution that breaks ties says that there are some, even if the sample has none.
