@@ -216,6 +216,16 @@ test("an exercise opens for editing with its solution in the editor, and takes a
   assert.deepEqual(steps[0].ask.code, { ...exercise, solution: { pyspark } });
 });
 
+test("a step without recipes opens for editing with no change to ask about", async (t) => {
+  const { store, writer } = await newWriter(t);
+  writer.startFrom(builtIn("not-in-nulls.json"));
+  await writer.edit(writer.draft.steps[0].key);
+  await settled(store);
+  assert.deepEqual([writer.hasPageChanges, writer.hasUnsavedWork], [false, false]);
+  store.type({ code: { ...store.scene.code, text: "SELECT * FROM today" } });
+  assert.equal(writer.hasPageChanges, true);
+});
+
 test("a reload keeps a draft's pasted rows", async (t) => {
   const { store, writer } = await newWriter(t);
   await open(store, page.pastedFile(TABLES[0][1]));

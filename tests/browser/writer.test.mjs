@@ -51,7 +51,7 @@ async function shared(page, way, label) {
 
 test("a draft outlasts all that happens to the page, and saves with the step that is being typed", async (t) => {
   const page = await startWriting(t);
-  await type(page, "This step says", "Repeats **only**");
+  await type(page, "This step says", "[Repeats](#lessons) **only**");
   await press(page, "Preview Markdown");
   assert.equal(await textOf(panelOf(page).locator(".prose strong")), "only");
   await press(page, "Add this step");
@@ -60,7 +60,10 @@ test("a draft outlasts all that happens to the page, and saves with the step tha
   await press(page, "Move step 2 up");
   await press(page, "Edit step 2");
   await press(page, "Repeated keys");
+  const leaving = panelOf(page).getByRole("button", { name: /^(Save|Preview|Done|Edit step 1)$/, disabled: false });
+  assert.equal(await leaving.count(), 0, "each would go on without the page's changes");
   await press(page, "Use this page");
+  assert.equal(await leaving.count(), 4);
   await press(page, "Done");
   await press(page, "Remove step 1");
   await press(page, "Bring it back");
@@ -112,6 +115,15 @@ test("an exercise is made from a solution and data, checked, and handed out as a
   await type(page, "The learner is told", "That keeps every row.");
   await page.getByText(/The solution passes on \d+ variants of the data, and each wrong answer fails/).waitFor();
   await assertAccessible(page);
+
+  await press(page, "Add this step");
+  await press(page, "Edit step 1");
+  await retype(page, "SELECT 1");
+  await press(page, "Keep the old one");
+  page.once("dialog", (warning) => warning.accept());
+  await page.reload();
+  await upload(page, file("orders.csv", ORDERS), button(panelOf(page), "Open orders.csv"));
+  await page.getByRole("grid", { name: "Rows", exact: true }).waitFor();
 
   const saved = await save(page);
   const link = await shared(page, "Link", "Link");

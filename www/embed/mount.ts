@@ -22,6 +22,7 @@ import {
   withhold,
   type Consent,
 } from "../share/pack.js";
+import { fullPage } from "../share/site.js";
 import { defaultControls, parseControls, type Control } from "../frame/regions.js";
 import { colourScheme, keepKeys, onThemeChange } from "./host.js";
 import { lessonOf, position, sceneFor } from "./scene.js";
@@ -127,6 +128,7 @@ export class Mount {
   }
 
   async #open(controls?: Control[]): Promise<void> {
+    if (!this.defaultSite) fullPage.url = this.#site ?? fullPage.url;
     const scene = await sceneFor(this.element, this.#lesson);
     if (this.#closing.signal.aborted) return;
     if (scene.code || scene.lesson?.steps.some((step) => step.set?.code ?? askedBy(step).exercise)) preferSmallEngine();

@@ -43,7 +43,7 @@ export class LessonPanel extends Part {
 
   override updated(): void {
     const { lesson, quiz } = this.scene;
-    if (!lesson) return;
+    if (!lesson || !this.isConnected) return;
     const before = this.#seen;
     const now = { step: lesson.steps[lesson.step], isRevealed: quiz?.revealed, isOpen: this.experiment?.isOpen };
     const isMoved = now.step !== before?.step;

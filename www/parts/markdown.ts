@@ -4,11 +4,9 @@ import { guard } from "lit/directives/guard.js";
 import { join } from "lit/directives/join.js";
 import type { MarkedToken, Token, Tokens } from "marked";
 import type { Language } from "../engine/index.js";
+import { fullPage } from "../share/site.js";
 import { highlighted } from "./highlight.js";
 import { markdownTokens } from "./markdown-tokens.js";
-
-/** This code is served from assets/, beside the full page. */
-const SITE = new URL(/* @vite-ignore */ "../", import.meta.url);
 
 export function markdown(text: string): TemplateResult {
   return html`<div class="prose">${guard([text], () => drawAll(markdownTokens(text)))}</div>`;
@@ -112,11 +110,11 @@ function table({ header, rows }: Tokens.Table): TemplateResult {
 
 /** An image is a link to it. A link to a lesson opens in place on the full page, and all else in a new tab. */
 function anchor({ href, title, tokens, raw }: Tokens.Link | Tokens.Image): unknown {
-  const url = URL.canParse(href, SITE) && new URL(href, SITE);
+  const url = URL.canParse(href, fullPage.url) && new URL(href, fullPage.url);
   // An index and a call, such as `rows[0](x)`, are no link.
   if (!url || !/[#/.:]/.test(href) || !/^(https?|mailto):$/.test(url.protocol)) return raw;
   const isInPlace =
-    href.startsWith("#") && location.origin + location.pathname.replace(/index\.html$/, "") === SITE.href;
+    href.startsWith("#") && location.origin + location.pathname.replace(/index\.html$/, "") === fullPage.url;
   return html`<a
     href=${isInPlace ? href : url.href}
     title=${title ?? nothing}

@@ -14,10 +14,11 @@ import { isFolder } from "../../scene/table-names.js";
 import { lessonFile, readLesson } from "../../share/lesson-files.js";
 import { sourceOf } from "../../share/picked.js";
 import { settingsIn } from "../../share/settings-files.js";
+import { supply, wantedSources } from "../../share/supply.js";
 import base from "../../styles/base.css?inline";
 import theme from "../../styles/theme.css?inline";
 import { BLANK, EMPTY, lessonOf, type LessonDraft } from "./draft.js";
-import { isOnPage, withPage } from "./page-step.js";
+import { withPage } from "./page-step.js";
 import "./step-list.js";
 import { missingIn, withRows, withRowsFrom } from "./tables.js";
 import { WriterPart } from "./writer-part.js";
@@ -84,17 +85,25 @@ export class WriterPanel extends WriterPart {
 
   /** The draft may have had the table from a lesson's file, so that will do too. */
   #supply(missing: Source): void {
-    const { writer } = this;
+    const { store, writer } = this;
     this.#choose(async (files, isLesson) => {
       const lesson = isLesson && (await readLesson(files[0] as File));
-      writer.mend(lesson ? withRowsFrom(writer.draft, lesson) : withRows(writer.draft, missing, sourceOf(files)));
+      if (lesson) return writer.mend(withRowsFrom(writer.draft, lesson));
+      writer.mend(withRows(writer.draft, missing, sourceOf(files)));
+      // After a reload, the page asks for its table too.
+      const wanted = wantedSources(store).find(({ name }) => name === missing.name);
+      if (wanted) supply(store, [], new Map([[wanted, files]]));
     }, isFolder(missing));
   }
 
   override updated(changed: Map<PropertyKey, unknown>): void {
     const opens = this.writer.state.isOpen && (this.hidden || changed.has("writer"));
     this.hidden = !this.writer.state.isOpen;
-    if (opens) this.renderRoot.querySelector<HTMLElement>("section")?.focus({ preventScroll: true });
+    if (opens) this.#focus();
+  }
+
+  #focus(): void {
+    this.renderRoot.querySelector<HTMLElement>("section")?.focus({ preventScroll: true });
   }
 
   override render(): unknown {
@@ -110,7 +119,9 @@ export class WriterPanel extends WriterPart {
         <button class="icon" aria-label="Close the writer" @click=${() => writer.setOpen(false)}>×</button>
       </div>
       ${writer.waiting ? this.#question(writer.waiting) : writer.isPreviewing ? this.#previewing() : this.#form()}
-      <div class="fields bottom">${this.#warnings()} ${this.#actions()}</div>
+      <div class="fields bottom">
+        ${this.#warnings()} ${writer.hasPageChanges ? this.#pageChoice() : this.#actions()}
+      </div>
     </section>`;
   }
 
@@ -169,17 +180,29 @@ export class WriterPanel extends WriterPart {
 
   #warnings(): unknown {
     const { writer, failure } = this;
-    const { edited } = writer;
     const warnings = [
       hasCode(this.#size.error, "too-large") && `With the data on the page: ${this.#size.error?.message}`,
       !writer.isKept && "This browser can't keep the draft, so save it before you reload.",
-      edited &&
-        !isOnPage(edited, this.store) &&
-        'Your changes to the page are not in the step until you choose "Use this page".',
     ];
     return failure?.draft === writer.draft
       ? html`<p class="error" role="alert">${failure.message}</p>`
       : warnings.filter(Boolean).map((warning) => html`<p class="warning" role="status">${warning}</p>`);
+  }
+
+  /** It stands in place of the actions, which would each go on without the changes. */
+  #pageChoice(): TemplateResult {
+    const { writer } = this;
+    const choose = (act: () => unknown): void => {
+      this.#focus();
+      act();
+    };
+    return html`<div class="caution fields" role="status">
+      <p>You changed this step's page.</p>
+      <div class="row actions">
+        <button class="primary" @click=${() => choose(() => writer.takePage())}>Use this page</button>
+        <button @click=${() => choose(() => writer.done())}>Keep the old one</button>
+      </div>
+    </div>`;
   }
 
   #actions(): TemplateResult {

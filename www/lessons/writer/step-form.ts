@@ -2,10 +2,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { checkbox, selectField, type Option } from "../../parts/controls.js";
-import { isTyped, type DraftStep, type Wording } from "./draft.js";
+import { isTyped, type Wording } from "./draft.js";
 import "./exercise-form.js";
 import { proseField } from "./fields.js";
-import { isOnPage, withPage } from "./page-step.js";
+import { withPage } from "./page-step.js";
 import { WriterPart } from "./writer-part.js";
 
 const ASKS: Option<Wording["asks"]>[] = [
@@ -38,7 +38,7 @@ export class StepForm extends WriterPart {
           : nothing
       }
       ${isExercise ? nothing : checkbox("Show the Spark code", showsCode, (on) => writer.type({ showsCode: on && undefined }))}
-      ${edited ? this.#ending(edited, !isOnPage(edited, store)) : this.#adding(wording)}
+      ${edited ? this.#ending() : this.#adding(wording)}
     </div>`;
   }
 
@@ -50,19 +50,11 @@ export class StepForm extends WriterPart {
     </div>`;
   }
 
-  #ending(step: DraftStep, hasChanged: boolean): TemplateResult {
+  #ending(): TemplateResult {
     const { writer } = this;
-    if (!hasChanged)
-      return html`<div class="row ending">
-        <button class="primary" @click=${() => writer.done()}>Done</button>
-        <span class="note">Change the page to change what it shows.</span>
-      </div>`;
-    return html`<div class="caution stack ending">
-      <p>The page is no longer what this step shows.</p>
-      <div class="row">
-        <button class="primary" @click=${() => writer.takePage()}>Use this page</button>
-        <button @click=${() => writer.edit(step.key)}>Go back to the step's</button>
-      </div>
+    return html`<div class="row ending">
+      <button class="primary" ?disabled=${writer.hasPageChanges} @click=${() => writer.done()}>Done</button>
+      <span class="note">Change the page to change what it shows.</span>
     </div>`;
   }
 }

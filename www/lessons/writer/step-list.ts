@@ -6,11 +6,16 @@ import { link } from "../../parts/controls.js";
 import type { DraftStep } from "./draft.js";
 import "./exercise-check.js";
 import "./step-form.js";
+import { missingIn } from "./tables.js";
 import { WriterPart } from "./writer-part.js";
 
 const TAGS = { nothing: "", survivors: "Quiz", audit: "Audit", code: "Exercise" };
 
-const openingOf = ({ text }: DraftStep): string => text.trim().slice(0, 120).replace(/[`*#]/g, "") || "No text yet";
+const openingOf = ({ text }: DraftStep): string =>
+  text
+    .trim()
+    .slice(0, 120)
+    .replace(/\[(.*?)\]\(\S*\)|[`*#]/g, "$1") || "No text yet";
 
 /** These buttons go away once they are pressed, so the step's own takes the focus. */
 function keepFocus({ target, currentTarget }: Event): void {
@@ -24,11 +29,12 @@ export class StepList extends WriterPart {
     const { store, writer } = this;
     const { steps } = writer.draft;
     const removed = writer.removed.at(-1);
+    const { hasPageChanges } = writer;
     return html`<ol class="steps" aria-label="Steps">
         ${repeat(
           steps,
           ({ key }) => key,
-          (step, at) => this.#item(step, at),
+          (step, at) => this.#item(step, at, hasPageChanges),
         )}
       </ol>
       <p class="note" role="status">
@@ -44,7 +50,8 @@ export class StepList extends WriterPart {
       }`;
   }
 
-  #item(step: DraftStep, at: number): TemplateResult {
+  /** Leaving the edited step takes the page away, so that waits while the page has changes. */
+  #item(step: DraftStep, at: number, hasPageChanges: boolean): TemplateResult {
     const { store, writer } = this;
     const isEdited = step === writer.edited;
     const name = `step ${at + 1}`;
@@ -63,19 +70,26 @@ export class StepList extends WriterPart {
           class="opening"
           title="Edit ${name}"
           aria-expanded=${isEdited}
+          ?disabled=${hasPageChanges}
           @click=${() => (isEdited ? writer.done() : writer.edit(step.key))}
         >
           <strong>${at + 1}</strong> ${step.asks === "nothing" ? nothing : html`<em>${TAGS[step.asks]}</em>`}
           ${openingOf(step)}
         </button>
-        <button class="icon edits" aria-label="Edit ${name}" ?hidden=${isEdited} @click=${() => writer.edit(step.key)}>
+        <button
+          class="icon edits"
+          aria-label="Edit ${name}"
+          ?hidden=${isEdited}
+          ?disabled=${hasPageChanges}
+          @click=${() => writer.edit(step.key)}
+        >
           ✎
         </button>
         ${mover("up", "↑", at - 1)} ${mover("down", "↓", at + 1)}
         <button class="icon" aria-label="Remove ${name}" @click=${() => this.#remove(at)}>×</button>
       </div>
       ${isEdited ? html`<dp-step-form .store=${store} .writer=${writer}></dp-step-form>` : nothing}
-      ${!isEdited && step.asks === "code" ? html`<dp-exercise-check .store=${store} .step=${step}></dp-exercise-check>` : nothing}
+      ${!isEdited && step.asks === "code" && missingIn(step).length === 0 ? html`<dp-exercise-check .store=${store} .step=${step}></dp-exercise-check>` : nothing}
     </li>`;
   }
 

@@ -7,7 +7,7 @@ import { listed } from "../../scene/words.js";
 import { lessonFile } from "../../share/lesson-files.js";
 import { BLANK, draftOf, EMPTY, isTyped, lessonOf, type DraftStep, type LessonDraft, type Wording } from "./draft.js";
 import { solutionOf } from "./exercise.js";
-import { pageOf, withPage } from "./page-step.js";
+import { isOnPage, pageOf, withPage } from "./page-step.js";
 import { keep, kept } from "./storage.js";
 import { copyFiles, missingIn, withCopies, withRowsFrom } from "./tables.js";
 
@@ -45,6 +45,12 @@ export class Writer {
 
   get edited(): DraftStep | undefined {
     return this.draft.steps.find(({ key }) => key === this.state.editing);
+  }
+
+  /** Whether the page has changes that the edited step lacks. A step without its rows never got on the page. */
+  get hasPageChanges(): boolean {
+    const { edited } = this;
+    return edited !== undefined && missingIn(edited).length === 0 && !isOnPage(edited, this.store);
   }
 
   get hasUnsavedWork(): boolean {
@@ -87,7 +93,7 @@ export class Writer {
 
   /** In the step that is being edited, or else in the next one. */
   type(change: Partial<Wording>): void {
-    if (this.edited) this.#replace({ ...this.edited, ...change });
+    if (this.edited) this.#change(this.#with({ ...this.edited, ...change }));
     else this.#change({ next: { ...this.draft.next, ...change } });
   }
 
@@ -103,13 +109,19 @@ export class Writer {
   async edit(key: number): Promise<void> {
     await this.#borrowPage();
     this.#set({ editing: key });
-    if (this.edited) this.store.show(pageOf(this.edited), { asIs: true });
+    const step = this.edited;
+    if (!step) return;
+    this.store.show(pageOf(step), { asIs: true });
+    if (step.asks === "code" || step.scene.recipes.length > 0) return;
+    // The page suggests recipes for a step that has none, which is no change of its author's.
+    await this.#settled();
+    if (this.edited?.key === key && !this.store.problem) this.mend(this.#with(withPage(this.edited, this.store)));
   }
 
   /** The step that is being edited shows the page as it is now. */
   async takePage(): Promise<void> {
     await this.#settled();
-    if (this.edited) this.#replace(withPage(this.edited, this.store));
+    if (this.edited) this.#change(this.#with(withPage(this.edited, this.store)));
     await this.#copyFiles();
   }
 
@@ -188,8 +200,8 @@ export class Writer {
     this.mend(withCopies(this.draft));
   }
 
-  #replace(step: DraftStep): void {
-    this.#change({ steps: this.draft.steps.map((other) => (other.key === step.key ? step : other)) });
+  #with(step: DraftStep): LessonDraft {
+    return { ...this.draft, steps: this.draft.steps.map((other) => (other.key === step.key ? step : other)) };
   }
 
   #change(change: Partial<LessonDraft>): void {
