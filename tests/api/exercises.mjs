@@ -61,6 +61,8 @@ const ANSWERS = {
     ],
     wrong: [
       pyspark(`spark.table("signups").withColumn("k", F.lower(F.trim("email"))).dropDuplicates(["k"]).drop("k")`),
+      sql(`SELECT * FROM signups QUALIFY email IS NULL
+           OR row_number() OVER (PARTITION BY split(lower(trim(email)), '@')[0] ORDER BY signup_id) = 1`),
     ],
   },
   "most-complete": {
