@@ -61,6 +61,10 @@ test("a learner goes from a wrong answer, by a lucky one, to a pass, and a teach
   assert.equal(await page.locator(".sidebar").count(), 0);
   assert.equal((await cellsOf(page, "Expected")).length, 3);
 
+  await press(page, "Run");
+  assert.match(await outcome(page), /Row 1 of orders should give way to row 2/);
+  assert.ok(await isInView(page.locator(".smallest").getByRole("group", { name: "orders" })));
+
   await press(page, "SQL");
   await retype(page, OLDEST);
   assert.equal(await page.locator(".code-finding, .doubt").count(), 0);
@@ -87,7 +91,7 @@ test("a learner goes from a wrong answer, by a lucky one, to a pass, and a teach
   await assertAccessible(page);
 
   await press(page, "Get a hint");
-  await press(page, "Show hint 1 of 3");
+  await button(page, "Show hint 2 of 3").waitFor();
   assert.equal(await page.locator(".hints > li").count(), 1);
   await press(page, "Solution");
   assert.equal(await page.locator(".listing").count(), 0);

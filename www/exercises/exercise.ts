@@ -17,7 +17,7 @@ import { attempt, resultOf, type Attempt } from "./attempt.js";
 import { answerIn, isSameCode, isWork, keep } from "./drafts.js";
 import css from "./exercise.css?inline";
 import { feedback } from "./feedback.js";
-import { hints, solution } from "./help.js";
+import { giveFirstHint, hints, solution } from "./help.js";
 import "./problem.js";
 import "./row-by-row.js";
 import { exerciseAt } from "./tables.js";
@@ -53,6 +53,10 @@ export class Workbench extends Part {
     check: (isSubmitted) => void this.#check(isSubmitted),
   };
   readonly #redraw = (): void => this.requestUpdate();
+  readonly #openHints = (): void => {
+    giveFirstHint(this.place);
+    this.tab = "Hints";
+  };
 
   get #code(): Code {
     return this.scene.code ?? answerIn(this.place);
@@ -199,7 +203,7 @@ export class Workbench extends Part {
             void this.#reveal(".row-by-row");
           },
           openSolution: () => (this.tab = "Solution"),
-          openHints: this.#hasHints ? () => (this.tab = "Hints") : undefined,
+          openHints: this.#hasHints ? this.#openHints : undefined,
         });
       case "Hints":
         return hints(place);

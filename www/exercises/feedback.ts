@@ -26,12 +26,16 @@ const BEFORE_RUN = html`<p class="note">
   each row. <strong>Submit</strong> also tries hidden variants of the tables, with ties, nulls and other row orders.
 </p>`;
 
+const WHAT_IS_MARKED = html`<p class="note">
+  Your output is the last frame that you show or write, or else the last that you assign.
+</p>`;
+
 /** `code` is what the editor holds now. */
 export function feedback(attempt: Attempt | undefined, code: Code, actions: Actions): TemplateResult {
   const isStale = attempt && !isSameCode(attempt.code, code);
   return html`<div class="stack marking-words ${isStale ? "stale" : ""}" role="status">
       ${isStale ? html`<p class="warning">This result is about your code as it was. Run it again.</p>` : nothing}
-      ${attempt ? verdict(attempt, actions) : BEFORE_RUN}
+      ${attempt ? verdict(attempt, actions) : [BEFORE_RUN, code.language === "pyspark" ? WHAT_IS_MARKED : nothing]}
     </div>
     ${attempt ? evidence(attempt, actions) : nothing}`;
 }
@@ -40,16 +44,24 @@ function verdict({ isSubmitted, marking }: Attempt, { goTo }: Actions): Template
   const { passed, mistake, error, smallest } = marking;
   if (passed) return html`<div class="mark-card passed">${isSubmitted ? passedAll(marking) : PASSED_GIVEN}</div>`;
   const lead = smallest && smallest.kind !== "given" ? "Fails on a hidden variant" : "Not yet";
-  const named = ({ kind, title, text, line, span }: AnswerMistake): TemplateResult =>
+  const heading = ({ title, line, span }: AnswerMistake): unknown => {
+    if (!line || !span) return worded(title);
+    const [go, place] = [() => goTo(span[0]), `Line ${line}`];
+    return title.startsWith(`${place} `)
+      ? [link(place, go), worded(title.slice(place.length))]
+      : [worded(title), " · ", link(place.toLowerCase(), go)];
+  };
+  const named = (mistake: AnswerMistake): TemplateResult =>
     html`<div class="mark-card error">
-      <strong
-        >${lead}: ${worded(title)}${line && span ? [" · ", link(`line ${line}`, () => goTo(span[0]))] : nothing}</strong
-      >
-      ${kind === "usual" ? markdown(text) : html`<p>${worded(text)}</p>`}
-      ${kind !== "usual" && smallest && !isSubmitted ? html`<p class="note">This is about the fewest rows that go wrong, below.</p>` : nothing}
+      <strong>${lead}: ${heading(mistake)}</strong>
+      ${mistake.kind === "usual" ? markdown(mistake.text) : html`<p>${worded(mistake.text)}</p>`}
+      ${smallest && citesRows(mistake) ? html`<p class="note">Rows are numbered as in the small table below.</p>` : nothing}
     </div>`;
   return html`${mistake ? named(mistake) : nothing} ${error ? errorCard(error, false, goTo) : nothing}`;
 }
+
+/** The engine's sentences number the fewest rows that go wrong, and not those of the problem. */
+const citesRows = (mistake?: AnswerMistake): boolean => /\brows? \d/i.test(mistake?.text ?? "");
 
 const PASSED_GIVEN = html`<strong>Right on these tables</strong>
   <p>Submit it, to see whether it holds on hidden variants of them too.</p>`;
@@ -63,12 +75,17 @@ function passedAll({ tried }: Marking): TemplateResult {
 }
 
 function evidence({ isSubmitted, marking }: Attempt, actions: Actions): TemplateResult {
-  const { passed, smallest, actual } = marking;
+  const { passed, mistake, smallest, actual } = marking;
   if (passed && isSubmitted)
     return html`<p><button @click=${actions.openSolution}>Compare with the worked solution</button></p>`;
-  // Run is about the tables on show, so their whole output comes first.
-  return html`${actual && !(isSubmitted && smallest) ? comparison(marking) : nothing}
-  ${smallest ? counterexample(smallest, actions) : nothing}
+  const whole =
+    actual && !(isSubmitted && smallest)
+      ? html`<h2>On the problem's tables</h2>
+          ${comparison(marking)}`
+      : nothing;
+  const fewest = smallest ? counterexample(smallest, actions) : nothing;
+  // Run is about the tables on show, so their whole output comes first, unless the sentence needs its rows beside it.
+  return html`${citesRows(mistake) ? [fewest, whole] : [whole, fewest]}
   ${!passed && actions.openHints ? html`<p><button @click=${actions.openHints}>Get a hint</button></p>` : nothing}`;
 }
 

@@ -6,6 +6,8 @@ import { listing, markdown } from "../parts/markdown.js";
 import { LANGUAGES } from "../scene/code.js";
 import { exerciseAt } from "./tables.js";
 
+export const giveFirstHint = (place: Place): void => noteWork(place, { hintsUsed: workOn(place).hintsUsed || 1 });
+
 export function hints(place: Place): TemplateResult {
   const [all = [], { hintsUsed }] = [exerciseAt(place).hints, workOn(place)];
   const next = html`<p>
