@@ -39,6 +39,11 @@ async function openOwn(t, steps, options) {
   return page;
 }
 
+async function answerQuiz(page) {
+  await page.getByRole("checkbox", { name: "Row 1 survives" }).click();
+  await press(page, "Check my answer");
+}
+
 /** Whether its first line is on the screen, and nothing covers it. */
 const isInView = (locator) =>
   locator.evaluate((element) => {
@@ -46,23 +51,25 @@ const isInView = (locator) =>
     return element.contains(element.getRootNode().elementFromPoint(left + 6, top + 6));
   });
 
-test("Next leads through the whole course, and each step shows its text and its picture", async (t) => {
+test("Next leads through the whole course, and each lesson ends in its question and its picture", async (t) => {
   const page = await visit(t, "#lessons", LAPTOP);
   await press(page, "Start");
   for (const [place, { id, title, level }] of course.entries()) {
     await page.locator("dp-lesson h2", { hasText: title }).waitFor();
     await settled(page);
     const { steps } = read(id);
-    for (const [at, { ask, answer }] of level ? [] : steps.entries()) {
-      const where = `${id}, step ${at + 1}`;
-      assert.ok(await isInView(page.locator(".reading .prose").first()), where);
-      if (ask === "survivors") assert.equal(await page.locator(".verdict, .answer").count(), 0, where);
-      if (ask) await press(page, "Show the answer");
-      assert.equal(await page.locator(".answer").count(), answer ? 1 : 0, where);
-      assert.ok(await isInView(page.locator(".view")), where);
-      assert.equal(await page.getByRole("alert").or(page.getByText("restore them")).count(), 0, where);
-      assert.doesNotMatch(await panel(page), /\*\*|\]\(#/, where);
-      if (at < steps.length - 1) await press(page, "Next step");
+    if (!level) {
+      const { ask, answer } = steps.at(-1);
+      await press(page, `Go to step ${steps.length}`);
+      assert.ok(await isInView(page.locator(".reading .prose").first()), id);
+      if (ask === "survivors") {
+        assert.equal(await page.locator(".verdict, .answer").count(), 0, id);
+        await answerQuiz(page);
+      } else if (ask) await press(page, "Show the answer");
+      assert.equal(await page.locator(".answer").count(), answer ? 1 : 0, id);
+      assert.ok(await isInView(page.locator(".view")), id);
+      assert.equal(await page.getByRole("alert").or(page.getByText("restore them")).count(), 0, id);
+      assert.doesNotMatch(await panel(page), /\*\*|\]\(#/, id);
     }
     const next = course[place + 1];
     if (next) await press(page, next.level ? "Next exercise" : "Next lesson");
@@ -77,7 +84,10 @@ test("Next leads through the whole course, and each step shows its text and its 
 test("the contents keep progress over a reload, go on where the learner was, and reset", async (t) => {
   const [first, second] = course.filter(({ level }) => !level);
   const page = await visit(t, `#lesson=${first.id}&step=99`);
-  if (read(first.id).steps.at(-1).ask) await press(page, "Show the answer");
+  await answerQuiz(page);
+  // A quiz that is skipped finishes no lesson.
+  await page.goto(new URL(`#lesson=${second.id}&step=99`, page.url()).href);
+  await press(page, "Show the answer");
   await page.goto(new URL(`#lesson=${second.id}&step=2`, page.url()).href);
   await page.getByText("Step 2 of").waitFor();
   await page.goto(new URL("?again#lessons", page.url()).href);

@@ -98,5 +98,5 @@ function score({ mistakeCount, swaps }: Marking): TemplateResult {
   return html`<strong class=${mistakeCount === 0 ? "kept" : "lost"}
       >${mistakeCount === 0 ? "All correct." : `${counted(mistakeCount, "mistake")}.`}</strong
     >
-    ${swaps > 0 ? `For ${counted(swaps, "key")} you marked another row than the one shown, and Spark may keep either.` : nothing}`;
+    ${swaps > 0 ? `For ${counted(swaps, "key")} you marked another row than the one shown. That is right too: Spark may keep either.` : nothing}`;
 }

@@ -49,7 +49,8 @@ export class LessonPanel extends Part {
     const isMoved = now.step !== before?.step;
     this.#seen = now;
     if (this.isPage && (isMoved || now.isRevealed !== before?.isRevealed)) {
-      const isAnswered = !askedBy(now.step).exercise && now.isRevealed !== false;
+      const isSkipped = asksSurvivors(this.scene) && !quiz?.marked.length;
+      const isAnswered = !askedBy(now.step).exercise && now.isRevealed !== false && !isSkipped;
       noteVisit(lesson, isAnswered && lesson.step === lesson.steps.length - 1);
     }
     // An embed moves its page only for a reader who is using it.

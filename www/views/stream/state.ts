@@ -115,7 +115,7 @@ export class State extends Part {
     </div>`;
     return html`${state.length > 0 ? table : nothing}
     ${unlisted > 0 ? html`<p class="note">And ${count(unlisted)} more.</p>` : nothing}
-    ${summary.processedIds ? html`<p class="note">The ${counted(summary.processedIds, "preloaded id")} never expire.</p>` : nothing}`;
+    ${summary.processedIds ? html`<p class="note">${counted(summary.processedIds, "preloaded id")} will never expire.</p>` : nothing}`;
   }
 
   #cutoff(): unknown {
