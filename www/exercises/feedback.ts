@@ -27,7 +27,7 @@ const BEFORE_RUN = html`<p class="note">
 </p>`;
 
 const WHAT_IS_MARKED = html`<p class="note">
-  Your output is the last frame that you show or write, or else the last that you assign.
+  Your output is the last frame that you show, write or end on, or else the last that you assign.
 </p>`;
 
 /** `code` is what the editor holds now. */
