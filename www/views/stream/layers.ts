@@ -37,7 +37,10 @@ export function axes(scales: Scales): TemplateResult {
   const batches = Array.from({ length: 12 }, (_, at) => (Math.ceil(span[0] / step) + at) * step).filter(
     (batch) => batch < span[1],
   );
-  return svg`${ticks(times, (right - LEFT) / (spansDays ? 160 : 90)).map(tick)} ${hasNamedLanes ? lanes.map(named) : batches.map(numbered)}`;
+  // A date with a time of day needs more room than either does alone.
+  const close = ticks(times, (right - LEFT) / 90);
+  const areLong = spansDays && close.some((time) => timeText(time).includes(" "));
+  return svg`${(areLong ? ticks(times, (right - LEFT) / 160) : close).map(tick)} ${hasNamedLanes ? lanes.map(named) : batches.map(numbered)}`;
 }
 
 /** The late cut-off as a staircase, and the eviction watermark where it lies further right. */

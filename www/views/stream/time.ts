@@ -6,7 +6,7 @@ const ROUND_LENGTHS = [
   [1, 2, 5, 10, 15, 30].map((n) => n * SECOND),
   [1, 2, 5, 10, 15, 30].map((n) => n * MINUTE),
   [1, 2, 3, 6, 12].map((n) => n * HOUR),
-  [1, 2, 7, 14, 30, 91, 182, 365].map((n) => n * DAY),
+  [1, 2, 4, 7, 14, 30, 91, 182, 365].map((n) => n * DAY),
 ].flat();
 
 /** The smallest round length of time that is at least `least` milliseconds. */
