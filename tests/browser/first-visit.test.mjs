@@ -55,6 +55,22 @@ for (const [name, screen] of Object.entries({ laptop: LAPTOP, phone: PHONE })) {
   });
 }
 
+test("the ways in stay hidden once they are closed", async (t) => {
+  const page = await visit(t);
+  await press(page, "Hide the ways to start");
+  await page.reload();
+  await settled(page);
+  assert.equal(await page.locator(".welcome").count(), 0);
+});
+
+test("a phone's picture of several days has dates on its axis", async (t) => {
+  const page = await visit(t, "", PHONE);
+  await upload(page, file("days.csv", "id,event_time\na,2024-03-01 06:00:00\nb,2024-03-04 04:00:00\n"));
+  await press(page, "Stream");
+  assert.match(await page.locator(".figure-svg").textContent(), /2024-03-02\s+2024-03-04/);
+  await assertReadable(page, "the axis");
+});
+
 test("two pictures that differ in one setting have headings that say so", async (t) => {
   const page = await visit(t);
   await press(page, "Stream");

@@ -8,7 +8,7 @@ import { dialog } from "../parts/dialog.js";
 import { Part, sheet } from "../parts/part.js";
 import css from "./header.css?inline";
 import "./paste-dialog.js";
-import { isOnExample, welcome } from "./welcome.js";
+import { isOnExample, keepWelcomeClosed, wasWelcomeClosed, welcome } from "./welcome.js";
 
 type DialogTitle = "Lessons" | "Embed" | "Share" | "Paste code or data" | "Paste code";
 
@@ -28,7 +28,7 @@ export class Header extends Part {
   static override css = sheet(css);
 
   @property({ attribute: false }) isPage = false;
-  @state() private isWelcomeClosed = false;
+  @state() private isWelcomeClosed = wasWelcomeClosed();
   @state() private opened?: DialogTitle;
 
   override firstUpdated(): void {
@@ -57,7 +57,10 @@ export class Header extends Part {
       learn: () => this.#open("Lessons"),
       check: () => chooseFiles(store, receive),
       paste: () => this.#open("Paste code"),
-      close: () => (this.isWelcomeClosed = true),
+      close: () => {
+        this.isWelcomeClosed = true;
+        keepWelcomeClosed();
+      },
     };
     return html`<header role=${isPage ? nothing : "none"}>
         ${
