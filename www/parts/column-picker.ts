@@ -3,12 +3,13 @@ import { customElement, property, state } from "lit/decorators.js";
 import type { Table } from "../engine/index.js";
 import { columnNamed, looseName } from "../scene/settings.js";
 import { columnTree, flattened, titleOf, type ColumnNode } from "./column-tree.js";
-import { valueOf, type Option } from "./controls.js";
+import { link, valueOf, type Option } from "./controls.js";
 import { count } from "../scene/words.js";
 
-const SHOWN = 12;
+const SHOWN = 16;
 /** An envelope has a dozen columns of its own before its record's. */
 const SHOWN_IF_NESTED = 24;
+const MORE_AT_A_TIME = 100;
 
 export const columnOptions = (table: Table): Option<string>[] =>
   flattened(columnTree(table)).map((node) => [node.name, titleOf(node)]);
@@ -38,6 +39,7 @@ export class ColumnPicker extends LitElement {
   @property({ attribute: false }) chosen: string[] = [];
   @property({ attribute: false }) change!: (chosen: string[]) => void;
   @state() private filter = "";
+  @state() private more = 0;
 
   protected override createRenderRoot(): HTMLElement {
     return this;
@@ -49,7 +51,7 @@ export class ColumnPicker extends LitElement {
     const most = all.length > tree.length ? SHOWN_IF_NESTED : SHOWN;
     const [isWide, filter] = [all.length > most, looseName(this.filter)];
     const matching = all.map(({ name }) => name).filter((name) => !isWide || looseName(name).includes(filter));
-    const shown = new Set([...matching.slice(0, most), ...this.chosen]);
+    const shown = new Set([...matching.slice(0, most + this.more), ...this.chosen]);
     const hidden = matching.filter((name) => !shown.has(name)).length;
     const unlisted = this.chosen.filter((name) => !all.some((node) => node.name === name));
     const chips = (nodes: ColumnNode[]): TemplateResult[] => {
@@ -70,7 +72,7 @@ export class ColumnPicker extends LitElement {
     return html`
       ${isWide ? html`<input type="search" aria-label="Find a column" placeholder="Find a column…" @input=${(event: Event) => (this.filter = valueOf(event))} />` : nothing}
       ${chips(tree)} ${unlisted.map((name) => this.#chip(name))}
-      ${hidden > 0 ? html`<span class="note">and ${count(hidden)} more</span>` : nothing}
+      ${hidden > 0 ? html`<span class="note">${link(`and ${count(hidden)} more`, () => (this.more += MORE_AT_A_TIME))}</span>` : nothing}
     `;
   }
 
