@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { button, choose, file, press, rowsOf, setKeys, settled, textOf, upload, useSite } from "./harness.mjs";
+import { button, choose, file, LAPTOP, press, rowsOf, setKeys, settled, textOf, upload, useSite } from "./harness.mjs";
 
 const visit = useSite();
 const numbers = async (page) => (await rowsOf(page)).map(([row]) => Number(row.replaceAll(",", "")));
@@ -10,7 +10,7 @@ test("the example is already running, with a reason for the selected row", async
   const page = await visit(t);
   const [first, second] = await rowsOf(page);
   assert.deepEqual(first.slice(-3), ["kept arbitrary", "older than 9", "kept"]);
-  assert.deepEqual(second.slice(-3), ["same key as 1", "older than 9", "kept again"]);
+  assert.deepEqual(second.slice(-3), ["same key as 1", "older than 9", "leaked duplicate"]);
   assert.match(await textOf(page.locator("dp-why")), /Row 9 also has order_id "o-1001" and has a later updated_at/);
   assert.deepEqual((await page.locator("dp-grid mark").allInnerTexts()).slice(0, 4), [
     "new",
@@ -61,6 +61,9 @@ test("a long file opens on its repeats, finds a key exactly, and keeps the reaso
   await search("2024");
   await press(page, "order no = 2024");
   assert.deepEqual(await numbers(page), [25, 51]);
+  await search("2003, 1");
+  await press(page, "order no = 2003, line = 1");
+  assert.deepEqual(await numbers(page), [4, 44]);
   await search("order no = 2003, status: PAI");
   assert.deepEqual(await numbers(page), [4, 44]);
   assert.deepEqual(await page.locator(".hit .number").allInnerTexts(), ["44"]);
@@ -70,6 +73,24 @@ test("a long file opens on its repeats, finds a key exactly, and keeps the reaso
   await press(page, "Show all rows");
   assert.deepEqual((await numbers(page)).slice(-2), [7, 47]);
   assert.equal(await button(page, "All rows").getAttribute("aria-pressed"), "true");
+});
+
+test("a wide file: every column can be picked, a status stands before a second time, and a reason is said once", async (t) => {
+  const page = await visit(t, "", LAPTOP);
+  const fillers = Array.from({ length: 18 }, (_, at) => `filler${at}`).join();
+  const line = (n) =>
+    `${"same,".repeat(18)}${n % 15},2024-03-${10 + (n % 19)} 10:00:00,${n < 20 ? "new" : "paid"},${n}`;
+  const lines = Array.from({ length: 25 }, (_, n) => line(n));
+  await upload(page, file("orders.csv", [`${fillers},id,loaded_at,status,version`, ...lines].join("\n")));
+  await page.getByRole("button", { name: /^and \d+ more$/ }).click();
+  await setKeys(page, ["id"]);
+  await choose(page, "Order by", "version");
+  await page.getByRole("checkbox", { name: "rank", exact: true }).check();
+  await settled(page);
+  assert.deepEqual((await rowsOf(page))[0].slice(0, 4), ["1", "0", "0", "new"]);
+  await page.getByRole("row").nth(2).click();
+  await settled(page);
+  assert.match(await textOf(page.locator("dp-why dt").last()), /^B row_number C rank kept$/);
 });
 
 test("a CSV file: keys, ordering and an anti-join", async (t) => {
@@ -85,7 +106,7 @@ test("a CSV file: keys, ordering and an anti-join", async (t) => {
   await upload(page, file("done.csv", "Shop,Item\nA,y\nZ,z\n"), page.getByRole("checkbox", { name: /anti-join/ }));
   assert.deepEqual(
     (await rowsOf(page)).map((row) => row.at(-1)),
-    ["kept", "kept again", "already processed", "kept"],
+    ["kept", "leaked duplicate", "already processed", "kept"],
   );
   assert.match(await textOf(page.locator(".tally").last()), /1 of 2 processed ids matched/);
   await choose(page, "Of a new key, keep", "the best row");

@@ -18,7 +18,7 @@ export function verdictColumns(titles: string[], withLines = -1): Pinned[] {
   return titles.map((title, index) => ({
     title,
     width: index === withLines ? 220 : 154,
-    narrow: titles.length > 1 ? [letter(index), 30] : ["Fate", 38],
+    narrow: titles.length > 1 ? [letter(index), 30] : ["Kept?", 42],
     cell: ({ badges }) => badges[index] && html`<span title=${badges[index].label}>${badge(badges[index])}</span>`,
   }));
 }

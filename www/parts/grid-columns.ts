@@ -53,7 +53,10 @@ export class GridColumns {
       const byName = new Map<unknown, ColumnNode>(nodes.map((node) => [node.name, node]));
       return names.flatMap((name) => byName.get(name) ?? []);
     };
-    const wanted = [...new Set([...among(all, named), ...among(usual, differing)])];
+    // A time that decides nothing is wide, and says less about a row than a status or an amount does.
+    const isTime = ({ index }: ColumnNode): number => Number(data.guesses[index]?.mostly === "time");
+    const telling = among(usual, differing).sort((a, b) => isTime(a) - isTime(b));
+    const wanted = [...new Set([...among(all, named), ...telling])];
     this.#hidesDates = isNarrow || (this.#edgesOf(wanted).at(-1) as number) > room;
     const usualEdges = this.#edgesOf(usual);
     const isInView = (place: number): boolean => (usualEdges[place + 1] as number) <= room;

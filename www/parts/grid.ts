@@ -317,7 +317,7 @@ export class GridView extends Part {
     const { error } = this.#window;
     return html`${error && inlineError(this.store, error, () => this.#window.retry())}
       <div
-        class="grid ${this.#isNarrow ? "narrow" : ""}"
+        class="grid ${this.#isNarrow ? "narrow" : ""} ${totalWidth - this.left > this.#width.value + 1 ? "goes-on" : ""}"
         role="grid"
         tabindex="0"
         aria-label=${this.label}

@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { badge, link, worded } from "./controls.js";
 import { Dock } from "./dock.js";
@@ -6,7 +6,7 @@ import { jobName } from "./heading.js";
 import { Loader } from "./loader.js";
 import { Part } from "./part.js";
 import { compared } from "../scene/outcomes.js";
-import { count, detailOf } from "../scene/words.js";
+import { count, detailOf, letter } from "../scene/words.js";
 
 /** "Why this row?": each result's sentence about the selected row. */
 @customElement("dp-why")
@@ -41,21 +41,26 @@ export class Why extends Part {
     const follow = (row: number | null): unknown =>
       row !== null &&
       html` ${link(`Why row ${count(row + 1)}?`, () => this.store.update({ selectedRow: row, selectedLine: undefined }))}`;
+    const { reasons } = answers;
+    type Reason = (typeof reasons)[number];
+    const name = (reason: Reason): TemplateResult =>
+      html`<span class="job">
+        ${reasons.length > 1 ? html`<b>${letter(reasons.indexOf(reason))}</b>` : nothing} ${jobName(reason)}
+        <span class="note">${detailOf(reason, reasons)}</span>
+      </span>`;
+    // Strategies that give the same reason share it, so that the panel covers less.
+    const entry = (reason: Reason): unknown => {
+      const alike = reasons.filter(({ label, text }) => label === reason.label && text === reason.text);
+      if (alike[0] !== reason) return nothing;
+      return html`<div>
+        <dt>${alike.map((job) => html`${name(job)} `)}<br />${badge(reason)}</dt>
+        <dd>${reason.ran ? worded(reason.text) : reason.text}${follow(reason.relatedRow) || ""}</dd>
+      </div>`;
+    };
     return html`<section class="card docks" aria-live="polite" aria-busy=${this.#answers.isLoading}>
       <button class="icon" aria-label="Close the reason" @click=${() => this.#dock.close()}>×</button>
       <h2>Why row ${count(answers.row + 1)}?</h2>
-      <dl class="reasons">
-        ${answers.reasons.map(
-          (reason) =>
-            html`<div>
-              <dt>
-                ${jobName(reason)}
-                <span class="note">${detailOf(reason, answers.reasons)}</span><br />${badge(reason)}
-              </dt>
-              <dd>${reason.ran ? worded(reason.text) : reason.text}${follow(reason.relatedRow) || ""}</dd>
-            </div>`,
-        )}
-      </dl>
+      <dl class="reasons">${reasons.map(entry)}</dl>
     </section>`;
   }
 }

@@ -8,6 +8,9 @@ const OFFERED_COLUMNS = 3;
 
 const soughtIn = ({ scene: { rows } }: Store): string => rows.query ?? rows.search;
 
+const quoted = (text: string): string => `"${text.replaceAll('"', '""')}"`;
+const asValue = (text: string): string => (/[=:]|^null$/i.test(text) ? quoted(text) : text);
+
 function seek(store: Store, query: string): void {
   store.update({ rows: { ...store.scene.rows, search: "", query: query || undefined } });
 }
@@ -41,8 +44,12 @@ export function searchOffers(store: Store, { searchedColumns }: GridOverview, ke
     return others.length > 0 && !/[=:,]$/.test(text) ? html`<span>And:</span> ${others.map(and)}` : nothing;
   }
   if (text === "" || /^["'=]/.test(text)) return nothing;
-  const quoted = `"${text.replaceAll('"', '""')}"`;
-  const value = /[=:]|^null$/i.test(text) ? quoted : text;
-  return html`<span>Exactly:</span> ${others.map((key) => offer(`${key} = ${value}`))}
-    ${offer(`${quoted} anywhere`, quoted)}`;
+  // A key of several columns, as Check and Stream write it.
+  const parts = text.split(",").map((part) => part.trim());
+  const isWholeKey = keys.length > 1 && parts.length === keys.length && parts.every(Boolean);
+  const conditions = isWholeKey
+    ? [parts.map((part, at) => `${keys[at]} = ${asValue(part)}`).join(", ")]
+    : others.map((key) => `${key} = ${asValue(text)}`);
+  return html`<span>Exactly:</span> ${conditions.map((condition) => offer(condition))}
+    ${offer(`${quoted(text)} anywhere`, quoted(text))}`;
 }

@@ -14,7 +14,7 @@ export function setFilter(store: Store, filter: RowFilter): void {
 
 const noteOf = (remarks: unknown[]): unknown =>
   remarks.length > 0
-    ? html`<p class="note">${remarks.map((remark, at) => html`${at > 0 ? " · " : ""}${remark}`)}</p>`
+    ? html`<p class="note remarks">${remarks.map((remark) => html`<span>${remark}</span> `)}</p>`
     : nothing;
 
 export function tally(store: Store, outcome: Outcome): TemplateResult {
@@ -49,7 +49,7 @@ function remarksOn(store: Store, { recipe, summary }: Result): unknown[] {
         store,
         "problems",
         recipe.function === "rank"
-          ? `${counted(leakedRows, "tied row")} kept too`
+          ? counted(leakedRows, "tied row leaks", "tied rows leak")
           : counted(leakedRows, "duplicate leaks", "duplicates leak"),
       ),
     lostKeys > 0 && show(store, "problems", `${counted(lostKeys, "record")} lost`),

@@ -24,7 +24,7 @@ const SHAPE_NAMES = [
   ["kept", "kept"],
   ["arbitrary", "arbitrary"],
   ["duplicate", "dropped"],
-  ["leaked", "kept again"],
+  ["leaked", "leaked duplicate"],
   ["processed", "processed"],
   ["filtered", "filtered"],
   ["deleted", "deleted"],
@@ -39,7 +39,7 @@ const MORE_FILTERS: Option<RowFilter>[] = [
   ["kept", "Kept by any"],
   ["dropped", "Dropped by any"],
   ["arbitrary", "Arbitrary"],
-  ["problems", "Kept again or lost"],
+  ["problems", "Leaked or lost"],
   ["filtered", "Filtered out"],
   ["deleted", "Deleted"],
 ];
