@@ -8,10 +8,11 @@ const pyspark = (code) => ({
   language: "pyspark",
   code: `from pyspark.sql import Window, functions as F\n${code}.show()`,
 });
-const clicks = (steps) => ({
+const streaming = (table) => (steps) => ({
   language: "pyspark",
-  code: `spark.readStream.table("clicks")${steps}.writeStream.format("console").start()`,
+  code: `spark.readStream.table("${table}")${steps}.writeStream.format("console").start()`,
 });
+const [clicks, readings] = ["clicks", "readings"].map(streaming);
 const within = (delay) =>
   clicks(`.withWatermark("event_time", "${delay}").dropDuplicatesWithinWatermark(["click_id"])`);
 
@@ -154,6 +155,16 @@ const ANSWERS = {
       sql(`SELECT user_id, version, coalesce(email, lag(email) OVER w) email, coalesce(city, lag(city) OVER w) city
            FROM updates WINDOW w AS (PARTITION BY user_id ORDER BY version)
            QUALIFY row_number() OVER (PARTITION BY user_id ORDER BY version DESC) = 1`),
+    ],
+  },
+  "growing-state": {
+    right: [
+      readings(`.withWatermark("read_at", "31 minutes").dropDuplicatesWithinWatermark(["reading_id"])`),
+      readings(`.withWatermark("read_at", "1 day").dropDuplicates(["read_at", "reading_id"])`),
+    ],
+    wrong: [
+      readings(`.dropDuplicates(["reading_id", "read_at"])`),
+      readings(`.withWatermark("read_at", "1 hour").dropDuplicates()`),
     ],
   },
   "bounded-stream": {

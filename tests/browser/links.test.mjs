@@ -439,7 +439,7 @@ test("a link without rows deletes no row of the file that it is given", async (t
   assert.match(await textOf(page.locator(".caution.banner")), /edits were left out/);
 });
 
-// People keep links. Add to this file; never change a line of it.
+// People keep links. Add to this file, and never change a link or its figures.
 for (const { name, fragment, shows } of JSON.parse(readFileSync(new URL("sample-links.json", import.meta.url)))) {
   test(`a saved link still opens: ${name}`, async (t) => {
     const page = await open(t, hosts.site + fragment);
