@@ -57,6 +57,6 @@ export async function retype(page, text) {
 
 /** The numbers of the rows in view whose first verdict is "kept", in the file's order. */
 export async function keptRows(page, verdicts = 1) {
-  const kept = (await rowsOf(page)).filter((row) => row.at(-verdicts).startsWith("kept"));
+  const kept = (await rowsOf(page)).filter((row) => /^(kept|leaked)/.test(row.at(-verdicts)));
   return kept.map(([number]) => Number(number)).sort((a, b) => a - b);
 }

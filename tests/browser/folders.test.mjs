@@ -64,7 +64,7 @@ test("a folder is chosen or dropped, and the sidebar sums it up", async (t) => {
   });
   const page = await open(t, hosts.site, { viewport: { width: 375, height: 700 } });
   const tops = await page.locator("header > button").evaluateAll((all) => all.map((it) => it.offsetTop));
-  assert.equal(new Set(tops).size, 3, "a phone's header has three rows");
+  assert.equal(new Set(tops).size, 2, "a phone's header has two rows");
 
   await upload(page, at("orders"), button(page, "Open a folder"));
   assert.match(

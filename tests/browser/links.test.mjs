@@ -123,7 +123,7 @@ test("a user's own lesson goes in a link only with the box", async (t) => {
     page,
     file("lesson.json", JSON.stringify({ version: 1, title: "Mine", scene, steps: [{ text: SECRET }] })),
   );
-  await stateHas(page, "own.csv");
+  await stateHas(page, "lesson.json");
   assert.equal(page.url(), hosts.site);
   assert.doesNotMatch(textIn(await handedOut(page, "Share")), new RegExp(SECRET));
   const other = await open(t, await handedOut(page, "Share", withRows));
