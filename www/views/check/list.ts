@@ -50,7 +50,10 @@ export class List extends Part {
       const { from } = this.listing;
       return Array.isArray(from) ? undefined : [from, this.#paging.pageOf(from)];
     },
-    load: async ([report, page], options) => ({ report, ...(await report.list({ sortBy: this.listing.sortBy, ...page, ...options })) }),
+    load: async ([report, page], options) => ({
+      report,
+      ...(await report.list({ sortBy: this.listing.sortBy, ...page, ...options })),
+    }),
   });
 
   get #shown(): { entries: AnyEntry[]; count: number; report?: Report } | undefined {
