@@ -311,6 +311,7 @@ test("an embed's link to the playground has no name from a reader's file, which 
   assert.doesNotMatch(textIn(await link.getAttribute("href")), /Ann|patients/);
   const [full] = await Promise.all([page.context().waitForEvent("page"), link.click()]);
   await stateHas(full, "Ann Lee");
+  await settled(full);
   assert.equal(full.url(), hosts.site);
   assert.deepEqual(await rowsOf(full), await rowsOf(page));
 });
