@@ -1,5 +1,5 @@
 import type { Bytes, DedupError, Language, Recipe, Summary } from "../engine/index.js";
-import type { ExerciseResult } from "../exercises/attempt.js";
+import type { ExerciseResult } from "../exercises/result.js";
 import type { Scene, ViewName } from "../scene/scene.js";
 
 /** One of several files. In a folder, its name is its path, unless it has a `webkitRelativePath`. */

@@ -1,33 +1,14 @@
 // One press of Run or Submit: its marking, what progress keeps of it, and what the host page hears.
-import type { CallOptions, Language, Marking } from "../engine/index.js";
+import type { CallOptions, Marking } from "../engine/index.js";
 import { noteWork, workOn, type Place } from "../lessons/progress.js";
 import type { Code } from "../scene/code.js";
+import type { ExerciseResult } from "./result.js";
 import { mark } from "./tables.js";
 
 export interface Attempt {
   code: Code;
   isSubmitted: boolean;
   marking: Marking;
-}
-
-/** The detail of `dedup-exercise`. */
-export interface ExerciseResult {
-  /** Only a built-in lesson has an id. */
-  lesson: { id?: string; title: string };
-  /** From 1. */
-  step: number;
-  /** Whether this code passed. Unless it was `submitted`, that is only on the tables that are shown. */
-  passed: boolean;
-  submitted: boolean;
-  language: Language;
-  code: string;
-  /** How often an answer has been submitted in this browser. */
-  attempts: number;
-  hintsUsed: number;
-  /** Whether the learner opened the solution before passing. */
-  sawSolution: boolean;
-  /** What is wrong, or the error that the code stopped at. */
-  mistake?: { title: string; text: string };
 }
 
 export async function attempt(place: Place, code: Code, isSubmitted: boolean, options: CallOptions): Promise<Attempt> {
