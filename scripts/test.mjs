@@ -14,4 +14,4 @@ const testsIn = (folder) =>
     .map((name) => join("tests", folder, name));
 // By default Node leaves a core free, which on two is half the machine.
 const options = ["--test", "--test-reporter=spec", `--test-concurrency=${availableParallelism()}`];
-run(process.execPath, ...options, ...["browser", "package", "api"].flatMap(testsIn));
+run(process.execPath, ...options, ...["api", "browser", "package"].flatMap(testsIn));
