@@ -4,25 +4,28 @@ use std::borrow::Cow;
 use std::hint::select_unpredictable;
 
 use super::bytes::{hash_bytes, hash_number, same_bytes};
-use super::column::{Column, Value};
+use super::column::{Column, MISSING, Value};
 
 /// Text cells that are read where they lie.
 pub type BorrowedTexts<'a> = Vec<Option<&'a str>>;
 
 pub enum Block<'a> {
     BorrowedTexts(BorrowedTexts<'a>),
+    Numbers(Vec<i64>),
     Values(Vec<Value<'a>>),
 }
 
 impl<'a> Block<'a> {
     pub fn read(column: &'a dyn Column, rows: &[u32]) -> Self {
-        column.borrow_texts(rows).map_or_else(|| Self::Values(column.values(rows)), Self::BorrowedTexts)
+        let quick = column.borrow_texts(rows).map(Self::BorrowedTexts);
+        quick.or_else(|| column.numbers(rows).map(Self::Numbers)).unwrap_or_else(|| Self::Values(column.values(rows)))
     }
 
     #[inline(always)]
     pub fn get(&self, place: usize) -> Value<'_> {
         match self {
             Self::BorrowedTexts(texts) => Value::of_text(texts[place].map(Cow::Borrowed)),
+            Self::Numbers(numbers) => Value::of_number(numbers[place]),
             Self::Values(values) => values[place].borrowed(),
         }
     }
@@ -34,6 +37,11 @@ impl<'a> Block<'a> {
         match self {
             Self::BorrowedTexts(texts) => rows.zip(texts).for_each(|((hash, has_null), &text)| {
                 (*hash, *has_null) = (hash_bytes(*hash, or_stand_in(text)), *has_null | text.is_none());
+            }),
+            Self::Numbers(numbers) => rows.zip(numbers).for_each(|((hash, has_null), &number)| {
+                let is_null = number == MISSING;
+                *hash = if is_null { hash_bytes(*hash, or_stand_in(None)) } else { hash_number(*hash, number) };
+                *has_null |= is_null;
             }),
             Self::Values(values) => rows.zip(values).for_each(|((hash, has_null), value)| {
                 *has_null |= value.is_null();
@@ -56,6 +64,9 @@ impl<'a> Block<'a> {
                 pairs
                     .enumerate()
                     .for_each(|(index, (a, b))| note(index, same_bytes(or_stand_in(own[a]), or_stand_in(others[b]))));
+            }
+            (Self::Numbers(own), Self::Numbers(others)) => {
+                pairs.enumerate().for_each(|(index, (a, b))| note(index, own[a] == others[b]));
             }
             _ => pairs.enumerate().for_each(|(index, (a, b))| note(index, self.get(a) == other.get(b))),
         }

@@ -13,6 +13,9 @@ use super::bytes::same_bytes;
 use super::lazy::Chunk;
 use crate::work::gather;
 
+/// Stands for null among whole numbers, and orders before them all.
+pub const MISSING: i64 = i64::MIN;
+
 /// A cell in comparable form: within one column, `==` and `<` are Spark's.
 #[derive(Debug, Clone, Eq, PartialOrd, Ord)]
 pub enum Value<'a> {
@@ -40,6 +43,11 @@ impl<'a> Value<'a> {
             Some(Cow::Borrowed(text)) => Self::Bytes(Cow::Borrowed(text.as_bytes())),
             Some(Cow::Owned(text)) => Self::Bytes(Cow::Owned(text.into_bytes())),
         }
+    }
+
+    #[inline(always)]
+    pub fn of_number(number: i64) -> Self {
+        if number == MISSING { Self::Null } else { Self::Int(number) }
     }
 
     /// `-0.0` equals `0.0`; every NaN is the same, largest number.
@@ -118,7 +126,7 @@ pub trait Column {
         None
     }
 
-    /// Every `Value`, where all are whole numbers that lie in one list, with `i64::MIN` for null.
+    /// Every `Value`, where all are whole numbers that lie in one list, with `MISSING` for null.
     #[cfg(feature = "code")]
     fn integers(&self) -> Option<Rc<Vec<i64>>> {
         None
@@ -141,6 +149,11 @@ pub trait Column {
 
     /// Quicker still, where all these cells are text that can be read where it lies.
     fn borrow_texts(&self, _rows: &[u32]) -> Option<BorrowedTexts<'_>> {
+        None
+    }
+
+    /// As quick, where each of these cells is null, which is given as `MISSING`, or any other `Value::Int`.
+    fn numbers(&self, _rows: &[u32]) -> Option<Vec<i64>> {
         None
     }
 }
@@ -257,12 +270,45 @@ impl Chunked {
         (&*self.parts[part], row - self.starts[part])
     }
 
-    /// The part that holds all of `rows`, if one does, and their places in it.
-    fn in_one_part(&self, rows: &[u32]) -> Option<(&dyn Column, Vec<u32>)> {
-        let (part, _) = self.locate(*rows.first()? as usize);
+    /// Asks each part once, for all of `rows` that lie in it.
+    #[inline(never)]
+    fn read_by_part<'a, T: Clone>(
+        &'a self,
+        rows: &[u32],
+        read: impl Fn(&'a dyn Column, &[u32]) -> Option<Vec<T>>,
+    ) -> Option<Vec<T>> {
+        let Some(&first) = rows.first() else { return Some(Vec::new()) };
+        let (part, place) = self.locate(first as usize);
         let [start, end] = [0, 1].map(|next| self.starts[self.last_used.get() + next] as u32);
         let places = Vec::from_iter(rows.iter().map(|row| row.wrapping_sub(start)));
-        (places.iter().copied().max() < Some(end - start)).then_some((part, places))
+        if places.iter().fold(0, |last, &place| last.max(place)) < end - start {
+            return read(part, &places);
+        }
+        // Mostly a column that can't be read in this way says so here, before any sorting.
+        let mut cells = vec![read(part, &[place as u32])?.pop()?; rows.len()];
+        let (order, places, ends) = self.sorted_by_part(rows);
+        for (part, span) in self.parts.iter().zip(ends.array_windows()).filter(|(_, [start, end])| start < end) {
+            for (&at, cell) in order[span[0]..].iter().zip(read(&**part, &places[span[0]..span[1]])?) {
+                cells[at] = cell;
+            }
+        }
+        Some(cells)
+    }
+
+    /// A counting sort. It gives each row's index in `rows` and its place in its part, and where the parts start.
+    #[inline(never)]
+    fn sorted_by_part(&self, rows: &[u32]) -> (Vec<usize>, Vec<u32>, Vec<usize>) {
+        let part_of = |&row: &u32| self.starts.partition_point(|&start| start <= row as usize) - 1;
+        let (parts, mut bounds) = (Vec::from_iter(rows.iter().map(part_of)), vec![0; self.starts.len() + 1]);
+        parts.iter().for_each(|&part| bounds[part + 2] += 1);
+        (1..bounds.len()).for_each(|part| bounds[part] += bounds[part - 1]);
+        let (mut order, mut places) = (vec![0; rows.len()], vec![0; rows.len()]);
+        for (index, (row, part)) in rows.iter().zip(parts).enumerate() {
+            let next = &mut bounds[part + 1];
+            (order[*next], places[*next]) = (index, row - self.starts[part] as u32);
+            *next += 1;
+        }
+        (order, places, bounds)
     }
 }
 
@@ -306,12 +352,15 @@ impl Column for Chunked {
     }
 
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
-        self.in_one_part(rows)
-            .map_or_else(|| one_by_one(rows, |row| self.value(row)), |(part, rows)| part.values(&rows))
+        self.read_by_part(rows, |part, rows| Some(part.values(rows))).expect("every column gives values")
     }
 
     fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
-        self.in_one_part(rows).and_then(|(part, rows)| part.borrow_texts(&rows))
+        self.read_by_part(rows, Column::borrow_texts)
+    }
+
+    fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
+        self.read_by_part(rows, Column::numbers)
     }
 }
 
@@ -349,6 +398,10 @@ impl Column for Picked {
     fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
         self.0.borrow_texts(&gather(&self.1, rows))
     }
+
+    fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
+        self.0.numbers(&gather(&self.1, rows))
+    }
 }
 
 /// A column with nulls in the rows that are marked false.
@@ -372,6 +425,11 @@ impl Column for Masked {
         texts.iter_mut().zip(rows).for_each(|(text, &row)| *text = text.filter(|_| self.1[row as usize]));
         Some(texts)
     }
+
+    fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
+        let numbers = self.0.numbers(rows)?.into_iter().zip(rows);
+        Some(numbers.map(|(number, &row)| if self.1[row as usize] { number } else { MISSING }).collect())
+    }
 }
 
 #[cfg(test)]
@@ -384,7 +442,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn a_block_of_joined_columns_reads_as_its_rows_do(rows in prop::collection::vec(0..9u32, 0..4)) {
+        fn a_block_of_joined_columns_reads_as_its_rows_do(rows in prop::collection::vec(0..9u32, 0..8)) {
             let letters = Chunked::join("abcdefghi".chars().map(|letter| (Rc::new(Constant(letter.into())) as _, 1)));
             let part = |rows: &[u32]| (Picked::of(letters.clone(), &Rc::new(rows.into())), rows.len());
             let column = Chunked::join([part(&[0, 1, 2, 3]), part(&[]), part(&[4]), part(&[5, 6, 7, 8])]);

@@ -41,8 +41,11 @@ use ts_rs::TS;
 use crate::error::{Error, Result};
 pub use crate::options::{PatternText, Unreadable, ValueFormat, ValueOptions, ValueType};
 use crate::table::Table;
+use crate::table::block::BorrowedTexts;
+pub use crate::table::column::MISSING;
 use crate::table::column::{Column, ColumnRef, Value};
 use crate::words::quoted;
+use crate::work::gather;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -59,9 +62,6 @@ pub struct Reading {
     /// Null where the spelling leaves no choice, as with ISO dates.
     pub format: Option<ValueFormat>,
 }
-
-/// Stands for null among instants and scaled numbers, and orders before them all.
-pub const MISSING: i64 = i64::MIN;
 
 pub struct ColumnValues {
     pub reading: Reading,
@@ -87,8 +87,7 @@ impl Values {
     #[inline]
     pub fn get(&self, row: usize) -> Value<'_> {
         match self {
-            Self::Integers { values, .. } if values[row] == MISSING => Value::Null,
-            Self::Integers { values, .. } => Value::Int(values[row]),
+            Self::Integers { values, .. } => Value::of_number(values[row]),
             Self::Cells(cells) => cells.value(row),
         }
     }
@@ -119,6 +118,17 @@ impl Column for Values {
 
     fn value(&self, row: usize) -> Value<'_> {
         self.get(row)
+    }
+
+    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
+        if let Self::Cells(cells) = self { cells.borrow_texts(rows) } else { None }
+    }
+
+    fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
+        match self {
+            Self::Integers { values, .. } => Some(gather(values, rows)),
+            Self::Cells(cells) => cells.numbers(rows),
+        }
     }
 }
 
