@@ -1,8 +1,10 @@
-//! A file that is read while it arrives gives the same table, or the same error, as one that is read whole.
+//! A file that is read while it arrives or is unpacked gives the same table, or the same error, as one that is read whole.
 
 mod support;
 
-use dedup_engine::error::Result;
+use std::io::{Read, Write};
+
+use dedup_engine::error::{ErrorCode, Result};
 use dedup_engine::read::{self, BadRows, File, ReadOptions};
 use dedup_engine::table::Table;
 use dedup_engine::work::finish;
@@ -62,6 +64,45 @@ fn reads_alike(
     in_chunks.map_err(|error| error.to_string()) == whole.map_err(|error| error.to_string())
 }
 
+fn gzipped(bytes: &[u8], level: u32) -> Vec<u8> {
+    let mut encoder = flate2::GzBuilder::new().filename("a.csv").write(Vec::new(), flate2::Compression::new(level));
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
+}
+
+fn numbered_rows(count: usize) -> Vec<u8> {
+    String::from_iter(["id,note\n".into()].into_iter().chain((0..count).map(|row| format!("{row},{:é<30}\n", row % 7))))
+        .into()
+}
+
+#[test]
+fn a_gzip_file_with_any_byte_changed_or_cut_off_is_read_as_the_library_reads_it() {
+    let text = numbered_rows(4);
+    let packed = [gzipped(&text[..40], 6), gzipped(&text[40..], 6)].concat();
+    let read = |bytes: &[u8]| open_with(bytes, &ReadOptions::default()).map(|table| support::rows(&table));
+    for at in 2..packed.len() {
+        let mut changed = packed.clone();
+        changed[at] ^= 0x14;
+        for packed in [&changed, &packed[..at]] {
+            let mut unpacked = Vec::new();
+            match flate2::bufread::MultiGzDecoder::new(packed).read_to_end(&mut unpacked) {
+                Ok(_) => assert_eq!(read(packed).ok(), read(&unpacked).ok(), "byte {at}"),
+                Err(_) => assert_eq!(read(packed).unwrap_err().code(), ErrorCode::Damaged, "byte {at}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_character_may_lie_across_the_steps_of_a_long_line() {
+    for padding in ["", "a", "aa", "aaa"] {
+        let cell = padding.to_owned() + &"🦀".repeat(530_000);
+        let file = File::new(String::new(), format!("note\n{cell}").into());
+        let options = ReadOptions { header: Some(true), delimiter: Some(','), ..Default::default() };
+        let table = finish(read::read(vec![file], &options)).unwrap();
+        assert!(table.fields[0].cells.text(0).is_some_and(|text| text == cell));
+    }
+}
+
 #[test]
 fn each_surprise_in_the_first_slice_is_read_alike() {
     for (index, surprise) in surprises().into_iter().enumerate() {
@@ -71,6 +112,20 @@ fn each_surprise_in_the_first_slice_is_read_alike() {
 
 proptest! {
     #![proptest_config(seeded(12))]
+
+    #[test]
+    fn gzip_members_are_read_as_their_text(
+        rows in prop_oneof![1..100usize, 9000..12_000usize],
+        cuts in prop::collection::vec(any::<prop::sample::Index>(), 0..4),
+        level in 0..2u32,
+    ) {
+        let text = numbered_rows(rows);
+        let mut cuts = Vec::from_iter(cuts.iter().map(|cut| cut.index(text.len())).chain([0, text.len()]));
+        cuts.sort_unstable();
+        let packed = Vec::from_iter(cuts.windows(2).flat_map(|ends| gzipped(&text[ends[0]..ends[1]], level)));
+        let read = |bytes: &[u8]| support::rows(&open_with(bytes, &ReadOptions::default()).unwrap());
+        prop_assert!(read(&packed) == read(&text));
+    }
 
     #[test]
     fn chunks_change_nothing(

@@ -61,6 +61,25 @@ test("a table comes back although its file has changed on disk", async (t) => {
   assert.deepEqual(await keptOf(result), [0, 2]);
 });
 
+test("tables of many chunks and files come back, although a closed one's memory was used again", async () => {
+  const other = (letter) => Buffer.from(large.toString().replaceAll("k", letter));
+  const first = await open(other("a"));
+  const several = await open([other("b"), ...Array.from({ length: 40 }, small), new Blob([other("c")])]);
+  await first.close();
+  const last = await open(other("d"));
+  const ends = async (table) => {
+    const grid = await table.grid();
+    const rows = [0, 300_000, table.rowCount - 1].map((row) => grid.window([row, row + 1], [0, 2]));
+    return (await Promise.all(rows)).map(([{ cells }]) => cells.join());
+  };
+  for (let round = 0; round < 3; round++) {
+    assert.deepEqual(await ends(several), ["b0,0", "b0,300000", "c999,599999"]);
+    assert.deepEqual(await ends(last), ["d0,0", "d0,300000", "d999,599999"]);
+    await worker.terminate();
+  }
+  await Promise.all([several.close(), last.close()]);
+});
+
 test("truncated files are refused", async () => {
   for (const name of ["pyarrow.arrow", "pyarrow-zstd.arrows", "spark.parquet", "spark.json.gz"]) {
     const bytes = file(name);

@@ -72,12 +72,12 @@ test("bytes may be reused once the table is open", async () => {
   assert.equal((await table.run(LATEST)).summary.kept, 20_000);
 });
 
-test("many small files take one request each", async () => {
+test("many small files are sent whole, with no request for a range", async () => {
   const data = readFileSync(new URL("files/spark.parquet", import.meta.url));
   asked = [];
   const table = await open(Array.from({ length: 200 }, (_, part) => ({ name: `t/part-${part}.parquet`, data })));
   await table.run({ strategy: "dropDuplicates", keys: [] });
-  assert.deepEqual([table.rowCount, asked.length], [1600, 200]);
+  assert.deepEqual([table.rowCount, asked.length], [1600, 0]);
 });
 
 test("neighbouring columns share a request", async () => {

@@ -91,7 +91,7 @@ export class Connection {
     signal?.addEventListener("abort", cancel);
     this.#withThread((thread) => {
       thread.hold(this.#pending.size > 0);
-      thread.post({ ...request, id }, request.kind === "extendFile" ? [request.chunk.buffer] : []);
+      thread.post({ ...request, id }, request.kind === "extendFiles" ? request.chunks.map(({ buffer }) => buffer) : []);
     });
     return new Promise<unknown>((resolve, reject) => {
       this.#pending.set(id, { request, onProgress, resolve, reject });

@@ -44,9 +44,11 @@ async function moveTo(larger: Build, signal?: AbortSignal): Promise<void> {
 
 /** Resolves at a lull in the engine's work. One answer often leads to the next call, so it takes two quiet looks. */
 export async function lull(): Promise<void> {
-  for (let quiet = 0; quiet < 2; quiet = current?.isBusy ? 0 : quiet + 1)
+  for (let quiet = 0; quiet < 2; quiet = isBusy() ? 0 : quiet + 1)
     await new Promise((resolve) => setTimeout(resolve, 25));
 }
+
+export const isBusy = (): boolean => current?.isBusy === true;
 
 /** Runs `use` on the current worker, and again on the next one if that one was replaced under it. */
 async function withConnection<T>(use: (connection: Connection) => Promise<T>, signal?: AbortSignal): Promise<T> {
@@ -72,6 +74,8 @@ export type Make<T> = (connection: Connection, id: number, options: CallOptions)
 
 export class Handle {
   readonly id = nextId++;
+  /** Called once neither it nor anything that was made from it is open. */
+  onRelease?: () => void;
   #closed = false;
   /** Its own user, and each handle that was made from it. */
   #users = 1;
@@ -147,6 +151,7 @@ export class Handle {
   #release(): void {
     if (--this.#users > 0) return;
     live.delete(this);
+    this.onRelease?.();
     const made = this.#made;
     // Only once it is there: a close that came first would leave it in the worker for ever.
     made?.done.then(() => made.connection.close(this.id)).catch(() => {});

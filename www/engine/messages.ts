@@ -32,7 +32,7 @@ export const HEAD_BYTES = 64;
 export type Request =
   | { kind: "call"; name: CallName; args: unknown[] }
   | { kind: "beginFiles"; table: number; files: OfferedFile[]; options: ReadOptions }
-  | { kind: "extendFile"; table: number; file: number; chunk: Uint8Array<ArrayBuffer> }
+  | { kind: "extendFiles"; table: number; files: number[]; chunks: Uint8Array<ArrayBuffer>[] }
   | { kind: "readBlob"; table: number; file: number; blob: Blob };
 
 /** The worker waits until `outcome` is 1, with the file's bytes from `start` in `bytes`, or -1. Both are shared. */

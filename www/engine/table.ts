@@ -1,12 +1,14 @@
 import { checked, instance, plainCopy } from "./arguments.js";
+import { CHUNK_BYTES } from "./chunks.js";
 import { Grid } from "./grid.js";
-import { Handle, lull, type Make } from "./handle.js";
+import { Handle, isBusy, lull, type Make } from "./handle.js";
 import type { CallOptions } from "./messages.js";
 import { finder } from "./names.js";
 import { Report } from "./report.js";
 import { Result } from "./result.js";
+import { sendFiles } from "./send-files.js";
 import type * as Types from "./types.generated.js";
-import { sendFiles, Upload, type Input } from "./upload.js";
+import { Upload, type Input } from "./upload.js";
 
 export interface OpenOptions extends Types.ReadOptions, CallOptions {
   /** @internal With false, JSON in a CSV file's cells fetches no larger engine to list its paths. */
@@ -39,13 +41,23 @@ export async function open(input: Input | Input[], given?: OpenOptions): Promise
   };
   const bytes = uploads.reduce((sum, upload) => sum + upload.size, 0);
   const keep = (files: Upload[]): Promise<unknown> => Promise.all(files.map((upload) => upload.keep()));
-  // First, so that the worker reads its ranges from the copy.
-  if (bytes <= SMALL_BYTES) await keep(uploads);
+  // First, so that the worker reads its ranges from the copy. A file of one chunk is mostly kept as it is sent.
+  if (bytes <= SMALL_BYTES) await keep(uploads.filter((upload) => upload.size >= CHUNK_BYTES));
   const table = new Table(...(await Handle.create(make, [], { signal, onProgress }, bytes)));
+  table.handle.onRelease = () => uploads.forEach((upload) => upload.release());
   if (bytes <= SMALL_BYTES) await keep(uploads);
-  // Copying a large file at once would slow the first answer, and what is read by ranges is never copied.
-  else void lull().then(() => table.handle.isClosed || keep(uploads.filter((upload) => upload.isStreamed)));
+  else void keepInLulls(uploads, table.handle);
   return table;
+}
+
+/** Copying a large file takes longer than opening it, so it gives way to calls. What is read by ranges is not copied. */
+async function keepInLulls(uploads: Upload[], table: Handle): Promise<void> {
+  const goesOn = async (): Promise<boolean> => {
+    if (isBusy()) await lull();
+    return !table.isClosed;
+  };
+  await lull();
+  for (const upload of uploads) if (upload.isStreamed) await upload.keep(goesOn);
 }
 
 const checkTable = (name: string, table: Table): Table => instance(name, table, Table, "a table from open()");

@@ -1,52 +1,23 @@
-// Gets files to the worker without stalling the page. Text is streamed to it, and Parquet stays where it is.
-import type { Connection } from "./connection.js";
+// One of a table's files, and our own copy of it, from which the table is opened again in a new worker.
+import { CHUNK_BYTES, newChunk, recycle, type Chunk } from "./chunks.js";
 import { DedupError } from "./error.js";
-import { HEAD_BYTES, type CallOptions, type OfferedFile } from "./messages.js";
+import { HEAD_BYTES, type OfferedFile } from "./messages.js";
 import { inNode, workerReadsBlobs } from "./platform.js";
-import type { ReadOptions } from "./types.generated.js";
 
 export type Bytes = Blob | ArrayBuffer | ArrayBufferView;
 export type Input = Bytes | { name: string; data: Bytes };
 
-type Chunk = Uint8Array<ArrayBuffer>;
-
-const CHUNK_BYTES = 2 << 20;
-const IN_FLIGHT = 4;
+const COPIED_AT_ONCE = 4 << 20;
 
 /** A `File` only points at the disk, and can't be read once the file there has changed. */
-const copies = new WeakMap<Blob, Blob>();
-
-/** One request offers all of a table's files. Only those that the engine wants whole take more. */
-export async function sendFiles(
-  uploads: Upload[],
-  connection: Connection,
-  table: number,
-  read: ReadOptions,
-  options: CallOptions,
-): Promise<void> {
-  const files = await Promise.all(uploads.map((upload) => upload.offer()));
-  connection.lend(table, uploads);
-  const areStreamed = (await connection.send(
-    { kind: "beginFiles", table, files, options: read },
-    options,
-  )) as boolean[];
-  for (const [file, upload] of uploads.entries()) {
-    upload.isStreamed = areStreamed[file] === true;
-    if (upload.isStreamed) await upload.stream(connection, { table, file }, options);
-  }
-}
-
-interface Target {
-  table: number;
-  file: number;
-}
+const copies = new WeakMap<Blob, Blob | Chunk>();
 
 export class Upload {
   readonly name: string;
   readonly size: number;
   isStreamed = true;
   #data: Blob | Uint8Array;
-  /** Our own copy of what was sent. The caller may change or reuse theirs once the table is open. */
+  /** The chunks that have been to the worker. The caller may change or reuse their bytes once the table is open. */
   readonly #sent: Chunk[] = [];
 
   constructor(input: Input, fallbackName: string) {
@@ -56,61 +27,95 @@ export class Upload {
     this.size = this.#data instanceof Blob ? this.#data.size : this.#data.length;
   }
 
+  get isAtHand(): boolean {
+    return !(this.#data instanceof Blob);
+  }
+
   async offer(): Promise<OfferedFile> {
     const { name, size } = this;
+    if (this.#data instanceof Blob) this.#data = copies.get(this.#data) ?? this.#data;
     if (!(this.#data instanceof Blob)) return { name, size, head: await this.read(0, HEAD_BYTES) };
-    this.#data = copies.get(this.#data) ?? this.#data;
     return inNode ? { name, size } : { name, size, blob: this.#data };
   }
 
-  async stream(connection: Connection, target: Target, options: CallOptions): Promise<void> {
-    if (!(this.#data instanceof Blob && workerReadsBlobs())) return this.#sendChunks(connection, target, options);
-    const sent = await connection.send({ kind: "readBlob", ...target, blob: this.#data }, options);
-    if (sent !== this.size) throw this.#unreadable();
+  /** If the worker had best stream it by itself. For a small file, that and a later copy cost more than one read. */
+  blobForWorker(): Blob | undefined {
+    return this.#data instanceof Blob && this.size >= CHUNK_BYTES && workerReadsBlobs() ? this.#data : undefined;
   }
 
-  /** Copies a file that may be on the disk, so that its table works whatever happens there. */
-  async keep(): Promise<void> {
+  /** Copies a file that may be on the disk, so that its table works whatever happens there. `goesOn` paces that. */
+  async keep(goesOn?: () => Promise<boolean>): Promise<void> {
     const file = this.#data;
     // Node's `openAsBlob` gives a plain blob. What is streamed from one is kept as it goes.
     const mayChange = file instanceof File || (file instanceof Blob && inNode && !this.isStreamed);
     if (!mayChange || copies.has(file)) return;
-    copies.set(file, await new Response(file.stream()).blob().catch(() => file));
+    const parts: Blob[] = [];
+    try {
+      if (this.size < CHUNK_BYTES) return void copies.set(file, await this.read(0, this.size));
+      for (let start = 0; start < this.size; start += COPIED_AT_ONCE) {
+        if ((await goesOn?.()) === false || copies.has(file)) return;
+        parts.push(await new Response(file.slice(start, start + COPIED_AT_ONCE).stream()).blob());
+      }
+      copies.set(file, new Blob(parts));
+    } catch {
+      // Whatever needs the file will say that it can't be read.
+    }
   }
 
-  async #sendChunks(connection: Connection, target: Target, options: CallOptions): Promise<void> {
-    const { size } = this;
-    const inFlight: Promise<unknown>[] = [];
-    for (let start = 0; start < size; start += CHUNK_BYTES) {
-      const chunk = await this.read(start, CHUNK_BYTES);
-      const sending = connection.send({ kind: "extendFile", ...target, chunk }, options).then((returned) => {
-        this.#sent[start / CHUNK_BYTES] ??= returned as Chunk;
-      });
-      // Awaited below, unless an earlier chunk fails first.
-      sending.catch(() => {});
-      inFlight.push(sending);
-      if (inFlight.length >= IN_FLIGHT) await inFlight.shift();
-      if (start > 0) options.onProgress?.({ stage: "Loading the file", fraction: start / size });
+  /** A chunk that is the caller's to transfer. */
+  async chunk(start: number): Promise<Chunk> {
+    const data = this.#data;
+    // Node reads a file in small pieces, which `read` would join in new memory.
+    if (!(inNode && data instanceof Blob) || this.size - start < CHUNK_BYTES) return this.read(start, CHUNK_BYTES);
+    const chunk = newChunk(CHUNK_BYTES);
+    const pieces = data.slice(start, start + CHUNK_BYTES).stream();
+    let filled = 0;
+    try {
+      for await (const piece of pieces) {
+        chunk.set(piece, filled);
+        filled += piece.length;
+      }
+    } catch {
+      // It is short of its size.
     }
-    await Promise.all(inFlight);
+    if (filled < CHUNK_BYTES) throw this.unreadable();
+    return chunk;
+  }
+
+  /** Takes back a chunk that the worker has read. They come in order. */
+  keepChunk(start: number, chunk: Chunk): void {
+    if (this.#sent[start / CHUNK_BYTES]) return recycle(chunk);
+    this.#sent[start / CHUNK_BYTES] = chunk;
+    if (start + CHUNK_BYTES < this.size) return;
+    if (this.#data instanceof File && this.size < CHUNK_BYTES) copies.set(this.#data, chunk);
     this.#data = new Uint8Array();
   }
 
+  /** Once its table is gone. */
+  release(): void {
+    this.#sent.splice(0).forEach(recycle);
+  }
+
   async read(start: number, length: number): Promise<Chunk> {
-    const data = this.#data;
+    const data = this.#data instanceof Blob ? (copies.get(this.#data) ?? this.#data) : this.#data;
     try {
-      if (!(data instanceof Blob)) {
-        const sent = this.#sent[start / CHUNK_BYTES];
-        if (!sent && data.length !== this.size) throw new RangeError("The buffer was transferred or resized.");
-        return new Uint8Array(sent?.subarray(0, length) ?? data.subarray(start, start + length));
+      if (data instanceof Blob) {
+        // In Chromium a slice costs as much as a read.
+        const part = start === 0 && length >= this.size ? data : data.slice(start, start + length);
+        return new Uint8Array(await part.arrayBuffer());
       }
-      return new Uint8Array(await (copies.get(data) ?? data).slice(start, start + length).arrayBuffer());
+      const sent = this.#sent[start / CHUNK_BYTES];
+      if (!sent && data.length !== this.size) throw new RangeError("The buffer was transferred or resized.");
+      const bytes = sent?.subarray(0, length) ?? data.subarray(start, start + length);
+      const chunk = newChunk(bytes.length);
+      chunk.set(bytes);
+      return chunk;
     } catch {
-      throw this.#unreadable();
+      throw this.unreadable();
     }
   }
 
-  #unreadable(): DedupError {
+  unreadable(): DedupError {
     return new DedupError(
       "unavailable",
       `${this.name || "The file"} can't be read. It may be a folder, or have been moved or changed. Open it again.`,

@@ -65,10 +65,10 @@ async function perform(engine: lean.Engine, request: Request & { id: number }): 
   switch (request.kind) {
     case "beginFiles":
       return beginFiles(engine, request);
-    case "extendFile":
-      engine.extendFile(request.table, request.file, request.chunk);
-      // Back to the client, which keeps it to reopen the table after a crash.
-      return request.chunk;
+    case "extendFiles":
+      request.chunks.forEach((chunk, at) => engine.extendFile(request.table, request.files[at] as number, chunk));
+      // Back to the client, which keeps them to reopen the table after a crash.
+      return request.chunks;
     case "readBlob":
       return readBlob(engine, request);
     case "call":

@@ -59,7 +59,7 @@ impl Session {
         let mut uploads = self.uploads.borrow_mut();
         let (files, streamed) = uploads.entry(table).or_default();
         #[cfg(feature = "full")]
-        if let Some(host) = file.host.filter(|_| !read::is_streamed(&name, || head.clone())) {
+        if let Some(host) = file.host.filter(|_| !read::is_streamed(&name, size, *streamed, || head.clone())) {
             files.push(File::from_source(name, read::Source::hosted(size, host)));
             return Ok(false);
         }
@@ -67,7 +67,9 @@ impl Session {
             return Err(Error::needs_full_engine());
         }
         *streamed += size;
-        read::admit(*streamed, &head)?;
+        // A look at each of many small files would cost as much as reading them.
+        let is_worth_a_look = cfg!(not(feature = "full")) && (files.is_empty() || size >= read::SMALL_BYTES);
+        read::admit(*streamed, if is_worth_a_look { &head } else { &[] })?;
         files.push(File::arriving(name, size as usize, options.read("options").ok())?);
         Ok(true)
     }

@@ -7,9 +7,14 @@ use super::{Container, ReadOptions, container, is_delimited, text};
 #[cfg(feature = "full")]
 use super::{Source, limits::Budget};
 use crate::error::{FileError, Result};
+use crate::work::pause;
 
 /// Enough to know a format by.
 pub const HEAD_BYTES: usize = 64;
+/// A smaller file costs less to take whole than to ask its host for a few parts of it.
+pub const SMALL_BYTES: u64 = 1 << 20;
+/// Bytes that are loaded or checked between two pauses.
+const STEP: usize = 2 << 20;
 
 #[derive(Default)]
 pub struct File {
@@ -45,12 +50,16 @@ impl File {
         let place = room.as_ptr().cast();
         let written = write(room);
         assert!(written.as_ptr() == place && written.len() == count);
-        // A character may be cut in two at the end of a chunk, but not at the end of a line.
-        let line_end = memchr::memrchr2(b'\n', b'\r', written);
         let start = self.bytes.len();
         // SAFETY: these bytes were written, as asserted above.
         unsafe { self.bytes.set_len(start + count) };
-        if let Some(line_end) = line_end {
+        self.read_from(start);
+    }
+
+    /// Reads on in the bytes from `start`, which are new.
+    fn read_from(&mut self, start: usize) {
+        // A character may be cut in two at the end of a chunk, but not at the end of a line.
+        if let Some(line_end) = memchr::memrchr2(b'\n', b'\r', &self.bytes[start..]) {
             self.read_ahead(start + line_end + 1);
         }
     }
@@ -95,25 +104,44 @@ impl File {
     }
 
     /// `String::from_utf8`, with SIMD, and without a second look at what is checked.
-    pub(super) fn into_utf8(self, options: &ReadOptions) -> std::result::Result<String, Vec<u8>> {
-        if !options.may_be_utf8() || !self.is_utf8() {
+    pub(super) async fn into_utf8(mut self, options: &ReadOptions) -> std::result::Result<String, Vec<u8>> {
+        if !options.may_be_utf8() || text::starts_with_zeros(&self.bytes) {
             return Err(self.bytes);
         }
-        // SAFETY: the start was checked as it came, and the rest by `is_utf8`.
+        while self.checked < self.bytes.len() {
+            let Some(end) = self.check_step(self.checked) else { return Err(self.bytes) };
+            self.checked = end;
+            pause("Loading the file", end, self.bytes.len()).await;
+        }
+        // SAFETY: checked piece by piece, each of whole characters.
         Ok(unsafe { String::from_utf8_unchecked(self.bytes) })
     }
 
     pub(super) fn is_utf8(&self) -> bool {
-        !text::starts_with_zeros(&self.bytes) && simdutf8::basic::from_utf8(&self.bytes[self.checked..]).is_ok()
+        let mut ends = std::iter::successors(Some(self.checked), |&start| self.check_step(start));
+        !text::starts_with_zeros(&self.bytes) && ends.any(|end| end == self.bytes.len())
+    }
+
+    /// The end of a step's worth of characters from `start`, if they are UTF-8.
+    fn check_step(&self, start: usize) -> Option<usize> {
+        let end = self.bytes.len().min(start + STEP);
+        let end = end + self.bytes[end..].iter().take(3).take_while(|&&byte| byte & 0xc0 == 0x80).count();
+        simdutf8::basic::from_utf8(&self.bytes[start..end]).is_ok().then_some(end)
     }
 }
 
 #[cfg(feature = "full")]
 impl File {
-    const LOADED_AT_ONCE: usize = 2 << 20;
-
     pub fn from_source(name: String, source: Source) -> Self {
         Self { source: Some(source.named(&name)), name, ..Self::default() }
+    }
+
+    /// Lets `append` add bytes at the end, or room for them.
+    pub(super) fn append<T>(&mut self, append: impl FnOnce(&mut Vec<u8>) -> T) -> T {
+        let start = self.bytes.len();
+        let outcome = append(&mut self.bytes);
+        self.read_from(start);
+        outcome
     }
 
     pub(super) fn size(&self) -> u64 {
@@ -134,25 +162,28 @@ impl File {
         budget.check(source.len())?;
         let size = source.len() as usize;
         let mut file = Self::arriving(self.name, size, Some(options.clone()))?;
-        for start in (0..size).step_by(Self::LOADED_AT_ONCE) {
-            let bytes = source.read(start as u64..size.min(start + Self::LOADED_AT_ONCE) as u64)?;
+        for start in (0..size).step_by(STEP) {
+            let bytes = source.read(start as u64..size.min(start + STEP) as u64)?;
             file.extend(bytes.len(), |room| room.write_copy_of_slice(&bytes));
-            crate::work::pause("Loading the file", start, size).await;
+            pause("Loading the file", start, size).await;
         }
         Ok(file)
     }
 }
 
-/// Whether a file can be left with its host, unseen: a table's log or Spark's rules may well pass it over.
+/// Whether a file is best streamed into memory as it arrives, after `streamed` bytes of its table's other files. Any
+/// other stays with its host, and is read by ranges.
 #[cfg(feature = "full")]
-fn may_go_unread(name: &str) -> bool {
+pub fn is_streamed(name: &str, size: u64, streamed: u64, head: impl FnOnce() -> Vec<u8>) -> bool {
     use super::folder::names::{is_hidden, is_stray, with_slashes};
+    /// From here on, the memory counts for more than the time.
+    const SMALL_FILES_BYTES: u64 = 128 << 20;
     let path = with_slashes(name);
-    path.ends_with(".parquet") || is_hidden(&path) || is_stray(&path)
-}
-
-/// Whether a file is best streamed into memory as it arrives. Any other stays with its host, and is read by ranges.
-#[cfg(feature = "full")]
-pub fn is_streamed(name: &str, head: impl FnOnce() -> Vec<u8>) -> bool {
-    !may_go_unread(name) && matches!(container(&head()), Ok(Container::Text | Container::Gzip | Container::Arrow))
+    match () {
+        // A table's log or Spark's rules may well pass it over.
+        () if is_hidden(&path) || is_stray(&path) => false,
+        () if size < SMALL_BYTES && streamed < SMALL_FILES_BYTES => true,
+        () if path.ends_with(".parquet") => false,
+        () => matches!(container(&head()), Ok(Container::Text | Container::Gzip | Container::Arrow)),
+    }
 }

@@ -3,6 +3,8 @@
 #[cfg(feature = "full")]
 pub mod arrow;
 mod bounds;
+#[cfg(feature = "full")]
+mod crc;
 pub mod csv;
 #[cfg(feature = "full")]
 mod delta;
@@ -34,9 +36,9 @@ pub use crate::options::{BadRows, ReadOptions};
 use crate::table::Table;
 pub use crate::table::report::{FileFormat, FolderKind, FolderReport, Lines, ReadReport};
 use crate::work::pause;
-pub use file::File;
 #[cfg(feature = "full")]
 pub use file::is_streamed;
+pub use file::{File, SMALL_BYTES};
 use format::{Container, container, is_delimited};
 use limits::Budget;
 #[cfg(feature = "full")]
@@ -45,7 +47,8 @@ pub use source::{Host, Source};
 /// Fails early, from a file's size and first bytes, where reading it is sure to fail. In the full build, a file that is
 /// no table may be a folder's stray, and never be read.
 pub fn admit(size: u64, head: &[u8]) -> Result<()> {
-    if !cfg!(feature = "full") && container(head)? != Container::Text {
+    let has_utf16_bom = matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    if !cfg!(feature = "full") && (container(head)? != Container::Text || has_utf16_bom) {
         return Err(Error::needs_full_engine());
     }
     Budget::default().spend(size)
@@ -118,7 +121,7 @@ async fn read_file(file: File, options: &ReadOptions, budget: &mut Budget) -> Re
     };
     #[cfg(feature = "full")]
     if container(file.bytes())? == Container::Gzip {
-        let unpacked = File::new(String::new(), gzip::unpack(file.into_bytes(), budget).await?);
+        let unpacked = gzip::unpack(file.into_bytes(), options, budget).await?;
         let mut table = read_unpacked(unpacked, options, budget).await?;
         table.reports[0].gzip = true;
         return Ok(table);
@@ -144,7 +147,7 @@ async fn read_unpacked(file: File, options: &ReadOptions, budget: &mut Budget) -
 
 async fn read_text(mut file: File, options: &ReadOptions, budget: &mut Budget) -> Result<Table> {
     let head_start = std::mem::take(&mut file.head_start);
-    let (text, encoding) = match file.into_utf8(options) {
+    let (text, encoding) = match file.into_utf8(options).await {
         Ok(text) => (text, "UTF-8"),
         #[cfg(feature = "full")]
         Err(bytes) => encoding::decode(bytes, options, budget).await?,

@@ -19,7 +19,8 @@ pub enum HeadStart {
 impl HeadStart {
     /// `text` is the start of a file of `size` bytes, up to a line's end.
     pub fn advance(&mut self, text: &str, size: usize, options: &ReadOptions) {
-        if matches!(self, Self::Waiting) && text.len() >= SLICE_BYTES + MARGIN {
+        // Nothing is saved on a file that arrives at once, and its layout would be found twice.
+        if matches!(self, Self::Waiting) && (SLICE_BYTES + MARGIN..size.saturating_sub(MARGIN)).contains(&text.len()) {
             *self = RowReader::new(text, size, options).map_or(Self::GivenUp, |reader| Self::Reading(reader.into()));
         }
         while let Self::Reading(reader) = self
