@@ -2,13 +2,13 @@
 //
 //     node scripts/test-spark.mjs [--spark=3.5] [--test-name-pattern=PATTERN] [batch stream …]
 import { spawn } from "node:child_process";
-import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readdirSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
-import { cache, has, root, run } from "./toolchain.mjs";
+import { ensurePython } from "./python.mjs";
+import { has, root } from "./toolchain.mjs";
 
 if (!has("java") && !process.env.JAVA_HOME) {
   console.error("Spark needs Java 17: `apt install default-jre-headless` or `brew install openjdk@17`.");
@@ -25,20 +25,9 @@ const { values, positionals } = parseArgs({
   },
 });
 
-/** The folder of a virtual environment's programs. */
-function install(version) {
-  const requirements = join(folder, `requirements-${version}.txt`);
-  const hash = createHash("sha256").update(readFileSync(requirements)).digest("hex").slice(0, 8);
-  const venv = join(cache, `pyspark-${hash}`);
-  if (!existsSync(join(venv, "installed"))) {
-    run("python3", "-m", "venv", venv);
-    run(join(venv, "bin/python"), "-m", "pip", "install", "--quiet", "--requirement", requirements);
-    writeFileSync(join(venv, "installed"), "");
-  }
-  return join(venv, "bin");
-}
+const install = (version) => ensurePython("pyspark", join(folder, `requirements-${version}.txt`));
 
-async function passes([version, bin]) {
+async function passes([version, python]) {
   // One process imports all the files, so that they share a JVM.
   const files = positionals.length ? positionals : listed(/^(.+)\.test\.mjs$/);
   const suite = files.map((name) => `import "./${name}.test.mjs";`).join("");
@@ -47,8 +36,8 @@ async function passes([version, bin]) {
     cwd: folder,
     env: {
       ...process.env,
-      PATH: bin + delimiter + process.env.PATH,
-      PYSPARK_PYTHON: join(bin, "python"),
+      PATH: dirname(python) + delimiter + process.env.PATH,
+      PYSPARK_PYTHON: python,
       SPARK_HOME: undefined,
       SPARK_VERSION: version,
     },

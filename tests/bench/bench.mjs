@@ -1,18 +1,21 @@
-// npm run bench -- [peers|sizes|features|shapes|page|code] [options]. docs/speed.md has the options and the method.
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+// npm run bench -- [BENCHMARK …] [options]. docs/speed.md has the options and the method.
 import { parseArgs } from "node:util";
-import { ensureChromium, root } from "../../scripts/toolchain.mjs";
+import { ensureChromium } from "../../scripts/toolchain.mjs";
 import { timeCode } from "./code.mjs";
-import { timeFeatures, timePage, timeShapes } from "./features.mjs";
-import { comparePeers, compareSizes } from "./peers.mjs";
+import { timeApi, timeElement, timePage, timeShapes } from "./features.mjs";
+import { writeToManual } from "./figures.mjs";
+import { compareNative } from "./native.mjs";
+import { comparePeers } from "./peers.mjs";
+import { timeRatios } from "./ratios.mjs";
 
 const BENCHMARKS = {
+  native: compareNative,
   peers: comparePeers,
-  sizes: compareSizes,
-  features: timeFeatures,
-  shapes: timeShapes,
+  ratios: timeRatios,
+  api: timeApi,
+  element: timeElement,
   page: timePage,
+  shapes: timeShapes,
   code: timeCode,
 };
 const text = { type: "string" };
@@ -20,19 +23,13 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rows: text, rounds: text, only: text, peers: text, write: { type: "boolean" } },
 });
+const { write, ...options } = values;
+const flags = Object.entries(options).map(([option, value]) => `--${option} ${value}`);
 
 ensureChromium();
-for (const name of positionals.length > 0 ? positionals : ["peers"]) {
+for (const name of positionals.length > 0 ? positionals : ["native"]) {
   if (!Object.hasOwn(BENCHMARKS, name)) throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(", ")}.`);
-  const figures = await BENCHMARKS[name](values);
+  const figures = await BENCHMARKS[name](options);
   console.log(`\n${figures}`);
-  if (values.write) writeToManual(name, figures);
-}
-
-function writeToManual(name, figures) {
-  const path = join(root, "docs/speed.md");
-  const options = ["rows", "rounds", "only", "peers"].filter((option) => values[option]);
-  const command = ["npm run bench --", name, ...options.map((option) => `--${option} ${values[option]}`)].join(" ");
-  const section = new RegExp(`(<!-- ${name} -->\n)[^]*?(<!-- end -->)`);
-  writeFileSync(path, readFileSync(path, "utf8").replace(section, `$1\n${figures} From \`${command}\`.\n\n$2`));
+  if (write) writeToManual(name, `${figures} From \`${["npm run bench --", name, ...flags].join(" ")}\`.`);
 }

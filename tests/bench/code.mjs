@@ -1,12 +1,13 @@
 // Times code beside the recipe that says the same, times a keystroke, and weighs an embed.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { root } from "../../scripts/toolchain.mjs";
 import { INLINE, line, ORDERS } from "../browser/coding.mjs";
 import { file, press, settled, upload } from "../browser/harness.mjs";
-import { benchFile } from "./files.mjs";
-import { markdownTable, median, milliseconds, onStage } from "./stage.mjs";
+import { markdownTable, median, milliseconds, withRatio } from "./figures.mjs";
+import { benchFiles } from "./files.mjs";
+import { call, onStage } from "./stage.mjs";
 
 const TYPED_ROWS = 1000;
 const KEYSTROKES = 21;
@@ -31,20 +32,17 @@ QUALIFY row_number() OVER (
   },
 };
 const EMBEDS = {
-  "A recipe": { csv: ORDERS, recipe: JSON.stringify({ strategy: "dropDuplicates", keys: ["order_id"] }) },
+  "A recipe": { csv: ORDERS, recipe: { strategy: "dropDuplicates", keys: ["order_id"] } },
   "Editable PySpark": { code: INLINE },
   "Editable SQL": { csv: ORDERS, code: "SELECT DISTINCT * FROM orders" },
 };
 
-const inPage = (page, step, input) =>
-  page.evaluate(async ([step, input]) => (await import("/code-race.js"))[step](input), [step, input]);
-
 async function besideRecipes(visit, rows, rounds) {
-  const files = [await benchFile(rows), await benchFile(rows, "processed")];
+  const files = benchFiles(rows, "events.csv", "processed.csv");
   const figures = [];
-  for (const job of await visit({}, (page) => inPage(page, "jobs"))) {
-    const [recipe, ...code] = (await visit({ files }, (page) => inPage(page, "race", { job, rounds }))).map(median);
-    const compared = code.map((time) => `${milliseconds(time)} (${(time / recipe).toFixed(2)}×)`);
+  for (const job of await visit({}, (page) => call(page, "code.jobs"))) {
+    const [recipe, ...code] = (await visit({ files }, (page) => call(page, "code.race", { job, rounds }))).map(median);
+    const compared = code.map((time) => withRatio(time, time / recipe));
     figures.push([job, milliseconds(recipe), ...compared]);
   }
   return markdownTable([`Median ms, ${rows.toLocaleString("en")} rows`, "Recipe", "PySpark", "SQL"], figures);
@@ -68,7 +66,7 @@ function watchKeys(grid) {
 }
 
 async function keystrokes(visit) {
-  const events = file("events.csv", readFileSync(await benchFile(TYPED_ROWS)));
+  const events = file("events.csv", readFileSync(benchFiles(TYPED_ROWS, "events.csv")[0]));
   const figures = [];
   for (const [language, { name, code, digitLine }] of Object.entries(TYPED)) {
     const waits = await visit({ path: "" }, async (page) => {
@@ -92,25 +90,18 @@ async function keystrokes(visit) {
   );
 }
 
-/** Runs in the page. */
-async function addEmbed(attributes) {
-  const element = document.body.appendChild(document.createElement("dedup-playground"));
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  document.body.append(Object.assign(document.createElement("script"), { type: "module", src: "/embed.js" }));
-  await new Promise((resolve) => addEventListener("dedup-result", resolve));
-}
-
 async function downloads(visit) {
   const figures = [];
-  for (const [title, attributes] of Object.entries(EMBEDS)) {
+  for (const [title, settings] of Object.entries(EMBEDS)) {
     const paths = new Set();
     await visit({}, async (page) => {
       page.on("request", (request) => request.url().startsWith("http") && paths.add(new URL(request.url()).pathname));
-      await page.evaluate(addEmbed, attributes);
+      await call(page, "element.show", settings);
       await settled(page);
-      if (attributes.code) await press(page, "Output");
+      if (settings.code) await press(page, "Output");
     });
-    const bytes = [...paths].reduce((sum, path) => sum + gzipSync(readFileSync(join(root, "dist", path))).length, 0);
+    const ours = [...paths].map((path) => join(root, "dist", path)).filter(existsSync);
+    const bytes = ours.reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0);
     figures.push([title, Math.round(bytes / 1000).toLocaleString("en")]);
   }
   return markdownTable(["An embed's downloads, gzipped", "KB"], figures);
@@ -120,7 +111,7 @@ const PARTS = { recipes: besideRecipes, typing: keystrokes, download: downloads 
 
 export async function timeCode({ rows = "1000000", rounds = "5", only }) {
   const tables = [];
-  const machine = await onStage(["code-race.mjs"], async (visit) => {
+  const machine = await onStage(async (visit) => {
     for (const part of only?.split(",") ?? Object.keys(PARTS))
       tables.push(await PARTS[part](visit, Number(rows), Number(rounds)));
   });

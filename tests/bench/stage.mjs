@@ -1,4 +1,5 @@
-// What the benchmarks share: one Chromium that can reach only our server, and a way to lay out figures.
+// What the benchmarks share: one Chromium that can reach only our server.
+import { readdirSync } from "node:fs";
 import { cpus, loadavg } from "node:os";
 import { join } from "node:path";
 import sirv from "sirv";
@@ -10,17 +11,28 @@ const IN_PAGE = join(root, "build/bench");
 const SETTLE_MS = 1000;
 const BLANK = '<!doctype html><meta charset="utf-8"><input type="file" multiple>';
 
+/** Calls `"module.name"` of in-page/ or contenders/. */
+export const call = (page, target, input) =>
+  page.evaluate(
+    async ([[module, name], input]) => (await import(`/${module}.js`))[name](input),
+    [target.split("."), input],
+  );
+
+const modulesIn = (folder) =>
+  readdirSync(join(import.meta.dirname, folder)).map((name) => join(import.meta.dirname, folder, name));
+
 /** Bundles the modules that run in the page, and serves them beside dist/. Returns what `measure` ran on. */
-export async function onStage(modules, measure) {
+export async function onStage(measure) {
   await build({
     configFile: false,
     logLevel: "error",
     build: {
       outDir: IN_PAGE,
+      assetsDir: "shared",
       modulePreload: false,
       rolldownOptions: {
-        input: modules.map((module) => join(root, "tests/bench", module)),
-        external: ["/engine.js"],
+        input: ["in-page", "contenders"].flatMap(modulesIn),
+        external: ["/engine.js", "/embed.js"],
         preserveEntrySignatures: "strict",
         output: { entryFileNames: "[name].js" },
       },
@@ -50,7 +62,7 @@ export async function onStage(modules, measure) {
   try {
     await measure(visit);
     const load = Math.max(...loads).toFixed(1);
-    return `Chromium ${browser.version()} on ${cpus().length} cores of ${cpus()[0].model}, at a load average up to ${load}.`;
+    return `Chromium ${browser.version()} on ${cpus().length} cores of ${cpus()[0].model}, load up to ${load}.`;
   } finally {
     await browser.close();
     server.close();
@@ -69,14 +81,4 @@ function watch() {
       this.addEventListener("message", ({ data }) => (seen.memory = Math.max(seen.memory, data?.memory ?? 0)));
     }
   };
-}
-
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-export const milliseconds = (time) => time.toLocaleString("en", { maximumFractionDigits: time < 10 ? 1 : 0 });
-
-export function markdownTable(head, rows) {
-  const widths = head.map((_, column) => Math.max(3, ...[head, ...rows].map((row) => row[column].length)));
-  const padded = (cell, column) => (column ? cell.padStart(widths[column]) : cell.padEnd(widths[column]));
-  const rule = widths.map((width, column) => "-".repeat(width - 1) + (column ? ":" : "-"));
-  return [head, rule, ...rows].map((row) => `| ${row.map(padded).join(" | ")} |`).join("\n");
 }

@@ -9,7 +9,7 @@ export async function load(data) {
   await parquetRead({
     file: (await bytesOf(data)).buffer,
     columns: Object.keys(chunks),
-    parsers: { timestampFromMilliseconds: Number },
+    parsers: { timestampFromMicroseconds: Number },
     onChunk: (chunk) => chunks[chunk.columnName].push(chunk),
   });
   const joined = (parts) => [].concat(...parts.sort((a, b) => a.rowStart - b.rowStart).map((part) => part.columnData));

@@ -1,17 +1,12 @@
-// Runs in the page: one job as a recipe and as code, on the files in the file input.
+// One job as a recipe and as code, on the files in the file input.
 import { open, runCode } from "/engine.js";
+import { first, keys, latest, NEWEST, SQL } from "./jobs.mjs";
+import { files, untilCopied } from "./timing.mjs";
 
-const keys = ["event_id"];
-const latest = { strategy: "window", keys, orderBy: [{ column: "event_time", direction: "desc" }] };
-
-const NEWEST = "QUALIFY row_number() OVER (PARTITION BY event_id ORDER BY event_time DESC) = 1";
 /** Each job's recipe, and SQL that a person might write for it, on the types that Spark infers. */
 const JOBS = {
-  "First per key": [
-    { strategy: "dropDuplicates", keys },
-    "SELECT * FROM events QUALIFY row_number() OVER (PARTITION BY event_id ORDER BY NULL) = 1",
-  ],
-  "Latest per key": [latest, `SELECT * FROM events ${NEWEST}`],
+  "First per key": [first, "SELECT * FROM events QUALIFY row_number() OVER (PARTITION BY event_id ORDER BY NULL) = 1"],
+  "Latest per key": [latest, SQL],
   "Filter, then latest": [
     { ...latest, where: "event_type <> 'view'" },
     `SELECT * FROM events WHERE event_type <> 'view' ${NEWEST}`,
@@ -26,9 +21,8 @@ export const jobs = () => Object.keys(JOBS);
 
 /** Milliseconds from newly opened tables to the kept rows, and how many those are. */
 async function timed(run) {
-  const [events, processed] = await Promise.all([...document.querySelector("input").files].map((file) => open(file)));
-  // Until the page has copied the files, which it does at its first lull.
-  await new Promise((resolve) => setTimeout(resolve, 400));
+  const [events, processed] = await Promise.all(files().map((file) => open(file)));
+  await untilCopied();
   const started = performance.now();
   const { length } = await (await run(events, processed)).keptRows();
   const time = performance.now() - started;
