@@ -23,11 +23,18 @@ const SHAPES = {
   "row-batches": { batchRows: 1 },
 };
 
+/** A case that fails leaves its column empty, so that the minutes spent on the others are not lost. */
+function failed(error) {
+  console.error(error);
+  process.exitCode = 1;
+  return {};
+}
+
 /** One column for each case, and one row for each figure that `measure` returns for the first. */
 async function tabulate(title, cases, measure) {
   const columns = [];
   const machine = await onStage(async (visit) => {
-    for (const [, settings] of cases) columns.push(await measure(visit, settings));
+    for (const [, settings] of cases) columns.push(await measure(visit, settings).catch(failed));
   });
   const row = (figure) => [figure, ...columns.map((column) => (figure in column ? milliseconds(column[figure]) : ""))];
   return `${markdownTable([title, ...cases.map(([name]) => name)], Object.keys(columns[0]).map(row))}\n\n${machine}`;
@@ -40,8 +47,10 @@ function bySize(title, measure) {
 
 async function throughApi(visit, { rows, isBrief }) {
   const { events, processed, output, parts } = tourFiles(rows);
-  const files = [events, processed, output, ...parts];
-  const { times, time } = stopwatch(await visit({ files }, (page) => call(page, "tour.tour", { isBrief })));
+  const { times, time } = stopwatch({
+    ...(await visit({ files: [events, processed] }, (page) => call(page, "tour.tour", { isBrief }))),
+    ...(await visit({ files: [events, output, ...parts] }, (page) => call(page, "tour.secondTables"))),
+  });
   const command = join(root, "build/command/main.js");
   const check = (...flags) => execFileSync(process.execPath, [command, "check", events, ...flags]);
   if (!isBrief) await time("Command", () => check());

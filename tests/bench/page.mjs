@@ -74,6 +74,7 @@ export async function everyView(page, file, rows) {
   await press(page, "Compare");
   for (const view of ["Check", "Export"]) times[view] = await timeOf(page, () => button(views(page), view).click());
   times["Peak memory ÷ file, after every view"] = (await seen()).memory / statSync(file).size;
+  times["Longest page task"] = (await seen()).longestTask;
   return times;
 }
 
@@ -95,18 +96,18 @@ async function saveAndCompare(page, formats, output) {
   return times;
 }
 
-export function throughPage(visit, { rows, isBrief }) {
+export async function throughPage(visit, { rows, isBrief }) {
   const { events, output, folder } = tourFiles(rows);
+  const viewTimes = await visit({ path: "" }, (page) => everyView(page, events, rows));
   return visit({ path: "" }, async (page) => {
-    const times = await everyView(page, events, rows);
+    await settled(page);
+    await drop(page, events);
     const dropping = (path) => timeOf(page, () => drop(page, path));
-    await press(page, "Compare");
-    times["Computed key"] = await dropping(jobFile("computed.json", computed));
     await drop(page, jobFile("latest.json", latest));
-    Object.assign(times, await saveAndCompare(page, isBrief ? ["CSV"] : FORMATS, output));
+    const times = { ...viewTimes, ...(await saveAndCompare(page, isBrief ? ["CSV"] : FORMATS, output)) };
+    times["Computed key"] = await dropping(jobFile("computed.json", computed));
     for (const [name, { file, code }] of Object.entries(CODE)) times[name] = await dropping(jobFile(file, code));
     if (!isBrief) times["Drop a folder"] = await dropping(folder);
-    times["Longest page task"] = await page.evaluate(() => globalThis.seen.longestTask);
     return times;
   });
 }

@@ -17,7 +17,7 @@ async function withFirstRowResent(file) {
 
 /** Milliseconds by feature. Later features find the keys that earlier ones hashed, as they do on the page. */
 export async function tour({ keys = jobs.keys, batchRows = 1000, isBrief }) {
-  const [file, ids, output, ...parts] = files();
+  const [file, ids] = files();
   const { times, time } = stopwatch();
   /** The slowest of a few calls at places all over the table. */
   const slowest = async (feature, size, work) => {
@@ -72,19 +72,24 @@ export async function tour({ keys = jobs.keys, batchRows = 1000, isBrief }) {
   for (const format of isBrief ? EXPORTS : [...EXPORTS, ...MORE_EXPORTS])
     await time(`Export ${format}`, () => latest.export({ format }));
   if (!isBrief) await time("Export batchFiles", () => run.export({ format: "batchFiles" }));
-  if (output) {
-    const { matches, verdict } = await time("Compare an output", async () => latest.compareOutput(await open(output)));
-    if (!matches) throw new Error(verdict);
-  }
+  times["Longest page task"] = globalThis.seen.longestTask;
+  return times;
+}
+
+/** The features that open a second large table. They get a page of their own, for the memory's sake. */
+export async function secondTables() {
+  const [file, output, ...parts] = files();
+  const { times, time } = stopwatch();
+  await loadEngine(open, "parquet");
+  await (await time("Open a folder", () => open(jobs.asFolder(parts)))).close();
+
+  const table = await open(await withFirstRowResent(file));
+  const run = await table.run({ strategy: "dropDuplicatesWithinWatermark", keys: jobs.keys, stream: jobs.stream });
+  await time("Advise to 1 s, row 1 resent", () => run.adviseDelay({ resolution: "1 second" }));
   await table.close();
 
-  if (parts.length > 0) {
-    const folder = await time("Open a folder", () => open(jobs.asFolder(parts)));
-    await folder.close();
-  }
-  const resent = await open(await withFirstRowResent(file));
-  const late = await resent.run({ strategy: "dropDuplicatesWithinWatermark", keys, stream });
-  await time("Advise to 1 s, row 1 resent", () => late.adviseDelay({ resolution: "1 second" }));
-  times["Longest page task"] = globalThis.seen.longestTask;
+  const latest = await (await open(file)).run(jobs.latest);
+  const { matches, verdict } = await time("Compare an output", async () => latest.compareOutput(await open(output)));
+  if (!matches) throw new Error(verdict);
   return times;
 }

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from base64 import b64encode
+from functools import partial
 from time import perf_counter
 
 os.environ["POLARS_MAX_THREADS"] = "1"
@@ -13,7 +14,6 @@ import polars as pl
 
 database = duckdb.connect(config={"threads": 1})
 database.execute("SET enable_progress_bar = false")
-dense = duckdb.connect(config={"threads": 1, "perfect_ht_threshold": 24})
 
 DUCKDB_QUERIES = {
     "arg_max": "SELECT arg_max(row, time) AS row FROM ({}) GROUP BY key",
@@ -38,17 +38,20 @@ def duckdb_rows(path, has_text_key, is_nested):
     return f"SELECT {key} AS key, {time} AS time, {row} AS row FROM {source}"
 
 
+def duckdb_kept(query, path):
+    return database.execute(query, {"path": path}).fetchnumpy()["row"]
+
+
 def duckdb_spellings(path, **shape):
     # Its Excel reader is an extension, which would be fetched from DuckDB's own host.
     if path.endswith(".xlsx"):
         return {}
     rows = duckdb_rows(path, **shape)
-    run = lambda query, database=database: lambda: database.execute(query.format(rows), {"path": path}).fetchnumpy()["row"]
-    return {name: run(query) for name, query in DUCKDB_QUERIES.items()} | {"dense": run(DUCKDB_QUERIES["arg_max"], dense)}
+    return {name: partial(duckdb_kept, query.format(rows), path) for name, query in DUCKDB_QUERIES.items()}
 
 
 def polars_rows(path, has_text_key, is_nested):
-    """The key and the time. In a text file the time stays text, which orders as it is spelled."""
+    """Likewise. A text file's times stay text here, since parsing them in the scan is far slower than after it."""
     schema = {"event_id": pl.String if has_text_key else pl.Int64, "event_time": pl.String}
     if is_nested:
         schema = {"event": pl.Struct({"id": pl.Int64}), "meta": pl.Struct({"time": pl.String})}
@@ -65,20 +68,20 @@ def polars_rows(path, has_text_key, is_nested):
     return frame.select(key="event_id", time="event_time")
 
 
+def polars_kept(rows, time, pick):
+    latest = rows().with_columns(time).with_row_index("row").group_by("key").agg(pick)
+    return latest.select("row").collect(engine="streaming")["row"]
+
+
 def polars_spellings(path, **shape):
     row, time = pl.col("row"), pl.col("time")
-
-    def run(pick, time=time):
-        def kept():
-            rows = polars_rows(path, **shape).with_columns(time).with_row_index("row")
-            return rows.group_by("key").agg(pick).select(row).collect(engine="streaming")["row"]
-
-        return kept
-
-    spellings = {"max_by": run(row.max_by(time))}
+    picks = {"max_by": row.max_by(time), "sort_by": row.sort_by(time).last()}
+    kept = partial(polars_kept, partial(polars_rows, path, **shape))
     if path.endswith((".parquet", ".xlsx")):
-        return spellings | {"sort_by": run(row.sort_by(time).last())}
-    return spellings | {"max_by, parsed": run(row.max_by(time), time.str.to_datetime("%Y-%m-%d %H:%M:%S", cache=False))}
+        return {name: partial(kept, time, pick) for name, pick in picks.items()}
+    parsed = time.str.to_datetime("%Y-%m-%d %H:%M:%S", cache=False)
+    spellings = {name: partial(kept, parsed, pick) for name, pick in picks.items()}
+    return spellings | {"max_by text": partial(kept, time, picks["max_by"])}
 
 
 def runs(path):
