@@ -1,5 +1,5 @@
 // The files that are timed. python/files.py writes each of them once, to the cache.
-import { existsSync, globSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cacheFor, ensurePython } from "../../scripts/python.mjs";
 import { run } from "../../scripts/toolchain.mjs";
@@ -24,7 +24,9 @@ export function benchFiles(rows, ...names) {
 }
 
 /** The files in a folder, or else the file itself. */
-export const partsOf = (path) => (path.endsWith(".parts") ? globSync(join(path, "*")).sort() : [path]);
+export function partsOf(path) {
+  return path.endsWith(".parts") ? readdirSync(path).map((name) => join(path, name)) : [path];
+}
 
 /** The event log as one file and as a folder, a third of its ids, and the latest row of each id. */
 export function tourFiles(rows) {
