@@ -87,7 +87,7 @@ impl Slices {
 
 /// Keeps a loop in a function of its own. Browsers optimise a small function sooner, and give it their registers.
 #[inline(never)]
-fn in_own_function(run: impl FnOnce()) {
+pub fn in_own_function(run: impl FnOnce()) {
     run();
 }
 

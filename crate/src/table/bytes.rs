@@ -1,8 +1,9 @@
-//! Hashes and compares cells sixteen bytes at a time. In WebAssembly, `==` on slices goes byte by byte.
+//! Hashes, compares and reads cells sixteen bytes at a time. In WebAssembly, `==` on slices goes byte by byte.
 
 use std::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::FixedState;
+use wide::u8x16;
 
 /// Up to sixteen bytes in a number. With their length, it tells them from all others.
 ///
@@ -29,6 +30,44 @@ pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     }
 }
 
+/// For short cells, on which `memchr` goes byte by byte.
+#[inline(always)]
+pub fn has_either(bytes: &[u8], wanted: [u8; 2]) -> bool {
+    debug_assert!(!wanted.contains(&0), "zeros pad a short cell");
+    let has = |part: &[u8; 16]| {
+        let part = u8x16::from_array(*part);
+        (part.simd_eq(u8x16::splat(wanted[0])) | part.simd_eq(u8x16::splat(wanted[1]))).any()
+    };
+    match bytes.last_chunk() {
+        Some(last) => has(last) || bytes.as_chunks().0.iter().any(has),
+        None => has(&packed(bytes).to_ne_bytes()),
+    }
+}
+
+/// The number that 1 to 16 digits spell.
+#[inline(always)]
+pub fn digits_value(digits: &[u8]) -> Option<i64> {
+    match digits.len() {
+        1..=8 => eight_digits(digits),
+        len @ 9..=16 => Some(eight_digits(&digits[..len - 8])? * 100_000_000 + eight_digits(&digits[len - 8..])?),
+        _ => None,
+    }
+}
+
+/// Up to eight digits, one to a byte, join in pairs, then in fours, and then all.
+#[inline(always)]
+fn eight_digits(digits: &[u8]) -> Option<i64> {
+    let less_zeros = |four: &[u8; 4]| u64::from(u32::from_le_bytes(*four) ^ u32::from_le_bytes(*b"0000"));
+    let word = match digits.first_chunk().zip(digits.last_chunk()) {
+        Some((first, last)) => less_zeros(first) << (64 - 8 * digits.len()) | less_zeros(last) << 32,
+        None => digits.iter().fold(0, |word, digit| word >> 8 | u64::from(digit ^ b'0') << 56),
+    };
+    let are_digits = (word.wrapping_add(0x7676_7676_7676_7676) | word) & 0x8080_8080_8080_8080 == 0;
+    let pairs = word.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+    are_digits.then_some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64)
+}
+
 #[inline(always)]
 pub fn hash_bytes(earlier: u32, bytes: &[u8]) -> u32 {
     let mut hasher = FixedState::with_seed(u64::from(earlier) << 32 | bytes.len() as u64).build_hasher();
@@ -53,7 +92,23 @@ fn shortened(hash: u64) -> u32 {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn digits_read_as_they_parse(text in "[0-9]{0,9}[/:é ]?[0-9]{0,9}") {
+            prop_assert_eq!(digits_value(text.as_bytes()), text.parse().ok().filter(|_| text.len() <= 16));
+        }
+
+        #[test]
+        fn a_byte_is_found_wherever_it_lies(text in "a{0,20}[bcd]?a{0,20}") {
+            prop_assert_eq!(has_either(text.as_bytes(), *b"bc"), text.contains(['b', 'c']));
+        }
+    }
 
     #[test]
     fn every_byte_and_the_length_count() {

@@ -80,6 +80,15 @@ impl<'a> Value<'a> {
     }
 }
 
+/// The least and the greatest of the numbers that are not `MISSING`.
+#[inline(never)]
+pub fn range(numbers: &[i64]) -> [i64; 2] {
+    // Less one, `MISSING` wraps round to the greatest of all.
+    let widen = |[least, most]: [i64; 2], &number: &i64| [least.min(number.wrapping_sub(1)), most.max(number)];
+    let [least, most] = numbers.iter().fold([i64::MAX - 1, MISSING], widen);
+    [least + 1, most]
+}
+
 /// Values in a row, as bytes that are equal and ordered as the values are.
 #[cfg(feature = "code")]
 pub fn tuple<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Value<'static> {

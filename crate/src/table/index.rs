@@ -5,7 +5,6 @@
 //! Hashes only find candidates; equality is always of the real values.
 
 use std::hint::select_unpredictable;
-use std::rc::Rc;
 
 use wide::u32x4;
 
@@ -17,7 +16,7 @@ use crate::work::{prefetch, rows_where};
 /// Some rows' keys.
 pub struct KeyBlock<'a> {
     /// By column.
-    cells: Vec<Block<'a>>,
+    pub cells: Vec<Block<'a>>,
     hashes: Vec<u32>,
     pub has_null: Vec<bool>,
 }
@@ -46,11 +45,6 @@ impl KeyIndex {
             columns: columns.to_vec(),
             slots: Slots { buckets: vec![u32x4::splat(NO_ROW); rows / 2 + 1], row_bits, spare: 0 },
         }
-    }
-
-    /// Whether it was made from these very cells.
-    pub fn is_of(&self, columns: &[ColumnRef]) -> bool {
-        self.columns.len() == columns.len() && self.columns.iter().zip(columns).all(|(a, b)| Rc::ptr_eq(a, b))
     }
 
     /// For each of the index's own `rows`, taken in order: its key's first row, which may be itself.
@@ -147,6 +141,7 @@ impl Slots {
 #[cfg(test)]
 mod tests {
     use std::borrow::Cow;
+    use std::rc::Rc;
 
     use proptest::prelude::*;
 

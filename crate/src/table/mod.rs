@@ -3,9 +3,10 @@
 #[cfg(feature = "full")]
 pub mod arrays;
 pub mod block;
-mod bytes;
+pub(crate) mod bytes;
 pub(crate) mod cache;
 pub mod column;
+mod dense;
 #[cfg(feature = "full")]
 mod folder;
 pub(crate) mod index;
@@ -103,6 +104,8 @@ pub struct Table {
     pub folder: Option<Rc<FolderReport>>,
     /// The format of the files that it came from, which edits don't change. Of several formats, the first.
     pub format: Option<FileFormat>,
+    /// Each row as its file spells it, where rows that are spelled alike hold the same cells.
+    pub records: Option<ColumnRef>,
     /// The table that this one adds columns or a scope to. It has the same rows, and its columns come first.
     pub(crate) base: Option<Rc<Table>>,
     /// By row: whether keys and values take it in. A job's scope leaves out the rows that it filters or passes by.
@@ -113,7 +116,8 @@ pub struct Table {
 impl Table {
     pub fn new(fields: Vec<Field>, rows: usize, reports: Vec<ReadReport>) -> Self {
         let format = reports.first().map(|file| file.format);
-        Self { fields, rows, reports, folder: None, format, base: None, scope: None, caches: ByType::default() }
+        let caches = ByType::default();
+        Self { fields, rows, reports, folder: None, format, records: None, base: None, scope: None, caches }
     }
 
     /// What an edit makes of it. No file holds that, so it has no reports.
@@ -128,6 +132,7 @@ impl Table {
             scope: self.scope.clone(),
             folder: self.folder.clone(),
             format: self.format,
+            records: self.records.clone(),
             ..Self::new(fields, self.rows, self.reports.clone())
         }
     }
@@ -254,6 +259,9 @@ impl Table {
 
     /// Of these pairs of rows, those that differ in some column. Column by column, so that reads overlap.
     pub fn unequal_pairs(&self, mut pairs: Vec<[u32; 2]>) -> Vec<[u32; 2]> {
+        if let Some(records) = &self.records {
+            pairs = differing_pairs(&**records, &pairs).into_iter().map(|index| pairs[index]).collect();
+        }
         let mut unequal = Vec::with_capacity(pairs.len());
         for field in self.fields.iter().filter(|field| field.is_own()) {
             if pairs.is_empty() {

@@ -38,7 +38,7 @@ pub async fn match_keys(left: &Table, spec: &KeySpec, keys: &KeyIds, right: &Tab
 
 /// `keys` are those of `left_cells`, or finer. The right cells are in the same form.
 pub async fn match_cells(keys: &KeyIds, left_cells: Vec<ColumnRef>, right_cells: &[ColumnRef], rows: usize) -> Matches {
-    if keys.index.as_ref().is_some_and(|index| index.borrow().is_of(&left_cells)) {
+    if keys.has_index_of(&left_cells) {
         return look_up(keys, right_cells, rows).await;
     }
     // In the form in which they meet the right table's, the left keys are other cells, and some may merge.
@@ -72,12 +72,11 @@ pub async fn join_keys(
 
 /// One pass over the right table. The left index tells its matching keys apart, and its own index only the others.
 async fn look_up(left: &KeyIds, cells: &[ColumnRef], rows: usize) -> Matches {
-    let left_index = left.index.as_ref().expect("these keys were hashed");
     let (mut right_rows, mut unmatched) = (vec![NO_ROW; left.count()], KeyIndex::new(cells, rows));
-    let firsts = |block: &KeyBlock, rows: &[u32]| {
-        let mut firsts = left_index.borrow_mut().find(block);
+    let mut firsts = |block: &KeyBlock, rows: &[u32]| {
+        let mut firsts = left.find(block);
         let (missed, matched) = split_rows(0..rows.len(), |place| firsts[place] == NO_ROW);
-        for (&place, key) in matched.iter().zip(gather(&left.ids, &gather(&firsts, &matched))) {
+        for (&place, key) in matched.iter().zip(gather(&firsts, &matched)) {
             let first = &mut right_rows[key as usize];
             *first = rows[place as usize].min(*first);
             firsts[place as usize] = *first;
@@ -88,7 +87,7 @@ async fn look_up(left: &KeyIds, cells: &[ColumnRef], rows: usize) -> Matches {
         }
         firsts
     };
-    let right = KeyIds::by_first_rows(cells, rows, firsts).await;
+    let right = KeyIds::by_first_rows(cells, rows, &mut firsts).await;
     Matches { right_rows, right }
 }
 

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::MISSING;
+use crate::table::bytes::digits_value;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DecimalMark {
     Point,
@@ -34,6 +37,18 @@ pub fn parse(text: &str, mark: DecimalMark) -> Option<Number<'_>> {
     }
     let exponent = if rest.is_empty() { 0 } else { rest.strip_prefix(['e', 'E'])?.parse::<i16>().ok()?.into() };
     Some(Number { negative, whole, fraction: fraction.trim_end_matches('0'), exponent, unit })
+}
+
+/// Many cells, if each is null or only digits.
+#[inline(never)]
+pub fn plain_wholes(texts: &[Option<&str>]) -> Option<Vec<i64>> {
+    let mut numbers = vec![MISSING; texts.len()];
+    for (number, text) in numbers.iter_mut().zip(texts) {
+        if let Some(text) = text {
+            *number = digits_value(text.as_bytes())?;
+        }
+    }
+    Some(numbers)
 }
 
 fn sign_and_unit(text: &str) -> (bool, Option<char>, &str) {

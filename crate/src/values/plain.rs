@@ -3,6 +3,7 @@
 use super::{MISSING, ValueType, Values, date_words, hint, is_missing_marker, is_number_or_time, time};
 use crate::table::Field;
 use crate::table::block::with_texts;
+pub use crate::table::column::range;
 use crate::work::Slices;
 
 /// 1989 to 2103, in seconds.
@@ -66,11 +67,4 @@ pub fn are_plain_values(field: &Field, rows: usize, kind: ValueType, values: &Va
 
 fn first_cell(field: &Field, rows: usize) -> Option<String> {
     (0..rows).find_map(|row| Some(field.cells.text(row)?.trim().to_owned()).filter(|text| !is_missing_marker(text)))
-}
-
-/// The least and the greatest value.
-pub fn range(values: &[i64]) -> [i64; 2] {
-    let widen =
-        |[least, most]: [i64; 2], &value| [least.min(if value == MISSING { i64::MAX } else { value }), most.max(value)];
-    values.iter().fold([i64::MAX, MISSING], widen)
 }

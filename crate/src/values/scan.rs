@@ -1,5 +1,6 @@
 //! One pass over a column's text in one format.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::number::{self, DecimalMark};
@@ -62,7 +63,7 @@ pub async fn scan(cells: &ColumnRef, rows: usize, format: ValueFormat, chosen: b
                 tally.note_rival(row, own.is_some() && own != rival, rival.is_some());
                 own
             };
-            each_cell(cells, rows, time::plain_instants, read).await
+            each_cell(cells, rows, |texts| time::Iso::Usual.instants(texts), read).await
         }
         #[cfg(feature = "full")]
         ValueFormat::UnitsDecimalPoint => return measures(cells, rows, format, DecimalMark::Point).await,
@@ -169,7 +170,8 @@ fn trimmed(text: &str) -> &str {
 
 /// Numbers become integers at the column's largest count of decimals, unless one of them would overflow.
 async fn numbers(cells: &ColumnRef, rows: usize, format: ValueFormat, mark: DecimalMark, rival: DecimalMark) -> Scan {
-    let (mut scale, mut fits, mut unit) = (0, true, None);
+    let (scale, fits, mut unit) = (Cell::new(0), Cell::new(true), None);
+    let read_block = |texts: &[Option<&str>]| number::plain_wholes(texts).filter(|_| scale.get() == 0);
     let read = |text: &str, row, earlier: &mut Vec<i64>, tally: &mut Tally| {
         let number = number::parse(text, mark)?;
         if number.unit.is_some_and(|own| *unit.get_or_insert(own) != own) {
@@ -178,17 +180,17 @@ async fn numbers(cells: &ColumnRef, rows: usize, format: ValueFormat, mark: Deci
         if tally.proving_row.is_none() && text.bytes().any(|byte| byte == b'.' || byte == b',') {
             tally.note_rival(row, true, number::parse(text, rival).is_some());
         }
-        if fits && number.decimals() > scale {
-            fits = number.decimals() <= 18 && multiply(earlier, 10i64.pow((number.decimals() - scale) as u32));
-            scale = number.decimals();
+        if fits.get() && number.decimals() > scale.get() {
+            let more = number.decimals() - scale.replace(number.decimals());
+            fits.set(number.decimals() <= 18 && multiply(earlier, 10i64.pow(more as u32)));
         }
-        let value = if fits { number.scaled(scale) } else { None };
-        fits = value.is_some();
+        let value = if fits.get() { number.scaled(scale.get()) } else { None };
+        fits.set(value.is_some());
         Some(value.unwrap_or(0))
     };
-    let (values, tally) = each_cell(cells, rows, |_| None, read).await;
-    let values = if fits {
-        Values::Integers { values: Rc::new(values), scale }
+    let (values, tally) = each_cell(cells, rows, read_block, read).await;
+    let values = if fits.get() {
+        Values::Integers { values: Rc::new(values), scale: scale.get() }
     } else {
         Values::keyed(cells, move |text| {
             let number = number::parse(text, mark).filter(|number| number.unit.is_none() || number.unit == unit)?;

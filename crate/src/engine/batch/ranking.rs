@@ -6,9 +6,11 @@ use std::rc::Rc;
 use crate::error::{Choice, Error, Result};
 use crate::plan::{ReadColumn, SortBy, SortKey};
 use crate::table::Table;
+use crate::table::block::Block;
+use crate::table::column::Value;
 use crate::values::{ColumnValues, MISSING, Purpose, Reading, Values};
 use crate::words::row_number;
-use crate::work::{Slices, prefetch};
+use crate::work::{Slices, gather, rows_where};
 
 /// With more ways to read the columns, asking is quicker than trying every combination.
 const MAX_ALTERNATIVES: usize = 32;
@@ -63,11 +65,17 @@ impl Ranking {
         self.deciding(a, b).map_or(Ordering::Equal, |(_, ordering)| ordering)
     }
 
-    /// Brings into the cache what comparing these rows will read first.
-    pub fn prefetch(&self, rows: [&[u32]; 2]) {
-        if let Some(Term { values: Values::Integers { values, .. }, .. }) = self.terms.first() {
-            rows.iter().for_each(|rows| prefetch(rows.iter().map(|&row| values[row as usize] as u64)));
+    /// As `compare`, for each of `rows` and the one of `rivals` beside it.
+    pub fn compare_each(&self, rows: &[u32], rivals: &[u32]) -> Vec<Ordering> {
+        let Some((first, later)) = self.terms.split_first() else { return vec![Ordering::Equal; rows.len()] };
+        let mut orderings = first.compare_each(rows, rivals);
+        for term in later {
+            let tied = rows_where(0..rows.len(), |place| orderings[place].is_eq());
+            for (&place, ordering) in tied.iter().zip(term.compare_each(&gather(rows, &tied), &gather(rivals, &tied))) {
+                orderings[place as usize] = ordering;
+            }
         }
+        orderings
     }
 
     /// The index of the first term on which two rows differ.
@@ -136,21 +144,35 @@ impl Ranking {
 impl Term {
     #[inline]
     fn compare(&self, a: usize, b: usize) -> Ordering {
-        if let Values::Integers { values, .. } = &self.values
-            && values[a] != MISSING
-            && values[b] != MISSING
-        {
-            return if self.descending { values[b].cmp(&values[a]) } else { values[a].cmp(&values[b]) };
+        match &self.values {
+            Values::Integers { values, .. } => self.order_numbers(values[a], values[b]),
+            Values::Cells(cells) => self.order_cells(cells.value(a), cells.value(b)),
         }
-        self.compare_cells(a, b)
     }
 
-    fn compare_cells(&self, a: usize, b: usize) -> Ordering {
-        let (ordering, reversed) = match (self.values.get(a), self.values.get(b)) {
-            (a, b) if a.is_null() || b.is_null() => (a.cmp(&b), !self.nulls_first),
-            (a, b) => (a.cmp(&b), self.descending),
-        };
-        if reversed { ordering.reverse() } else { ordering }
+    #[inline(never)]
+    fn compare_each(&self, rows: &[u32], rivals: &[u32]) -> Vec<Ordering> {
+        match [rows, rivals].map(|rows| Block::read(&self.values, rows)) {
+            [Block::Numbers(a), Block::Numbers(b)] => a.iter().zip(b).map(|(&a, b)| self.order_numbers(a, b)).collect(),
+            [a, b] => (0..rows.len()).map(|place| self.order_cells(a.get(place), b.get(place))).collect(),
+        }
+    }
+
+    #[inline(always)]
+    fn order_numbers(&self, a: i64, b: i64) -> Ordering {
+        self.directed(a.cmp(&b), a.min(b) == MISSING)
+    }
+
+    #[inline(never)]
+    fn order_cells(&self, a: Value, b: Value) -> Ordering {
+        self.directed(a.cmp(&b), a.is_null() || b.is_null())
+    }
+
+    /// From an ascending order with nulls first.
+    #[inline(always)]
+    fn directed(&self, ordering: Ordering, has_null: bool) -> Ordering {
+        let is_reversed = if has_null { !self.nulls_first } else { self.descending };
+        if is_reversed { ordering.reverse() } else { ordering }
     }
 }
 

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::columns::every_column;
 use super::sorting::by_number;
 use super::{Executor, Rows, Topic};
+use crate::engine::batch::contest::Winners;
 use crate::engine::batch::ranking::Ranking;
-use crate::engine::batch::{decide_losers, find_winners};
 use crate::engine::verdicts::Verdicts;
 use crate::error::Result;
 use crate::expr::Type;
@@ -19,8 +19,8 @@ pub struct Contest {
     pub keys: Rc<KeyIds>,
     /// Its terms stand for the step's order, or for the argument by which an aggregate picks its row.
     pub ranking: Ranking,
-    /// By key. Of rows that tie, the one that Spark takes on one partition.
-    pub winners: Vec<u32>,
+    /// Of rows that tie, the one that Spark takes on one partition wins.
+    pub winners: Winners<'static>,
 }
 
 /// What a step's contest goes by.
@@ -77,7 +77,8 @@ impl Contest {
         // Of a repeat and its key's first row, at least one has lost.
         for &row in &self.keys.repeats {
             let key = self.keys.of_row(row as usize);
-            let loser = std::hint::select_unpredictable(self.winners[key] == row, self.keys.first_rows[key], row);
+            let loser =
+                std::hint::select_unpredictable(self.winners.by_key[key] == row, self.keys.first_rows[key], row);
             mask[loser as usize] = false;
         }
         Rows::marked(mask)
@@ -85,7 +86,7 @@ impl Contest {
 
     pub(super) async fn verdicts(&self, keeps_ties: bool) -> Verdicts {
         let mut verdicts = Verdicts::all_kept(self.keys.ids.len());
-        decide_losers(&self.keys, &self.ranking, &self.winners, keeps_ties, &mut verdicts).await;
+        self.winners.decide_losers(&self.keys, keeps_ties, &mut verdicts).await;
         verdicts
     }
 }
@@ -107,8 +108,7 @@ impl Executor {
                 .iter_mut()
                 .for_each(|term| (term.descending, term.nulls_first) = (!term.descending, !term.nulls_first));
         }
-        let winners =
-            find_winners(&keys, &Ranking { terms: [ranking.terms.clone(), arrival].concat() }).await.into_owned();
+        let winners = Winners::of(&keys, &ranking).await.with_ties_broken(&keys, &Ranking { terms: arrival }).await;
         Ok(Contest { keys, ranking, winners })
     }
 }

@@ -46,7 +46,7 @@ impl Sieve {
         let contest = executor.contest(step).await?;
         let mut verdicts = contest.verdicts(keeps_ties).await;
         let has_failed = |&winner: &u32| self.before.has(winner as usize) & !self.after.has(winner as usize);
-        let winner = |&repeat: &u32| &contest.winners[contest.keys.of_row(repeat as usize)];
+        let winner = |&repeat: &u32| &contest.winners.by_key[contest.keys.of_row(repeat as usize)];
         if contest.keys.repeats.iter().map(winner).any(has_failed) {
             let unbeaten = verdicts.fates.iter_mut().zip(&mut verdicts.related);
             for (fate, winner) in unbeaten.filter(|(_, winner)| some_row(**winner).as_ref().is_some_and(has_failed)) {

@@ -94,7 +94,7 @@ impl Executor {
                 .collect());
         }
         let (contest, present) = (self.contest(step).await?, self.rows(step.inputs()[0]).await?);
-        let rows = Vec::from_iter(contest.winners.iter().copied().filter(|&row| present.has(row as usize)));
+        let rows = Vec::from_iter(contest.winners.by_key.iter().copied().filter(|&row| present.has(row as usize)));
         Ok(if rows.is_empty() && Terms::of(step).keys.is_empty() { vec![NO_ROW] } else { rows })
     }
 

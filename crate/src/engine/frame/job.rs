@@ -76,7 +76,7 @@ impl Executor {
             job.key_spec = job.business_spec.clone();
             job.keys = match table.is_too_large_to_hold() {
                 // The code names no key, so whole rows are not worth reading: each stands for itself.
-                true => KeyIds::by_first_rows(&[], table.rows, |_, rows| rows.to_vec()).await.into(),
+                true => KeyIds::by_first_rows(&[], table.rows, &mut |_, rows| rows.to_vec()).await.into(),
                 false => table.key_ids(&job.key_spec).await?,
             };
             return Ok(Job { business: job.keys.clone(), ..job });

@@ -5,12 +5,13 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::scan::{Dialect, Quoting, Record, closing_quote};
+use super::scan::{Dialect, Quoting, Record, closing_quote, escape};
 use crate::read::bounds::Line;
 use crate::read::limits::MAX_COLUMNS;
 use crate::table::block::BorrowedTexts;
+use crate::table::bytes::has_either;
 use crate::table::column::Column;
-use crate::work::{BLOCK, prefetch};
+use crate::work::{BLOCK, gather, prefetch};
 
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
@@ -102,7 +103,12 @@ impl<'a> Fields<'a> {
             raw = raw.strip_prefix(' ').unwrap_or(raw);
         }
         match raw.as_bytes().first()? {
-            b'"' => unquote(raw, self.dialect.backslash_escapes),
+            b'"' => match raw[1..].strip_suffix('"') {
+                Some(inner) if !has_either(inner.as_bytes(), [b'"', escape(self.dialect.backslash_escapes)]) => {
+                    (!inner.is_empty()).then_some(Cow::Borrowed(inner))
+                }
+                _ => unquote(raw, self.dialect.backslash_escapes),
+            },
             _ => Some(Cow::Borrowed(raw)),
         }
     }
@@ -121,13 +127,9 @@ impl<'a> Fields<'a> {
     }
 }
 
+#[inline(never)]
 fn unquote(raw: &str, backslash_escapes: bool) -> Option<Cow<'_, str>> {
-    let escape = if backslash_escapes { b'\\' } else { b'"' };
-    if let Some(inner) =
-        raw[1..].strip_suffix('"').filter(|inner| memchr::memchr2(b'"', escape, inner.as_bytes()).is_none())
-    {
-        return (!inner.is_empty()).then_some(Cow::Borrowed(inner));
-    }
+    let escape = escape(backslash_escapes);
     let close = closing_quote(&raw.as_bytes()[1..], backslash_escapes).map(|close| close + 1);
     let Some(close) = close.filter(|close| raw[close + 1..].bytes().all(|byte| byte == b' ')) else {
         return Some(Cow::Borrowed(raw));
@@ -195,6 +197,11 @@ impl CsvIndex {
         span
     }
 
+    #[inline(always)]
+    fn line(&self, [start, end]: [u32; 2]) -> &str {
+        &self.text[start as usize..end as usize]
+    }
+
     #[inline(never)]
     fn cell(&self, row: usize, column: usize) -> Option<Cow<'_, str>> {
         self.fields().cell(&self.text[self.span(row, column)], column)
@@ -225,6 +232,17 @@ impl CsvIndex {
             _ => rows.iter().map(|&row| cut(self.far_span(row as usize, column))).collect(),
         };
         (cells, has_quote)
+    }
+}
+
+/// Each row's whole line.
+impl Column for CsvIndex {
+    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
+        Some(self.line(self.rows[row]).into())
+    }
+
+    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
+        Some(gather(&self.rows, rows).into_iter().map(|row| Some(self.line(row))).collect())
     }
 }
 

@@ -24,7 +24,9 @@ pub async fn read(text: String, options: &ReadOptions, head_start: HeadStart) ->
     let (names, index, report) = find_rows(text, options, head_start).await?;
     let (rows, index) = (index.rows.len(), Rc::new(index));
     let field = |(column, name)| Field::text(name, Rc::new(CsvColumn(index.clone(), column)));
-    Ok(Table::new(unique_names(names).into_iter().enumerate().map(field).collect(), rows, vec![report]))
+    let mut table = Table::new(unique_names(names).into_iter().enumerate().map(field).collect(), rows, vec![report]);
+    table.records = Some(index);
+    Ok(table)
 }
 
 /// What `skipLines` is for a file that starts with this text, unless that is a question.

@@ -81,6 +81,10 @@ impl Scanner {
         let mut delimiters = positions(block, [self.dialect.delimiter]);
         let (line_ends, quotes) = (positions(block, *b"\n\r"), positions(block, *b"\""));
         let mut visible = bits_from(self.hidden_until.saturating_sub(base));
+        if quotes != 0 && !self.dialect.backslash_escapes {
+            let starts_field = self.field_ends.last().map_or(0, |ends| ends >> 63);
+            visible &= !plainly_quoted(quotes & visible, (delimiters | line_ends) & visible, starts_field);
+        }
         let mut field_ends = 0;
         let mut events = (line_ends | quotes) & visible;
         while events != 0 {
@@ -135,11 +139,27 @@ impl Scanner {
     }
 }
 
+/// The bytes of a block's quoted fields, for as long as those are plain: a separator before the opening quote and after
+/// the closing one, and no quote between. Only the quotes that follow need a look each.
+#[inline(always)]
+fn plainly_quoted(quotes: u64, separators: u64, starts_field: u64) -> u64 {
+    let inside = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |odd, shift| odd ^ odd << shift);
+    let (opening, closing) = (quotes & inside, quotes & !inside);
+    let unusual = opening & !(separators << 1 | starts_field) | closing & !(separators >> 1);
+    let plain_closing = closing & unusual.wrapping_sub(1) & !unusual;
+    (inside | closing) & !bits_from(64 - plain_closing.leading_zeros() as usize)
+}
+
+/// What stands before a quote that is text.
+#[inline(always)]
+pub fn escape(backslash_escapes: bool) -> u8 {
+    if backslash_escapes { b'\\' } else { b'"' }
+}
+
 /// The first quote that is not escaped, in the bytes after an opening one.
 #[inline]
 pub fn closing_quote(bytes: &[u8], backslash_escapes: bool) -> Option<usize> {
-    let escape = if backslash_escapes { b'\\' } else { b'"' };
-    let mut at = 0;
+    let (escape, mut at) = (escape(backslash_escapes), 0);
     loop {
         at += memchr::memchr2(b'"', escape, bytes.get(at..)?)?;
         match (bytes[at], bytes.get(at + 1)) {

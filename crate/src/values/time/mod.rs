@@ -2,13 +2,15 @@
 //!
 //! The reader shows what it takes each piece of a text for, and Spark's patterns are made from that.
 
-use chrono::{DateTime, Datelike, Timelike};
-use wide::u8x16;
+mod iso;
 
-use super::MISSING;
+use chrono::{DateTime, Datelike, Timelike};
+
 use super::interval::{DAY, HOUR, MINUTE, SECOND};
 use super::number::leading_digits;
 use super::zone;
+pub use iso::Iso;
+pub(crate) use iso::{fraction_micros, midnight, time_of_day};
 
 /// The instant that a text means if days come before months, and if they come after. Mostly the two are the same.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -68,7 +70,7 @@ impl<'a> Observer<'a> for Vec<(Role, &'a str)> {
 
 #[inline(always)]
 pub fn parse(text: &str) -> Option<Time> {
-    match plain_iso(text.as_bytes(), &mut LastDay::default()) {
+    match Iso::Usual.instant(text) {
         Some(micros) => Some(Time { day_first: Some(micros), month_first: Some(micros) }),
         None if cfg!(feature = "code") => any_spelling(text, &mut ()).or_else(|| in_region(text, &mut ())),
         None => any_spelling(text, &mut ()),
@@ -93,77 +95,14 @@ fn in_region<'a>(text: &'a str, observer: &mut impl Observer<'a>) -> Option<Time
     day_first.or(month_first).map(|_| Time { day_first, month_first })
 }
 
-/// One cell, if it is on the fast path.
-#[inline(never)]
+/// One cell, if it is spelled plainly.
 pub fn plain_instant(text: &str) -> Option<i64> {
-    Some(plain_instants(&[Some(text)])?[0])
+    Iso::Plain.instant(text)
 }
 
-/// Many cells, if each is null or on the fast path.
-#[inline(never)]
+#[cfg(feature = "code")]
 pub fn plain_instants(texts: &[Option<&str>]) -> Option<Vec<i64>> {
-    let (mut instants, mut last_day) = (vec![MISSING; texts.len()], LastDay::default());
-    for (instant, text) in instants.iter_mut().zip(texts) {
-        if let Some(text) = text {
-            *instant = plain_iso(text.as_bytes(), &mut last_day)?;
-        }
-    }
-    Some(instants)
-}
-
-/// The date that was read last, as written, and its midnight. Rows that follow each other mostly share their day.
-#[derive(Default)]
-struct LastDay((u64, u16), i64);
-
-/// The fast path: `2024-03-01 10:00:00`, perhaps with `T`, a fraction and `Z`.
-#[inline(always)]
-fn plain_iso(text: &[u8], last_day: &mut LastDay) -> Option<i64> {
-    let (head, [b':', s0 @ b'0'..=b'5', s1 @ b'0'..=b'9', rest @ ..]) = text.split_first_chunk()? else { return None };
-    // Less the pattern, digits are their values and separators are zero.
-    let pattern = if head[10] == b'T' { *b"0000-00-00T00:00" } else { *b"0000-00-00 00:00" };
-    let digits = u8x16::from_array(*head) - u8x16::from_array(pattern);
-    if digits.min(u8x16::from_array([9, 9, 9, 9, 0, 1, 9, 0, 3, 9, 0, 2, 9, 0, 5, 9])) != digits {
-        return None;
-    }
-    let pair = |at: usize| u32::from(head[at]) * 10 + u32::from(head[at + 1]) - 11 * u32::from(b'0');
-    let fraction = match rest {
-        [] | [b'Z'] => 0,
-        [b'.', digits @ .., b'Z'] | [b'.', digits @ ..] if digits.iter().all(u8::is_ascii_digit) => {
-            fraction_micros(digits)
-        }
-        _ => return None,
-    };
-    let date = (u64::from_ne_bytes(*head.first_chunk()?), u16::from_ne_bytes([head[8], head[9]]));
-    if date != last_day.0 {
-        *last_day = LastDay(date, midnight(pair(0) * 100 + pair(2), pair(5), pair(8))?);
-    }
-    Some(last_day.1 + time_of_day(pair(11), pair(14), u32::from((s0 - b'0') * 10 + (s1 - b'0')))? + fraction)
-}
-
-/// By arithmetic, since chrono's calls take as long as all the rest of reading a time.
-#[inline(always)]
-pub(crate) fn midnight(year: u32, month: u32, day: u32) -> Option<i64> {
-    const DAYS_BEFORE: [u32; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
-    const DAYS_TO_1970: i64 = 719_162;
-    if !(1..=9999).contains(&year) || !(1..=12).contains(&month) {
-        return None;
-    }
-    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-    let days_before = |month: u32| DAYS_BEFORE[month as usize - 1] + u32::from(is_leap && month > 2);
-    let (years, day_of_year) = (year - 1, days_before(month) + day.checked_sub(1)?);
-    let days = years * 365 + years / 4 - years / 100 + years / 400 + day_of_year;
-    (day_of_year < days_before(month + 1)).then(|| (i64::from(days) - DAYS_TO_1970) * DAY)
-}
-
-#[inline]
-pub(super) fn time_of_day(hour: u32, minute: u32, second: u32) -> Option<i64> {
-    (hour < 24 && minute < 60 && second < 60).then(|| i64::from(hour * 3600 + minute * 60 + second) * SECOND)
-}
-
-/// Spark's timestamps stop at microseconds.
-#[inline(always)]
-pub(super) fn fraction_micros(digits: &[u8]) -> i64 {
-    (0..6).fold(0, |micros, place| micros * 10 + digits.get(place).map_or(0, |digit| i64::from(digit - b'0')))
+    Iso::Plain.instants(texts)
 }
 
 pub const MONTHS: [&str; 12] = [
@@ -378,7 +317,7 @@ impl<'a> Cursor<'a> {
         if self.0.trim_start().starts_with(|c: char| c == '[' || c == '(' || c.is_ascii_uppercase()) {
             observer.see(Role::RepeatedZone, std::mem::take(&mut self.0));
         }
-        let offset = time_of_day(hours, minutes, seconds).filter(|&offset| offset <= 18 * HOUR)?;
+        let offset = iso::zone_offset(hours, minutes, seconds)?;
         Some(if behind { -offset } else { offset })
     }
 }
@@ -411,8 +350,6 @@ pub fn spell_watermark(micros: i64) -> String {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
     #[test]
@@ -459,16 +396,6 @@ mod tests {
     }
 
     #[test]
-    fn counts_days_as_chrono_does() {
-        for year in (1..=9999).filter(|year| year % 100 < 5 || year % 100 == 99) {
-            for (month, day) in (0..=13).flat_map(|month| [0, 1, 28, 29, 30, 31, 32].map(|day| (month, day))) {
-                let date = chrono::NaiveDate::from_ymd_opt(year as i32, month, day);
-                assert_eq!(midnight(year, month, day), date.map(|date| i64::from(date.to_epoch_days()) * DAY));
-            }
-        }
-    }
-
-    #[test]
     fn refuses_what_is_no_time() {
         for text in [
             "",
@@ -484,20 +411,6 @@ mod tests {
             "2024-03-01 10:30.5",
         ] {
             assert_eq!(parse(text), None, "{text}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded())]
-
-        #[test]
-        fn the_fast_path_agrees_with_the_general_one(
-            days in prop::array::uniform2("[0-2][0-9]{3}-[01][0-9]-[0-3][0-9]"),
-            clocks in prop::collection::vec((0..2usize, r"[ T][0-2][0-9]:[0-6][0-9]:[0-6][0-9](\.[0-9]{1,9})?Z?"), 1..4),
-        ) {
-            let texts = Vec::from_iter(clocks.iter().map(|(day, clock)| days[*day].clone() + clock));
-            let cells = Vec::from_iter(texts.iter().map(|text| Some(&**text)));
-            prop_assert_eq!(plain_instants(&cells), texts.iter().map(|text| any_spelling(text, &mut ())?.certain()).collect());
         }
     }
 }
