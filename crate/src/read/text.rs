@@ -84,8 +84,9 @@ impl LineCounter {
     }
 }
 
+#[inline]
 pub fn is_second_half_of_crlf(text: &str, position: usize) -> bool {
-    position > 0 && text.as_bytes().get(position - 1..=position) == Some(b"\r\n")
+    position > 0 && matches!(text.as_bytes().get(position - 1..), Some([b'\r', b'\n', ..]))
 }
 
 #[cfg(test)]

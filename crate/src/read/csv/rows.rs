@@ -58,6 +58,10 @@ impl RowReader {
                 rows.spans.push(span(record));
                 continue;
             }
+            if record.start == record.end && is_second_half_of_crlf(text, record.start) {
+                rows.crlfs += 1;
+                continue;
+            }
             rows.add(record, fields, layout, options)?;
             if rows.correction.is_some() {
                 return Ok(());
@@ -102,9 +106,7 @@ impl Rows {
     fn add(&mut self, record: &Record, fields: Fields, layout: &Layout, options: &ReadOptions) -> Result<()> {
         let (text, is_header) = (fields.text, record.start == layout.first.start && layout.header.is_some());
         if fields.is_blank(record) {
-            if is_second_half_of_crlf(text, record.start) {
-                self.crlfs += 1;
-            } else if record.start < text.len() {
+            if record.start < text.len() {
                 self.blank.add(|| self.lines.line_at(text, record.start));
             }
             return Ok(());
