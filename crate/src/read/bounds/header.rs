@@ -29,7 +29,7 @@ impl<'a> Heading<'a> {
     /// Whether it has a word above numbers, times or ids.
     pub(super) fn heads_values(self) -> bool {
         let is_named = |column| self.line.misfit(self.rows, column).is_some_and(|usual| usual != Kind::Words);
-        self.columns().any(|column| !Kind::of(self.line.cell(column)).is_value() && is_named(column))
+        self.columns().any(|column| !self.line.kind(column).is_value() && is_named(column))
     }
 
     pub(super) fn names_an_id(self) -> bool {
@@ -54,14 +54,14 @@ impl<'a> Heading<'a> {
     pub fn is_set_apart_by_type(self) -> bool {
         self.columns().any(|column| {
             self.line.misfit(self.rows, column).is_some()
-                && self.line.examples(self.rows, column).all(|cell| Kind::of(cell).is_value())
+                && self.line.example_rows(self.rows, column).all(|row| row.kind(column).is_value())
         })
     }
 
     /// Numbers may be names, as years are. A blank first cell is how pandas heads its index.
     fn has_numbers_for_names(self) -> bool {
         let year = |cell: &str| cell.parse::<i32>().ok().filter(|year| (1800..2200).contains(year));
-        let columns = Vec::from_iter(self.columns().filter(|&column| Kind::of(self.line.cell(column)) == Kind::Number));
+        let columns = Vec::from_iter(self.columns().filter(|&column| self.line.kind(column) == Kind::Number));
         let are_years = columns.iter().all(|&column| year(self.line.cell(column)).is_some())
             && columns.iter().any(|&column| self.line.examples(self.rows, column).any(|cell| year(cell).is_none()));
         let steps = Vec::from_iter(columns.windows(2).map(|pair| {

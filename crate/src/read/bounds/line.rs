@@ -1,6 +1,7 @@
 //! The one test behind every guess about a line: are its cells like those of the rows?
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use crate::read::text::without_bom;
 use crate::values::number::{self, DecimalMark};
@@ -44,9 +45,16 @@ pub struct Line<'a> {
     pub cells: Vec<Cow<'a, str>>,
     /// Whether a blank line or a rule lies above it.
     pub follows_gap: bool,
+    /// Its cells', as far as they were asked for. Each guess looks at the same rows.
+    pub kinds: OnceCell<Vec<OnceCell<Kind>>>,
 }
 
 impl Line<'_> {
+    pub fn kind(&self, column: usize) -> Kind {
+        let kinds = self.kinds.get_or_init(|| vec![OnceCell::new(); self.cells.len()]);
+        kinds.get(column).map_or(Kind::Missing, |kind| *kind.get_or_init(|| Kind::of(self.cell(column))))
+    }
+
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
@@ -78,22 +86,34 @@ impl Line<'_> {
         self.cells.len() > 1 && self.cells[1..].iter().all(|cell| cell.starts_with(' '))
     }
 
-    /// What the first of `rows` hold in a column, but for missing cells and copies of this line.
-    pub fn examples<'b>(&'b self, rows: &'b [Line], column: usize) -> impl Iterator<Item = &'b str> + Clone {
-        let others =
-            rows.iter().take(EXAMPLE_ROWS).filter(|row| !without_bom(row.text).eq_ignore_ascii_case(self.text));
-        others.map(move |row| row.cell(column)).filter(|cell| !is_missing_marker(cell))
+    /// The first of `rows`, but for copies of this line and those whose cell in a column is missing.
+    pub fn example_rows<'b>(
+        &'b self,
+        rows: &'b [Line<'b>],
+        column: usize,
+    ) -> impl Iterator<Item = &'b Line<'b>> + Clone {
+        let is_example = move |row: &&Line| {
+            row.kind(column) != Kind::Missing && !without_bom(row.text).eq_ignore_ascii_case(self.text)
+        };
+        rows.iter().take(EXAMPLE_ROWS).filter(is_example)
+    }
+
+    /// What those rows hold there.
+    pub fn examples<'b>(&'b self, rows: &'b [Line<'b>], column: usize) -> impl Iterator<Item = &'b str> + Clone {
+        self.example_rows(rows, column).map(move |row| row.cell(column))
     }
 
     /// The kind that most of `rows` have in a column.
     pub fn usual_kind(&self, rows: &[Line], column: usize) -> Option<Kind> {
-        let kinds = Vec::from_iter(self.examples(rows, column).map(Kind::of));
-        kinds.iter().copied().find(|kind| kinds.iter().filter(|&other| other == kind).count() * 2 > kinds.len())
+        let mut counts = [0; 5];
+        self.example_rows(rows, column).for_each(|row| counts[row.kind(column) as usize] += 1);
+        let all: usize = counts.iter().sum();
+        [Kind::Number, Kind::Time, Kind::Code, Kind::Words].into_iter().find(|&kind| counts[kind as usize] * 2 > all)
     }
 
     /// The kind that `rows` have in a column, if this line has another there.
     pub fn misfit(&self, rows: &[Line], column: usize) -> Option<Kind> {
-        let own = Kind::of(self.cell(column));
+        let own = self.kind(column);
         self.usual_kind(rows, column).filter(|&usual| own != usual && own != Kind::Missing)
     }
 

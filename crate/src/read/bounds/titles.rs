@@ -54,9 +54,8 @@ impl<'a> LeadingLines<'a> {
 
     fn is_row(&self, at: usize) -> bool {
         let Heading { line, rows } = self.heading(at);
-        let shares_values = |column| {
-            line.usual_kind(rows, column).is_some_and(|kind| kind.is_value() && kind == Kind::of(line.cell(column)))
-        };
+        let shares_values =
+            |column| line.usual_kind(rows, column).is_some_and(|kind| kind.is_value() && kind == line.kind(column));
         line.cells.len() == self.width && line.could_be_among(rows) && (0..self.width).any(shares_values)
     }
 
@@ -104,7 +103,7 @@ impl<'a> LeadingLines<'a> {
             || self.lines[at..].iter().any(|line| line.cells.len() > 1)
             || first.starts_with(char::is_lowercase)
             || above[0].is_lone() && Name::new(first).names_an_id()
-            || Kind::of(heading.line.cell(0)) != Kind::Words
+            || heading.line.kind(0) != Kind::Words
             || above.len() > 4
         {
             return 0;
@@ -150,7 +149,7 @@ impl<'a> LeadingLines<'a> {
 fn is_table(first: &Line, rows: &[Line]) -> bool {
     let rows = &rows[..rows.iter().take_while(|row| !row.is_lone() && !row.follows_gap).count()];
     let heading = Heading { line: first, rows };
-    let are_details = rows.iter().all(|row| row.used_width() == 2 && Kind::of(row.cell(0)) == Kind::Words);
+    let are_details = rows.iter().all(|row| row.used_width() == 2 && row.kind(0) == Kind::Words);
     !first.is_lone()
         && !first.has_values()
         && rows.len() > usize::from(are_details) * 3

@@ -35,7 +35,7 @@ pub async fn judge<'a>(
     let is_named = words.clone().any(says_total);
     // In another language, or with no label at all, it still differs from the rows in its first cell.
     let is_odd = label.is_empty() && line.cell(0).is_empty() && examples.iter().all(|row| !row.cell(0).is_empty())
-        || Kind::of(line.cell(0)) == Kind::Words && line.misfit(examples, 0).is_some();
+        || line.kind(0) == Kind::Words && line.misfit(examples, 0).is_some();
     if !is_named && !is_odd {
         return Total::No;
     }

@@ -75,6 +75,7 @@ impl<'a> Fields<'a> {
             text: &self.text[record.start..record.end],
             // One more than the limit is enough to refuse the file.
             cells: self.cells(&record).take(MAX_COLUMNS + 2).map(Option::unwrap_or_default).collect(),
+            kinds: Default::default(),
             follows_gap: above
                 .replace(record.end)
                 .is_some_and(|end| !matches!(&self.text[end..record.start], "\n" | "\r" | "\r\n")),

@@ -35,8 +35,20 @@ impl HeadStart {
     /// Goes on, if the whole file is to be read in the way that its start was.
     pub(super) fn or(self, fresh: RowReader) -> RowReader {
         match self {
-            Self::Reading(reader) if reader.layout == fresh.layout && reader.options == fresh.options => *reader,
+            Self::Reading(reader) if reader.layout == fresh.layout && sorted_alike(&reader, &fresh.options) => {
+                let mut reader = *reader;
+                reader.options = fresh.options;
+                reader
+            }
             _ => fresh,
         }
     }
+}
+
+/// Whether `options` would have given the same rows so far. A folder settles some only once all its files are there.
+fn sorted_alike(reader: &RowReader, options: &ReadOptions) -> bool {
+    let dialect = |options: &ReadOptions| (options.space_after_delimiter, options.backslash_escapes);
+    let notes_agree =
+        options.keeps_notes() == reader.options.keeps_notes() || options.keeps_notes() && reader.rows.notes.is_empty();
+    dialect(options) == dialect(&reader.options) && notes_agree
 }

@@ -43,7 +43,7 @@ pub fn find(text: &str, options: &ReadOptions) -> Result<Layout> {
     }
     let mut lines = &all[..];
     if options.skip_lines.is_none() {
-        let width = sample.width();
+        let width = sample.width;
         lines = &lines[lines.iter().position(|line| !is_remark(line, width)).unwrap_or(0)..];
         let (width, may_have_header) = (sample.width_from(lines[0].start), options.header != Some(false));
         let [highest, lowest] = LeadingLines { lines, width }.first_line(may_have_header);

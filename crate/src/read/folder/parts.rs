@@ -129,5 +129,5 @@ fn top(file: &File) -> Option<String> {
     if bytes.len() == TOP_BYTES {
         bytes.truncate(memchr::memrchr(b'\n', &bytes)?);
     }
-    Some(String::from_utf8_lossy(&bytes).into())
+    Some(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
 }

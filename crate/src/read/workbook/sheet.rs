@@ -115,7 +115,9 @@ impl Sheet {
     pub fn columns_from(&self, first_row: u32) -> Vec<u32> {
         let mut is_used = Vec::new();
         for cell in self.cells.iter().filter(|cell| cell.row >= first_row) {
-            is_used.resize(is_used.len().max(cell.column as usize + 1), false);
+            if is_used.len() <= cell.column as usize {
+                is_used.resize(cell.column as usize + 1, false);
+            }
             is_used[cell.column as usize] = true;
         }
         (0..is_used.len() as u32).filter(|&column| is_used[column as usize]).collect()
