@@ -186,3 +186,30 @@ fn positions<const N: usize>(block: &[u8; 64], wanted: [u8; N]) -> u64 {
 fn bits_from(bit: usize) -> u64 {
     if bit < 64 { !0 << bit } else { 0 }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        /// With backslash escapes, each quote gets a look of its own. These texts have no backslash.
+        #[test]
+        fn pairing_quotes_finds_what_a_look_at_each_does(
+            text in r#"(("[a,\n]{0,9}"[,\n]){0,9}[a ,"\r\n]{0,3}){0,9}"#,
+            start in 0..3usize,
+            space_after_delimiter: bool,
+        ) {
+            let [paired, one_by_one] = [false, true].map(|backslash_escapes| {
+                let dialect = Dialect { delimiter: b',', space_after_delimiter, backslash_escapes };
+                let (mut scanner, mut records) = (Scanner::new(0, dialect), Vec::new());
+                scanner.advance(&text[start.min(text.len())..], text.len() + 1, &mut records);
+                (scanner.field_ends, scanner.ran_out, format!("{records:?}"))
+            });
+            prop_assert_eq!(paired, one_by_one);
+        }
+    }
+}
