@@ -50,11 +50,22 @@ async function enter(page, label, value) {
 
 test("a file opens with only its copies removed, without waiting for the full engine", async (t) => {
   const page = await visit(t);
-  const wasm = [];
-  page.on("request", (request) => request.url().includes("_bg") && wasm.push(request.url()));
+  await page.route(/full_bg/, () => {});
+  await page.reload();
   await upload(page, EVENTS);
   assert.match(await textOf(page.locator(".tally").first()), /6 of 6 kept/);
-  assert.deepEqual(wasm, []);
+});
+
+test("an idle page moves to the full engine, so that Check doesn't open a file again", async (t) => {
+  const page = await visit(t);
+  const workers = [];
+  page.on("worker", (worker) => workers.push(worker));
+  await page.reload();
+  while (workers.length < 2) await page.waitForEvent("worker");
+  await upload(page, EVENTS);
+  await press(page, "Check");
+  assert.ok((await kinds(page)).length > 0);
+  assert.equal(workers.length, 2);
 });
 
 test("findings open their rows and are fixed from the keyboard, and undo brings them back", async (t) => {

@@ -29,6 +29,19 @@ export function warmUp(): void {
   connection();
 }
 
+/**
+ * For the full page, whose Check and Export need the full build. Moving to it opens every table again, so it is best
+ * done before a large one comes.
+ */
+export async function loadFullEngineEarly(): Promise<void> {
+  await lull();
+  await moduleOf("full");
+  await lull();
+  if ([...live].some(({ bytes }) => bytes > SLOW_BUILD_BYTES)) return;
+  await moveTo("full");
+  warmUp();
+}
+
 /** For an embed that has code. The build that only adds code to the lean one is half the download of the full one. */
 export function preferSmallEngine(): void {
   prefersSmall = true;

@@ -1,5 +1,6 @@
 import type { ReactiveController } from "lit";
 import { hasCode } from "../engine/error.js";
+import { lull } from "../engine/handle.js";
 import type { CallOptions, DedupError } from "../engine/index.js";
 import { asDedupError } from "../scene/errors.js";
 import type { Part } from "./part.js";
@@ -12,6 +13,10 @@ interface Settings<Inputs, T> {
   /** Work that the user didn't wait for: no progress bar, and Cancel leaves it alone. */
   quiet?: boolean;
 }
+
+/** For work that nobody waits for: lets a view's first rows come first, unless the engine has long work already. */
+export const afterFirstRows = (): Promise<unknown> =>
+  Promise.race([lull(), new Promise((resolve) => setTimeout(resolve, 300))]);
 
 /** An answer from the engine that a part draws. Only the latest request counts; earlier ones are cancelled. */
 export class Loader<const Inputs extends readonly unknown[], T> implements ReactiveController {

@@ -5,7 +5,7 @@ import { withNormalisedKey } from "../expressions/changes.js";
 import { FORMS } from "../scene/normal-forms.js";
 import { columnPicker } from "../parts/column-picker.js";
 import { checkbox, select } from "../parts/controls.js";
-import { Loader } from "../parts/loader.js";
+import { afterFirstRows, Loader } from "../parts/loader.js";
 import { Part } from "../parts/part.js";
 import { count, counted } from "../scene/words.js";
 import { activeRecipes } from "../scene/scene.js";
@@ -44,8 +44,7 @@ export class Keys extends Part {
       return result && !table?.isLarge ? [result] : undefined;
     },
     load: async ([result], options) => {
-      // The first rows come first.
-      if (result.summary.rows > 10_000) await new Promise((resolve) => setTimeout(resolve, 300));
+      if (result.summary.rows > 10_000) await afterFirstRows();
       return result.lookalikes(options);
     },
     quiet: true,

@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { CallOptions, KeyAdvice, KeyCandidate, Offer, Summary } from "../engine/index.js";
 import { inlineError, link } from "../parts/controls.js";
-import { Loader } from "../parts/loader.js";
+import { afterFirstRows, Loader } from "../parts/loader.js";
 import { Part, sheet } from "../parts/part.js";
 import { count, counted, someOf } from "../scene/words.js";
 import { activeRecipes } from "../scene/scene.js";
@@ -101,8 +101,7 @@ export class Question extends Part {
       return data && !shownCounts(data) ? [data] : undefined;
     },
     load: async ([data], options) => {
-      // The first rows come first.
-      await new Promise((resolve) => setTimeout(resolve, 300));
+      await afterFirstRows();
       return countedAdvice(data, options);
     },
     quiet: true,

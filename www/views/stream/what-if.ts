@@ -1,7 +1,17 @@
 // What other delays would do to the first operator with a watermark, and what to know before trusting that.
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import type { CallOptions, DelayAdvice, DelayOutcome, Diagnosis, Harm, Result, Table } from "../../engine/index.js";
+import { lull } from "../../engine/handle.js";
+import type {
+  CallOptions,
+  DelayAdvice,
+  DelayOutcome,
+  DelayRange,
+  Diagnosis,
+  Harm,
+  Result,
+  Table,
+} from "../../engine/index.js";
 import { inlineError, link } from "../../parts/controls.js";
 import { Loader } from "../../parts/loader.js";
 import { Part } from "../../parts/part.js";
@@ -12,14 +22,14 @@ import { delayChart } from "./delay-chart.js";
 
 /** Above this, some 200 simulations start only when asked for. */
 const MOST_ROWS_UNASKED = 2_000_000;
+const MOST_ROWS_AT_ONCE = 100_000;
 const FIRST_PASS = 8;
 /** Only a delay that the code spells out can be changed from here. */
 const DELAY_IN_CODE = /(?<=\.withWatermark\([^,()]+,\s*(?:\w+\s*=\s*)?["'])[\w .]+(?=["'])/g;
 
-interface Sweep {
+interface Sweep extends DelayRange {
+  tried: string[];
   points: DelayOutcome[];
-  total: number;
-  longestMs: number;
   advice?: DelayAdvice;
 }
 
@@ -33,15 +43,15 @@ export class WhatIf extends Part {
 
   readonly #width = new Width(this);
 
+  /** The table and job that `sweep` is of. */
+  #swept?: [Table, Result | string];
+
   readonly #sweeping = new Loader(this, {
     inputs: () => {
-      // The chart is the same whatever the delay, so moving the slider doesn't start it again.
-      const { recipe } = this.result;
-      const job = JSON.stringify({ ...recipe, stream: { ...recipe.stream, delay: undefined, idleBatches: undefined } });
       const isWanted = this.isWanted ?? this.table.rowCount <= MOST_ROWS_UNASKED;
-      return isWanted ? [this.table, this.#isOfCode ? this.result : job] : undefined;
+      return isWanted ? [this.table, this.result] : undefined;
     },
-    load: ([table], options) => this.#fill(table, options),
+    load: ([table, result], options) => this.#fill(table, result, options),
     quiet: true,
   });
 
@@ -56,27 +66,26 @@ export class WhatIf extends Part {
   }
 
   /** Coarse first, then the advice, then the rest. */
-  async #fill(table: Table, options: CallOptions): Promise<void> {
-    this.sweep = undefined;
-    const copy = this.#isOfCode ? undefined : await table.run(this.result.recipe, options);
-    const own = copy ?? this.result;
-    try {
-      const { delays, longestMs } = await own.delayRange(options);
-      let sweep: Sweep = { points: [], total: delays.length, longestMs };
-      const where = (isDue: (at: number) => boolean): string[] => delays.filter((_, at) => isDue(at));
-      const tryEach = async (delays: string[]): Promise<void> => {
-        for (const delay of delays) {
-          const points = [...sweep.points, await own.tryDelay(delay, options)];
-          this.sweep = sweep = { ...sweep, points: points.sort((a, b) => a.delayMs - b.delayMs) };
-        }
-      };
-      await tryEach(where((at) => at % FIRST_PASS === 0));
-      this.sweep = sweep = { ...sweep, advice: await own.adviseDelay(options) };
-      if (sweep.advice?.delay && !delays.includes(sweep.advice.delay)) await tryEach([sweep.advice.delay]);
-      for (let gap = FIRST_PASS; gap > 1; gap /= 2) await tryEach(where((at) => at % gap === gap / 2));
-    } finally {
-      await copy?.close();
-    }
+  async #fill(table: Table, result: Result, options: CallOptions): Promise<void> {
+    // The chart is the same whatever the delay, so after the slider moves it goes on where it was.
+    const { recipe } = result;
+    const stream = { ...recipe.stream, delay: undefined, idleBatches: undefined };
+    const job = this.#isOfCode ? result : JSON.stringify({ ...recipe, stream });
+    if (this.#swept?.[0] !== table || this.#swept[1] !== job) [this.#swept, this.sweep] = [[table, job], undefined];
+    // Each simulation needs memory, so these wait for the diagnosis's.
+    if (table.rowCount > MOST_ROWS_AT_ONCE) await lull();
+    let sweep = this.sweep ?? { ...(await result.delayRange(options)), tried: [], points: [] };
+    const { delays } = sweep;
+    const tryEach = async (delays: string[]): Promise<void> => {
+      for (const delay of delays.filter((delay) => !sweep.tried.includes(delay))) {
+        const points = [...sweep.points, await result.tryDelay(delay, options)].sort((a, b) => a.delayMs - b.delayMs);
+        this.sweep = sweep = { ...sweep, tried: [...sweep.tried, delay], points };
+      }
+    };
+    await tryEach(delays.filter((_, at) => at % FIRST_PASS === 0));
+    if (!sweep.advice) this.sweep = sweep = { ...sweep, advice: await result.adviseDelay(options) };
+    if (sweep.advice?.delay) await tryEach([sweep.advice.delay]);
+    for (let gap = FIRST_PASS; gap > 1; gap /= 2) await tryEach(delays.filter((_, at) => at % gap === gap / 2));
   }
 
   override render(): TemplateResult {
@@ -95,7 +104,7 @@ export class WhatIf extends Part {
     if (error) return inlineError(this.store, error, () => this.#sweeping.retry());
     if (!(this.isWanted ?? this.table.rowCount <= MOST_ROWS_UNASKED))
       return html`<p><button @click=${() => (this.isWanted = true)}>Try other delays</button></p>`;
-    const { points = [], longestMs = 60_000, total = 0, advice } = this.sweep ?? {};
+    const { points = [], longestMs = 60_000, delays = [], advice } = this.sweep ?? {};
     const mode = this.result.recipe.stream?.idleBatches ? "idle" : "busy";
     const { code } = this.scene;
     const canPick = !this.#isOfCode || code?.text.match(DELAY_IN_CODE)?.length === 1;
@@ -121,7 +130,7 @@ export class WhatIf extends Part {
             </p>`
           : nothing
       }
-      ${isLoading ? html`<p class="note sweeping">Trying delays: ${count(points.length)} of ${count(total)} · ${link("stop", () => (this.isWanted = false))}</p>` : nothing}`;
+      ${isLoading ? html`<p class="note sweeping">Trying delays: ${count(points.length)} of ${count(delays.length)} · ${link("stop", () => (this.isWanted = false))}</p>` : nothing}`;
   }
 
   #notices({ arrival, idleness, farFuture }: Diagnosis): TemplateResult {
