@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::ValueFormat::*;
-use super::plain::{are_plain_values, is_plain_text};
+use super::plain::{are_plain_values, is_mostly_text, is_plain_text};
 use super::scan::{Scan, scan};
 use super::{ColumnValues, MISSING, Purpose, Reading, Unreadable, ValueFormat, ValueOptions, ValueType, Values};
 use crate::error::{Cells, ColumnError, Error, MAX_CHOICES, Result};
@@ -80,6 +80,9 @@ impl ColumnReader<'_> {
     async fn read_text(&self, wanted: Option<ValueType>) -> Result<ColumnValues> {
         if wanted.is_none() && is_plain_text(self.field, self.table.rows).await {
             return Ok(self.text());
+        }
+        if wanted.is_none() && is_mostly_text(self.field, self.table.rows).await {
+            return self.read_codes().await;
         }
         let best = self.best_scan(wanted).await;
         let tally = &best.tally;

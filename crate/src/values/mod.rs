@@ -27,6 +27,8 @@ mod plain;
 #[cfg(feature = "full")]
 mod rivals;
 mod scan;
+#[cfg(feature = "full")]
+mod survey;
 pub mod time;
 #[cfg(feature = "full")]
 pub mod units;
@@ -41,7 +43,7 @@ use ts_rs::TS;
 use crate::error::{Error, Result};
 pub use crate::options::{PatternText, Unreadable, ValueFormat, ValueOptions, ValueType};
 use crate::table::Table;
-use crate::table::block::BorrowedTexts;
+use crate::table::block::{BorrowedTexts, with_texts};
 pub use crate::table::column::MISSING;
 use crate::table::column::{Column, ColumnRef, Value};
 use crate::words::quoted;
@@ -81,7 +83,7 @@ pub enum Values {
 
 impl Values {
     fn keyed(cells: &ColumnRef, key: impl Fn(&str) -> Option<Value<'static>> + 'static) -> Self {
-        Self::Cells(Rc::new(Keyed(cells.clone(), key)))
+        Self::Cells(Rc::new(Keyed(cells.clone(), Box::new(key))))
     }
 
     #[inline]
@@ -94,17 +96,27 @@ impl Values {
 }
 
 /// A column that orders by a key made from each cell when it is compared, so that no key is stored.
-struct Keyed<F>(ColumnRef, F);
+struct Keyed(ColumnRef, Box<MakeKey>);
 
-impl<F: Fn(&str) -> Option<Value<'static>>> Column for Keyed<F> {
+type MakeKey = dyn Fn(&str) -> Option<Value<'static>>;
+
+impl Keyed {
+    fn key(&self, text: Option<&str>) -> Value<'static> {
+        text.map(str::trim).filter(|text| !is_missing_marker(text)).and_then(&self.1).unwrap_or(Value::Null)
+    }
+}
+
+impl Column for Keyed {
     fn text(&self, row: usize) -> Option<Cow<'_, str>> {
         self.0.text(row)
     }
 
     fn value(&self, row: usize) -> Value<'_> {
-        let text = self.text(row);
-        let present = text.as_deref().map(str::trim).filter(|text| !is_missing_marker(text));
-        present.and_then(&self.1).unwrap_or(Value::Null)
+        self.key(self.text(row).as_deref())
+    }
+
+    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
+        with_texts(&*self.0, rows, |texts| texts.iter().map(|&text| self.key(text)).collect())
     }
 }
 
@@ -118,6 +130,13 @@ impl Column for Values {
 
     fn value(&self, row: usize) -> Value<'_> {
         self.get(row)
+    }
+
+    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
+        match self {
+            Self::Integers { .. } => rows.iter().map(|&row| self.get(row as usize)).collect(),
+            Self::Cells(cells) => cells.values(rows),
+        }
     }
 
     fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {

@@ -17,7 +17,7 @@ pub async fn is_plain_text(field: &Field, rows: usize) -> bool {
     }
     let first = first.as_bytes();
     let stem = first.len() - first.iter().rev().take(4).take_while(|byte| byte.is_ascii_digit()).count();
-    let is_hex = |byte: &u8| matches!(byte, b'0'..=b'9' | b'a'..=b'f');
+    let is_hex = |byte: &u8| byte.is_ascii_digit() | (byte.wrapping_sub(b'a') < 6);
     let hash = &first[first.len() - first.iter().rev().take_while(|byte| is_hex(byte) || **byte == b'-').count()..];
     let test: &dyn Fn(&[u8]) -> bool = match first {
         [b'{' | b'[' | b'-', ..] => return false,
@@ -26,7 +26,11 @@ pub async fn is_plain_text(field: &Field, rows: usize) -> bool {
             None => &|text| !text.iter().any(u8::is_ascii_digit),
         },
         _ if hash.len() >= 32 || hash.len() >= 16 && hash.iter().any(u8::is_ascii_alphabetic) => {
-            &|text| text.len() == first.len() && text.iter().zip(first).all(|(a, b)| a == b || is_hex(a) && is_hex(b))
+            // Letters and digits come at random, so nothing branches on them.
+            &|text| {
+                let fits = |fits, (a, b): (&u8, &u8)| fits & ((a == b) | is_hex(a) & is_hex(b));
+                text.len() == first.len() && text.iter().zip(first).fold(true, fits)
+            }
         }
         _ if first[..stem].iter().any(|byte| matches!(byte, b'1'..=b'9' | b' ')) => return false,
         _ => &|text| {
@@ -40,6 +44,29 @@ pub async fn is_plain_text(field: &Field, rows: usize) -> bool {
     };
     Slices::new("Reading values", rows).for_each_block(visit).await;
     is_plain
+}
+
+/// Whether most cells are no number or time in any format, which spares trying each format on all of them.
+pub async fn is_mostly_text(field: &Field, rows: usize) -> bool {
+    if first_cell(field, rows).is_none_or(|first| is_number_or_time(&first)) {
+        return false;
+    }
+    // The rows that are still to come count as values.
+    let (mut texts, mut values) = (0, rows);
+    let visit = |rows: &[u32]| {
+        if texts > values {
+            return;
+        }
+        with_texts(&*field.cells, rows, |cells| {
+            for cell in cells.iter().map(|cell| cell.unwrap_or_default().trim()) {
+                if !is_number_or_time(cell) {
+                    (texts, values) = (texts + usize::from(!is_missing_marker(cell)), values - 1);
+                }
+            }
+        });
+    };
+    Slices::new("Reading values", rows).for_each_block(visit).await;
+    texts > values
 }
 
 /// For a column that was read as numbers or times.

@@ -7,9 +7,9 @@ use super::natural::split_version;
 use super::pattern::guess;
 use super::plain::{EPOCH_SECONDS, range};
 use super::scan::{Scan, scan};
+use super::survey::{Layouts, Survey, runs};
 use super::units::Amount;
-use super::{PatternText, ValueType, Values, date_words, hint, is_missing_marker, is_number_or_time, time};
-use crate::error::Unordered;
+use super::{PatternText, Values, hint, is_missing_marker, time};
 use crate::table::Field;
 use crate::table::block::with_texts;
 use crate::table::column::{ColumnType, Value};
@@ -21,123 +21,6 @@ const SAMPLE: usize = 32;
 pub struct Rivals<'a> {
     pub field: &'a Field,
     pub rows: usize,
-}
-
-/// What one pass over a column of text finds. Missing values don't count.
-#[derive(Default)]
-pub struct Survey {
-    sample: Vec<(usize, String)>,
-    has_digits: bool,
-    has_bare_words: bool,
-    varies_in_width: bool,
-    /// Whether the signs between letters and digits stand in different places.
-    varies_in_layout: bool,
-    has_lower: bool,
-    has_upper: bool,
-    /// Of the runs of letters and digits in which cells differ.
-    has_hex_letters: bool,
-    has_other_letters: bool,
-    /// Whether cells differ in what stands around their first dotted number.
-    varies_in_stage: bool,
-    /// Whether a point or a comma stands between digits.
-    has_marks: bool,
-}
-
-impl Survey {
-    fn see(&mut self, text: &str) {
-        let first = &*self.sample[0].1;
-        let has = |test: fn(&u8) -> bool| text.as_bytes().iter().any(test);
-        self.has_digits |= has(u8::is_ascii_digit);
-        self.has_bare_words |= !has(u8::is_ascii_digit) && has(|byte| !byte.is_ascii_hexdigit());
-        self.has_lower = self.has_lower || has(u8::is_ascii_lowercase);
-        self.has_upper = self.has_upper || has(u8::is_ascii_uppercase);
-        let is_mark = |it: &[u8]| matches!(it, [b'0'..=b'9', b'.' | b',', b'0'..=b'9']);
-        self.has_marks = self.has_marks || text.as_bytes().windows(3).any(is_mark);
-        self.varies_in_width |= text.len() != first.len();
-        let is_moved = |(a, b): (u8, u8)| a != b && !(a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric());
-        self.varies_in_layout = self.varies_in_layout || text.bytes().zip(first.bytes()).any(is_moved);
-        if !self.has_other_letters {
-            let mut models = runs(first);
-            let differing = runs(text).map(|run| [run, models.next().unwrap_or_default()]).filter(|[a, b]| a != b);
-            for run in differing.flatten() {
-                let digits = run.strip_prefix("0x").or(run.strip_prefix("0X")).unwrap_or(run);
-                self.has_hex_letters |= run.bytes().any(|byte| byte.is_ascii_alphabetic());
-                self.has_other_letters |= !digits.bytes().all(|byte| byte.is_ascii_hexdigit());
-            }
-        }
-        if !self.varies_in_stage {
-            let ([prefix, _, stage], [own_prefix, _, own_stage]) = (split_version(first), split_version(text));
-            self.varies_in_stage = prefix != own_prefix || stage != own_stage || text.contains('+');
-        }
-    }
-
-    /// Ids and hashes of one width. Long random ones have their signs anywhere.
-    fn is_opaque(&self) -> bool {
-        let is_random = |text: &str| self.has_lower && self.has_upper && text.len() >= 16 && !text.contains([' ', '.']);
-        !self.varies_in_width && (!self.varies_in_layout || self.all(is_random))
-    }
-
-    /// Whether the cells that read as numbers do so by chance, as a hash without letters or the version 3.9 does.
-    pub fn is_codes(&self, name: &str) -> bool {
-        let is_hash = |text: &str| text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        !self.has_bare_words && (self.is_opaque() && self.all(is_hash) || self.has_marks && hint::VERSION.fits(name))
-    }
-
-    /// `3 days ago`, which has no Spanish August in it.
-    fn is_relative(&self) -> bool {
-        self.all(|text| text.ends_with(" ago") && runs(text).count() > 2)
-    }
-
-    fn may_be_json(&self) -> bool {
-        self.all(|text| matches!(text.as_bytes(), [b'{', .., b'}'] | [b'[', .., b']']))
-    }
-
-    fn all(&self, test: impl Fn(&str) -> bool) -> bool {
-        !self.sample.is_empty() && self.sample.iter().all(|(_, text)| test(text))
-    }
-
-    /// A row and what it holds, if the column is plainly of times or amounts that none of `rivals` reads. Their order is unknown.
-    pub fn unread_times(&self, name: &str, rivals: &[Scan]) -> Option<(usize, Unordered)> {
-        let is_zoned = |text: &str| {
-            let parts = text.rsplit_once(' ').filter(|(_, zone)| !zone.contains(|c: char| c.is_ascii_digit()));
-            parts.is_some_and(|(rest, _)| rest.contains(':') && time::parse(rest).is_some())
-        };
-        let has_clock_or_month = |text: &str| {
-            text.contains(':') || text.split(|c: char| !c.is_alphabetic()).any(|word| date_words::month(word).is_some())
-        };
-        let is_year = |run: &str| run.len() == 4 && ("19".."21").contains(&run) && run.parse::<u16>().is_ok();
-        let is_day = |run: &str| run.len() <= 2 && matches!(run.parse(), Ok(1..=31u8));
-        let is_dated = |text: &str| text.contains(' ') && runs(text).any(is_year) && runs(text).any(is_day);
-        let starts_with_year = |text: &str| runs(text).find(|run| run.parse::<u64>().is_ok()).is_some_and(is_year);
-        let is_season = |run: &str| SEASONS.iter().any(|season| run.eq_ignore_ascii_case(season));
-        let has_season = |text: &str| self.has_digits && runs(text).any(is_season);
-        let is_booking = |text: &str| is_number_or_time(text.strip_suffix(sign_behind(text)).unwrap_or(text));
-        let is_hinted = self.has_digits && !self.is_opaque() && hint::TIME.fits(name);
-        let holds = match () {
-            () if self.is_relative() => Some(Unordered::RelativeTimes),
-            () if self.all(has_season) => Some(Unordered::Seasons),
-            () if self.all(is_booking) && !self.all(|text| sign_behind(text) == sign_behind(&self.sample[0].1)) => {
-                Some(Unordered::SignsBehind)
-            }
-            () if rivals.iter().any(|rival| rival.format.kind() == ValueType::Time || rival.format == Json) => None,
-            () if self.all(is_zoned) => Some(Unordered::UnknownZones),
-            () if self.all(date_words::has_other_digits) => Some(Unordered::OtherDigits),
-            () if self.is_opaque() && self.all(starts_with_year) => None,
-            () => (self.all(is_dated) || is_hinted && self.all(has_clock_or_month)).then_some(Unordered::MixedTimes),
-        };
-        holds.map(|holds| (self.sample[0].0, holds))
-    }
-}
-
-const SEASONS: [&str; 5] = ["spring", "summer", "fall", "autumn", "winter"];
-
-/// As ledgers write it.
-fn sign_behind(text: &str) -> &'static str {
-    ["-", "CR", "DR"].into_iter().find(|sign| text.ends_with(sign)).unwrap_or_default()
-}
-
-fn runs(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric())
 }
 
 impl Rivals<'_> {
@@ -159,7 +42,7 @@ impl Rivals<'_> {
 
     /// Unless `is_thorough`, only takes the sample.
     async fn look(&self, is_thorough: bool) -> Survey {
-        let (mut survey, stride) = (Survey::default(), self.rows / SAMPLE + 1);
+        let (mut survey, mut layouts, stride) = (Survey::default(), Layouts::default(), self.rows / SAMPLE + 1);
         let visit = |rows: &[u32]| {
             if !is_thorough
                 && survey.sample.len() >= SAMPLE
@@ -167,16 +50,20 @@ impl Rivals<'_> {
             {
                 return;
             }
-            let is_wanted =
-                |row: &u32| is_thorough || survey.sample.len() < SAMPLE || (*row as usize).is_multiple_of(stride);
-            let rows = Vec::from_iter(rows.iter().copied().filter(is_wanted));
-            with_texts(&*self.field.cells, &rows, |texts| {
-                for (&row, text) in rows.iter().zip(texts) {
+            let mut next_sampled = (rows[0] as usize).next_multiple_of(stride);
+            with_texts(&*self.field.cells, rows, |texts| {
+                for (row, text) in (rows[0] as usize..).zip(texts) {
+                    let is_sampled = survey.sample.len() < SAMPLE || row == next_sampled;
+                    next_sampled += if row == next_sampled { stride } else { 0 };
+                    if !is_sampled && (!is_thorough || text.is_some_and(|text| layouts.fits(text))) {
+                        continue;
+                    }
                     let Some(text) = text.map(str::trim).filter(|text| !is_missing_marker(text)) else { continue };
-                    if survey.sample.len() < SAMPLE || (row as usize).is_multiple_of(stride) {
-                        survey.sample.push((row as usize, text.into()));
+                    if is_sampled {
+                        survey.sample.push((row, text.into()));
                     }
                     survey.see(text);
+                    layouts.add(text);
                 }
             });
         };
