@@ -89,6 +89,9 @@ impl Job {
         }
         job.keys = job.table.key_ids(&job.key_spec).await?;
         job.business = job.table.key_ids(&job.business_spec).await?;
+        if job.is_anti_join() {
+            job.keys.has_null.find().await;
+        }
         Ok(job)
     }
 
@@ -102,7 +105,8 @@ impl Job {
             Step::Compute { .. } | Step::Watermark { .. } => {}
             Step::PassNullKeys { key } => {
                 let (keys, mut scope) = (self.table.key_ids(key).await?, Vec::with_capacity(self.table.rows));
-                let is_keyed = |row| scope.push(self.table.is_in_scope(row) && !keys.has_null[keys.of_row(row)]);
+                let has_null = keys.has_null.find().await;
+                let is_keyed = |row| scope.push(self.table.is_in_scope(row) && !has_null[keys.of_row(row)]);
                 Slices::new("Finding null keys", self.table.rows).for_each(is_keyed).await;
                 self.table = Rc::new(self.plan.table.within(Rc::new(scope)));
             }
@@ -184,6 +188,7 @@ impl Job {
             };
             matches = self.keys.first_rows.iter().map(of_row).collect();
         }
+        self.keys.has_null.find().await;
         self.keys.with_null().filter(|&key| !self.can_match(key)).for_each(|key| matches[key] = NO_ROW);
         let unusable = if self.is_null_safe() { 0 } else { found.right.with_null().count() };
         Ok(Processed {

@@ -7,8 +7,8 @@ use ts_rs::TS;
 
 use crate::error::Result;
 use crate::table::Table;
-use crate::table::column::{ColumnRef, ColumnType, Picked, respelled};
-use crate::table::keys::{KeyIds, KeySpec};
+use crate::table::column::{ColumnRef, ColumnType, respelled};
+use crate::table::keys::KeySpec;
 use crate::unicode::nfc;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -24,21 +24,12 @@ pub async fn lookalikes(table: &Table, spec: &KeySpec) -> Result<Lookalikes> {
         return Ok(Lookalikes { keys: 0, example: None });
     }
     let keys = table.key_ids(spec).await?;
-    let first_rows = std::rc::Rc::new(Vec::from_iter(
-        keys.first_rows.iter().copied().filter(|&row| table.is_in_scope(row as usize)),
-    ));
     let loosened = |(cells, &column): (ColumnRef, &usize)| {
-        let cells = if table.fields[column].kind == ColumnType::Text { respelled(&cells, loosen) } else { cells };
-        Picked::of(cells, &first_rows)
+        if table.fields[column].kind == ColumnType::Text { respelled(&cells, loosen) } else { cells }
     };
     let columns: Vec<ColumnRef> = spec.cells(table).await?.into_iter().zip(&spec.columns).map(loosened).collect();
-    let loose = KeyIds::of(&columns, keys.distinct()).await;
-    let first_of = |key: usize| loose.first_rows[loose.of_row(key)] as usize;
-    let merged = (0..keys.distinct()).find(|&key| first_of(key) != key);
-    Ok(Lookalikes {
-        keys: keys.distinct() - loose.count(),
-        example: merged.map(|key| [first_rows[first_of(key)], first_rows[key]]),
-    })
+    let merged = table.repeats_among(&columns, keys.first_rows.clone()).await;
+    Ok(Lookalikes { keys: merged.len(), example: merged.first().map(|&[row, first]| [first, row]) })
 }
 
 pub fn loosen(text: Cow<'_, str>) -> Cow<'_, str> {

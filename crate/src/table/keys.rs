@@ -15,6 +15,7 @@ use ts_rs::TS;
 use super::column::{ColumnRef, ColumnType, respelled};
 use super::dense::DenseIndex;
 use super::index::{KeyBlock, KeyIndex};
+use super::nulls::HasNull;
 use super::{Field, NO_ROW, some_row};
 use crate::options::ValueOptions;
 use crate::work::{Slices, count_where, gather};
@@ -69,7 +70,7 @@ pub struct KeyIds {
     /// By key.
     pub first_rows: Vec<u32>,
     pub sizes: Vec<u32>,
-    pub has_null: Vec<bool>,
+    pub has_null: HasNull,
     /// How many of the keys only stand in for a row outside the table's scope.
     pub outside: usize,
     /// Kept to look up another table's keys, with the cells that it was made from.
@@ -125,13 +126,13 @@ impl KeyIds {
     /// These keys, but each row outside `scope` gets one of its own, which has no null and never repeats.
     pub(crate) async fn within(&self, scope: &[bool]) -> Self {
         let (mut ids, mut has_null) = (Vec::with_capacity(scope.len()), Vec::new());
-        let mut renumbered = vec![NO_ROW; self.count()];
+        let (mut renumbered, had_null) = (vec![NO_ROW; self.count()], self.has_null.find().await);
         let add = |row: usize| {
             let (old, mut alone) = (self.of_row(row), NO_ROW);
             let id = if scope[row] { &mut renumbered[old] } else { &mut alone };
             if *id == NO_ROW {
                 *id = has_null.len() as u32;
-                has_null.push(scope[row] && self.has_null[old]);
+                has_null.push(scope[row] && had_null[old]);
             }
             ids.push(*id);
         };
@@ -140,10 +141,11 @@ impl KeyIds {
     }
 
     /// Adds the lists that follow from each row's id.
-    async fn listed(ids: Vec<u32>, has_null: Vec<bool>) -> Self {
+    pub(super) async fn listed(ids: Vec<u32>, has_null: Vec<bool>) -> Self {
         let (rows, count) = (ids.len(), has_null.len());
         // Each row is written to both lists, and only one of them moves on. So each has a spare place.
         let (first_rows, repeats) = (vec![0; count + 1], vec![0; rows - count + 1]);
+        let has_null = has_null.into();
         let mut keys = Self { ids, has_null, first_rows, repeats, sizes: vec![0; count], ..Self::default() };
         let (mut slices, mut known) = (Slices::new("Counting keys", rows), 0);
         while let Some(slice) = slices.next().await {

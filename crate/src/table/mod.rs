@@ -15,9 +15,11 @@ pub mod keys;
 pub mod lazy;
 mod lookup;
 pub mod name;
+mod nulls;
 pub mod report;
 #[cfg(feature = "full")]
 pub mod search;
+pub mod sieve;
 
 use std::rc::Rc;
 
@@ -159,6 +161,10 @@ impl Table {
     /// None if there is no scope.
     pub fn rows_in_scope(&self) -> Option<Vec<u32>> {
         self.scope.as_ref().map(|scope| crate::work::rows_where(0..self.rows, |row| scope[row]))
+    }
+
+    pub fn cells_of(&self, columns: &[usize]) -> Vec<ColumnRef> {
+        columns.iter().map(|&column| self.fields[column].cells.clone()).collect()
     }
 
     /// A column with nulls outside the scope.

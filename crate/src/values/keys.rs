@@ -8,6 +8,9 @@ use crate::table::Table;
 use crate::table::column::ColumnRef;
 use crate::table::keys::{KeyIds, KeySpec};
 
+/// With this many columns, a key is mostly a whole row, and the sieve saves more than it can waste.
+const WIDE_KEY: usize = 5;
+
 impl KeySpec {
     pub async fn cells(&self, table: &Table) -> Result<Vec<ColumnRef>> {
         table.hold(&self.columns).await?;
@@ -47,7 +50,8 @@ impl Table {
     /// As `key_ids`, but past the cache, which holds the user's keys.
     #[cfg(feature = "full")]
     pub async fn trial_key_ids(&self, spec: &KeySpec) -> Result<KeyIds> {
-        let ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;
+        let mut ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;
+        ids.index = None;
         Ok(match &self.scope {
             Some(scope) => ids.within(scope).await,
             None => ids,
@@ -56,7 +60,12 @@ impl Table {
 
     async fn all_key_ids(&self, spec: &KeySpec) -> Result<Rc<KeyIds>> {
         let make = async || {
-            let mut ids = KeyIds::of(&spec.cells(self).await?, self.rows).await;
+            let cells = spec.cells(self).await?;
+            // Sieved ids keep their columns, which a large table must be able to let go.
+            if cells.len() >= WIDE_KEY && !self.is_too_large_to_hold() {
+                return Ok(KeyIds::sieved(cells, self.rows).await);
+            }
+            let mut ids = KeyIds::of(&cells, self.rows).await;
             // The index is as large as the table is long. For few keys, a join makes a small one in no time. In a
             // large table it would also keep the key's columns from being let go.
             ids.index.take_if(|_| ids.first_rows.len() < self.rows / 4 || self.is_too_large_to_hold());

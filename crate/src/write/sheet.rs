@@ -139,7 +139,7 @@ async fn updated_ids(run: &Run) -> Result<Sheet> {
     let spec = KeySpec { matching: job.key_spec.matching, ..KeySpec::exact(processed.columns.clone()) };
     let KeyIds { first_rows, has_null, .. } = &*processed.table.key_ids(&spec).await?;
     let can_match = |(&row, &has_null): (&u32, &bool)| (!has_null || job.is_null_safe()).then_some(row);
-    let old_rows = first_rows.iter().zip(has_null).filter_map(can_match);
+    let old_rows = first_rows.iter().zip(has_null.find().await).filter_map(can_match);
     let join = |(&column, new): (&usize, SheetColumn)| {
         let old = SheetColumn::of(&processed.table, column);
         let parts = [(&old.field, processed.table.rows), (&new.field, job.table.rows)];

@@ -68,22 +68,20 @@ pub(super) async fn strategies(case: &Case<'_>, profile: &Profile) -> Vec<Strate
 impl<'a> Needs<'a> {
     async fn of(case: &'a Case<'a>, profile: &'a Profile) -> Self {
         let (repeats, differ, mut contests) = (&case.repeats, !case.has_only_redeliveries(), Vec::new());
-        let (groups, mut has_gap) = (repeats.keys.groups().await, vec![false; repeats.keys.count()]);
-        let fields = case.varying.iter().map(|&(column, _)| &case.table.fields[column]);
-        let columns = Vec::from_iter(fields.filter(|field| field.is_own()).map(|field| &field.cells));
-        let visit = |position: usize| {
-            let row = groups.rows[position] as usize;
-            let first = repeats.first_of(row);
-            if first != row && !repeats.is_copy(row) {
-                contests.push([first as u32, row as u32]);
-                has_gap[repeats.keys.of_row(row)] |=
-                    columns.iter().any(|it| it.value(row).is_null() != it.value(first).is_null());
-            }
-        };
-        Slices::new("Comparing versions", if differ { case.table.rows } else { 0 }).for_each(visit).await;
-        let latest = if differ { TieBreak::find(case, &contests).await } else { None };
+        let mut latest = None;
+        if differ {
+            let groups = repeats.keys.groups().await;
+            let visit = |key: usize| {
+                let rows = groups.of_key(key);
+                let has_no_copies = repeats.variants[key] as usize == rows.len();
+                let versions = rows[1..].iter().filter(|&&row| has_no_copies || !repeats.is_copy(row as usize));
+                contests.extend(versions.map(|&row| [rows[0], row]));
+            };
+            Slices::new("Comparing versions", repeats.keys.count()).for_each(visit).await;
+            latest = TieBreak::find(case, &contests).await;
+        }
         // A null in a change log is a value, or the row that a delete lacks.
-        let gaps = has_gap.iter().filter(|&&has_gap| has_gap && !case.guess.is_change_log()).count();
+        let gaps = if differ && !case.guess.is_change_log() { case.gaps } else { 0 };
         Self { case, profile, differ, latest, gaps }
     }
 

@@ -31,12 +31,11 @@ use std::rc::Rc;
 use crate::table::column::{ColumnRef, Picked};
 use crate::table::keys::KeyIds;
 use crate::table::{NO_ROW, Table};
-use crate::work::Slices;
+use crate::work::{Slices, rows_where};
 
 /// Key ids by position in `rows`. Trial keys go past the table's cache, which holds the user's.
 async fn ids_among(table: &Table, columns: &[usize], rows: &Rc<Vec<u32>>) -> KeyIds {
-    let cells = Vec::from_iter(columns.iter().map(|&column| table.fields[column].cells.clone()));
-    ids_of_cells(table, cells, rows).await
+    ids_of_cells(table, table.cells_of(columns), rows).await
 }
 
 /// As in the table's own key ids, a row outside its scope has a key to itself.
@@ -56,12 +55,10 @@ fn labels(by_row: impl Iterator<Item = u32>) -> ColumnRef {
 /// The positions whose key repeats. Only these can repeat on a wider key.
 async fn repeating(keys: &KeyIds) -> Vec<u32> {
     let mut positions = Vec::new();
-    let visit = |position| {
-        if keys.sizes[keys.of_row(position)] > 1 {
-            positions.push(position as u32);
-        }
-    };
-    Slices::new("Finding repeats", keys.ids.len()).for_each(visit).await;
+    let mut slices = Slices::new("Finding repeats", if keys.repeats.is_empty() { 0 } else { keys.ids.len() });
+    while let Some(slice) = slices.next().await {
+        positions.extend(rows_where(slice, |position| keys.sizes[keys.of_row(position)] > 1));
+    }
     positions
 }
 
@@ -71,6 +68,7 @@ fn is_in_spans(spans: &[std::ops::Range<usize>], row: usize) -> bool {
     spans.get(spans.partition_point(|span| span.end <= row)).is_some_and(|span| span.contains(&row))
 }
 
+#[cfg(feature = "full")]
 fn duplicates(keys: &KeyIds) -> usize {
     keys.ids.len() - keys.count()
 }

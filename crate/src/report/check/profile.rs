@@ -146,7 +146,7 @@ fn list_repeated_keys(
 
 /// Compares two keys by their cells.
 pub fn by_key(table: &Table, columns: &[usize], keys: &KeyIds) -> impl Fn(usize, usize) -> Ordering {
-    let cells = Vec::from_iter(columns.iter().map(|&column| table.fields[column].cells.clone()));
+    let cells = table.cells_of(columns);
     move |a, b| by_label(&cells, [a, b].map(|key| keys.first_rows[key] as usize))
 }
 
@@ -171,16 +171,29 @@ fn key_sizes(keys: &Rc<KeyIds>, evidence: &mut Evidence) -> Vec<KeySize> {
 
 /// Cuts the range of `place` into equal stretches. An empty one has no `from` and `to`.
 async fn stretches(keys: &KeyIds, place: impl Fn(usize) -> i64, spell: impl Fn(i64) -> String) -> Vec<Stretch> {
-    let places = || (0..keys.ids.len()).map(&place).filter(|&place| place != MISSING);
-    let (Some(least), Some(most)) = (places().min(), places().max()) else { return Vec::new() };
+    let (mut least, mut most) = (i64::MAX, MISSING);
+    let widen = |row| {
+        let place = place(row);
+        (least, most) = (least.min(if place == MISSING { i64::MAX } else { place }), most.max(place));
+    };
+    Slices::new("Locating duplicates", keys.ids.len()).for_each(widen).await;
+    if most == MISSING {
+        return Vec::new();
+    }
     let step = most.abs_diff(least) / BINS as u64 + 1;
     let mut bins = vec![([i64::MAX, i64::MIN], 0, 0); (most.abs_diff(least) / step) as usize + 1];
+    let (mut repeats_passed, mut bin) = (0, 0);
     let visit = |row| {
-        let place = place(row);
+        let (place, is_repeat) = (place(row), keys.repeats.get(repeats_passed) == Some(&(row as u32)));
+        repeats_passed += usize::from(is_repeat);
         if place != MISSING {
-            let ([from, to], rows, duplicates) = &mut bins[(place.abs_diff(least) / step) as usize];
+            // Neighbours mostly share a stretch, which spares a division.
+            if place.abs_diff(least).wrapping_sub(bin as u64 * step) >= step {
+                bin = (place.abs_diff(least) / step) as usize;
+            }
+            let ([from, to], rows, duplicates) = &mut bins[bin];
             (*from, *to, *rows) = (place.min(*from), place.max(*to), *rows + 1);
-            *duplicates += usize::from(keys.first_rows[keys.of_row(row)] as usize != row);
+            *duplicates += usize::from(is_repeat);
         }
     };
     Slices::new("Locating duplicates", keys.ids.len()).for_each(visit).await;

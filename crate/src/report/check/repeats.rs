@@ -1,13 +1,14 @@
 //! How each repeated key's rows differ from one another.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::{labels, repeating};
-use crate::table::block::differing_pairs;
-use crate::table::column::Picked;
+use super::repeating;
+use crate::table::Table;
+use crate::table::block::Block;
+use crate::table::column::{Column, Value};
 use crate::table::keys::KeyIds;
-use crate::table::{NO_ROW, Table};
-use crate::work::{Slices, gather};
+use crate::work::{BLOCK, Slices, gather};
 
 pub struct Repeats {
     pub keys: Rc<KeyIds>,
@@ -17,40 +18,63 @@ pub struct Repeats {
     pub variants: Vec<u32>,
 }
 
+/// Rows are equal in it where they share a key.
+impl Column for KeyIds {
+    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
+        Some(self.ids[row].to_string().into())
+    }
+
+    fn value(&self, row: usize) -> Value<'_> {
+        Value::Int(self.ids[row].into())
+    }
+}
+
 impl Repeats {
     pub async fn of(table: &Table, keys: &Rc<KeyIds>, compared: &[usize]) -> Self {
-        let rows = Rc::new(repeating(keys).await);
-        let cells =
-            compared.iter().map(|&column| table.fields[column].cells.clone()).chain([labels(keys.ids.iter().copied())]);
-        let wholes = KeyIds::of(&Vec::from_iter(cells.map(|cells| Picked::of(cells, &rows))), rows.len()).await;
-        let (mut originals, mut variants) = (Vec::from_iter(0..table.rows as u32), vec![1; keys.count()]);
-        let note = |position: usize| {
-            let (row, original) = (rows[position], rows[wholes.first_rows[wholes.of_row(position)] as usize]);
-            let key = keys.of_row(row as usize);
+        let mut cells = table.cells_of(compared);
+        cells.push(keys.clone());
+        let copies = table.repeats_among(&cells, repeating(keys).await).await;
+        let (mut originals, mut variants) = (Vec::from_iter(0..table.rows as u32), keys.sizes.clone());
+        let note = |index: usize| {
+            let [row, original] = copies[index];
             originals[row as usize] = original;
-            variants[key] += u32::from(row == original && row != keys.first_rows[key]);
+            variants[keys.of_row(row as usize)] -= 1;
         };
-        Slices::new("Finding copies", rows.len()).for_each(note).await;
+        Slices::new("Finding copies", copies.len()).for_each(note).await;
         Self { keys: keys.clone(), originals, variants }
     }
 
-    /// Those of `columns` that differ within a key, with the count of such keys, the most first.
-    pub async fn varying(&self, table: &Table, columns: &[usize]) -> Vec<(usize, usize)> {
-        let (groups, width) = (self.keys.groups().await, columns.len());
-        // Rows come key by key, so a column is counted once for a key by noting the last key that it differed in.
-        let (mut counts, mut last_firsts) = (vec![0; width], vec![NO_ROW; width]);
-        let compare = |positions: &[u32]| {
-            let pair = |row: u32| [row, self.first_of(row as usize) as u32];
-            let pairs = gather(&groups.rows, positions).into_iter().map(pair);
-            let versions = Vec::from_iter(pairs.filter(|&[row, first]| row != first && !self.is_copy(row as usize)));
-            for ((&column, count), last_first) in columns.iter().zip(&mut counts).zip(&mut last_firsts) {
-                let open = &versions[versions.iter().take_while(|[_, first]| first == last_first).count()..];
-                for index in differing_pairs(&*table.fields[column].cells, open) {
-                    *count += usize::from(std::mem::replace(last_first, open[index][1]) != open[index][1]);
+    /// Those of `columns` that differ within a key, with the count of such keys, the most first. Marks in `has_gap` the
+    /// keys whose first row has a value where another has a null, or the reverse, in one of the file's own columns.
+    pub async fn varying(&self, table: &Table, columns: &[usize], has_gap: &mut [bool]) -> Vec<(usize, usize)> {
+        if self.versions() == 0 {
+            return Vec::new();
+        }
+        // A bit for each key and column, so that rows can be read in file order and a key still counts once.
+        let (keys, stride) = (&self.keys, columns.len().div_ceil(8));
+        let (mut is_counted, mut counts) = (vec![0u8; keys.count() * stride], vec![0; columns.len()]);
+        let mut compare = |rows: &[u32]| {
+            let ids = gather(&keys.ids, rows);
+            let both = [rows, &gather(&keys.first_rows, &ids)].concat();
+            for (place, (&column, count)) in columns.iter().zip(&mut counts).enumerate() {
+                let field = &table.fields[column];
+                let (cells, is_own) = (Block::read(&*field.cells, &both), field.is_own());
+                for index in cells.differences(&cells, (0..rows.len()).map(|index| (index, rows.len() + index))) {
+                    let (key, bit) = (ids[index] as usize, 1 << (place % 8));
+                    let bits = &mut is_counted[key * stride + place / 8];
+                    *count += usize::from(*bits & bit == 0);
+                    *bits |= bit;
+                    if is_own && (cells.get(index).is_null() || cells.get(rows.len() + index).is_null()) {
+                        has_gap[key] = true;
+                    }
                 }
             }
         };
-        Slices::new("Comparing versions", table.rows).costing(width / 4).for_each_block(compare).await;
+        let mut slices = Slices::new("Comparing versions", keys.repeats.len()).costing(columns.len());
+        while let Some(slice) = slices.next().await {
+            let versions = keys.repeats[slice].iter().copied().filter(|&row| !self.is_copy(row as usize));
+            Vec::from_iter(versions).chunks(BLOCK / 2).for_each(&mut compare);
+        }
         let mut varying: Vec<_> = columns.iter().copied().zip(counts).collect();
         varying.retain(|&(_, keys)| keys > 0);
         varying.sort_by_key(|&(_, keys)| std::cmp::Reverse(keys));
@@ -59,6 +83,11 @@ impl Repeats {
 
     pub fn versions(&self) -> usize {
         self.variants.iter().map(|&variants| variants as usize - 1).sum()
+    }
+
+    /// The rows that repeat a key, ascending.
+    pub fn rows(&self) -> impl Iterator<Item = usize> {
+        self.keys.repeats.iter().map(|&row| row as usize)
     }
 
     pub fn is_copy(&self, row: usize) -> bool {

@@ -43,7 +43,8 @@ fn kept(subject: &Subject) -> String {
         };
         text += &format!(" Of the {} rows with that key, it {how}.", count(size));
     }
-    if job.keys.has_null[job.keys.of_row(subject.row)] && size > 1 && !job.is_anti_join() {
+    let is_null = |&column: &usize| job.table.fields[column].cells.value(subject.row).is_null();
+    if size > 1 && !job.is_anti_join() && job.key_spec.columns.iter().any(is_null) {
         text += " Null keys count as equal here.";
     }
     if subject.has(ARBITRARY) && job.fills_gaps {

@@ -21,12 +21,13 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
-use super::{best, duplicates, ids_among, key_names, names_of, repeating, share};
+use super::{best, ids_among, key_names, names_of, repeating, share};
 use crate::error::Result;
 use crate::plan::recipe::Recipe;
 use crate::table::Table;
 use crate::table::block::differing_pairs;
-use crate::table::keys::{KeyIds, KeySpec};
+use crate::table::keys::KeySpec;
+use crate::table::sieve::Repeat;
 use crate::work::{Slices, gather};
 use copies::OwnId;
 #[cfg(feature = "full")]
@@ -242,12 +243,14 @@ pub async fn advise(whole: &Rc<Table>, exact: bool) -> Result<KeyAdvice> {
         Some(ids) => ids,
         None => Rc::new(ids_among(table, &safe, &rows).await),
     };
-    let copied = Rc::new(gather(&rows, &repeating(&copies).await));
+    let (copied, again) = (gather(&rows, &repeating(&copies).await), gather(&rows, &copies.repeats));
+    let repeats_in =
+        async |columns: &[usize], rows: &[u32]| table.repeats_among(&table.cells_of(columns), rows.to_vec()).await;
     let copies_alike_in = async |columns: &[usize]| {
         let more = columns.iter().copied().filter(|column| safe.binary_search(column).is_err());
         match Vec::from_iter(safe.iter().copied().chain(more)) {
-            wider if wider.len() == safe.len() => duplicates(&copies),
-            wider => duplicates(&ids_among(table, &wider, &copied).await),
+            wider if wider.len() == safe.len() => again.len(),
+            wider => repeats_in(&wider, &copied).await.len(),
         }
     };
     let name = |&column: &usize| table.fields[column].name.clone();
@@ -257,13 +260,15 @@ pub async fn advise(whole: &Rc<Table>, exact: bool) -> Result<KeyAdvice> {
     for columns in [&safe].into_iter().chain(guess.keys.iter().filter(|key| **key != safe)) {
         let (mut duplicate_rows, mut differing) = (copies_alike_in(columns).await, None);
         if !safe.iter().all(|column| columns.binary_search(column).is_ok()) {
-            let ids = ids_among(table, columns, &rows).await;
-            if duplicates(&ids) > duplicate_rows {
-                let varying = differing_columns(table, guess.leaves(table), &rows, &ids, &copies).await;
+            let repeats = repeats_in(columns, &rows).await;
+            if repeats.len() > duplicate_rows {
+                let mut others = guess.leaves(table);
+                others.retain(|&column| !is_among(columns, column));
+                let varying = differing_columns(table, others, &repeats, &again).await;
                 let latest = orderings.iter().find(|column| is_among(&varying, **column)).map(name);
                 let columns = names_of(table, &varying);
-                differing = Some(Differing { rows: duplicates(&ids) - duplicate_rows, columns, latest });
-                duplicate_rows = duplicates(&ids);
+                differing = Some(Differing { rows: repeats.len() - duplicate_rows, columns, latest });
+                duplicate_rows = repeats.len();
             }
         }
         let latest = differing.as_ref().and_then(|it| it.latest.clone());
@@ -307,20 +312,15 @@ pub async fn advise(whole: &Rc<Table>, exact: bool) -> Result<KeyAdvice> {
     Ok(advice)
 }
 
-/// Of `columns`, those in which a row that is no copy differs from its key's first. The ids are by position in `rows`.
-async fn differing_columns(
-    table: &Table,
-    mut columns: Vec<usize>,
-    rows: &[u32],
-    keys: &KeyIds,
-    copies: &KeyIds,
-) -> Vec<usize> {
+/// Of `columns`, those in which a repeat differs from its key's first row, unless it is one of `copies`.
+async fn differing_columns(table: &Table, mut columns: Vec<usize>, repeats: &[Repeat], copies: &[u32]) -> Vec<usize> {
     let mut alike = columns.clone();
-    let mut slices = Slices::new("Comparing repeats", keys.repeats.len()).costing(alike.len());
-    while let Some(slice) = slices.next().await {
-        let versions = keys.repeats[slice].iter().filter(|&&at| copies.first_rows[copies.of_row(at as usize)] == at);
-        let pair = |&at: &u32| [at, keys.first_rows[keys.of_row(at as usize)]].map(|at| rows[at as usize]);
-        let pairs = Vec::from_iter(versions.map(pair));
+    let mut slices = Slices::new("Comparing repeats", repeats.len()).costing(alike.len());
+    while !alike.is_empty()
+        && let Some(slice) = slices.next().await
+    {
+        let mut pairs = repeats[slice].to_vec();
+        pairs.retain(|[row, _]| copies.binary_search(row).is_err());
         alike.retain(|&column| differing_pairs(&*table.fields[column].cells, &pairs).is_empty());
     }
     columns.retain(|column| alike.binary_search(column).is_err());

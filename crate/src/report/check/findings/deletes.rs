@@ -6,6 +6,7 @@ use crate::engine::verdicts::Fate;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, cell, values};
 use crate::report::check::sql;
+use crate::table::block::with_texts;
 use crate::table::name::Name;
 use crate::words::row_number;
 use crate::work::Slices;
@@ -53,13 +54,16 @@ pub async fn finding(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding
     }
     for (column, marker) in (0..table.fields.len()).filter_map(|column| Some((column, Marker::of(case, column)?))) {
         let (cells, mut rows, mut kept) = (&table.fields[column].cells, Vec::new(), 0);
-        let visit = |row: usize| {
-            if fates[row].is_kept() && table.is_in_scope(row) {
-                kept += 1;
-                rows.extend(Some(row).filter(|&row| marker.marks(cells.text(row).as_deref())));
-            }
+        let visit = |block: &[u32]| {
+            let is_kept = |&row: &usize| fates[row].is_kept() && table.is_in_scope(row);
+            with_texts(&**cells, block, |texts| {
+                for (row, &text) in (block[0] as usize..).zip(texts).filter(|(row, _)| is_kept(row)) {
+                    kept += 1;
+                    rows.extend(marker.marks(text).then_some(row));
+                }
+            });
         };
-        Slices::new("Looking for deletes", table.rows).for_each(visit).await;
+        Slices::new("Looking for deletes", table.rows).for_each_block(visit).await;
         // A time that every row has is a stand-in for "never", such as the year 9999.
         let Some(&row) = rows.first().filter(|_| marker != Marker::Present || rows.len() < kept) else { continue };
 

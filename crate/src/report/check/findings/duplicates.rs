@@ -1,17 +1,15 @@
 //! Findings that describe the duplicates.
 
-use std::rc::Rc;
-
 use super::FindingKind::{Cluster, ExactCopies, Replays, Versions};
 use super::{Case, Finding, Severity};
 use crate::engine::verdicts::Fate;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, contrast, key_name, names, percent, values};
 use crate::report::check::profile::{Profile, Stretch};
-use crate::report::check::{ids_among, repeating};
+use crate::report::check::repeating;
 use crate::values::time;
 use crate::words::{count, counted, listed, row_number};
-use crate::work::{Slices, count_where, gather};
+use crate::work::{Slices, count_where};
 
 /// Fewer duplicates than this may lie together by chance.
 const LEAST_CLUSTER: usize = 10;
@@ -73,27 +71,25 @@ pub async fn findings(case: &Case<'_>, profile: &Profile, evidence: &mut Evidenc
 /// Among versions that differ, the rows that are only an event delivered again.
 async fn replays(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
     let own_id = case.guess.own_id().filter(|_| !case.has_only_redeliveries())?;
-    let mut rows = repeating(&case.repeats.keys).await;
-    rows.retain(|&row| case.guess.has_own_id(case.table, row as usize));
-    let rows = Rc::new(rows);
-    let alike = ids_among(case.table, &case.content, &rows).await;
-    let again = gather(&rows, &alike.repeats);
-    let is_new = |&&at: &&u32| !case.repeats.is_copy(rows[at as usize] as usize);
-    let at = *alike.repeats.iter().find(is_new)? as usize;
-    let pair = [alike.first_rows[alike.of_row(at)] as usize, at].map(|at| rows[at] as usize);
+    let rows = repeating(&case.repeats.keys).await;
+    let lack_ids = case.are_blank(own_id, &rows).await;
+    let rows = rows.into_iter().zip(lack_ids).filter_map(|(row, lacks_id)| (!lacks_id).then_some(row)).collect();
+    let again = case.table.repeats_among(&case.table.cells_of(&case.content), rows).await;
+    let &[row, first] = again.iter().find(|&&[row, _]| !case.repeats.is_copy(row as usize))?;
+    let pair = [first, row].map(|row| row as usize);
     let text = format!(
         "{} Such rows are equal in all but how they were delivered, so they are no new versions.",
         contrast(case.table, own_id, &case.guess.leaves(case.table), pair),
     );
     let (n, title) = (again.len(), agreeing(again.len(), "row", "is a replay", "are replays"));
-    let rows = evidence.rows(move |row| again.binary_search(&(row as u32)).is_ok());
+    let rows = evidence.rows(move |row| again.binary_search_by_key(&(row as u32), |&[row, _]| row).is_ok());
     Some(Finding::new(Replays, Severity::Note, n, rows).saying(title, text))
 }
 
 fn copies(case: &Case, profile: &Profile, evidence: &mut Evidence) -> Option<Finding> {
     let (repeats, n) = (case.repeats.clone(), profile.exact_copies);
     let is_proved = case.left_out.is_empty();
-    let row = (0..case.table.rows).find(|&row| repeats.is_copy(row))?;
+    let row = repeats.rows().find(|&row| repeats.is_copy(row))?;
     let text = format!(
         "Row {} repeats row {} in every column{}, with {}. {}",
         row_number(row),
@@ -117,7 +113,7 @@ fn copies(case: &Case, profile: &Profile, evidence: &mut Evidence) -> Option<Fin
 
 fn versions(case: &Case, profile: &Profile, evidence: &mut Evidence) -> Option<Finding> {
     let (repeats, n) = (case.repeats.clone(), profile.versions);
-    let row = (0..case.table.rows).find(|&row| !repeats.is_copy(row) && repeats.first_of(row) != row)?;
+    let row = repeats.rows().find(|&row| !repeats.is_copy(row))?;
     let suspects: Vec<usize> = case.varying.iter().map(|&(column, _)| column).collect();
     let often = profile.varying.iter().take(4).map(|it| format!("{} ({})", it.column, counted(it.keys, "key")));
     let text = format!(
@@ -158,15 +154,20 @@ async fn cluster(case: &Case<'_>, profile: &Profile, evidence: &mut Evidence) ->
     let coarse = start..=end;
     let time_column = times.as_ref().map(|&(column, _)| column);
     let place_of = move |row: usize| times.as_ref().map_or(row as i64, |(_, times)| times[row]);
-    let (mut from, mut to, mut copies) = (i64::MAX, i64::MIN, 0);
-    let visit = |row| {
-        let (first, place) = (repeats.first_of(row), place_of(row));
-        if first != row && coarse.contains(&place) {
+    let (mut from, mut to, mut copies, mut versions) = (i64::MAX, i64::MIN, 0, Vec::new());
+    let visit = |index: usize| {
+        let row = repeats.keys.repeats[index] as usize;
+        let place = place_of(row);
+        if coarse.contains(&place) {
             (from, to) = (from.min(place), to.max(place));
-            copies += usize::from(repeats.is_copy(row) || case.is_redelivery([first, row]));
+            match repeats.is_copy(row) {
+                true => copies += 1,
+                false => versions.push([row as u32, repeats.first_of(row) as u32]),
+            }
         }
     };
-    Slices::new("Locating duplicates", case.table.rows).costing(case.table.fields.len()).for_each(visit).await;
+    Slices::new("Locating duplicates", repeats.keys.repeats.len()).for_each(visit).await;
+    copies += case.redeliveries(&versions).await.len();
     let span = from..=to;
     let size = (0..case.table.rows).filter(|&row| case.table.is_in_scope(row) && span.contains(&place_of(row))).count();
     let (place, cause) = match time_column {

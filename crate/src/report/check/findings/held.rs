@@ -45,3 +45,12 @@ pub async fn columns(job: &Job) -> Result<(Rc<Table>, Vec<usize>)> {
     }
     Ok((Rc::new(narrowed), left_out))
 }
+
+/// The same table, whose held cells are lent rather than copied. They can't be let go while it lives.
+pub fn pinned(table: &Rc<Table>) -> Table {
+    let mut pinned = table.with_fields([]);
+    for field in pinned.fields.iter_mut().filter(|_| table.is_too_large_to_hold()) {
+        field.cells = field.cells.pinned().unwrap_or_else(|| field.cells.clone());
+    }
+    pinned
+}

@@ -78,7 +78,7 @@ async fn rounded(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
     for column in best(case.guess.leaves(table).into_iter().filter(is_id), SEARCHED_COLUMNS, is_named_key) {
         let (cells, mut rows) = (table.scoped_field(column).cells, Vec::new());
         let visit = |block: &[u32]| {
-            let is_hit = |(_, text): &(&u32, &Option<&str>)| text.is_some_and(|it| it.contains('+') && is_rounded(it));
+            let is_hit = |(_, text): &(&u32, &Option<&str>)| text.is_some_and(is_rounded);
             with_texts(&*cells, block, |texts| rows.extend(block.iter().zip(texts).filter(is_hit).map(|(row, _)| row)));
         };
         Slices::new("Looking for rounded ids", table.rows).for_each_block(visit).await;

@@ -8,9 +8,11 @@ use crate::error::Result;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::inference::{inferred, plural};
 use crate::report::check::phrases::{names, values};
-use crate::report::check::{duplicates, ids_of_cells, labels};
+use crate::report::check::{duplicates, labels};
 use crate::table::keys::KeyIds;
+use crate::table::sieve::most_varied_first;
 use crate::words::{counted, row_number};
+use crate::work::rows_where;
 
 /// The job's keys as a job with `inferSchema` has them.
 pub struct Merges {
@@ -23,21 +25,35 @@ pub struct Merges {
 impl Merges {
     /// None if no keys merge.
     pub async fn of(case: &Case<'_>) -> Result<Option<Self>> {
-        let (job, mut types) = (&case.run.job, Vec::new());
-        let mut cells = job.key_spec.cells(case.table).await?;
-        for (cells, &column) in cells.iter_mut().zip(&job.key_spec.columns) {
-            if job.key_spec.event_time.is_none_or(|(time, _)| time != column)
-                && let Some(typed) = inferred(case.table, column).await
+        let (job, table) = (&case.run.job, case.table);
+        let (spec, mut suspects) = (&job.key_spec, job.keys.first_rows.clone());
+        let (mut cells, mut types, mut may_merge) = (spec.cells(table).await?, vec![None; spec.columns.len()], false);
+        // Typing a column takes a pass over it, and the first few mostly keep all keys apart.
+        let mut places = most_varied_first(&cells, &suspects).into_iter().peekable();
+        while let Some(place) = places.next() {
+            let column = spec.columns[place];
+            if spec.event_time.is_none_or(|(time, _)| time != column)
+                && let Some(typed) = inferred(table, column).await
             {
-                *cells = typed.field.cells;
-                types.push((column, plural(&typed.data_type)));
+                may_merge |= !typed.compares_as_stored;
+                (cells[place], types[place]) = (typed.field.cells, Some((column, plural(&typed.data_type))));
+            }
+            if places.peek().is_some() {
+                let mut has_company = vec![false; table.rows];
+                let repeats = table.repeats_among(&cells[place..=place], suspects).await;
+                repeats.as_flattened().iter().for_each(|&row| has_company[row as usize] = true);
+                suspects = rows_where(0..table.rows, |row| has_company[row]);
+            }
+            if suspects.is_empty() {
+                return Ok(None);
             }
         }
-        if types.is_empty() {
+        let merged = if may_merge { case.keys_alike_in(&cells, suspects).await } else { Vec::new() };
+        if merged.is_empty() {
             return Ok(None);
         }
-        let ids = ids_of_cells(case.table, cells, &Rc::new(job.keys.first_rows.clone())).await;
-        Ok((duplicates(&ids) > 0).then_some(Self { types, ids }))
+        let ids = KeyIds::of_repeats(&merged, job.keys.count()).await;
+        Ok(Some(Self { types: types.into_iter().flatten().collect(), ids }))
     }
 
     /// What happens to the keys of two rows, if they merge.

@@ -13,6 +13,7 @@ use crate::report::check::phrases::{agreeing, contrast, key_name, names, percent
 use crate::report::check::{duplicates, ids_among};
 use crate::table::Origin;
 use crate::table::keys::{KeyIds, KeySpec};
+use crate::table::sieve::Repeat;
 use crate::values::interval::HOUR;
 use crate::values::{MISSING, time};
 use crate::words::{count, counted};
@@ -56,16 +57,11 @@ impl Case<'_> {
         !self.table.is_whole_row(columns) && self.guess.keys.iter().any(is_same)
     }
 
-    /// How many of the job's keys are only another delivery of the first row that `narrower` puts them with.
-    async fn replays_under(&self, narrower: &KeyIds) -> usize {
-        let (firsts, mut replays) = (&self.run.job.keys.first_rows, 0);
-        let visit = |key: usize| {
-            let row = firsts[key] as usize;
-            let first = narrower.first_rows[narrower.of_row(row)] as usize;
-            replays += usize::from(first != row && self.is_redelivery([first, row]));
-        };
-        Slices::new("Finding replays", firsts.len()).costing(self.table.fields.len()).for_each(visit).await;
-        replays
+    /// The first row of each of the job's keys that `narrower` puts with an earlier row, and that row.
+    fn merged_by(&self, narrower: &KeyIds) -> Vec<Repeat> {
+        let keys = &self.run.job.keys;
+        let firsts = narrower.repeats.iter().filter(|&&row| keys.first_rows[keys.of_row(row as usize)] == row);
+        firsts.map(|&row| [row, narrower.first_rows[narrower.of_row(row as usize)]]).collect()
     }
 }
 
@@ -77,14 +73,15 @@ fn is_within(columns: &[usize], others: &[usize]) -> bool {
 /// The keys of `coarse` whose rows `fine` keeps apart, and two such rows. Only rows that `counts` are looked at.
 async fn split_keys(coarse: &KeyIds, fine: &KeyIds, counts: impl Fn(usize) -> bool) -> Option<(Vec<bool>, [usize; 2])> {
     let (mut split, mut example) = (vec![false; coarse.count()], None);
-    let visit = |row| {
+    let visit = |index: usize| {
+        let row = coarse.repeats[index] as usize;
         let first = coarse.first_rows[coarse.of_row(row)] as usize;
         if fine.ids[row] != fine.ids[first] && counts(row) {
             split[coarse.of_row(row)] = true;
             example.get_or_insert([first, row]);
         }
     };
-    Slices::new("Comparing keys", coarse.ids.len()).for_each(visit).await;
+    Slices::new("Comparing keys", coarse.repeats.len()).for_each(visit).await;
     Some((split, example?))
 }
 
@@ -110,15 +107,14 @@ async fn too_wide(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<Fin
         return Ok(None);
     }
     // Rows that lack the narrower key don't share it, unless they are one record delivered again.
-    let mut is_unkeyed = vec![false; job.keys.count()];
-    let visit = |key: usize| {
-        let row = job.keys.first_rows[key] as usize;
-        let first = ids.first_rows[ids.of_row(row)] as usize;
-        is_unkeyed[key] =
-            first != row && narrower.iter().any(|&it| case.is_blank(it, row)) && !case.is_redelivery([first, row]);
-    };
-    Slices::new("Finding null keys", job.keys.count()).costing(narrower.len()).for_each(visit).await;
-    let unkeyed = is_unkeyed.iter().filter(|&&is_unkeyed| is_unkeyed).count();
+    let merged = case.merged_by(&ids);
+    let are_blank = case.are_blank(narrower, &Vec::from_iter(merged.iter().map(|&[row, _]| row))).await;
+    let blank = Vec::from_iter(merged.iter().zip(are_blank).filter_map(|(&pair, is_blank)| is_blank.then_some(pair)));
+    let (replayed, mut is_unkeyed) = (case.redeliveries(&blank).await, vec![false; job.keys.count()]);
+    for (pairs, mark) in [(&blank, true), (&replayed, false)] {
+        pairs.iter().for_each(|&[row, _]| is_unkeyed[job.keys.of_row(row as usize)] = mark);
+    }
+    let unkeyed = blank.len() - replayed.len();
     let hidden = job.keys.count().saturating_sub(ids.count() + unkeyed);
     let is_keyed = |row| !is_unkeyed[job.keys.of_row(row)];
     let Some((split, pair)) = split_keys(&ids, &job.keys, is_keyed).await.filter(|_| hidden > 0) else {
@@ -129,7 +125,8 @@ async fn too_wide(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option<Fin
     let is_version = |column: usize| case.guess.role(column).is_version();
     let misses_versions = !own.iter().any(|&column| is_version(column)) && case.differences(pair).any(is_version);
     let hides_replays = !carried.is_empty()
-        && (is_stated || case.guess.own_id() == Some(narrower) || case.replays_under(&ids).await * 2 >= hidden);
+        && (is_stated || !is_chosen)
+        && (is_stated || case.guess.own_id() == Some(narrower) || case.redeliveries(&merged).await.len() * 2 >= hidden);
     let (kind, severity, cause) = match () {
         () if is_chosen && !is_stated => (WideKey, Severity::Note, String::new()),
         () if hides_replays => {
@@ -231,14 +228,17 @@ async fn idle_columns(case: &Case<'_>, evidence: &mut Evidence) -> Result<Option
 async fn clock_change(case: &Case<'_>, columns: &[usize], evidence: &mut Evidence) -> Result<Option<Finding>> {
     let is_clock = |&column: &usize| matches!(case.guess.role(column), Role::Calendar | Role::Time);
     let witness = case.guess.event_time.iter().find(|column| !columns.contains(column));
-    let Some(&witness) = witness.filter(|_| columns.iter().any(is_clock)) else { return Ok(None) };
+    let Some(&witness) = witness.filter(|it| columns.iter().any(is_clock) && !case.left_out.contains(it)) else {
+        return Ok(None);
+    };
     let ids = case.try_key(columns).await?;
     if duplicates(&ids) == 0 {
         return Ok(None);
     }
     let Some(times) = instants(case.table, witness).await else { return Ok(None) };
     let (mut faked, mut pair, mut others) = (vec![false; ids.count()], None, 0);
-    let visit = |row| {
+    let visit = |index: usize| {
+        let row = ids.repeats[index] as usize;
         let first = ids.first_rows[ids.of_row(row)] as usize;
         if times[row].abs_diff(times[first]) == HOUR as u64 && clocks_may_go_back(times[row]) {
             faked[ids.of_row(row)] = true;
@@ -247,7 +247,7 @@ async fn clock_change(case: &Case<'_>, columns: &[usize], evidence: &mut Evidenc
             others += usize::from(times[row] != times[first]);
         }
     };
-    Slices::new("Comparing times", case.table.rows).for_each(visit).await;
+    Slices::new("Comparing times", ids.repeats.len()).for_each(visit).await;
     let n = faked.iter().filter(|&&faked| faked).count();
     let Some(pair) = pair.filter(|_| n > others) else { return Ok(None) };
 

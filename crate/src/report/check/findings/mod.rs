@@ -2,6 +2,7 @@
 
 mod anti_join;
 pub(super) mod casts;
+mod cells;
 mod deletes;
 mod duplicates;
 mod fixes;
@@ -34,7 +35,9 @@ use crate::engine::verdicts::LEAKED;
 use crate::error::Result;
 use crate::plan::Step;
 use crate::table::Table;
-use crate::values::{ColumnValues, Purpose, is_missing_marker};
+use crate::table::keys::KeySpec;
+use crate::values::Purpose;
+use crate::work::count_where;
 pub use fixes::{Fix, RecipeChange};
 use partitions::{Account, Spread};
 use timing::Disorder;
@@ -152,6 +155,8 @@ pub(super) struct Case<'a> {
     pub repeats: Rc<Repeats>,
     /// Columns with the count of business keys in which they differ, the most first.
     pub varying: Vec<(usize, usize)>,
+    /// The business keys of which one row has a value where another has a null.
+    pub gaps: usize,
     /// The stream's event time, or the likeliest one.
     pub times: Option<(usize, Rc<Vec<i64>>)>,
     pub disorder: Option<Disorder>,
@@ -159,16 +164,21 @@ pub(super) struct Case<'a> {
 
 pub async fn check(run: &Rc<Run>) -> Result<(CheckReport, Evidence)> {
     let (held, left_out) = held::columns(&run.job).await?;
-    let (job, table) = (&run.job, &*held);
-    let mut guess = Guess::of(table).await;
+    let (job, table) = (&run.job, &held::pinned(&held));
+    let mut guess = Guess::of(&held).await;
     if let Some(id) = reloads::id_left_out(job, &guess).await {
         guess.mark_as_delivery_id(id);
     }
     let times = event_times(run, &guess).await?;
-    let repeats = Rc::new(Repeats::of(table, &job.business, &table.own_columns()).await);
+    // Rows that share a key as it is written can differ only in the other columns.
+    let mut alike = left_out.clone();
+    if job.business_spec == KeySpec::exact(job.business_spec.columns.clone()) {
+        alike.extend(&job.business_spec.columns);
+    }
+    let repeats = Rc::new(Repeats::of(table, &job.business, &without(table.own_columns(), &alike)).await);
     let (content, rows) = (guess.content(table), table.rows - job.keys.outside);
-    let varying = varying(table, &guess, &repeats).await;
-    let mut case = Case { run, table, left_out, rows, guess, content, repeats, varying, times, disorder: None };
+    let (varying, gaps) = varying(table, &guess, &repeats, &alike).await;
+    let mut case = Case { run, table, left_out, rows, guess, content, repeats, varying, gaps, times, disorder: None };
     if let Some((_, times)) = &case.times {
         case.disorder = Disorder::of(&case, times).await;
     }
@@ -206,15 +216,22 @@ pub async fn check(run: &Rc<Run>) -> Result<(CheckReport, Evidence)> {
     Ok((CheckReport { headline, what_happened, spread, left_out_columns, findings, profile, strategies }, evidence))
 }
 
-/// A parent is named only where none of its members accounts for the difference.
-async fn varying(table: &Table, guess: &Guess, repeats: &Repeats) -> Vec<(usize, usize)> {
-    let mut varying = repeats.varying(table, &guess.leaves(table)).await;
-    let mut parents = guess.parts(table);
+fn without(mut columns: Vec<usize>, others: &[usize]) -> Vec<usize> {
+    let others: hashbrown::HashSet<_> = others.iter().collect();
+    columns.retain(|column| !others.contains(column));
+    columns
+}
+
+/// Also counts the keys with gaps. A parent is named only where none of its members accounts for the difference.
+async fn varying(table: &Table, guess: &Guess, repeats: &Repeats, alike: &[usize]) -> (Vec<(usize, usize)>, usize) {
+    let mut has_gap = vec![false; repeats.keys.count()];
+    let mut varying = repeats.varying(table, &without(guess.leaves(table), alike), &mut has_gap).await;
+    let mut parents = without(guess.parts(table), alike);
     parents.retain(|&it| guess.has_members(it) && !varying.iter().any(|&(leaf, _)| guess.is_covered(leaf, &[it])));
     if !parents.is_empty() {
-        varying.extend(repeats.varying(table, &parents).await);
+        varying.extend(repeats.varying(table, &parents, &mut has_gap).await);
     }
-    varying
+    (varying, count_where(&has_gap, |has_gap| has_gap))
 }
 
 async fn event_times(run: &Run, guess: &Guess) -> Result<Option<(usize, Rc<Vec<i64>>)>> {
@@ -232,17 +249,12 @@ async fn event_times(run: &Run, guess: &Guess) -> Result<Option<(usize, Rc<Vec<i
 
 /// Nobody asked for this column, so if it can't be read without a question it is passed over.
 async fn instants(table: &Table, column: usize) -> Option<Rc<Vec<i64>>> {
-    ColumnValues::read(table, column, Purpose::Time, Default::default()).await.ok()?.instants().ok()
+    table.values(column, Purpose::Time, Default::default()).await.ok()?.instants().ok()
 }
 
 impl Case<'_> {
     pub fn name(&self, column: usize) -> &str {
         &self.table.fields[column].name
-    }
-
-    /// Null, or a marker such as `NA`.
-    fn is_blank(&self, column: usize, row: usize) -> bool {
-        self.table.fields[column].cells.text(row).is_none_or(|text| is_missing_marker(text.trim()))
     }
 
     /// Whether a row came out after another of its key.
@@ -258,21 +270,6 @@ impl Case<'_> {
             && !job.is_anti_join()
             && !self.repeats.is_copy(row)
             && job.key_spec.columns.iter().all(|&column| self.is_blank(column, row))
-    }
-
-    fn differ_in(&self, column: usize, [a, b]: [usize; 2]) -> bool {
-        let cells = &self.table.fields[column].cells;
-        cells.value(a) != cells.value(b)
-    }
-
-    /// The columns in which two rows differ, apart from those that say how a row was delivered.
-    fn differences(&self, pair: [usize; 2]) -> impl Iterator<Item = usize> {
-        let is_content = move |&column: &usize| !self.guess.role(column).is_per_delivery();
-        self.guess.leaves(self.table).into_iter().filter(is_content).filter(move |&it| self.differ_in(it, pair))
-    }
-
-    fn is_redelivery(&self, pair: [usize; 2]) -> bool {
-        !self.content.iter().any(|&column| self.differ_in(column, pair))
     }
 
     /// Whether the user named the key's columns, as against taking every column. The steps are the same either way.

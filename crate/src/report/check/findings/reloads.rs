@@ -10,14 +10,12 @@ use crate::report::check::advice::roles::Role;
 use crate::report::check::advice::shape::Shape;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, contrast};
-use crate::report::check::{best, ids_among, labels, repeating};
 use crate::table::Table;
+use crate::table::block::differing_pairs;
 use crate::table::keys::KeyIds;
-use crate::work::{Slices, gather};
+use crate::work::{BLOCK, Slices, gather};
 
 const TRIED_IDS: usize = 2;
-/// Columns that are hashed to find the rows worth comparing in full.
-const TELLING_COLUMNS: usize = 3;
 
 /// Why rows are alike.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,23 +95,17 @@ async fn under_fresh(case: &Case<'_>, id: usize, evidence: &mut Evidence) -> Opt
     let (job, table, guess) = (&case.run.job, case.table, &case.guess);
     let content = Some(content_but(table, guess, id)).filter(|content| content.len() > 1)?;
     // One row for each of the job's keys, so that what the job already removes is not counted.
-    let kept = Rc::new(job.keys.first_rows.clone());
-    let telling = best(content.iter().copied(), TELLING_COLUMNS, |&column| -guess.repeats(column));
-    let suspects = Rc::new(gather(&kept, &repeating(&ids_among(table, &telling, &kept).await).await));
-    let alike = ids_among(table, &content, &suspects).await;
-
-    let (mut originals, mut n, mut pair) = (Vec::from_iter(0..table.rows as u32), 0, None);
-    let visit = |index: usize| {
-        let position = alike.repeats[index] as usize;
-        let rows = [alike.first_rows[alike.of_row(position)] as usize, position].map(|it| suspects[it] as usize);
-        if case.differ_in(id, rows) {
-            originals[rows[1]] = rows[0] as u32;
-            n += 1;
-            pair.get_or_insert(rows);
+    let alike = table.repeats_among(&table.cells_of(&content), job.keys.first_rows.clone()).await;
+    let (mut twins, mut slices) = (Vec::new(), Slices::new("Comparing ids", alike.len()));
+    while let Some(slice) = slices.next().await {
+        for pairs in alike[slice].chunks(BLOCK) {
+            twins.extend(differing_pairs(&*table.fields[id].cells, pairs).into_iter().map(|index| pairs[index]));
         }
-    };
-    Slices::new("Comparing ids", alike.repeats.len()).for_each(visit).await;
-    let (pair, cause) = (pair?, Cause::of(guess, &content, &originals, job.keys.distinct() - n).await?);
+    }
+    let (&[row, first], n) = (twins.first()?, twins.len());
+    let (pair, mut originals) = ([first as usize, row as usize], Vec::from_iter(0..table.rows as u32));
+    twins.iter().for_each(|&[row, first]| originals[row as usize] = first);
+    let cause = Cause::of(guess, &content, &originals, job.keys.distinct() - n).await?;
 
     let why = match cause {
         Cause::SecondLoad => "That looks like a file that was loaded twice, and numbered afresh.",
@@ -124,7 +116,7 @@ async fn under_fresh(case: &Case<'_>, id: usize, evidence: &mut Evidence) -> Opt
     let severity = if cause == Cause::Unknown { Severity::Note } else { Severity::Warning };
     let fix = case.rekey(&content).filter(|_| cause != Cause::Unknown);
     let fix = fix.map(|fix| fix.change.labelled(format!("Compare the rows without {}", case.name(id))));
-    let twins = Rc::new(KeyIds::of(&[labels(originals.into_iter())], table.rows).await);
+    let twins = Rc::new(KeyIds::of_repeats(&twins, table.rows).await);
     let rows = evidence.keys(&twins.clone(), move |key| twins.sizes[key] > 1);
     Some(Finding::new(FreshIds, severity, n, rows).saying(title, text).fixed_by(fix))
 }

@@ -42,15 +42,23 @@ pub async fn findings(case: &Case<'_>, evidence: &mut Evidence) -> Result<Vec<Fi
     let is_text = |column: usize| {
         table.fields[column].kind == ColumnType::Text && spec.event_time.is_none_or(|(time, _)| time != column)
     };
-    let ids_of = async |rows: &Rc<Vec<u32>>, respell: Respell| {
+    let spelled = |respell: Respell| {
         let column =
             |(cells, &column): (&ColumnRef, &usize)| if is_text(column) { respell(cells) } else { cells.clone() };
-        ids_of_cells(table, cells.iter().zip(&spec.columns).map(column).collect(), rows).await
+        Vec::from_iter(cells.iter().zip(&spec.columns).map(column))
     };
+    let ids_of = async |rows: &Rc<Vec<u32>>, respell: Respell| ids_of_cells(table, spelled(respell), rows).await;
     // One pass over all the keys finds the few that have a lookalike at all.
-    let loose = ids_of(&Rc::new(job.keys.first_rows.clone()), loosest).await;
-    let suspects = repeating(&loose).await;
+    let lookalikes = match spec.columns.iter().any(|&column| is_text(column)) {
+        true => case.keys_alike_in(&spelled(loosest), job.keys.first_rows.clone()).await,
+        false => Vec::new(),
+    };
     let (merges, mut findings) = (Merges::of(case).await?, Vec::new());
+    if lookalikes.is_empty() && merges.is_none() {
+        return Ok(findings);
+    }
+    let loose = KeyIds::of_repeats(&lookalikes, job.keys.count()).await;
+    let suspects = repeating(&loose).await;
     if let Some(merges) = &merges {
         findings.extend(merges.finding(case, &loose, evidence).await);
     }

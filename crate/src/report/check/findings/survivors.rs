@@ -16,7 +16,7 @@ use crate::report::check::{best, ids_among, sql};
 use crate::table::column::ColumnType;
 use crate::values::{ColumnValues, Purpose, ValueType};
 use crate::words::{count, counted, row_number};
-use crate::work::{Slices, count_where};
+use crate::work::{Slices, count_where, rows_where};
 
 /// Columns read in full to see whether they break the ties.
 const TRIED_COLUMNS: usize = 5;
@@ -29,14 +29,19 @@ pub async fn findings(case: &Case<'_>, evidence: &mut Evidence) -> Vec<Finding> 
 async fn null_keys(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
     let (job, table, verdicts) = (&case.run.job, case.table, &case.run.verdicts);
     let (keys, own) = (&job.keys, &job.key_spec.columns);
+    let gave_way = |row: usize| matches!(verdicts.fates[row].verdict(), Verdict::Duplicate | Verdict::Superseded);
+    let losers = rows_where(0..table.rows, |row| gave_way(row) & !case.repeats.is_copy(row));
+    let are_blank = case.are_blank(own, &losers).await;
+    let mut blank_losers =
+        losers.iter().zip(are_blank).filter_map(|(&row, is_blank)| is_blank.then_some(row)).peekable();
+    if blank_losers.peek().is_none() && verdicts.count(LEAKED) == 0 {
+        return None;
+    }
     let (mut collapsed, mut lost, mut again, mut pair) = (vec![false; keys.count()], 0, 0, None);
     let visit = |row: usize| {
-        let gave_way = matches!(verdicts.fates[row].verdict(), Verdict::Duplicate | Verdict::Superseded);
         let other = verdicts.related[row] as usize;
-        let is_dropped = gave_way
-            && !case.repeats.is_copy(row)
+        let is_dropped = blank_losers.next_if_eq(&(row as u32)).is_some()
             && case.repeats.originals[other] as usize != row
-            && own.iter().any(|&column| case.is_blank(column, row))
             && !(case.guess.has_own_id(table, row) && case.is_redelivery([other, row]));
         if is_dropped || case.came_again(row) && case.is_keyless(row) {
             collapsed[keys.of_row(row)] = true;
@@ -123,8 +128,13 @@ impl TieBreak {
         let usable = |&column: &usize| case.table.fields[column].kind != ColumnType::Nested;
         let (mut tried, ties) = (Vec::new(), contests.chunk_by(|a, b| a[0] == b[0]).count());
         for column in advised.chain(others).filter(usable).take(TRIED_COLUMNS) {
+            // A column that means "later" is worth more than one that merely differs.
+            let is_advised = |column: usize| case.guess.order_by.contains(&column);
+            if !is_advised(column) && tried.iter().any(|it: &Self| is_advised(it.column) && it.left < ties) {
+                break;
+            }
             // Either reading of a doubtful column tells its values apart. Ordering by it asks which is meant.
-            let Ok(read) = ColumnValues::read(case.table, column, Purpose::Ordering, Default::default()).await else {
+            let Ok(read) = case.run.job.table.values(column, Purpose::Ordering, Default::default()).await else {
                 continue;
             };
             let left = ties_left(case, contests, &read).await;
@@ -133,7 +143,6 @@ impl TieBreak {
                 break;
             }
         }
-        // A column that means "later" is worth more than one that merely differs.
         let score = |it: &Self| (case.guess.order_by.contains(&it.column), std::cmp::Reverse(it.left));
         best(tried.into_iter().filter(|it| it.left < ties), 1, score).pop()
     }
@@ -183,8 +192,13 @@ async fn arbitrary(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> 
     }
     let (own, mut conflict) = (&job.key_spec.columns, None);
     let pair_at = |index: usize| contests[index].map(|row| row as usize);
-    let compare = |index| conflict = conflict.or_else(|| Some(pair_at(index)).filter(|&it| !case.is_redelivery(it)));
-    Slices::new("Comparing ties", contests.len()).costing(case.table.fields.len()).for_each(compare).await;
+    let mut slices = Slices::new("Comparing ties", contests.len()).costing(case.content.len());
+    while conflict.is_none()
+        && let Some(slice) = slices.next().await
+    {
+        let mut alike = case.redeliveries(&contests[slice.clone()]).await.into_iter();
+        conflict = slice.into_iter().find(|&index| alike.next() != Some(contests[index])).map(pair_at);
+    }
     let differ = |[a, b]: &[usize; 2]| case.repeats.originals[*a] != case.repeats.originals[*b];
     let pair = conflict.or_else(|| (0..contests.len()).map(pair_at).find(differ))?;
 

@@ -10,9 +10,9 @@ use crate::plan::recipe::StreamOptions;
 use crate::plan::strategies;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, cell, percent, values};
+use crate::table::block::with_texts;
 use crate::values::MISSING;
 use crate::values::interval::{self, round_above};
-use crate::values::number::leading_digits;
 use crate::words::{counted, row_number};
 use crate::work::Slices;
 
@@ -83,13 +83,18 @@ pub async fn findings(case: &Case<'_>, evidence: &mut Evidence) -> Vec<Finding> 
 async fn mixed_times(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
     let (column, times) = case.times.clone().filter(|(column, _)| case.table.fields[*column].tick_nanos.is_none())?;
     let (cells, mut forms, mut counts) = (&case.table.fields[column].cells, Vec::with_capacity(times.len()), [0, 0]);
-    let visit = |row: usize| {
-        let is_iso = |text: &str| matches!(leading_digits(text.trim_start()), (year, rest) if year.len() == 4 && rest.starts_with('-'));
-        let form = cells.text(row).filter(|_| times[row] != MISSING).map(|text| is_iso(&text));
-        form.inspect(|&form| counts[usize::from(form)] += 1);
-        forms.push(form);
+    let is_iso = |text: &str| {
+        matches!(text.trim_start().as_bytes(), [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'-', ..])
     };
-    Slices::new("Comparing time formats", times.len()).for_each(visit).await;
+    let mut visit = |texts: &[Option<&str>]| {
+        for (text, &time) in texts.iter().zip(&times[forms.len()..]) {
+            let form = text.filter(|_| time != MISSING).map(is_iso);
+            form.inspect(|&form| counts[usize::from(form)] += 1);
+            forms.push(form);
+        }
+    };
+    let slices = Slices::new("Comparing time formats", times.len());
+    slices.for_each_block(|rows| with_texts(&**cells, rows, &mut visit)).await;
     let rare = counts[1] < counts[0];
     let [odd, usual] = [rare, !rare].map(|wanted| forms.iter().position(|&form| form == Some(wanted)));
     let (odd, usual, n) = (odd?, usual?, counts[usize::from(rare)]);
