@@ -7,6 +7,7 @@ import { promisify } from "node:util";
 import zlib from "node:zlib";
 import { start } from "./programs.mjs";
 import { withoutRareParts } from "./shrink/left-out.mjs";
+import { withoutPanicLocations } from "./shrink/locations.mjs";
 import { namedInOrder } from "./shrink/order.mjs";
 import { ensureWasmTools, root, wasmOpt } from "./toolchain.mjs";
 
@@ -15,7 +16,12 @@ const FEW_INLINED = "--one-caller-inline-max-function-size=20";
 /** The longest comes first. */
 const BUILDS = {
   full: { features: [], profile: "release", passes: ["-O1", FEW_INLINED], isPacked: true },
-  lean: { features: ["--no-default-features"], profile: "release", passes: ["-O2", FEW_INLINED] },
+  lean: {
+    features: ["--no-default-features"],
+    profile: "release",
+    passes: ["-O2", FEW_INLINED],
+    trim: withoutPanicLocations,
+  },
   code: {
     features: ["--no-default-features", "--features", "code"],
     profile: "small",

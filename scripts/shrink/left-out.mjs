@@ -1,6 +1,7 @@
 // Puts traps in place of what the linker must keep in the code engine but embeds seldom need.
 // A call that meets one is repeated by the full engine, so this can cost a download but can't change an answer.
-import { readConstants, readFunctions, withBodies } from "./wasm-file.mjs";
+import { withoutPanicLocations } from "./locations.mjs";
+import { readFunctions, withBodies } from "./wasm-file.mjs";
 
 const RARELY_USED = [
   // sqlparser's queries can hold any statement of any dialect. The engine reads statements with its own parser.
@@ -36,22 +37,5 @@ export function withoutRareParts(wasm) {
     const isAmong = (patterns) => patterns.some((pattern) => pattern.test(name));
     return isAmong(PANICS) || (body.length >= SHORTEST_LEFT_OUT && isAmong(RARELY_USED)) ? TRAP : body;
   };
-  const smaller = withBodies(wasm, readFunctions(wasm).map(bodyOf));
-  erasePanicLocations(readConstants(smaller));
-  return smaller;
-}
-
-/** A location is four words: the address and length of a source file's path, a line and a column. */
-function erasePanicLocations({ address, bytes }) {
-  const paths = new Map();
-  for (let at = 0; at + 16 <= bytes.length; at += 4) {
-    const start = bytes.readUInt32LE(at) - address;
-    const end = start + bytes.readUInt32LE(at + 4);
-    const isPath =
-      start >= 0 && end - start < 200 && /^[\w./+-]+\.rs\0$/.test(bytes.toString("latin1", start, end + 1));
-    if (!isPath) continue;
-    bytes.fill(0, at, at + 16);
-    paths.set(start, end);
-  }
-  for (const [start, end] of paths) bytes.fill(0, start, end);
+  return withoutPanicLocations(withBodies(wasm, readFunctions(wasm).map(bodyOf)));
 }

@@ -1,6 +1,6 @@
 //! Columns that plainly have one order. Most are such, and they need neither `rivals` nor the full build.
 
-use super::{MISSING, ValueType, Values, date_words, hint, is_missing_marker, is_number_or_time, time};
+use super::{ValueType, Values, date_words, hint, is_missing_marker, is_number_or_time, time};
 use crate::table::Field;
 use crate::table::block::with_texts;
 pub use crate::table::column::range;
