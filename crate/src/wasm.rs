@@ -37,6 +37,16 @@ pub fn last_failure() -> JsValue {
 struct HostFile(JsValue);
 
 #[cfg(feature = "full")]
+#[wasm_bindgen]
+extern "C" {
+    /// That function.
+    type RangeReader;
+
+    #[wasm_bindgen(method)]
+    fn announce(this: &RangeReader, start: f64, end: f64);
+}
+
+#[cfg(feature = "full")]
 impl crate::read::Host for HostFile {
     fn read(&self, range: std::ops::Range<u64>) -> Option<bytes::Bytes> {
         let (start, end) = (range.start as f64, range.end as f64);
@@ -48,6 +58,12 @@ impl crate::read::Host for HostFile {
             }
         };
         Some(bytes.to_vec().into())
+    }
+
+    fn announce(&self, range: std::ops::Range<u64>) {
+        if self.0.is_function() {
+            self.0.unchecked_ref::<RangeReader>().announce(range.start as f64, range.end as f64);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod support;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use dedup_engine::read::arrow::parquet::{Changes, read as read_parquet};
 use dedup_engine::read::{self, File, Host, Source, paths};
 use dedup_engine::report::grid::Grid;
 use dedup_engine::table::Table;
+use dedup_engine::table::block::{Block, with_texts};
 use dedup_engine::table::lazy::as_one_call;
 use dedup_engine::work::{Polled, finish, progress, step};
 use parquet::arrow::ArrowWriter;
@@ -115,6 +117,55 @@ fn code_reads_only_the_columns_that_it_names() {
 }
 
 #[test]
+fn columns_that_only_tell_ties_apart_are_kept_from_their_second_use() {
+    let column = |cell: fn(i64) -> i64| Arc::new(Int64Array::from_iter_values((0..ROWS).map(cell))) as ArrayRef;
+    let columns = [("id", column(|row| row / 2)), ("version", column(|_| 1)), ("n", column(|row| row.min(6)))];
+    let disk = written(&RecordBatch::try_from_iter(columns).unwrap(), WriterProperties::builder());
+    let table = open(&[&disk]).unwrap();
+    for reads in [true, true, false] {
+        assert_eq!(call(latest(&table, &["id"])).unwrap().summary().arbitrary_rows, 3);
+        assert_eq!(disk.share_read() > 0.0, reads);
+    }
+}
+
+#[test]
+fn looking_for_json_passes_over_text_that_statistics_clear() {
+    for (last, paths) in [("z", 0), (r#"{"a":1}"#, 1), (r#" {"a":1}"#, 1)] {
+        let texts = (0..ROWS).map(|row| if row == 9 { last.into() } else { format!("user {row}") });
+        let batch = RecordBatch::try_from_iter([("text", Arc::new(StringArray::from_iter_values(texts)) as _)]);
+        let disk = written(&batch.unwrap(), WriterProperties::builder());
+        assert_eq!(finish(paths::discover(open(&[&disk]).unwrap())).fields.len(), 1 + paths);
+        assert_eq!(disk.share_read() < 0.05, paths == 0);
+    }
+}
+
+#[test]
+fn a_search_finds_any_part_of_a_typed_cell() {
+    let floats = Float64Array::from(vec![f64::NAN, f64::NEG_INFINITY, 1e-7, -2.5]);
+    let times = TimestampSecondArray::from(vec![0, i64::MAX, -1, 86_400]);
+    let decimals = Decimal128Array::from(vec![-5, 0, 12, 7]);
+    let columns: [ArrayRef; 3] = [Arc::new(floats), Arc::new(times), Arc::new(decimals)];
+    let table = eager(&RecordBatch::try_from_iter(["a", "b", "c"].into_iter().zip(columns)).unwrap());
+    for (column, field) in table.fields.iter().enumerate() {
+        assert!((0..4).all(|row| table.may_spell(column, &field.cells.text(row).unwrap().to_lowercase())));
+        assert!(!table.may_spell(column, "user_1"));
+    }
+}
+
+#[test]
+fn code_tells_nested_cells_apart_as_far_as_spark_does() {
+    let distinct = |member: ArrayRef| {
+        let structs = StructArray::try_from(vec![("member", member)]).unwrap();
+        let tables = [("t".into(), eager(&RecordBatch::try_from_iter([("s", Arc::new(structs) as _)]).unwrap()))];
+        let options = serde_json::from_value(json!({ "language": "sql" })).unwrap();
+        finish(CodeRun::new("SELECT DISTINCT * FROM t".into(), &tables, &options)).output().unwrap().run.summary().kept
+    };
+    assert_eq!(distinct(Arc::new(Float64Array::from(vec![0.0, -0.0, f64::NAN, -f64::NAN, 1.0]))), 3);
+    assert_eq!(distinct(Arc::new(TimestampMicrosecondArray::from(vec![1, 2, 2, 1000]))), 3);
+    assert_eq!(distinct(Arc::new(TimestampNanosecondArray::from(vec![1, 2, 2, 1000]))), 2);
+}
+
+#[test]
 fn a_window_of_the_grid_reads_only_the_pages_near_it() {
     let disk = forty_columns();
     let options = serde_json::from_value(json!({ "filter": "all", "order": "file", "search": "" })).unwrap();
@@ -158,7 +209,7 @@ fn reading_shows_progress_and_can_be_cancelled() {
     // Not the neighbour of `version`, since neighbours come in one request.
     let mut run = Box::pin(latest(&table, &["n7"]));
     assert!(matches!(step(run.as_mut()), Polled::Paused));
-    assert!(progress().stage == "Reading columns" && (0.05..0.2).contains(&progress().fraction));
+    assert!(progress().stage == "Reading columns" && progress().fraction == 0.5);
     drop(run);
     assert!(disk.share_read() < 0.03);
     assert_eq!(call(latest(&table, &["n7"])).unwrap().summary().kept, ROWS as usize);
@@ -265,6 +316,13 @@ proptest! {
         prop_assert_eq!((lazy.rows, support::names(&lazy)), (model.rows, support::names(&model)));
         prop_assert_eq!(lazy.is_too_large_to_hold(), is_large);
 
+        // Rows that lie this far apart are equal, unless deleted ones lay between.
+        let apart = |row: usize| [row, (row + 1013 * (1 + row % 2 * 4)) % model.rows].map(|row| row as u32);
+        let pairs = Vec::from_iter((0..model.rows).step_by(1 + seed).map(apart));
+        let unequal = [call(lazy.unequal_pairs_in_files(pairs.clone())).unwrap(), model.unequal_pairs(pairs)];
+        let [own, expected] = unequal.map(BTreeSet::from_iter);
+        prop_assert_eq!(own, expected);
+
         for (column, row, holds_first) in reads {
             let (column, row) = (column.index(model.fields.len()), row.index(model.rows));
             if holds_first == 0 {
@@ -273,7 +331,14 @@ proptest! {
             let [own, expected] = [&lazy, &model].map(|table| &table.fields[column].cells);
             let block = Vec::from_iter(row as u32..model.rows.min(row + 50) as u32);
             prop_assert_eq!(own.text(row), expected.text(row));
-            prop_assert_eq!(own.values(&block), expected.values(&block));
+            let scattered = Vec::from_iter((0..20).map(|step| ((row + step * step * 97) % model.rows) as u32));
+            for rows in [block, scattered] {
+                let (block, cells) = (Block::read(&**own, &rows), || rows.iter().map(|&row| row as usize));
+                let values = Vec::from_iter((0..rows.len()).map(|place| block.get(place)));
+                prop_assert_eq!(values, Vec::from_iter(cells().map(|row| expected.value(row))));
+                let texts = Vec::from_iter(cells().map(|row| expected.text(row)));
+                with_texts(&**own, &rows, |own| assert_eq!(own, Vec::from_iter(texts.iter().map(Option::as_deref))));
+            }
         }
         let (array, first_row) = lazy.fields[0].arrays.as_ref().unwrap().part_at(model.rows - 1).unwrap();
         let (whole, _) = model.fields[0].arrays.as_ref().unwrap().part_at(0).unwrap();

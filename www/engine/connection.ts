@@ -1,19 +1,15 @@
 // One worker, and the requests that wait on it. None is left waiting when the worker fails.
 import { plainCopy } from "./arguments.js";
 import { cancelled, DedupError, fromEngine } from "./error.js";
-import type { Build, CallName, CallOptions, FromWorker, RangeRequest, Request } from "./messages.js";
+import type { Build, CallName, CallOptions, FromWorker, Request } from "./messages.js";
 import { compile, startThread, type Thread } from "./platform.js";
+import { Ranges, type Lent } from "./ranges.js";
 import type { Calls } from "./types.generated.js";
 
 interface Pending extends CallOptions {
   request: Request;
   resolve(reply: unknown): void;
   reject(error: DedupError): void;
-}
-
-/** A file whose ranges the worker may ask for. */
-export interface Lent {
-  read(start: number, length: number): Promise<Uint8Array>;
 }
 
 /** Compiled once, so that a replaced worker starts at once and needs no network. */
@@ -41,6 +37,7 @@ export class Connection {
   wantsFullEngine = false;
   /** By table. */
   readonly #lent = new Map<number, Lent[]>();
+  readonly #ranges = new Ranges();
   readonly #closed = new Set<number>();
   #failure?: DedupError;
   #nextId = 0;
@@ -128,21 +125,18 @@ export class Connection {
     if (!this.isBusy) {
       for (const table of this.#closed) this.#lent.delete(table);
       this.#closed.clear();
+      this.#ranges.forget();
     }
     this.#withThread((thread) => thread.hold(this.#pending.size > 0));
     return pending;
   }
 
-  async #readRange({ table, file, start, bytes, outcome }: RangeRequest): Promise<void> {
-    const lent = this.#lent.get(table)?.[file];
-    const read = await lent?.read(start, bytes.length).catch(() => {});
-    if (read) bytes.set(read);
-    Atomics.store(outcome, 0, read?.length === bytes.length ? 1 : -1);
-    Atomics.notify(outcome, 0);
-  }
-
   #receive(message: FromWorker): void {
-    if (message.kind === "range") return void this.#readRange(message);
+    if (message.kind === "range" || message.kind === "announce") {
+      const file = this.#lent.get(message.table)?.[message.file];
+      if (message.kind === "range") return void this.#ranges.answer(file, message);
+      return file && this.#ranges.announce(file, message.start, message.end);
+    }
     if (message.kind === "progress") return this.#pending.get(message.id)?.onProgress?.(message.progress);
     const pending = this.#take(message.id);
     if (message.kind === "crash") {

@@ -55,4 +55,5 @@ export type FromWorker =
   | { kind: "failure"; id: number; failure: Failure; memory: number }
   | { kind: "progress"; id: number; progress: Progress }
   | { kind: "crash"; id: number; panic: string | undefined; failure: Failure | undefined; cause: string }
+  | { kind: "announce"; table: number; file: number; start: number; end: number }
   | RangeRequest;

@@ -93,16 +93,19 @@ let shared: SharedArrayBuffer | undefined;
 
 /** Where a worker can't read a blob while it waits, the client's thread reads it. The bytes last until the next read. */
 function rangeReader(table: number, file: number): (start: number, end: number) => Uint8Array {
-  return (start, end) => {
-    const size = 4 + end - start;
+  const announce = (start: number, end: number): void => post({ kind: "announce", table, file, start, end });
+  const read = (start: number, end: number): Uint8Array => {
+    // Shared memory is copied a word at a time only if the bytes are aligned.
+    const size = 8 + end - start;
     if (!shared || shared.byteLength < size) shared = new SharedArrayBuffer(2 * size);
-    const [outcome, bytes] = [new Int32Array(shared, 0, 1).fill(0), new Uint8Array(shared, 4, end - start)];
+    const [outcome, bytes] = [new Int32Array(shared, 0, 1).fill(0), new Uint8Array(shared, 8, end - start)];
     post({ kind: "range", table, file, start, bytes, outcome });
     // A wake-up may be left over from the read before.
     while (Atomics.load(outcome, 0) === 0) Atomics.wait(outcome, 0, 0);
     if (outcome[0] !== 1) throw new Error("The file can't be read.");
     return bytes;
   };
+  return Object.assign(read, { announce });
 }
 
 /** For long work to call between its steps. Once its turn is over or given up, it returns a wait for the next one. */

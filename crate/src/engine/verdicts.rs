@@ -188,7 +188,15 @@ impl Verdicts {
                 }
                 return Ok(());
             }
-            table.hold(&own).await?;
+        }
+        #[cfg(feature = "full")]
+        if table.lies_in_files() {
+            let rivals = self.fates.iter().zip(&self.related).zip(0..).filter(|((fate, _), _)| **fate == Fate::Tied);
+            let pairs = rivals.map(|((_, &winner), row)| [row, winner]).collect();
+            for [_, winner] in table.unequal_pairs_in_files(pairs).await? {
+                self.flags[winner as usize] |= ARBITRARY;
+            }
+            return Ok(());
         }
         let mut slices = Slices::new("Comparing ties", table.rows).costing(table.fields.len() / 8);
         while let Some(slice) = slices.next().await {

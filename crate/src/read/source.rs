@@ -21,6 +21,9 @@ const SMALL_READ: usize = 512;
 pub trait Host: Send + Sync {
     /// None if the file has changed or is gone.
     fn read(&self, range: Range<u64>) -> Option<Bytes>;
+
+    /// These bytes will be wanted soon, so a host that can may start to read them.
+    fn announce(&self, _range: Range<u64>) {}
 }
 
 fn cut(bytes: &Bytes, range: Range<u64>) -> Bytes {
@@ -48,6 +51,12 @@ impl Host for KeepsStart {
         let start = self.start.get_or_init(|| self.host.read(0..self.length)).as_ref()?;
         (start.len() as u64 == self.length).then(|| cut(start, range))
     }
+
+    fn announce(&self, range: Range<u64>) {
+        if range.end > self.length {
+            self.host.announce(range);
+        }
+    }
 }
 
 struct ReadsAhead {
@@ -60,8 +69,17 @@ struct ReadsAhead {
 impl Host for ReadsAhead {
     fn read(&self, range: Range<u64>) -> Option<Bytes> {
         let (start, bytes) = &mut *self.last.lock().ok()?;
-        if range.start < *start || range.end > *start + bytes.len() as u64 {
-            *bytes = self.source.read(range.start..self.source.len().min(range.end + self.ahead)).ok()?;
+        let end = *start + bytes.len() as u64;
+        if range.start < *start || range.end > end {
+            // In whole words, or Node would copy the next request through shared memory a byte at a time.
+            let read_from = |from: u64| {
+                let length = (range.end + self.ahead - from).next_multiple_of(8);
+                self.source.read(from..self.source.len().min(from + length)).ok()
+            };
+            *bytes = match (*start..end).contains(&range.start) {
+                true => [cut(bytes, range.start - *start..end - *start), read_from(end)?].concat().into(),
+                false => read_from(range.start)?,
+            };
             *start = range.start;
         }
         Some(cut(bytes, range.start - *start..range.end - *start))
@@ -116,6 +134,10 @@ impl Source {
             self.has_changed.store(true, Relaxed);
             self.in_file(LargeError::FileChanged.into())
         })
+    }
+
+    pub fn announce(&self, range: Range<u64>) {
+        self.host.announce(self.slice(range).range);
     }
 
     /// As much of `range` as there is.

@@ -6,8 +6,9 @@ use arrow_array::{ArrayRef, UInt32Array, new_null_array};
 use arrow_schema::{DataType, FieldRef};
 use arrow_select::take::take;
 
-use super::Field;
+use super::column::ColumnType;
 use super::lazy::Chunk;
+use super::{Field, Table};
 use crate::error::Result;
 
 /// How many copies of a repeated value are made at a time.
@@ -79,6 +80,21 @@ impl Arrays {
             Part::InFile(chunk) => chunk.array_at(row - start)?,
         };
         Ok((array, start + offset))
+    }
+}
+
+impl Table {
+    /// False if it is a typed file's column, and `lowercase` has a letter that no value of its type is spelled with.
+    pub fn may_spell(&self, column: usize, lowercase: &str) -> bool {
+        let field = &self.fields[column];
+        let letters = match field.kind {
+            _ if field.arrays.is_none() || self.reports.is_empty() => return true,
+            ColumnType::Integer | ColumnType::Decimal => "-.",
+            ColumnType::Float => "-.e inf nan",
+            ColumnType::Timestamp | ColumnType::Date => "-:. day",
+            _ => return true,
+        };
+        lowercase.chars().all(|letter| letter.is_ascii_digit() || letters.contains(letter))
     }
 }
 

@@ -9,6 +9,10 @@ use super::column::{Column, MISSING, Value};
 /// Text cells that are read where they lie.
 pub type BorrowedTexts<'a> = Vec<Option<&'a str>>;
 
+/// Where each cell's text lies in a string.
+#[cfg(feature = "full")]
+pub type Spans = Vec<Option<std::ops::Range<usize>>>;
+
 pub enum Block<'a> {
     BorrowedTexts(BorrowedTexts<'a>),
     Numbers(Vec<i64>),
@@ -89,6 +93,13 @@ pub fn differing_pairs(column: &dyn Column, pairs: &[[u32; 2]]) -> Vec<usize> {
 /// Shows `visit` the text of each of `rows`.
 pub fn with_texts<T>(column: &dyn Column, rows: &[u32], visit: impl FnOnce(&[Option<&str>]) -> T) -> T {
     let borrowed = column.borrow_texts(rows);
+    #[cfg(feature = "full")]
+    let mut spelled = String::new();
+    #[cfg(feature = "full")]
+    let borrowed = match borrowed {
+        None => column.spell(rows, &mut spelled).map(|spans| spans.into_iter().map(|it| Some(&spelled[it?])).collect()),
+        texts => texts,
+    };
     let made =
         if borrowed.is_some() { Vec::new() } else { rows.iter().map(|&row| column.text(row as usize)).collect() };
     visit(&borrowed.unwrap_or_else(|| made.iter().map(Option::as_deref).collect()))

@@ -1,7 +1,6 @@
 //! What the engine needs from a column, whatever file it came from.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::rc::Rc;
 
 use serde::Serialize;
@@ -9,6 +8,7 @@ use ts_rs::TS;
 
 use super::block::BorrowedTexts;
 use super::bytes::same_bytes;
+pub use super::chunked::Chunked;
 #[cfg(feature = "full")]
 use super::lazy::Chunk;
 use crate::work::gather;
@@ -92,16 +92,24 @@ pub fn range(numbers: &[i64]) -> [i64; 2] {
 /// Values in a row, as bytes that are equal and ordered as the values are.
 #[cfg(feature = "code")]
 pub fn tuple<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Value<'static> {
-    let mut out = Vec::new();
+    // Enough for most, since growing costs more than all the rest.
+    let mut out = Vec::with_capacity(56);
     for value in values {
         match value {
             Value::Null => out.push(1),
-            Value::Int(number) => out.extend([2].into_iter().chain((number ^ i64::MIN).to_be_bytes())),
+            Value::Int(number) => {
+                out.push(2);
+                out.extend((number ^ i64::MIN).to_be_bytes());
+            }
             Value::Bytes(bytes) => {
                 out.push(3);
                 // Zero ends the value, so a zero or one inside it is written as two bytes.
-                for &byte in bytes.iter() {
-                    if byte < 2 { out.extend([1, byte + 1]) } else { out.push(byte) }
+                if super::search::holds_any(&bytes, [0, 1]) {
+                    for &byte in bytes.iter() {
+                        if byte < 2 { out.extend([1, byte + 1]) } else { out.push(byte) }
+                    }
+                } else {
+                    out.extend_from_slice(&bytes);
                 }
                 out.push(0);
             }
@@ -145,7 +153,7 @@ pub trait Column {
     #[cfg(feature = "full")]
     fn list_chunks(&self, _chunks: &mut Vec<Rc<Chunk>>) {}
 
-    /// Of a large table's column that is held: the same cells, which can be lent, since they stay while this lives.
+    /// Of a column that is decoded only for now: the same cells, which can be lent, since they stay while this lives.
     #[cfg(feature = "full")]
     fn pinned(&self) -> Option<ColumnRef> {
         None
@@ -165,10 +173,16 @@ pub trait Column {
     fn numbers(&self, _rows: &[u32]) -> Option<Vec<i64>> {
         None
     }
+
+    /// Where the cells are typed, so that their texts have to be made: adds those to `out`.
+    #[cfg(feature = "full")]
+    fn spell(&self, _rows: &[u32], _out: &mut String) -> Option<super::block::Spans> {
+        None
+    }
 }
 
 #[inline(always)]
-fn one_by_one<T>(rows: &[u32], read: impl Fn(usize) -> T) -> Vec<T> {
+pub(super) fn one_by_one<T>(rows: &[u32], read: impl Fn(usize) -> T) -> Vec<T> {
     rows.iter().map(|&row| read(row as usize)).collect()
 }
 
@@ -252,127 +266,6 @@ pub fn as_text(column: &ColumnRef) -> ColumnRef {
     respelled(column, |text| text)
 }
 
-/// Columns end to end: the record batches of a file, or several files.
-pub struct Chunked {
-    parts: Vec<ColumnRef>,
-    /// Each part's first row, then the row count.
-    starts: Vec<usize>,
-    last_used: Cell<usize>,
-}
-
-impl Chunked {
-    pub fn join(parts: impl IntoIterator<Item = (ColumnRef, usize)>) -> ColumnRef {
-        let mut chunked = Self { parts: Vec::new(), starts: vec![0], last_used: Cell::new(0) };
-        for (part, rows) in parts.into_iter().filter(|(_, rows)| *rows > 0) {
-            chunked.starts.push(chunked.starts[chunked.parts.len()] + rows);
-            chunked.parts.push(part);
-        }
-        if chunked.parts.len() == 1 { chunked.parts.remove(0) } else { Rc::new(chunked) }
-    }
-
-    fn locate(&self, row: usize) -> (&dyn Column, usize) {
-        let mut part = self.last_used.get();
-        if !(self.starts[part]..self.starts[part + 1]).contains(&row) {
-            part = self.starts.partition_point(|&start| start <= row) - 1;
-            self.last_used.set(part);
-        }
-        (&*self.parts[part], row - self.starts[part])
-    }
-
-    /// Asks each part once, for all of `rows` that lie in it.
-    #[inline(never)]
-    fn read_by_part<'a, T: Clone>(
-        &'a self,
-        rows: &[u32],
-        read: impl Fn(&'a dyn Column, &[u32]) -> Option<Vec<T>>,
-    ) -> Option<Vec<T>> {
-        let Some(&first) = rows.first() else { return Some(Vec::new()) };
-        let (part, place) = self.locate(first as usize);
-        let [start, end] = [0, 1].map(|next| self.starts[self.last_used.get() + next] as u32);
-        let places = Vec::from_iter(rows.iter().map(|row| row.wrapping_sub(start)));
-        if places.iter().fold(0, |last, &place| last.max(place)) < end - start {
-            return read(part, &places);
-        }
-        // Mostly a column that can't be read in this way says so here, before any sorting.
-        let mut cells = vec![read(part, &[place as u32])?.pop()?; rows.len()];
-        let (order, places, ends) = self.sorted_by_part(rows);
-        for (part, span) in self.parts.iter().zip(ends.array_windows()).filter(|(_, [start, end])| start < end) {
-            for (&at, cell) in order[span[0]..].iter().zip(read(&**part, &places[span[0]..span[1]])?) {
-                cells[at] = cell;
-            }
-        }
-        Some(cells)
-    }
-
-    /// A counting sort. It gives each row's index in `rows` and its place in its part, and where the parts start.
-    #[inline(never)]
-    fn sorted_by_part(&self, rows: &[u32]) -> (Vec<usize>, Vec<u32>, Vec<usize>) {
-        let part_of = |&row: &u32| self.starts.partition_point(|&start| start <= row as usize) - 1;
-        let (parts, mut bounds) = (Vec::from_iter(rows.iter().map(part_of)), vec![0; self.starts.len() + 1]);
-        parts.iter().for_each(|&part| bounds[part + 2] += 1);
-        (1..bounds.len()).for_each(|part| bounds[part] += bounds[part - 1]);
-        let (mut order, mut places) = (vec![0; rows.len()], vec![0; rows.len()]);
-        for (index, (row, part)) in rows.iter().zip(parts).enumerate() {
-            let next = &mut bounds[part + 1];
-            (order[*next], places[*next]) = (index, row - self.starts[part] as u32);
-            *next += 1;
-        }
-        (order, places, bounds)
-    }
-}
-
-impl Column for Chunked {
-    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
-        let (part, row) = self.locate(row);
-        part.text(row)
-    }
-
-    fn value(&self, row: usize) -> Value<'_> {
-        let (part, row) = self.locate(row);
-        part.value(row)
-    }
-
-    fn written_as(&self, row: usize) -> ColumnType {
-        let (part, row) = self.locate(row);
-        part.written_as(row)
-    }
-
-    #[cfg(feature = "full")]
-    fn json(&self, row: usize) -> Option<(usize, &str)> {
-        let (part, row) = self.locate(row);
-        part.json(row)
-    }
-
-    #[cfg(feature = "code")]
-    fn member(&self, name: &str) -> Option<ColumnRef> {
-        let parts = self.parts.iter().map(|part| part.member(name)).collect::<Option<_>>()?;
-        Some(Rc::new(Self { parts, starts: self.starts.clone(), last_used: Cell::new(0) }))
-    }
-
-    #[cfg(feature = "full")]
-    fn list_chunks(&self, chunks: &mut Vec<Rc<Chunk>>) {
-        self.parts.iter().for_each(|part| part.list_chunks(chunks));
-    }
-
-    #[cfg(feature = "full")]
-    fn pinned(&self) -> Option<ColumnRef> {
-        let parts = self.parts.iter().map(|part| part.pinned().unwrap_or_else(|| part.clone())).collect();
-        Some(Rc::new(Self { parts, starts: self.starts.clone(), last_used: Cell::new(0) }))
-    }
-
-    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
-        self.read_by_part(rows, |part, rows| Some(part.values(rows))).expect("every column gives values")
-    }
-
-    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
-        self.read_by_part(rows, Column::borrow_texts)
-    }
-
-    fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
-        self.read_by_part(rows, Column::numbers)
-    }
-}
-
 /// Some of a column's rows, in any order.
 pub struct Picked(ColumnRef, Rc<Vec<u32>>);
 
@@ -411,6 +304,11 @@ impl Column for Picked {
     fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
         self.0.numbers(&gather(&self.1, rows))
     }
+
+    #[cfg(feature = "full")]
+    fn spell(&self, rows: &[u32], out: &mut String) -> Option<super::block::Spans> {
+        self.0.spell(&gather(&self.1, rows), out)
+    }
 }
 
 /// A column with nulls in the rows that are marked false.
@@ -438,26 +336,5 @@ impl Column for Masked {
     fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
         let numbers = self.0.numbers(rows)?.into_iter().zip(rows);
         Some(numbers.map(|(number, &row)| if self.1[row as usize] { number } else { MISSING }).collect())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded())]
-
-        #[test]
-        fn a_block_of_joined_columns_reads_as_its_rows_do(rows in prop::collection::vec(0..9u32, 0..8)) {
-            let letters = Chunked::join("abcdefghi".chars().map(|letter| (Rc::new(Constant(letter.into())) as _, 1)));
-            let part = |rows: &[u32]| (Picked::of(letters.clone(), &Rc::new(rows.into())), rows.len());
-            let column = Chunked::join([part(&[0, 1, 2, 3]), part(&[]), part(&[4]), part(&[5, 6, 7, 8])]);
-            prop_assert_eq!(column.values(&rows), one_by_one(&rows, |row| letters.value(row)));
-            let letter = |row: usize| Some(&"abcdefghi"[row..=row]);
-            super::super::block::with_texts(&*column, &rows, |texts| assert_eq!(texts, one_by_one(&rows, letter)));
-        }
     }
 }

@@ -5,6 +5,7 @@ pub mod arrays;
 pub mod block;
 pub(crate) mod bytes;
 pub(crate) mod cache;
+mod chunked;
 pub mod column;
 mod dense;
 #[cfg(feature = "full")]
@@ -17,7 +18,7 @@ mod lookup;
 pub mod name;
 mod nulls;
 pub mod report;
-#[cfg(feature = "full")]
+#[cfg(feature = "code")]
 pub mod search;
 pub mod sieve;
 
@@ -290,6 +291,10 @@ impl Table {
 
     pub fn excerpt(&self) -> Option<&Rc<Self>> {
         None
+    }
+
+    pub fn may_spell(&self, _: usize, _: &str) -> bool {
+        true
     }
 
     pub fn can_hold(&self, _: &[usize]) -> bool {

@@ -1,4 +1,4 @@
-//! Looks for the few bytes that a writer must treat with care.
+//! Looks for the few bytes that must be treated with care.
 
 use wide::u8x16;
 

@@ -1,6 +1,7 @@
 //! Each Arrow type's comparable value and plain spelling. Timestamps are spelled in UTC, whatever their zone.
 
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
 use std::rc::Rc;
 
 use arrow_array::cast::AsArray;
@@ -9,11 +10,11 @@ use arrow_array::{Array, ArrayRef, FixedSizeBinaryArray};
 use arrow_buffer::{ArrowNativeType, NullBuffer, ScalarBuffer, i256};
 use arrow_schema::{DataType, Field, IntervalUnit};
 
+use super::spell::{self, Ticks, formatted};
 use super::{is_uuid, nested, tick_nanos, unit_nanos};
-use crate::table::block::BorrowedTexts;
-use crate::table::column::{Column, ColumnRef, Nulls, Value};
+use crate::table::block::{BorrowedTexts, Spans};
+use crate::table::column::{Column, ColumnRef, MISSING, Nulls, Value};
 use crate::values::number::spell_decimal;
-use crate::values::time::{spell_clock, spell_date};
 
 /// UUIDs are text, so that they meet the same ids in a CSV file.
 pub fn of_field(field: &Field, array: &ArrayRef) -> ColumnRef {
@@ -25,7 +26,7 @@ struct Uuids(FixedSizeBinaryArray);
 impl Column for Uuids {
     fn text(&self, row: usize) -> Option<Cow<'_, str>> {
         let uuid = uuid::Uuid::from_slice(self.0.value(row)).ok().filter(|_| self.0.is_valid(row))?;
-        Some(uuid.to_string().into())
+        Some(String::from(uuid.hyphenated().encode_lower(&mut uuid::Uuid::encode_buffer())).into())
     }
 }
 
@@ -52,65 +53,74 @@ impl Column for Repeated {
     fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
         Some(self.0.borrow_texts(&[0])?.repeat(rows.len()))
     }
+
+    fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
+        Some(self.0.numbers(&[0])?.repeat(rows.len()))
+    }
+
+    fn spell(&self, rows: &[u32], out: &mut String) -> Option<Spans> {
+        Some(vec![self.0.spell(&[0], out)?.pop()?; rows.len()])
+    }
 }
 
 pub fn of(array: &ArrayRef) -> ColumnRef {
     use DataType::*;
-    let tick = tick_nanos(array.data_type()).unwrap_or(1);
+    let tick = Ticks::of(match array.data_type() {
+        Time32(unit) | Time64(unit) => unit_nanos(*unit),
+        other => tick_nanos(other).unwrap_or(1),
+    });
     match *array.data_type() {
         Null => Rc::new(Nulls),
         Boolean => {
             let booleans = array.as_boolean().clone();
-            scalars(array, move |row| booleans.value(row), |flag| Value::Int(flag.into()), |flag| flag.to_string())
+            scalars(array, move |row| booleans.value(row), |flag| Value::Int(flag.into()), debug)
         }
-        Int8 => integers::<i8>(array, spell_integer),
-        Int16 => integers::<i16>(array, spell_integer),
-        Int32 => integers::<i32>(array, spell_integer),
-        Int64 => integers::<i64>(array, spell_integer),
-        UInt8 => integers::<u8>(array, spell_integer),
-        UInt16 => integers::<u16>(array, spell_integer),
-        UInt32 => integers::<u32>(array, spell_integer),
-        UInt64 => natives(array, |number: u64| Value::Int(number as i64 ^ i64::MIN), |number| number.to_string()),
+        Int8 => integers::<i8>(array, Box::new(spell::integer)),
+        Int16 => integers::<i16>(array, Box::new(spell::integer)),
+        Int32 => integers::<i32>(array, Box::new(spell::integer)),
+        Int64 => integers::<i64>(array, Box::new(spell::integer)),
+        UInt8 => integers::<u8>(array, Box::new(spell::integer)),
+        UInt16 => integers::<u16>(array, Box::new(spell::integer)),
+        UInt32 => integers::<u32>(array, Box::new(spell::integer)),
+        UInt64 => natives(array, |number: u64| Value::Int(number as i64 ^ i64::MIN), debug),
         Float16 => {
             type Half = <Float16Type as ArrowPrimitiveType>::Native;
-            natives(array, |half: Half| Value::of_float(half.to_f64()), |half| format!("{:?}", half.to_f32()))
+            natives(array, |half: Half| Value::of_float(half.to_f64()), |half, out| debug(half.to_f32(), out))
         }
-        Float32 => natives(array, |number: f32| Value::of_float(number.into()), |number| format!("{number:?}")),
-        Float64 => natives(array, Value::of_float, |number| format!("{number:?}")),
-        Decimal32(_, scale) => integers::<i32>(array, move |digits| spell_decimal(digits.to_string(), scale)),
-        Decimal64(_, scale) => integers::<i64>(array, move |digits| spell_decimal(digits.to_string(), scale)),
-        Decimal128(_, scale) => natives(
-            array,
-            |digits: i128| signed_bytes(digits.to_be_bytes()),
-            move |digits| spell_decimal(digits.to_string(), scale),
-        ),
-        Decimal256(_, scale) => natives(
-            array,
-            |digits: i256| signed_bytes(digits.to_be_bytes()),
-            move |digits| spell_decimal(digits.to_string(), scale),
-        ),
-        Date32 => integers::<i32>(array, move |days| spell_instant(days, tick).0),
-        Date64 => integers::<i64>(array, move |millis| spell_instant(millis, tick).0),
-        Timestamp(..) => integers::<i64>(array, move |ticks| <[String; 2]>::from(spell_instant(ticks, tick)).join(" ")),
-        Time32(unit) => integers::<i32>(array, move |ticks| spell_instant(ticks, unit_nanos(unit)).1),
-        Time64(unit) => integers::<i64>(array, move |ticks| spell_instant(ticks, unit_nanos(unit)).1),
-        Duration(unit) => integers::<i64>(array, move |ticks| format!("{ticks} {unit}")),
-        Interval(IntervalUnit::YearMonth) => integers::<i32>(array, |months| format!("{months} months")),
+        Float32 => natives(array, |number: f32| Value::of_float(number.into()), debug),
+        Float64 => natives(array, Value::of_float, spell::float),
+        Decimal32(_, scale) => integers::<i32>(array, Box::new(decimal(scale))),
+        Decimal64(_, scale) => integers::<i64>(array, Box::new(decimal(scale))),
+        Decimal128(_, scale) => natives(array, |digits: i128| signed_bytes(digits.to_be_bytes()), decimal(scale)),
+        Decimal256(_, scale) => natives(array, |digits: i256| signed_bytes(digits.to_be_bytes()), decimal(scale)),
+        Date32 => integers::<i32>(array, Box::new(move |days, out| tick.date(days, out))),
+        Date64 => integers::<i64>(array, Box::new(move |millis, out| tick.date(millis, out))),
+        Timestamp(..) => integers::<i64>(array, Box::new(move |ticks, out| tick.instant(ticks, out))),
+        Time32(_) => integers::<i32>(array, Box::new(move |ticks, out| tick.clock(ticks, out))),
+        Time64(_) => integers::<i64>(array, Box::new(move |ticks, out| tick.clock(ticks, out))),
+        Duration(unit) => {
+            integers::<i64>(array, Box::new(move |ticks, out| formatted(format_args!("{ticks} {unit}"), out)))
+        }
+        Interval(IntervalUnit::YearMonth) => {
+            integers::<i32>(array, Box::new(|months, out| formatted(format_args!("{months} months"), out)))
+        }
         Interval(IntervalUnit::DayTime) => natives(
             array,
             |span: IntervalDayTime| Value::Int(i64::from(span.days) * 86_400_000 + i64::from(span.milliseconds)),
-            |span| format!("{} days {} ms", span.days, span.milliseconds),
+            |span, out| formatted(format_args!("{} days {} ms", span.days, span.milliseconds), out),
         ),
         Interval(IntervalUnit::MonthDayNano) => natives(
             array,
             |span: IntervalMonthDayNano| {
                 crate::table::column::tuple([span.months.into(), span.days.into(), span.nanoseconds].map(Value::Int))
             },
-            |span| format!("{} months {} days {} ns", span.months, span.days, span.nanoseconds),
+            |IntervalMonthDayNano { months, days, nanoseconds }, out| {
+                formatted(format_args!("{months} months {days} days {nanoseconds} ns"), out);
+            },
         ),
-        Utf8 => Rc::new(Strings(array.as_string::<i32>().clone(), |array, row| array.value(row))),
-        LargeUtf8 => Rc::new(Strings(array.as_string::<i64>().clone(), |array, row| array.value(row))),
-        Utf8View => Rc::new(Strings(array.as_string_view().clone(), |array, row| array.value(row))),
+        Utf8 => strings(array.as_string::<i32>(), |array, row| array.value(row)),
+        LargeUtf8 => strings(array.as_string::<i64>(), |array, row| array.value(row)),
+        Utf8View => strings(array.as_string_view(), |array, row| array.value(row)),
         Binary => Rc::new(Binaries(array.as_binary::<i32>().clone(), |array, row| array.value(row))),
         LargeBinary => Rc::new(Binaries(array.as_binary::<i64>().clone(), |array, row| array.value(row))),
         BinaryView => Rc::new(Binaries(array.as_binary_view().clone(), |array, row| array.value(row))),
@@ -119,15 +129,12 @@ pub fn of(array: &ArrayRef) -> ColumnRef {
     }
 }
 
-fn spell_integer(number: i64) -> String {
-    number.to_string()
+fn debug(value: impl std::fmt::Debug, out: &mut String) {
+    formatted(format_args!("{value:?}"), out);
 }
 
-/// The date and the time of day.
-fn spell_instant(ticks: i64, tick_nanos: i64) -> (String, String) {
-    let ticks_a_day = 86_400_000_000_000 / tick_nanos;
-    let midnight = ticks.div_euclid(ticks_a_day).saturating_mul(86_400_000_000);
-    (spell_date(midnight), spell_clock(ticks.rem_euclid(ticks_a_day) * tick_nanos))
+fn decimal<T: ToString>(scale: i8) -> impl Fn(T, &mut String) {
+    move |digits, out| out.push_str(&spell_decimal(digits.to_string(), scale))
 }
 
 fn signed_bytes<const N: usize>(mut big_endian: [u8; N]) -> Value<'static> {
@@ -141,7 +148,10 @@ pub fn native_values<T: ArrowNativeType>(array: &dyn Array) -> ScalarBuffer<T> {
     ScalarBuffer::new(data.buffers()[0].clone(), data.offset(), data.len())
 }
 
-fn integers<T: ArrowNativeType + Into<i64>>(array: &ArrayRef, spell: impl Fn(i64) -> String + 'static) -> ColumnRef {
+/// Boxed, so that all types of one width share their code.
+type SpellInteger = Box<dyn Fn(i64, &mut String)>;
+
+fn integers<T: ArrowNativeType + Into<i64>>(array: &ArrayRef, spell: SpellInteger) -> ColumnRef {
     let values = native_values::<T>(array);
     scalars(array, move |row| values[row].into(), Value::Int, spell)
 }
@@ -149,7 +159,7 @@ fn integers<T: ArrowNativeType + Into<i64>>(array: &ArrayRef, spell: impl Fn(i64
 fn natives<T: ArrowNativeType>(
     array: &ArrayRef,
     value: impl Fn(T) -> Value<'static> + 'static,
-    spell: impl Fn(T) -> String + 'static,
+    spell: impl Fn(T, &mut String) + 'static,
 ) -> ColumnRef {
     let values = native_values::<T>(array);
     scalars(array, move |row| values[row], value, spell)
@@ -159,9 +169,21 @@ fn scalars<T>(
     array: &ArrayRef,
     get: impl Fn(usize) -> T + 'static,
     value: impl Fn(T) -> Value<'static> + 'static,
-    spell: impl Fn(T) -> String + 'static,
+    spell: impl Fn(T, &mut String) + 'static,
 ) -> ColumnRef {
-    Rc::new(Scalars { nulls: array.nulls().cloned(), get, value, spell })
+    Rc::new(Scalars { nulls: nulls_of(array), get, value, spell })
+}
+
+pub fn nulls_of(array: &dyn Array) -> Option<NullBuffer> {
+    array.nulls().filter(|nulls| nulls.null_count() > 0).cloned()
+}
+
+/// Puts `null` in the places of those `rows` that are null.
+fn blank_nulls<T: Copy>(cells: &mut [T], rows: &[u32], nulls: Option<&NullBuffer>, null: T) {
+    let Some(nulls) = nulls else { return };
+    for (cell, &row) in cells.iter_mut().zip(rows) {
+        *cell = select_unpredictable(nulls.is_valid(row as usize), *cell, null);
+    }
 }
 
 pub fn is_valid(nulls: &Option<NullBuffer>, row: usize) -> bool {
@@ -175,25 +197,50 @@ struct Scalars<G, V, S> {
     spell: S,
 }
 
-impl<T, G: Fn(usize) -> T, V: Fn(T) -> Value<'static>, S: Fn(T) -> String> Column for Scalars<G, V, S> {
+impl<T, G: Fn(usize) -> T, V: Fn(T) -> Value<'static>, S: Fn(T, &mut String)> Column for Scalars<G, V, S> {
     fn text(&self, row: usize) -> Option<Cow<'_, str>> {
-        is_valid(&self.nulls, row).then(|| (self.spell)((self.get)(row)).into())
+        // Room for a timestamp.
+        let mut text = is_valid(&self.nulls, row).then(|| String::with_capacity(32))?;
+        (self.spell)((self.get)(row), &mut text);
+        Some(text.into())
     }
 
     fn value(&self, row: usize) -> Value<'_> {
         if is_valid(&self.nulls, row) { (self.value)((self.get)(row)) } else { Value::Null }
     }
+
+    fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
+        let mut numbers = vec![0; rows.len()];
+        for (number, &row) in numbers.iter_mut().zip(rows) {
+            match (self.value)((self.get)(row as usize)) {
+                Value::Int(own) if own != MISSING => *number = own,
+                _ => return None,
+            }
+        }
+        blank_nulls(&mut numbers, rows, self.nulls.as_ref(), MISSING);
+        Some(numbers)
+    }
+
+    fn spell(&self, rows: &[u32], out: &mut String) -> Option<Spans> {
+        Some(spell::each(rows, &self.nulls, out, &mut |place, out| (self.spell)((self.get)(rows[place] as usize), out)))
+    }
 }
 
-struct Strings<A>(A, fn(&A, usize) -> &str);
+fn strings<A: Array + Clone + 'static>(array: &A, get: impl Fn(&A, usize) -> &str + 'static) -> ColumnRef {
+    Rc::new(Strings(array.clone(), get))
+}
 
-impl<A: Array> Column for Strings<A> {
+struct Strings<A, G>(A, G);
+
+impl<A: Array, G: Fn(&A, usize) -> &str> Column for Strings<A, G> {
     fn text(&self, row: usize) -> Option<Cow<'_, str>> {
         self.0.is_valid(row).then(|| self.1(&self.0, row).into())
     }
 
     fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
-        Some(rows.iter().map(|&row| self.0.is_valid(row as usize).then(|| self.1(&self.0, row as usize))).collect())
+        let mut texts = Vec::from_iter(rows.iter().map(|&row| Some(self.1(&self.0, row as usize))));
+        blank_nulls(&mut texts, rows, self.0.nulls(), None);
+        Some(texts)
     }
 }
 

@@ -1,11 +1,13 @@
 //! Typed files. Arrow IPC and Parquet both become Arrow arrays, which are read where they lie.
 
 pub mod cells;
+mod indirect;
 pub mod ipc;
 pub mod members;
 mod nested;
 pub mod parquet;
 pub(super) mod parsed;
+mod spell;
 
 use std::fmt::Display;
 

@@ -10,10 +10,12 @@ use arrow_array::{Array, ArrayRef, OffsetSizeTrait};
 use arrow_buffer::{ArrowNativeType, NullBuffer};
 use arrow_schema::{DataType, Field};
 
-use super::cells::{self, is_valid};
+use super::cells::{self, is_valid, nulls_of};
+use super::indirect::indirect;
 use super::members::map_values;
+use super::spell::{self, json_string};
 use super::{column_type, plain_type};
-use crate::table::block::BorrowedTexts;
+use crate::table::block::{Block, Spans, with_texts};
 use crate::table::column::{Column, ColumnRef, ColumnType, Value, tuple};
 
 pub fn of(array: &ArrayRef) -> ColumnRef {
@@ -47,16 +49,16 @@ pub fn of(array: &ArrayRef) -> ColumnRef {
         DataType::LargeListView(_) => view_lists::<i64>(array),
         DataType::FixedSizeList(_, size) => {
             let size = *size as usize;
-            lists(array, array.as_fixed_size_list().values(), false, move |row| row * size..(row + 1) * size)
+            lists(array, array.as_fixed_size_list().values(), move |row| row * size..(row + 1) * size)
         }
         DataType::Map(..) => {
             let (map, offsets) = (array.as_map(), array.as_map().offsets().clone());
             let range = move |row: usize| offsets[row] as usize..offsets[row + 1] as usize;
             let entries: ArrayRef = std::sync::Arc::new(map.entries().clone());
-            let entries = lists(array, &entries, true, range.clone());
-            let Some(values) = map_values(array.data_type()) else { return entries };
-            let (keys, values) = (cells::of(map.keys()), Child::of_field(values, map.values()));
-            Rc::new(TextMaps { nulls: array.nulls().cloned(), entries, keys, values, range })
+            let entries = Lists::new(array, &entries, true, range);
+            let Some(values) = map_values(array.data_type()) else { return Rc::new(entries) };
+            let keys = Child::new(cells::of(map.keys()), map.keys());
+            Rc::new(TextMaps { entries, keys, values: Child::of_field(values, map.values()) })
         }
         _ => {
             let structs = array.as_struct();
@@ -65,7 +67,7 @@ pub fn of(array: &ArrayRef) -> ColumnRef {
                 .iter()
                 .zip(structs.columns())
                 .map(|(field, child)| (field.name().clone(), Child::of_field(field, child)));
-            Rc::new(Structs { nulls: array.nulls().cloned(), members: members.collect() })
+            Rc::new(Structs { nulls: nulls_of(array), members: members.collect() })
         }
     }
 }
@@ -87,17 +89,50 @@ impl Child {
         Self::new(cells::of_field(field, array), array)
     }
 
-    fn spell(&self, row: usize) -> String {
-        match self.cells.text(row) {
-            None => "null".into(),
-            Some(text) if self.is_quoted => json_string(&text),
-            Some(text) => text.into_owned(),
-        }
+    /// The texts of `rows`, end to end, and where each starts and the last ends.
+    fn spell(&self, rows: &[u32]) -> Spelled {
+        let (mut out, mut bounds) = (String::new(), vec![0]);
+        with_texts(&*self.cells, rows, |texts| {
+            for text in texts {
+                match text {
+                    Some(text) if self.is_quoted => json_string(text, &mut out),
+                    text => out.push_str(text.unwrap_or("null")),
+                }
+                bounds.push(out.len());
+            }
+        });
+        Spelled(out, bounds)
     }
 }
 
-fn json_string(text: &str) -> String {
-    serde_json::to_string(text).expect("a string is valid JSON")
+struct Spelled(String, Vec<usize>);
+
+impl Spelled {
+    fn get(&self, place: usize) -> &str {
+        &self.0[self.1[place]..self.1[place + 1]]
+    }
+}
+
+/// Has `write` add each of the `parts`, with commas between them and `brackets` around them.
+fn enclose(brackets: [char; 2], parts: Range<usize>, out: &mut String, write: impl Fn(usize, &mut String)) {
+    out.push(brackets[0]);
+    for part in parts.clone() {
+        out.extend((part > parts.start).then_some(','));
+        write(part, out);
+    }
+    out.push(brackets[1]);
+}
+
+/// The text of one cell, in a column that spells blocks.
+fn text_of(column: &dyn Column, row: usize) -> Option<Cow<'static, str>> {
+    let mut text = String::new();
+    column.spell(&[row as u32], &mut text)?.pop()?.map(|_| text.into())
+}
+
+/// Each of `rows` as what `value` makes of its place among them, or as null.
+fn values_of(rows: &[u32], nulls: &Option<NullBuffer>, value: impl Fn(usize) -> Value<'static>) -> Vec<Value<'static>> {
+    let or_null = |(place, &row): (usize, &u32)| if is_valid(nulls, row as usize) { value(place) } else { Value::Null };
+    rows.iter().enumerate().map(or_null).collect()
 }
 
 struct Structs {
@@ -107,48 +142,71 @@ struct Structs {
 
 impl Column for Structs {
     fn text(&self, row: usize) -> Option<Cow<'_, str>> {
-        let members = self.members.iter().map(|(name, child)| format!("{}:{}", json_string(name), child.spell(row)));
-        is_valid(&self.nulls, row).then(|| format!("{{{}}}", Vec::from_iter(members).join(",")).into())
+        text_of(self, row)
+    }
+
+    fn spell(&self, rows: &[u32], out: &mut String) -> Option<Spans> {
+        let members = Vec::from_iter(self.members.iter().map(|(_, child)| child.spell(rows)));
+        Some(spell::each(rows, &self.nulls, out, &mut |place, out| {
+            enclose(['{', '}'], 0..members.len(), out, |member, out| {
+                json_string(&self.members[member].0, out);
+                out.push(':');
+                out.push_str(members[member].get(place));
+            });
+        }))
     }
 
     fn value(&self, row: usize) -> Value<'_> {
-        if is_valid(&self.nulls, row) {
-            tuple(self.members.iter().map(|(_, child)| child.cells.value(row)))
-        } else {
-            Value::Null
-        }
+        let members = self.members.iter().map(|(_, child)| child.cells.value(row));
+        if is_valid(&self.nulls, row) { tuple(members) } else { Value::Null }
+    }
+
+    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
+        let members = Vec::from_iter(self.members.iter().map(|(_, child)| Block::read(&*child.cells, rows)));
+        values_of(rows, &self.nulls, |place| tuple(members.iter().map(|cells| cells.get(place))))
     }
 
     fn member(&self, name: &str) -> Option<ColumnRef> {
         let cells = self.members.iter().find(|(own, _)| own == name)?.1.cells.clone();
         // Under a null struct, a child may hold anything.
-        let Some(nulls) = self.nulls.clone().filter(|nulls| nulls.null_count() > 0) else { return Some(cells) };
+        let Some(nulls) = self.nulls.clone() else { return Some(cells) };
         Some(indirect(vec![cells], move |row| nulls.is_valid(row).then_some((0, row))))
     }
 }
 
 /// Maps with text keys, which are spelled as objects.
-struct TextMaps<F> {
-    nulls: Option<NullBuffer>,
-    entries: ColumnRef,
-    keys: ColumnRef,
+struct TextMaps {
+    entries: Lists,
+    keys: Child,
     values: Child,
-    range: F,
 }
 
-impl<F: Fn(usize) -> Range<usize> + Clone + 'static> Column for TextMaps<F> {
+impl Column for TextMaps {
     fn text(&self, row: usize) -> Option<Cow<'_, str>> {
-        let key = |entry| json_string(&self.keys.text(entry).unwrap_or_default());
-        let members = (self.range)(row).map(|entry| format!("{}:{}", key(entry), self.values.spell(entry)));
-        is_valid(&self.nulls, row).then(|| format!("{{{}}}", Vec::from_iter(members).join(",")).into())
+        text_of(self, row)
+    }
+
+    fn spell(&self, rows: &[u32], out: &mut String) -> Option<Spans> {
+        let (entries, lists) = self.entries.flatten(rows);
+        let (keys, values) = (self.keys.spell(&entries), self.values.spell(&entries));
+        Some(spell::each(rows, &self.entries.nulls, out, &mut |place, out| {
+            enclose(['{', '}'], lists[place].clone(), out, |entry, out| {
+                out.extend([keys.get(entry), ":", values.get(entry)]);
+            });
+        }))
     }
 
     fn value(&self, row: usize) -> Value<'_> {
         self.entries.value(row)
     }
 
+    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
+        self.entries.values(rows)
+    }
+
     fn member(&self, name: &str) -> Option<ColumnRef> {
-        let (nulls, keys, range, name) = (self.nulls.clone(), self.keys.clone(), self.range.clone(), name.to_owned());
+        let (nulls, range) = (self.entries.nulls.clone(), self.entries.range.clone());
+        let (keys, name) = (self.keys.cells.clone(), name.to_owned());
         Some(indirect(vec![self.values.cells.clone()], move |row| {
             let entry = range(row).find(|&entry| keys.text(entry).is_some_and(|key| key == name))?;
             is_valid(&nulls, row).then_some((0, entry))
@@ -156,63 +214,85 @@ impl<F: Fn(usize) -> Range<usize> + Clone + 'static> Column for TextMaps<F> {
     }
 }
 
-struct Lists<F> {
+struct Lists {
     nulls: Option<NullBuffer>,
     items: Child,
     /// Maps are equal whatever the order of their entries.
     is_unordered: bool,
-    range: F,
+    range: Rc<dyn Fn(usize) -> Range<usize>>,
 }
 
-fn lists(
-    array: &ArrayRef,
-    items: &ArrayRef,
-    is_unordered: bool,
-    range: impl Fn(usize) -> Range<usize> + 'static,
-) -> ColumnRef {
-    Rc::new(Lists { nulls: array.nulls().cloned(), items: Child::new(cells::of(items), items), is_unordered, range })
+fn lists(array: &ArrayRef, items: &ArrayRef, range: impl Fn(usize) -> Range<usize> + 'static) -> ColumnRef {
+    Rc::new(Lists::new(array, items, false, range))
 }
 
 fn offset_lists<O: OffsetSizeTrait>(array: &ArrayRef) -> ColumnRef {
     let (list, offsets) = (array.as_list::<O>(), array.as_list::<O>().offsets().clone());
-    lists(array, list.values(), false, move |row| offsets[row].as_usize()..offsets[row + 1].as_usize())
+    lists(array, list.values(), move |row| offsets[row].as_usize()..offsets[row + 1].as_usize())
 }
 
 fn view_lists<O: OffsetSizeTrait>(array: &ArrayRef) -> ColumnRef {
     let list = array.as_list_view::<O>();
     let (offsets, sizes) = (list.offsets().clone(), list.sizes().clone());
-    lists(array, list.values(), false, move |row| offsets[row].as_usize()..(offsets[row] + sizes[row]).as_usize())
+    lists(array, list.values(), move |row| offsets[row].as_usize()..(offsets[row] + sizes[row]).as_usize())
 }
 
-impl<F: Fn(usize) -> Range<usize>> Column for Lists<F> {
-    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
-        let items = (self.range)(row).map(|item| self.items.spell(item));
-        is_valid(&self.nulls, row).then(|| format!("[{}]", Vec::from_iter(items).join(",")).into())
+impl Lists {
+    fn new(
+        array: &ArrayRef,
+        items: &ArrayRef,
+        is_unordered: bool,
+        range: impl Fn(usize) -> Range<usize> + 'static,
+    ) -> Self {
+        Self { nulls: nulls_of(array), items: Child::new(cells::of(items), items), is_unordered, range: Rc::new(range) }
     }
 
-    fn value(&self, row: usize) -> Value<'_> {
-        if !is_valid(&self.nulls, row) {
-            return Value::Null;
+    /// The items of `rows`, end to end, and each row's places among them.
+    fn flatten(&self, rows: &[u32]) -> (Vec<u32>, Vec<Range<usize>>) {
+        let mut items = Vec::with_capacity(rows.len());
+        let lists = Vec::from_iter(rows.iter().map(|&row| {
+            let start = items.len();
+            if is_valid(&self.nulls, row as usize) {
+                items.extend((self.range)(row as usize).map(|item| item as u32));
+            }
+            start..items.len()
+        }));
+        (items, lists)
+    }
+
+    fn value_of<'a>(&self, items: impl Iterator<Item = Value<'a>>) -> Value<'static> {
+        if !self.is_unordered {
+            return tuple(items);
         }
-        let mut items: Vec<Value> = (self.range)(row).map(|item| self.items.cells.value(item)).collect();
-        if self.is_unordered {
-            items.sort();
-        }
+        let mut items = Vec::from_iter(items);
+        items.sort();
         tuple(items)
     }
 }
 
-/// Cells that stand for a cell of another array: dictionaries, runs, unions and members.
-struct Indirect {
-    targets: Vec<ColumnRef>,
-    locate: Rc<Locate>,
-}
+impl Column for Lists {
+    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
+        text_of(self, row)
+    }
 
-/// A row's target, and its row there.
-type Locate = dyn Fn(usize) -> Option<(usize, usize)>;
+    fn spell(&self, rows: &[u32], out: &mut String) -> Option<Spans> {
+        let (items, lists) = self.flatten(rows);
+        let items = self.items.spell(&items);
+        Some(spell::each(rows, &self.nulls, out, &mut |place, out| {
+            enclose(['[', ']'], lists[place].clone(), out, |item, out| out.push_str(items.get(item)));
+        }))
+    }
 
-fn indirect(targets: Vec<ColumnRef>, locate: impl Fn(usize) -> Option<(usize, usize)> + 'static) -> ColumnRef {
-    Rc::new(Indirect { targets, locate: Rc::new(locate) })
+    fn value(&self, row: usize) -> Value<'_> {
+        let items = (self.range)(row).map(|item| self.items.cells.value(item));
+        if is_valid(&self.nulls, row) { self.value_of(items) } else { Value::Null }
+    }
+
+    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
+        let (items, lists) = self.flatten(rows);
+        let items = Block::read(&*self.items.cells, &items);
+        values_of(rows, &self.nulls, |place| self.value_of(lists[place].clone().map(|item| items.get(item))))
+    }
 }
 
 fn runs<R: RunEndIndexType>(array: &ArrayRef) -> ColumnRef
@@ -221,28 +301,6 @@ where
 {
     let (runs, ends) = (array.as_run::<R>(), array.as_run::<R>().run_ends().clone());
     indirect(vec![cells::of(runs.values())], move |row| Some((0, ends.get_physical_index(row))))
-}
-
-impl Column for Indirect {
-    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
-        (self.locate)(row).and_then(|(target, row)| self.targets[target].text(row))
-    }
-
-    fn value(&self, row: usize) -> Value<'_> {
-        (self.locate)(row).map_or(Value::Null, |(target, row)| self.targets[target].value(row))
-    }
-
-    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
-        let [target] = &self.targets[..] else { return None };
-        let places = Vec::from_iter(rows.iter().map(|&row| (self.locate)(row as usize).map(|(_, row)| row as u32)));
-        let mut texts = target.borrow_texts(&Vec::from_iter(places.iter().flatten().copied()))?.into_iter();
-        Some(places.iter().map(|place| place.and_then(|_| texts.next()?)).collect())
-    }
-
-    fn member(&self, name: &str) -> Option<ColumnRef> {
-        let targets = self.targets.iter().map(|target| target.member(name)).collect::<Option<_>>()?;
-        Some(Rc::new(Self { targets, locate: self.locate.clone() }))
-    }
 }
 
 /// One member of a union. Values of different members are never equal.

@@ -21,6 +21,10 @@ pub fn stride(table: &Table) -> usize {
 }
 
 pub fn holds_json(field: &Field, table: &Table) -> bool {
+    #[cfg(feature = "full")]
+    if !field.may_start_with(b"{ \t\n\x0c\r", table.rows) {
+        return false;
+    }
     let step = stride(table) * BLOCK_ROWS;
     let rows = (0..).map(|place| place / BLOCK_ROWS * step + place % BLOCK_ROWS).take_while(|&row| row < table.rows);
     rows.filter_map(|row| field.cells.text(row)).take(PROBED_VALUES).any(|text| is_object(&text))

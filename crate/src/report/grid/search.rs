@@ -63,6 +63,7 @@ impl Search<'_> {
     async fn meeting(&self, conditions: [&[Condition<'_>]; 2], tables: &[Rc<Table>]) -> Result<Hits> {
         let (mut bound, mut hits) = (Vec::new(), Hits { rows: Vec::new(), columns: Vec::new() });
         for Condition { column, test, value } in conditions.into_iter().flatten() {
+            let needle = value.to_lowercase();
             let columns = match column.and_then(|name| column_in(tables, name)) {
                 Some((table, column)) => {
                     // So that the next keystroke needn't decode it again.
@@ -72,9 +73,9 @@ impl Search<'_> {
                     hits.columns.push(table.fields[column].name.clone());
                     vec![table.fields[column].cells.clone()]
                 }
-                None => self.any_columns(*test).await?,
+                None => self.any_columns(*test, &needle).await?,
             };
-            bound.push(Bound { columns, test: *test, needle: value.to_lowercase() });
+            bound.push(Bound { columns, test: *test, needle });
         }
         let visit = |rows: &[u32]| {
             let mut rows = rows.iter().copied().filter(|&row| (self.among)(row as usize)).collect();
@@ -87,7 +88,7 @@ impl Search<'_> {
     }
 
     /// Every column of a large table would take minutes, so there it is the runs' keys.
-    async fn any_columns(&self, test: Test) -> Result<Vec<ColumnRef>> {
+    async fn any_columns(&self, test: Test, needle: &str) -> Result<Vec<ColumnRef>> {
         let mut columns = Vec::new();
         let keyed = if self.table.is_too_large_to_hold() { self.runs } else { &[] };
         for job in keyed.iter().map(|run| &run.job) {
@@ -99,9 +100,16 @@ impl Search<'_> {
         }
         if columns.is_empty() {
             // What a path's cell holds, its stored column's holds too.
-            let is_needed = |origin: &Origin| test != Test::Holds || !matches!(origin, Origin::Path { .. });
-            let fields = self.table.fields.iter().filter(|field| is_needed(&field.origin));
-            columns.extend(fields.map(|field| field.cells.clone()));
+            let fields = &self.table.fields;
+            let is_needed = |&column: &usize| match (test, &fields[column].origin) {
+                (Test::Holds, Origin::Path { .. }) => false,
+                _ => test == Test::IsNull || self.table.may_spell(column, needle),
+            };
+            let needed = Vec::from_iter((0..fields.len()).filter(is_needed));
+            if !self.table.is_too_large_to_hold() {
+                self.table.hold(&needed).await?;
+            }
+            columns.extend(needed.into_iter().map(|column| fields[column].cells.clone()));
         }
         Ok(columns)
     }

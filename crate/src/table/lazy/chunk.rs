@@ -3,26 +3,29 @@
 use std::any::Any;
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::rc::{Rc, Weak};
 
 use arrow_array::ArrayRef;
 
 use super::Total;
 use super::memory::{self, Call};
+use super::whole::Whole;
 use crate::error::{Result, abandon_call};
-use crate::table::block::BorrowedTexts;
-use crate::table::column::{Chunked, Column, ColumnRef, Value};
-use crate::work::{finish, pause};
+use crate::table::block::{BorrowedTexts, Spans};
+use crate::table::column::{Column, ColumnRef, Value};
+use crate::work::finish;
 
 /// The least and the most rows in a piece.
 const PIECE_ROWS: [u64; 2] = [64, 8192];
+/// A chunk that is decoded whole has so many times fewer pieces, so that scattered rows fall in few of them.
+const PIECES_JOINED: u32 = 16;
 /// A decoder keeps about this much in pages, and so may the first piece that it gives.
 const PAGE_BYTES: u64 = 1 << 20;
 /// Up to so many pieces ahead, decoding those between is cheaper than starting again.
 const NEAR_PIECES: usize = 4;
 /// A small table's chunk is held after so many glances, and a large one's after at least so many turns back.
-const FEW_GLANCES: usize = 3;
+pub(super) const FEW_GLANCES: usize = 3;
 const FEW_TURNS: usize = 8;
 
 pub struct Piece {
@@ -47,6 +50,10 @@ pub trait Encoded {
     fn weight(&self) -> u64;
     /// What tells its row group from others, and its bytes in that group's file.
     fn place(&self) -> (usize, Range<u64>);
+    /// What the first byte of a cell can be, if it is text and the footer tells.
+    fn first_bytes(&self) -> Option<RangeInclusive<u8>>;
+    /// Says that these bytes of its file will be read soon.
+    fn announce(&self, bytes: Range<u64>);
     /// Reads these bytes of its file in one request. They serve its whole row group while the answer lives.
     fn fetch(&self, bytes: Range<u64>) -> Result<Rc<dyn Any>>;
     fn decode(&self, first_row: usize, piece_rows: usize, extent: Extent) -> Result<Pieces>;
@@ -60,11 +67,15 @@ pub struct Chunk {
     weight: u64,
     /// A piece has `1 << shift` rows.
     shift: u32,
-    /// In a small table, once it is held: all its cells, and their pieces. They stay, so they can be lent.
-    kept: OnceCell<(ColumnRef, Vec<Piece>)>,
-    /// Otherwise, the pieces that are decoded just now.
+    /// Its rows, once it is held in a small table. They stay, so they can be lent.
+    kept: OnceCell<Rc<Whole>>,
+    /// Its rows, while it is held in a large table.
+    held: RefCell<Option<Rc<Whole>>>,
+    /// Either of those, or the rows that a call has for one visit.
+    whole: RefCell<Weak<Whole>>,
+    pub(super) was_visited: Cell<bool>,
+    /// Otherwise, the pieces that were glanced at.
     pieces: RefCell<Vec<Option<Piece>>>,
-    is_held: Cell<bool>,
     /// The piece after the one decoded last, and a decoder that may stand there.
     next: Cell<usize>,
     decoder: RefCell<Option<Pieces>>,
@@ -89,8 +100,10 @@ impl Chunk {
             total: total.clone(),
             shift,
             kept: OnceCell::new(),
+            held: RefCell::default(),
+            whole: RefCell::default(),
+            was_visited: Cell::new(false),
             pieces: RefCell::default(),
-            is_held: Cell::new(false),
             next: Cell::new(0),
             decoder: RefCell::default(),
             claimed_by: RefCell::default(),
@@ -111,7 +124,7 @@ impl Chunk {
     }
 
     pub(super) fn is_held(&self) -> bool {
-        self.is_held.get()
+        self.kept.get().is_some() || self.held.borrow().is_some()
     }
 
     /// Whether a call that is still running wants it.
@@ -126,33 +139,36 @@ impl Chunk {
         }
     }
 
-    /// Decodes all of it. `done` counts the rows decoded, of the `total` that progress is shown for.
-    pub(super) async fn hold(&self, done: &mut u64, total: u64) -> Result<()> {
+    pub(super) fn whole_shift(&self) -> u32 {
+        self.shift + PIECES_JOINED.ilog2()
+    }
+
+    pub(super) fn whole(&self) -> Option<Rc<Whole>> {
+        self.whole.borrow().upgrade()
+    }
+
+    /// It reads from these rows for as long as someone has them.
+    pub(super) fn note_whole(&self, whole: Whole) -> Rc<Whole> {
+        let whole = Rc::new(whole);
+        self.whole.replace(Rc::downgrade(&whole));
+        whole
+    }
+
+    pub(super) fn hold(&self, whole: Rc<Whole>) {
         if self.is_held() {
-            return Ok(());
-        }
-        let mut pieces = Vec::with_capacity(self.piece_count());
-        for piece in self.encoded.decode(0, 1 << self.shift, Extent::Whole)? {
-            *done += pieces.push_mut(piece?).array.len() as u64;
-            pause("Reading columns", (*done >> 8) as usize, (total.max(*done) >> 8) as usize).await;
-            // Another call may have been quicker.
-            if self.is_held() {
-                return Ok(());
-            }
+            return;
         }
         self.let_go();
-        self.is_held.set(true);
         if self.total.is_large() {
-            self.pieces.replace(pieces.into_iter().map(Some).collect());
+            self.held.replace(Some(whole));
             memory::note_held(self.this.clone());
         } else {
-            self.kept.get_or_init(|| (joined(pieces.iter()), pieces));
+            self.kept.get_or_init(|| whole);
         }
-        Ok(())
     }
 
     pub(super) fn let_go(&self) {
-        self.is_held.set(false);
+        self.held.take();
         self.pieces.take();
         self.decoder.take();
         self.misses.set(0);
@@ -160,9 +176,6 @@ impl Chunk {
 
     /// Drops a piece that was only glanced at.
     pub(super) fn forget(&self, piece: usize) {
-        if self.is_held() {
-            return;
-        }
         self.pieces.borrow_mut().get_mut(piece).map(Option::take);
         if self.next.get() == piece + 1 {
             self.decoder.take();
@@ -183,8 +196,9 @@ impl Chunk {
     fn with_piece<T>(&self, row: usize, read: impl FnOnce(&Piece, usize) -> T) -> Result<T> {
         let (index, place) = (row >> self.shift, row & ((1 << self.shift) - 1));
         loop {
-            if let Some((_, pieces)) = self.kept.get() {
-                return Ok(read(&pieces[index], place));
+            if let Some(whole) = self.whole() {
+                let (piece, place) = whole.locate(row);
+                return Ok(read(piece, place));
             }
             if let Some(Some(piece)) = self.pieces.borrow().get(index) {
                 return Ok(read(piece, place));
@@ -205,7 +219,7 @@ impl Chunk {
         if is_large && let Some(this) = self.this.upgrade() {
             memory::make_room_unasked(this)?;
         }
-        finish(self.hold(&mut 0, self.rows() as u64))
+        finish(Whole::of(self, &mut 0, self.rows() as u64)).map(|whole| self.hold(whole))
     }
 
     fn glance(&self, index: usize) -> Result<()> {
@@ -231,36 +245,54 @@ impl Chunk {
     fn copied<T>(&self, row: usize, copy: impl FnOnce(&dyn Column, usize) -> T) -> T {
         self.with_piece(row, |piece, place| copy(&*piece.cells, place)).unwrap_or_else(|error| abandon_call(error))
     }
-}
 
-fn joined<'a>(pieces: impl Iterator<Item = &'a Piece>) -> ColumnRef {
-    Chunked::join(pieces.map(|piece| (piece.cells.clone(), piece.array.len())))
+    /// None unless it is whole, or all `rows` lie in one piece.
+    fn copied_block<T>(&self, rows: &[u32], copy: impl FnOnce(&dyn Column, &[u32]) -> Option<T>) -> Option<T> {
+        if let Some(whole) = self.whole() {
+            return copy(&*whole.cells, rows);
+        }
+        let first = *rows.first()?;
+        if rows.iter().any(|row| row >> self.shift != first >> self.shift) {
+            return None;
+        }
+        self.copied(first as usize, |cells, place| {
+            copy(cells, &Vec::from_iter(rows.iter().map(|row| row + place as u32 - first)))
+        })
+    }
 }
 
 impl Column for Chunk {
     fn text(&self, row: usize) -> Option<Cow<'_, str>> {
-        match self.kept.get() {
-            Some((cells, _)) => cells.text(row),
+        match self.kept.get().map(|whole| whole.locate(row)) {
+            Some((piece, place)) => piece.cells.text(place),
             None => self.copied(row, |cells, row| Some(cells.text(row)?.into_owned().into())),
         }
     }
 
     fn value(&self, row: usize) -> Value<'_> {
-        match self.kept.get() {
-            Some((_, pieces)) => pieces[row >> self.shift].cells.value(row & ((1 << self.shift) - 1)),
+        match self.kept.get().map(|whole| whole.locate(row)) {
+            Some((piece, place)) => piece.cells.value(place),
             None => self.copied(row, |cells, row| cells.value(row).into_owned()),
         }
     }
 
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
         match self.kept.get() {
-            Some((cells, _)) => cells.values(rows),
+            Some(whole) => whole.cells.values(rows),
             None => rows.iter().map(|&row| self.value(row as usize)).collect(),
         }
     }
 
     fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
-        self.kept.get()?.0.borrow_texts(rows)
+        self.kept.get()?.cells.borrow_texts(rows)
+    }
+
+    fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
+        self.copied_block(rows, |cells, rows| cells.numbers(rows))
+    }
+
+    fn spell(&self, rows: &[u32], out: &mut String) -> Option<Spans> {
+        self.copied_block(rows, |cells, rows| cells.spell(rows, out))
     }
 
     fn member(&self, name: &str) -> Option<ColumnRef> {
@@ -272,6 +304,6 @@ impl Column for Chunk {
     }
 
     fn pinned(&self) -> Option<ColumnRef> {
-        (self.is_held() && self.kept.get().is_none()).then(|| joined(self.pieces.borrow().iter().flatten()))
+        Some(self.whole()?.cells.clone())
     }
 }

@@ -10,6 +10,8 @@
 mod chunk;
 mod excerpt;
 mod memory;
+mod pairs;
+mod whole;
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
@@ -19,7 +21,6 @@ use hashbrown::HashSet;
 use super::column::ColumnRef;
 use super::{Field, Origin, Table};
 use crate::error::{LargeError, Result};
-use crate::work::sorted_by;
 pub use chunk::{Chunk, Encoded, Extent, Piece, Pieces};
 pub use excerpt::at_hand;
 pub use memory::as_one_call;
@@ -32,9 +33,6 @@ const JOB_BYTES_A_ROW: u64 = 40;
 const SMALL_BYTES: u64 = 1 << 30;
 const SMALL_ROWS: u64 = 10_000_000;
 const TINY_BYTES: u64 = 2 << 20;
-/// Chunks share a request if they lie in one such stretch of a file, with no more than a chunk's own metadata between.
-const REQUEST_BYTES: u64 = 4 << 20;
-const GAP_BYTES: u64 = 1 << 10;
 
 /// What all the chunks of a table add up to. It grows while the table's files are opened.
 #[derive(Default)]
@@ -101,38 +99,22 @@ impl<'a> Needed<'a> {
         }
         let chunks = Vec::from_iter(self.0.into_iter().flat_map(|(_, chunks)| chunks));
         memory::make_room(&chunks, limit);
-        decode(chunks).await
+        whole::decode(chunks, &mut Chunk::hold).await
     }
-}
-
-/// In the order of their files, so that small neighbours share one request.
-async fn decode(mut chunks: Vec<Rc<Chunk>>) -> Result<()> {
-    chunks.retain(|chunk| !chunk.is_held());
-    let (mut done, rows) = (0, chunks.iter().map(|chunk| chunk.rows() as u64).sum());
-    let places = Vec::from_iter(chunks.iter().map(|chunk| chunk.encoded.place()));
-    let order = sorted_by(&Vec::from_iter(0..chunks.len()), |&a, &b| {
-        (places[a].0, places[a].1.start).cmp(&(places[b].0, places[b].1.start))
-    });
-    let share_request = |&a: &usize, &b: &usize| {
-        let [(group, first), (next_group, next)] = [&places[a], &places[b]];
-        group == next_group
-            && next.start <= first.end + GAP_BYTES
-            && first.start / REQUEST_BYTES == next.end / REQUEST_BYTES
-    };
-    for run in order.chunk_by(share_request) {
-        let bytes = places[run[0]].1.start..places[run[run.len() - 1]].1.end;
-        let _fetched = if run.len() > 1 { Some(chunks[run[0]].encoded.fetch(bytes)?) } else { None };
-        for &chunk in run {
-            chunks[chunk].hold(&mut done, rows).await?;
-        }
-    }
-    Ok(())
 }
 
 impl Field {
     /// As [`Table::hold`], for a column that is in no table.
     pub async fn hold(&self) -> Result<()> {
         Needed::of([(&*self.name, chunks_of(&self.cells))].into_iter()).hold(false).await
+    }
+
+    /// False if the footers show that none of its `rows` starts with one of these bytes.
+    pub fn may_start_with(&self, bytes: &[u8], rows: usize) -> bool {
+        let rules_out = |chunk: &&Rc<Chunk>| {
+            chunk.encoded.first_bytes().is_some_and(|possible| !bytes.iter().any(|byte| possible.contains(byte)))
+        };
+        chunks_of(&self.cells).iter().take_while(rules_out).map(|chunk| chunk.rows()).sum::<usize>() != rows
     }
 }
 

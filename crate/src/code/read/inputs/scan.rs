@@ -150,6 +150,23 @@ impl Column {
         }
     }
 
+    /// Whether it is a typed file's column, in its own type, and cells that differ give values that differ.
+    #[cfg(feature = "full")]
+    fn is_read_without_loss(&self) -> bool {
+        use arrow_schema::{DataType, TimeUnit};
+        fn is_exact(data_type: &DataType) -> bool {
+            match crate::read::arrow::plain_type(data_type) {
+                DataType::Timestamp(TimeUnit::Nanosecond, _) | DataType::Date64 => false,
+                DataType::Map(..) | DataType::Union(..) => false,
+                other => crate::table::arrays::children(other).iter().all(|child| is_exact(child.data_type())),
+            }
+        }
+        let (field, Rule { cells, data_type, .. }) = (self.stored(), &self.rule);
+        *cells == Cells::Typed
+            && data_type.as_ref().is_none_or(|wanted| *wanted == stored_type(field))
+            && field.arrays.as_ref().is_some_and(|arrays| is_exact(arrays.declared.data_type()))
+    }
+
     async fn data_type(&self) -> Result<Type> {
         match &self.rule {
             Rule { data_type: Some(given), .. } => Ok(given.clone()),
@@ -220,7 +237,12 @@ impl Input for Scan {
     fn compares_as_stored(&self, position: usize) -> Later<'_, bool> {
         let column = &self.columns[position];
         Box::pin(async {
-            Ok(Rc::ptr_eq(&column.holder, self.table.stored()) && column.typed().await?.compares_as_stored)
+            let is_own = Rc::ptr_eq(&column.holder, self.table.stored());
+            #[cfg(feature = "full")]
+            if column.is_read_without_loss() {
+                return Ok(is_own);
+            }
+            Ok(is_own && column.typed().await?.compares_as_stored)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ use crate::table::lazy::{Encoded, Extent, Piece, Pieces};
 
 /// What each request to the host brings beyond a page: the next one's header, or many more pages.
 const AHEAD_OF_A_GLANCE: u64 = 1 << 10;
-const AHEAD_OF_THE_WHOLE: u64 = 4 << 20;
+const AHEAD_OF_THE_WHOLE: u64 = 1 << 20;
 /// A string's view, or a decimal.
 const WIDE_VALUE_BYTES: u64 = 16;
 
@@ -106,6 +106,19 @@ impl Encoded for ColumnChunk {
     fn place(&self) -> (usize, Range<u64>) {
         let bytes = self.leaves().iter().map(bytes_of).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
         (Rc::as_ptr(&self.group).addr(), bytes.unwrap_or_default())
+    }
+
+    fn first_bytes(&self) -> Option<RangeInclusive<u8>> {
+        let ([leaf], DataType::Utf8View | DataType::BinaryView) = (self.leaves(), self.field.data_type()) else {
+            return None;
+        };
+        // Old writers compared signed bytes.
+        let statistics = leaf.statistics().filter(|statistics| !statistics.is_min_max_deprecated())?;
+        Some(statistics.min_bytes_opt()?.first().map_or(0, |&byte| byte)..=*statistics.max_bytes_opt()?.first()?)
+    }
+
+    fn announce(&self, bytes: Range<u64>) {
+        self.group.source.announce(bytes);
     }
 
     fn fetch(&self, bytes: Range<u64>) -> Result<Rc<dyn Any>> {

@@ -69,8 +69,10 @@ pub fn writer(source: &Source) -> Option<String> {
 
 fn read_footer(source: &Source) -> Result<ArrowReaderMetadata> {
     let tail = source.with_at_hand(source.len().saturating_sub(TAIL_BYTES)..source.len())?;
-    let options = ArrowReaderOptions::new().with_column_stats_policy(ParquetStatisticsPolicy::SkipAll);
-    ArrowReaderMetadata::load(&tail, options).map_err(|cause| source.blame(damaged(cause)))
+    let load = |policy| ArrowReaderMetadata::load(&tail, ArrowReaderOptions::new().with_column_stats_policy(policy));
+    // Statistics only save work, so faulty ones are no reason to refuse a file.
+    let footer = load(ParquetStatisticsPolicy::KeepAll).or_else(|_| load(ParquetStatisticsPolicy::SkipAll));
+    footer.map_err(|cause| source.blame(damaged(cause)))
 }
 
 /// The row groups that have rows left.

@@ -1,0 +1,61 @@
+//! Cells that stand for a cell of another array: dictionaries, runs, unions and members.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use crate::table::block::{BorrowedTexts, Spans};
+use crate::table::column::{Column, ColumnRef, MISSING, Value};
+
+struct Indirect {
+    targets: Vec<ColumnRef>,
+    locate: Rc<Locate>,
+}
+
+/// A row's target, and its row there.
+type Locate = dyn Fn(usize) -> Option<(usize, usize)>;
+
+pub fn indirect(targets: Vec<ColumnRef>, locate: impl Fn(usize) -> Option<(usize, usize)> + 'static) -> ColumnRef {
+    Rc::new(Indirect { targets, locate: Rc::new(locate) })
+}
+
+impl Indirect {
+    /// What `read` makes of the rows that these stand for, if there is only one target.
+    fn block<'a, T: Clone>(
+        &'a self,
+        rows: &[u32],
+        null: T,
+        read: impl FnOnce(&'a dyn Column, &[u32]) -> Option<Vec<T>>,
+    ) -> Option<Vec<T>> {
+        let [target] = &self.targets[..] else { return None };
+        let places = Vec::from_iter(rows.iter().map(|&row| (self.locate)(row as usize).map(|(_, row)| row as u32)));
+        let mut cells = read(&**target, &Vec::from_iter(places.iter().flatten().copied()))?.into_iter();
+        Some(places.iter().map(|place| place.and_then(|_| cells.next()).unwrap_or_else(|| null.clone())).collect())
+    }
+}
+
+impl Column for Indirect {
+    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
+        (self.locate)(row).and_then(|(target, row)| self.targets[target].text(row))
+    }
+
+    fn value(&self, row: usize) -> Value<'_> {
+        (self.locate)(row).map_or(Value::Null, |(target, row)| self.targets[target].value(row))
+    }
+
+    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
+        self.block(rows, None, |target, rows| target.borrow_texts(rows))
+    }
+
+    fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
+        self.block(rows, MISSING, |target, rows| target.numbers(rows))
+    }
+
+    fn spell(&self, rows: &[u32], out: &mut String) -> Option<Spans> {
+        self.block(rows, None, |target, rows| target.spell(rows, out))
+    }
+
+    fn member(&self, name: &str) -> Option<ColumnRef> {
+        let targets = self.targets.iter().map(|target| target.member(name)).collect::<Option<_>>()?;
+        Some(Rc::new(Self { targets, locate: self.locate.clone() }))
+    }
+}
