@@ -9,6 +9,8 @@ import { launch, serve } from "../browser/harness.mjs";
 
 const IN_PAGE = join(root, "build/bench");
 const SETTLE_MS = 1000;
+/** A page that is open for longer has hung. Closing it fails whatever waits for it. */
+const VISIT_MS = 300_000;
 const BLANK = '<!doctype html><meta charset="utf-8"><input type="file" multiple>';
 
 /** Calls `"module.name"` of in-page/ or contenders/. */
@@ -57,7 +59,13 @@ export async function onStage(measure) {
     if (files) await page.setInputFiles("input", files);
     // Until the browser has finished closing the last page and opening this one.
     await page.waitForTimeout(SETTLE_MS);
-    return use(page).finally(() => page.close());
+    const deadline = setTimeout(() => page.close({ reason: "The page took too long." }), VISIT_MS);
+    try {
+      return await use(page);
+    } finally {
+      clearTimeout(deadline);
+      await page.close();
+    }
   };
   try {
     await measure(visit);

@@ -123,6 +123,9 @@ function pacer(id: number, progress: () => Progress): (givesUpTurn?: boolean) =>
   };
 }
 
+/** Chromium may collect a reader that only its own pending read refers to, and that read then never ends. */
+const readers = new Set<ReadableStreamBYOBReader>();
+
 /** Returns how many bytes could be read. The browser fetches the next ones while the engine scans these. */
 async function readBlob(
   engine: lean.Engine,
@@ -130,17 +133,21 @@ async function readBlob(
 ): Promise<number> {
   // Into one buffer, again and again: new ones would cost a page fault for every 4 KB.
   const reader = blob.stream().getReader({ mode: "byob" });
+  readers.add(reader);
   let [bytes, buffer] = [0, new ArrayBuffer(Math.min(blob.size + 1, READ_BYTES))];
   const pace = pacer(id, () => ({ stage: "Loading the file", fraction: bytes / blob.size }));
-  for (;;) {
-    const read = await reader.read(new Uint8Array(buffer)).catch(() => undefined);
-    if (!read || read.done || !running.has(id)) break;
-    engine.extendFile(table, file, read.value);
-    [bytes, buffer] = [bytes + read.value.length, read.value.buffer];
-    await pace();
+  try {
+    for (;;) {
+      const read = await reader.read(new Uint8Array(buffer)).catch(() => undefined);
+      if (!read || read.done || !running.has(id)) return bytes;
+      engine.extendFile(table, file, read.value);
+      [bytes, buffer] = [bytes + read.value.length, read.value.buffer];
+      await pace();
+    }
+  } finally {
+    readers.delete(reader);
+    reader.cancel().catch(() => {});
   }
-  reader.cancel().catch(() => {});
-  return bytes;
 }
 
 async function runInSlices(call: lean.Call, id: number): Promise<unknown> {
