@@ -75,6 +75,8 @@ pub enum RowProblem {
     /// With the parser's account.
     #[cfg(feature = "code")]
     NotAnObject(String),
+    #[cfg(feature = "code")]
+    TooDeep,
     /// At this JSON Pointer.
     #[cfg(feature = "code")]
     NoList(String),
@@ -164,6 +166,8 @@ impl RowProblem {
             Self::TooManyFields { found, expected } => format!("has {found} fields where the table has {expected}"),
             #[cfg(feature = "code")]
             Self::NotAnObject(cause) => format!("is not a JSON object ({cause})"),
+            #[cfg(feature = "code")]
+            Self::TooDeep => super::format::TOO_DEEP.into(),
             #[cfg(feature = "code")]
             Self::NoList(pointer) => format!("has no list at {}", quoted(pointer)),
         }

@@ -1,8 +1,10 @@
 //! What goes wrong in the formats and encodings that only the full build has.
 
-use super::ErrorCode::{AmbiguousRows, Damaged, Empty, Encoding, UnsupportedFormat};
+use super::ErrorCode::{AmbiguousRows, Damaged, Empty, Encoding, TooLarge, UnsupportedFormat};
 use super::{Error, Wording};
 use crate::words::{listed, quoted};
+
+pub(super) const TOO_DEEP: &str = "has more than the limit of 1,000 levels of objects and arrays";
 
 #[derive(Debug, PartialEq)]
 pub enum FormatError {
@@ -21,6 +23,7 @@ pub enum FormatError {
     DamagedJson {
         cause: String,
     },
+    DeepJson,
     NoMembers,
     NoColumns,
     /// The JSON Pointers of the longest of `count` lists.
@@ -54,6 +57,7 @@ impl FormatError {
             Self::DamagedJson { cause } => {
                 Damaged.says(format!("The JSON is damaged or truncated on line {line} ({cause})."))
             }
+            Self::DeepJson => TooLarge.says(format!("The JSON on line {line} {TOO_DEEP}.")),
             Self::NoMembers => Empty.says("The file is empty: it has no JSON object with a member."),
             Self::NoColumns => Empty.says("The file is empty: it has no columns."),
             Self::SeveralLists { pointers, count } => {

@@ -22,9 +22,12 @@ pub struct File {
     bytes: Vec<u8>,
     /// So many of the bytes are UTF-8.
     checked: usize,
-    /// While the bytes look like UTF-8 CSV: the options that they will be read with.
+    /// While the bytes look like UTF-8: the options that they will be read with.
     expected: Option<ReadOptions>,
     pub(super) head_start: HeadStart,
+    /// The head start, if the bytes are JSON.
+    #[cfg(feature = "code")]
+    pub(super) records: Option<super::json::Records>,
     /// Where the bytes lie, if they are not in `bytes`.
     #[cfg(feature = "full")]
     source: Option<Source>,
@@ -59,7 +62,11 @@ impl File {
     /// Reads on in the bytes from `start`, which are new.
     fn read_from(&mut self, start: usize) {
         // A character may be cut in two at the end of a chunk, but not at the end of a line.
-        if let Some(line_end) = memchr::memrchr2(b'\n', b'\r', &self.bytes[start..]) {
+        let line_end = memchr::memrchr2(b'\n', b'\r', &self.bytes[start..]);
+        // A JSON array is often all on one line.
+        #[cfg(feature = "code")]
+        let line_end = line_end.or_else(|| self.bytes.starts_with(b"[{").then(|| memchr::memrchr(b'}', &self.bytes[start..]))?);
+        if let Some(line_end) = line_end {
             self.read_ahead(start + line_end + 1);
         }
     }
@@ -77,6 +84,12 @@ impl File {
         let text = unsafe { str::from_utf8_unchecked(&self.bytes[..end]) };
         if is_first && !is_delimited(text, options) {
             self.head_start = HeadStart::GivenUp;
+            #[cfg(feature = "code")]
+            self.records.replace(super::json::Records::new(text));
+        }
+        #[cfg(feature = "code")]
+        if let Some(records) = &mut self.records {
+            records.read_ahead(text);
         }
         self.head_start.advance(text, self.bytes.capacity(), options);
     }

@@ -147,6 +147,8 @@ async fn read_unpacked(file: File, options: &ReadOptions, budget: &mut Budget) -
 
 async fn read_text(mut file: File, options: &ReadOptions, budget: &mut Budget) -> Result<Table> {
     let head_start = std::mem::take(&mut file.head_start);
+    #[cfg(feature = "code")]
+    let records = file.records.take();
     let (text, encoding) = match file.into_utf8(options).await {
         Ok(text) => (text, "UTF-8"),
         #[cfg(feature = "full")]
@@ -165,7 +167,7 @@ async fn read_text(mut file: File, options: &ReadOptions, budget: &mut Budget) -
             None => csv::read(text, options, head_start).await?,
         },
         #[cfg(feature = "code")]
-        false => json::read(text, options).await?,
+        false => json::read(text, options, records.filter(|_| encoding == "UTF-8")).await?,
         #[cfg(not(feature = "full"))]
         _ => return Err(Error::needs_full_engine()),
     };

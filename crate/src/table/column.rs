@@ -137,7 +137,7 @@ pub trait Column {
         None
     }
 
-    /// One member of each cell, in a column of Arrow structs or maps.
+    /// One member of each cell, in a column of Arrow structs or maps, or of a JSON file's objects.
     #[cfg(feature = "code")]
     fn member(&self, _name: &str) -> Option<ColumnRef> {
         None

@@ -1,66 +1,8 @@
-//! A JSON value as a cell of text.
-//!
-//! Numbers stay as written, like CSV cells. Nested values show as written, but compare regardless of spacing and
-//! member order.
+//! A JSON value as a cell of text. Numbers stay as written, like CSV cells, and so do objects and arrays.
 
 use std::borrow::Cow;
-use std::rc::Rc;
 
-use super::scan::children;
-use crate::table::block::BorrowedTexts;
-use crate::table::column::{Column, ColumnType, Value};
-use crate::work::sorted_by;
-
-/// Deeper values compare as written, so that a hostile file can't exhaust the stack.
-const MAX_DEPTH: usize = 32;
-
-/// An object for each row.
-pub trait Objects {
-    /// The JSON of the member whose name has this number.
-    fn member(&self, row: usize, name: u32) -> Option<&str>;
-}
-
-pub struct JsonColumn<O> {
-    pub objects: Rc<O>,
-    pub name: u32,
-}
-
-impl<O: Objects> JsonColumn<O> {
-    #[inline(never)]
-    fn raw(&self, row: usize) -> Option<&str> {
-        self.objects.member(row, self.name).filter(|&raw| raw != "null")
-    }
-}
-
-impl<O: Objects> Column for JsonColumn<O> {
-    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
-        self.raw(row).map(unquoted)
-    }
-
-    fn written_as(&self, row: usize) -> ColumnType {
-        self.raw(row).map_or(ColumnType::Text, written_as)
-    }
-
-    #[cfg(feature = "full")]
-    fn json(&self, row: usize) -> Option<(usize, &str)> {
-        self.objects.member(row, self.name).map(|raw| (raw.as_ptr().addr(), raw))
-    }
-
-    fn value(&self, row: usize) -> Value<'_> {
-        Value::of_text(self.raw(row).map(|raw| if is_nested(raw) { canonical(raw, 0).into() } else { unquoted(raw) }))
-    }
-
-    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
-        let mut texts = Vec::with_capacity(rows.len());
-        for &row in rows {
-            texts.push(match self.raw(row as usize) {
-                Some(raw) if is_nested(raw) || has_escapes(raw) => return None,
-                raw => raw.map(between_quotes),
-            });
-        }
-        Some(texts)
-    }
-}
+use crate::table::column::ColumnType;
 
 pub fn written_as(raw: &str) -> ColumnType {
     match raw.as_bytes() {
@@ -72,15 +14,17 @@ pub fn written_as(raw: &str) -> ColumnType {
     }
 }
 
-fn is_nested(raw: &str) -> bool {
+#[inline]
+pub fn is_nested(raw: &str) -> bool {
     matches!(raw.as_bytes(), [b'{' | b'[', ..])
 }
 
-fn has_escapes(raw: &str) -> bool {
+pub fn has_escapes(raw: &str) -> bool {
     memchr::memchr(b'\\', raw.as_bytes()).is_some()
 }
 
-fn between_quotes(raw: &str) -> &str {
+#[inline]
+pub fn between_quotes(raw: &str) -> &str {
     raw.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(raw)
 }
 
@@ -121,27 +65,6 @@ fn unescaped(string: &str) -> Option<String> {
     String::from_utf8(text).ok()
 }
 
-/// Equal for equal values, and never shown.
-fn canonical(raw: &str, depth: usize) -> String {
-    if raw.starts_with('"') {
-        return ["\"", &unquoted(raw).replace('"', "\"\""), "\""].concat();
-    }
-    if depth > MAX_DEPTH || !is_nested(raw) {
-        return raw.to_owned();
-    }
-    let mut parts = Vec::new();
-    children(raw, &mut |name, value| parts.push([name, value].map(|part| canonical(part, depth + 1))));
-    let parts = sorted_by(&Vec::from_iter(&parts), |a, b| a[0].cmp(&b[0]));
-    let mut spelled = raw[..1].to_owned();
-    for (place, [name, value]) in parts.iter().enumerate() {
-        let is_overwritten = !name.is_empty() && parts.get(place + 1).is_some_and(|next| next[0] == *name);
-        if !is_overwritten {
-            spelled.extend([if spelled.len() > 1 { "," } else { "" }, name, ":", value]);
-        }
-    }
-    spelled + &raw[raw.len() - 1..]
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -155,15 +78,6 @@ mod tests {
         fn a_string_reads_as_in_serde_json(inner in r#"([aé]|\\["\\/bfnrt]|\\u(00e9|20AC|d83d|de00)){0,6}"#) {
             let raw = format!("\"{inner}\"");
             prop_assert_eq!(unquoted(&raw), serde_json::from_str(&raw).unwrap_or(inner));
-        }
-
-        #[test]
-        fn nested_values_are_equal_as_in_serde_json(
-            members in prop::array::uniform2(prop::collection::vec(r#""(a|b|\\u0061)": ?(1|"1"|\[1, ?"\\""\])"#, 0..3)),
-        ) {
-            let [a, b] = members.map(|members| format!("{{{}}}", members.join(",")));
-            let model = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-            prop_assert_eq!(canonical(&a, 0) == canonical(&b, 0), model(&a) == model(&b));
         }
     }
 }

@@ -1,64 +1,77 @@
-//! Cuts JSON text into its values, without building them.
+//! Cuts JSON text of any size into its values, without building them, and pauses as it goes.
 
-use std::collections::BTreeMap;
+use super::records::SLICE_BYTES;
+use super::scan::{Closers, Scanner};
+use super::tokens::byte;
+use crate::work::pause;
 
-use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
-
-use super::cell::unquoted;
-use super::scan::{children, is_object};
-use crate::read::text::offset_in;
-
-/// The items of an array.
-pub fn items(array: &str) -> serde_json::Result<Vec<&str>> {
-    leniently(array, |json| Ok(within(array, json, serde_json::from_str(json)?)))
+/// Its methods answer `None` where the JSON is malformed.
+pub struct Cutter<'a> {
+    pub scanner: Scanner<'a>,
+    closers: Box<Closers>,
+    pause_at: usize,
 }
 
-/// Values that follow each other, with or without space between them.
-pub fn sequence(text: &str) -> serde_json::Result<Vec<&str>> {
-    leniently(text, |json| {
-        Ok(within(text, json, serde_json::Deserializer::from_str(json).into_iter().collect::<serde_json::Result<_>>()?))
-    })
-}
+impl<'a> Cutter<'a> {
+    pub fn new(text: &'a str, at: usize) -> Self {
+        Self { scanner: Scanner::new(text, at), closers: Box::default(), pause_at: at + SLICE_BYTES }
+    }
 
-/// None if it is no object.
-pub fn members(object: &str) -> Vec<(String, &str)> {
-    let mut members = Vec::new();
-    let rest = children(object, &mut |name, value| members.push((unquoted(name).into_owned(), value)));
-    if is_object(object) && rest.is_some() { members } else { Vec::new() }
-}
+    pub fn is_done(&mut self) -> bool {
+        self.scanner.peek();
+        self.scanner.at == self.scanner.text.len()
+    }
 
-pub fn why_no_object(record: &str) -> String {
-    let parsed = leniently(record, |json| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(json));
-    parsed.err().map_or_else(String::new, |error| cause(&error).replace("expected a map", "expected an object"))
-}
-
-/// The same places in `text` that `values` have in its stand-in.
-fn within<'a>(text: &'a str, stand_in: &str, values: Vec<&RawValue>) -> Vec<&'a str> {
-    values.into_iter().map(|value| &text[offset_in(stand_in, value.get())..][..value.get().len()]).collect()
-}
-
-/// Python writes `NaN` and `Infinity`, and Spark reads them. To find where values lie, as many digits can stand in.
-fn leniently<T>(json: &str, mut parse: impl FnMut(&str) -> serde_json::Result<T>) -> serde_json::Result<T> {
-    parse(json).or_else(|error| {
-        if !json.contains("NaN") && !json.contains("Infinity") {
-            return Err(error);
+    /// All that is left: values that follow each other, with or without space between them.
+    pub async fn sequence(&mut self) -> Option<Vec<&'a str>> {
+        let mut values = Vec::new();
+        while !self.is_done() {
+            let value = self.value().await?;
+            let next = byte(self.scanner.text.as_bytes(), self.scanner.at);
+            // Two numbers or words must have something between them.
+            (value.ends_with(['"', ']', '}']) || !next.is_ascii_alphanumeric() && next != b'-').then_some(())?;
+            values.push(value);
         }
-        let mut plain = String::with_capacity(json.len());
-        let mut in_string = false;
-        for part in json.split_inclusive('"') {
-            if in_string {
-                plain.push_str(part);
-                in_string = part.bytes().rev().skip(1).take_while(|&byte| byte == b'\\').count() % 2 == 1;
-            } else {
-                plain.push_str(&part.replace("NaN", "111").replace("Infinity", "11111111"));
-                in_string = true;
+        Some(values)
+    }
+
+    /// Of the object or array that comes next: each child's name, in quotes or empty, and its value.
+    pub async fn children(&mut self, closer: u8) -> Option<Vec<(&'a str, &'a str)>> {
+        self.scanner.open().filter(|&own| own == closer)?;
+        let has_more = !self.scanner.eat(closer);
+        self.further_children(closer, has_more).await
+    }
+
+    /// As `children`, from where one starts if it `has_more`.
+    pub async fn further_children(&mut self, closer: u8, mut has_more: bool) -> Option<Vec<(&'a str, &'a str)>> {
+        let mut children = Vec::new();
+        while has_more {
+            children.push((self.scanner.name(closer)?, self.value().await?));
+            has_more = self.scanner.has_more(closer)?;
+        }
+        Some(children)
+    }
+
+    async fn value(&mut self) -> Option<&'a str> {
+        self.scanner.peek();
+        let Scanner { text, at: start, .. } = self.scanner;
+        loop {
+            self.scanner.pass(&mut self.closers, self.pause_at)?;
+            if self.scanner.at > self.pause_at {
+                self.pause_at = self.scanner.at + SLICE_BYTES;
+                pause("Checking the JSON", self.scanner.at, text.len()).await;
+            }
+            if self.closers.is_empty() {
+                return text.get(start..self.scanner.at);
             }
         }
-        if plain == json { Err(error) } else { parse(&plain) }
-    })
+    }
 }
 
-pub fn cause(error: &serde_json::Error) -> String {
-    error.to_string().replace(&format!(" line {} ", error.line()), " ")
+pub async fn sequence(text: &str) -> Option<Vec<&str>> {
+    Cutter::new(text, 0).sequence().await
+}
+
+pub async fn items(array: &str) -> Option<Vec<&str>> {
+    Some(Cutter::new(array, 0).children(b']').await?.into_iter().map(|(_, item)| item).collect())
 }

@@ -1,71 +1,74 @@
-//! Finds where the members of an object or the items of an array lie, and builds nothing.
-//!
-//! It accepts what `serde_json` does, and `NaN` and `Infinity`, which Python writes and Spark reads.
+//! Walks JSON text and checks it, and builds nothing.
 
-use wide::u8x16;
+use arrayvec::ArrayVec;
+
+use super::tokens::{byte, literal_end, string_end};
+
+/// Spark's own parser refuses more levels of objects and arrays.
+pub const MAX_DEPTH: usize = 1000;
+
+/// What closes each object and array that is open.
+pub type Closers = ArrayVec<u8, MAX_DEPTH>;
 
 /// Shows `visit` each child of the object or array that `text` starts with: its quoted name, which is empty in an
 /// array, and its value. Returns the text that follows, or `None` if the JSON is malformed.
 pub fn children<'a>(text: &'a str, visit: &mut dyn FnMut(&'a str, &'a str)) -> Option<&'a str> {
-    let mut scanner = Scanner { bytes: text.as_bytes(), at: 0 };
-    let closer = scanner.open()?;
-    let mut has_more = !scanner.eat(closer);
-    while has_more {
-        let name = scanner.name(closer)?;
-        scanner.peek();
-        let start = scanner.at;
-        scanner.value()?;
-        visit(text.get(name)?, text.get(start..scanner.at)?);
-        has_more = scanner.has_more(closer)?;
-    }
+    let mut scanner = Scanner::new(text, 0);
+    scanner.each_child(|scanner, name| scanner.value().map(|value| visit(name, value)))?;
     text.get(scanner.at..)
 }
 
 /// Whether the whole text is a number or a boolean.
 pub fn is_literal(text: &str) -> bool {
-    let mut scanner = Scanner { bytes: text.as_bytes(), at: 0 };
-    text != "null" && scanner.literal().is_some() && scanner.at == text.len()
+    text != "null" && literal_end(text.as_bytes(), 0) == Some(text.len())
 }
 
 pub fn is_object(text: &str) -> bool {
     text.trim_ascii_start().starts_with('{')
 }
 
-struct Scanner<'a> {
-    bytes: &'a [u8],
-    at: usize,
+/// A place in JSON text. Its methods answer `None` where the JSON is malformed.
+#[derive(Clone, Copy)]
+pub struct Scanner<'a> {
+    pub text: &'a str,
+    pub at: usize,
+    /// How many objects and arrays lie around it.
+    pub depth: usize,
+    /// Whether a line's end is space.
+    pub spans_lines: bool,
+    pub is_too_deep: bool,
 }
 
-impl Scanner<'_> {
-    /// Zero past the end.
-    #[inline(always)]
-    fn byte(&self) -> u8 {
-        self.bytes.get(self.at).copied().unwrap_or(0)
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str, at: usize) -> Self {
+        Self { text, at, depth: 0, spans_lines: true, is_too_deep: false }
     }
 
-    /// The next byte that is not space.
+    /// Goes to the next byte that is not space. Zero past the end.
     #[inline(always)]
-    fn peek(&mut self) -> u8 {
-        while matches!(self.byte(), b' ' | b'\t' | b'\n' | b'\r') {
+    pub fn peek(&mut self) -> u8 {
+        loop {
+            match byte(self.text.as_bytes(), self.at) {
+                next @ b'!'.. => return next,
+                b' ' | b'\t' => self.at += 1,
+                b'\n' | b'\r' if self.spans_lines => self.at += 1,
+                next => return next,
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn eat(&mut self, byte: u8) -> bool {
+        let is_there = self.peek() == byte;
+        if is_there {
             self.at += 1;
         }
-        self.byte()
-    }
-
-    fn eat(&mut self, byte: u8) -> bool {
-        self.peek();
-        self.eat_adjacent(byte)
-    }
-
-    #[inline(always)]
-    fn eat_adjacent(&mut self, byte: u8) -> bool {
-        let is_there = self.byte() == byte;
-        self.at += usize::from(is_there);
         is_there
     }
 
     /// Passes an opening bracket, and returns the one that closes it.
-    fn open(&mut self) -> Option<u8> {
+    #[inline(always)]
+    pub fn open(&mut self) -> Option<u8> {
         let closer = match self.peek() {
             b'{' => b'}',
             b'[' => b']',
@@ -75,98 +78,81 @@ impl Scanner<'_> {
         Some(closer)
     }
 
-    fn has_more(&mut self, closer: u8) -> Option<bool> {
+    /// Passes the comma or the bracket after a child.
+    #[inline(always)]
+    pub fn has_more(&mut self, closer: u8) -> Option<bool> {
         if self.eat(b',') { Some(true) } else { self.eat(closer).then_some(false) }
     }
 
-    /// Passes what comes before a value: in an object, a name and a colon.
-    fn name(&mut self, closer: u8) -> Option<std::ops::Range<usize>> {
+    /// Passes what comes before a value: in an object, a name and a colon. Returns the name in its quotes.
+    #[inline(always)]
+    pub fn name(&mut self, closer: u8) -> Option<&'a str> {
         if closer == b']' {
-            return Some(0..0);
+            return Some("");
         }
-        self.eat(b'"').then_some(())?;
-        let start = self.at - 1;
-        self.rest_of_string()?;
-        let name = start..self.at;
-        self.eat(b':').then_some(name)
+        (self.peek() == b'"').then_some(())?;
+        let start = self.at;
+        self.at = string_end(self.text.as_bytes(), start)?.0;
+        self.text.get(start..self.at).filter(|_| self.eat(b':'))
     }
 
-    /// Without recursion, so that no depth exhausts the stack.
-    fn value(&mut self) -> Option<()> {
-        let mut closers = Vec::new();
+    /// Passes an object or an array. `visit` gets each child's name, and must pass its value.
+    #[inline(always)]
+    pub fn each_child(&mut self, mut visit: impl FnMut(&mut Self, &'a str) -> Option<()>) -> Option<()> {
+        let closer = self.open().filter(|_| self.depth < MAX_DEPTH)?;
+        self.depth += 1;
+        let mut has_more = !self.eat(closer);
+        while has_more {
+            let name = self.name(closer)?;
+            visit(self, name)?;
+            has_more = self.has_more(closer)?;
+        }
+        self.depth -= 1;
+        Some(())
+    }
+
+    /// Passes a value, and returns it.
+    #[inline(always)]
+    pub fn value(&mut self) -> Option<&'a str> {
+        self.peek();
+        let start = self.at;
+        self.pass(&mut Closers::new(), usize::MAX)?;
+        self.text.get(start..self.at)
+    }
+
+    /// Passes a value, without recursion. It stops early once it is past `until`, and can go on with these `closers`.
+    #[inline(never)]
+    pub fn pass(&mut self, closers: &mut Closers, until: usize) -> Option<()> {
+        let (mut scanner, bytes) = (*self, self.text.as_bytes());
         loop {
-            match self.open() {
-                Some(closer) if self.eat(closer) => {}
-                Some(closer) => {
-                    closers.push(closer);
-                    self.name(closer)?;
-                    continue;
+            let mut has_more = false;
+            match scanner.peek() {
+                b'"' => scanner.at = string_end(bytes, scanner.at)?.0,
+                b'{' | b'[' if self.depth + closers.len() >= MAX_DEPTH => {
+                    *self = Self { is_too_deep: true, ..scanner };
+                    return None;
                 }
-                None if self.eat_adjacent(b'"') => self.rest_of_string()?,
-                None => self.literal()?,
+                b'{' | b'[' => {
+                    let closer = scanner.open()?;
+                    has_more = !scanner.eat(closer);
+                    if has_more {
+                        closers.push(closer);
+                    }
+                }
+                _ => scanner.at = literal_end(bytes, scanner.at)?,
             }
-            loop {
-                let Some(&closer) = closers.last() else { return Some(()) };
-                if self.has_more(closer)? {
-                    self.name(closer)?;
+            while let Some(&closer) = closers.last() {
+                if has_more || scanner.has_more(closer)? {
+                    scanner.name(closer)?;
                     break;
                 }
                 closers.pop();
             }
-        }
-    }
-
-    fn rest_of_string(&mut self) -> Option<()> {
-        loop {
-            while let Some(&chunk) = self.bytes[self.at..].first_chunk::<16>() {
-                let lanes = u8x16::from_array(chunk);
-                let is_control = lanes.min(u8x16::splat(0x1f)).simd_eq(lanes);
-                let stops = is_control | lanes.simd_eq(u8x16::splat(b'"')) | lanes.simd_eq(u8x16::splat(b'\\'));
-                let plain = (stops.to_bitmask() | 1 << 16).trailing_zeros() as usize;
-                self.at += plain;
-                if plain < 16 {
-                    break;
-                }
+            if closers.is_empty() || scanner.at > until {
+                self.at = scanner.at;
+                return Some(());
             }
-            self.at += match self.bytes[self.at..] {
-                [b'"', ..] => break,
-                [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => 2,
-                [b'\\', b'u', a, b, c, d, ..] if [a, b, c, d].iter().all(u8::is_ascii_hexdigit) => 6,
-                [] | [b'\\' | ..b' ', ..] => return None,
-                _ => 1,
-            };
         }
-        self.at += 1;
-        Some(())
-    }
-
-    fn literal(&mut self) -> Option<()> {
-        let is_negative = self.eat_adjacent(b'-');
-        if !self.byte().is_ascii_digit() {
-            let words = &["NaN", "Infinity", "null", "true", "false"][..if is_negative { 2 } else { 5 }];
-            self.at += words.iter().find(|word| self.bytes[self.at..].starts_with(word.as_bytes()))?.len();
-            return Some(());
-        }
-        if !self.eat_adjacent(b'0') {
-            self.digits()?;
-        }
-        if self.eat_adjacent(b'.') {
-            self.digits()?;
-        }
-        if self.byte().eq_ignore_ascii_case(&b'e') {
-            self.at += 1;
-            self.at += usize::from(matches!(self.byte(), b'+' | b'-'));
-            self.digits()?;
-        }
-        Some(())
-    }
-
-    fn digits(&mut self) -> Option<()> {
-        let start = self.at;
-        while self.byte().is_ascii_digit() {
-            self.at += 1;
-        }
-        (self.at > start).then_some(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! A list of records inside one object, as APIs send them.
 
-use super::parts::{items, members};
+use super::cell::unquoted;
+use super::parts::{Cutter, items};
 use crate::error::{Error, FormatError, Result};
 use crate::read::ReadOptions;
 use crate::table::name::Name;
@@ -10,14 +11,18 @@ const MAX_DEPTH: usize = 4;
 const LISTS_OFFERED: usize = 5;
 
 /// The JSON Pointer of the list that holds the rows, or `""` if the object is a row itself.
-pub fn find(object: &str) -> Result<String> {
+pub async fn find(object: &str) -> Result<String> {
     let mut lists = Vec::new();
-    let has_id = collect(object, "", 0, &mut lists);
+    let has_id = collect(object, "", 0, &mut lists).await;
     if lists.is_empty() || lists.len() == 1 && !has_id {
         return Ok(lists.pop().map_or_else(String::new, |(pointer, _)| pointer));
     }
-    lists.sort_by_key(|&(_, rows)| std::cmp::Reverse(rows));
-    let (count, offered) = (lists.len(), &lists[..lists.len().min(LISTS_OFFERED)]);
+    let mut sized = Vec::new();
+    for (pointer, list) in lists {
+        sized.push((pointer, items(list).await.map_or(0, |items| items.len())));
+    }
+    sized.sort_by_key(|&(_, rows)| std::cmp::Reverse(rows));
+    let (count, offered) = (sized.len(), &sized[..sized.len().min(LISTS_OFFERED)]);
     let pointers = offered.iter().map(|(pointer, _)| pointer.clone()).collect();
     let error = Error::new(FormatError::SeveralLists { pointers, count });
     let from = |pointer: &str| ReadOptions { records: Some(pointer.into()), ..ReadOptions::default() };
@@ -27,15 +32,15 @@ pub fn find(object: &str) -> Result<String> {
     Err(question.or_read("The whole object is one row", from("")))
 }
 
-/// Adds each list of objects and its length. Returns whether the object has an id of its own, as a record does.
-fn collect(object: &str, pointer: &str, depth: usize, lists: &mut Vec<(String, usize)>) -> bool {
-    let members = members(object);
+/// Adds each list of objects. Returns whether the object has an id of its own, as a record does.
+async fn collect<'a>(object: &'a str, pointer: &str, depth: usize, lists: &mut Vec<(String, &'a str)>) -> bool {
+    let members = members(object).await;
     for (name, value) in &members {
         let pointer = format!("{pointer}/{}", escaped(name));
         if value.starts_with('{') && depth < MAX_DEPTH {
-            collect(value, &pointer, depth + 1, lists);
+            Box::pin(collect(value, &pointer, depth + 1, lists)).await;
         } else if value.strip_prefix('[').is_some_and(|items| items.trim_start().starts_with('{')) {
-            lists.push((pointer, items(value).map_or(0, |items| items.len())));
+            lists.push((pointer, value));
         }
     }
     members
@@ -44,14 +49,20 @@ fn collect(object: &str, pointer: &str, depth: usize, lists: &mut Vec<(String, u
         .any(|name| name.names_an_id() && !name.has("code request trace next last"))
 }
 
+/// Empty if it is no object.
+async fn members(object: &str) -> Vec<(String, &str)> {
+    let members = Cutter::new(object, 0).children(b'}').await.unwrap_or_default();
+    members.into_iter().map(|(name, value)| (unquoted(name).into_owned(), value)).collect()
+}
+
 fn escaped(name: &str) -> String {
     name.replace('~', "~0").replace('/', "~1")
 }
 
 /// The items of the list at `pointer`.
-pub fn records<'a>(object: &'a str, pointer: &str) -> Option<Vec<&'a str>> {
-    let member = |object: &'a str, step: &str| {
-        members(object).into_iter().rfind(|(name, _)| escaped(name) == step).map(|(_, value)| value)
-    };
-    items(pointer.strip_prefix('/').unwrap_or(pointer).split('/').try_fold(object, member)?).ok()
+pub async fn records<'a>(mut value: &'a str, pointer: &str) -> Option<Vec<&'a str>> {
+    for step in pointer.strip_prefix('/').unwrap_or(pointer).split('/') {
+        value = members(value).await.into_iter().rfind(|(name, _)| escaped(name) == step)?.1;
+    }
+    items(value).await
 }

@@ -165,12 +165,26 @@ impl<'a> Paths<'a> {
     }
 
     fn objects(&self, field: &Field) -> Rc<CellObjects> {
-        let mut parsed = self.table.stored().cache::<Parsed>().0.borrow_mut();
-        let place = parsed.iter().position(|(name, _)| *name == field.name).unwrap_or(parsed.len());
-        if place == parsed.len() {
-            parsed.push((field.name.clone(), Rc::new(CellObjects::new(field.cells.clone(), self.table.rows))));
+        let parsed = &self.table.stored().cache::<Parsed>().0;
+        if let Some((_, objects)) = parsed.borrow().iter().find(|(name, _)| *name == field.name) {
+            return objects.clone();
         }
-        parsed[place].1.clone()
+        let objects = Rc::new(match self.json_around(field) {
+            Some((parent, member)) => self.objects(parent).inside(member, field.cells.clone()),
+            None => CellObjects::new(field.cells.clone(), self.table.rows),
+        });
+        parsed.borrow_mut().push((field.name.clone(), objects.clone()));
+        objects
+    }
+
+    /// Of a member of JSON: its parent, and its name there.
+    fn json_around<'f>(&self, field: &'f Field) -> Option<(&Field, &'f str)> {
+        let Origin::Path { column, members } = &field.origin else { return None };
+        let (member, above) = members.split_last()?;
+        let origin = Origin::Path { column: *column, members: above.to_vec() };
+        let mut fields = self.table.fields.iter().chain(&self.added);
+        let parent = if above.is_empty() { self.field(*column) } else { fields.find(|it| it.origin == origin) }?;
+        (typed::container(parent) == Container::Text).then_some((parent, member))
     }
 
     /// As `CellObjects::survey`. A struct declares its names, and a map is spelled as an object.
@@ -203,7 +217,9 @@ impl<'a> Paths<'a> {
         if let Some(found) = typed::member(field, member) {
             return self.added.push(Field { name, origin, ..found });
         }
-        let cells = self.objects(field).column(member);
+        // A JSON file has mostly noted where its nested members lie.
+        let noted = (field.kind == ColumnType::Text).then(|| field.cells.member(member)).flatten();
+        let cells = noted.unwrap_or_else(|| self.objects(field).column(member));
         self.added.push(Field { origin, ..Field::text(name, cells) });
     }
 

@@ -51,7 +51,8 @@ async fn first_object(table: &Table) -> Result<Option<Rc<Table>>> {
         return Ok(None);
     };
     let Ok(Some(object)) = Json::first_in(without_bom(text)) else { return Ok(None) };
-    let read = async || crate::read::json::read(object.into(), &Default::default()).await.map(Rc::new).map(FirstObject);
+    let read =
+        async || crate::read::json::read(object.into(), &Default::default(), None).await.map(Rc::new).map(FirstObject);
     Ok(Some(table.cache::<Cache<(), FirstObject>>().get_or_make((), read).await?.0.clone()))
 }
 
