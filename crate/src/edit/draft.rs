@@ -6,11 +6,11 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use crate::error::{CallError, Result};
-#[cfg(feature = "code")]
-use crate::read::json;
 use crate::read::paths;
 use crate::table::column::{Column, ColumnRef, ColumnType, Value};
 use crate::table::{Field, NO_ROW, Origin, Table};
+#[cfg(feature = "code")]
+use crate::values::json;
 use crate::values::{ValueFormat, time};
 
 /// A row's identity, which stays the same wherever it is moved. The base table's rows are the first records.

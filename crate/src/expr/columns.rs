@@ -168,9 +168,7 @@ pub(super) fn read<'a>(
             };
             field.cells.values(rows).into_iter().zip(rows).map(cell).collect()
         }
-        _ if data_type.is_nested() => {
-            from_text(&|text| json::read_cell(json::Json::first_in(text).ok()??, data_type, arena))
-        }
+        _ if data_type.is_nested() => from_text(&|text| json::read_cell(text, data_type, arena)),
         _ => {
             let micros = |ticks: i64| (i128::from(ticks) * i128::from(field.tick_nanos.unwrap_or(0))).div_euclid(1000);
             let cell = |value| match (value, data_type) {

@@ -62,7 +62,8 @@ impl Output {
             }
             Type::Array(_) | Type::Map(_) | Type::Struct(_) => {
                 for &datum in block {
-                    self.push_text(&json::spell_cell(datum, &self.data_type))?;
+                    json::push_cell(&mut self.text, datum, &self.data_type);
+                    self.push_text("")?;
                     self.push_bytes(datum)?;
                 }
             }

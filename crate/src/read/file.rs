@@ -65,7 +65,8 @@ impl File {
         let line_end = memchr::memrchr2(b'\n', b'\r', &self.bytes[start..]);
         // A JSON array is often all on one line.
         #[cfg(feature = "code")]
-        let line_end = line_end.or_else(|| self.bytes.starts_with(b"[{").then(|| memchr::memrchr(b'}', &self.bytes[start..]))?);
+        let line_end =
+            line_end.or_else(|| self.bytes.starts_with(b"[{").then(|| memchr::memrchr(b'}', &self.bytes[start..]))?);
         if let Some(line_end) = line_end {
             self.read_ahead(start + line_end + 1);
         }

@@ -18,6 +18,7 @@ pub(crate) mod folder;
 mod format;
 #[cfg(feature = "full")]
 mod gzip;
+#[cfg(feature = "code")]
 pub mod json;
 pub mod limits;
 pub mod paths;

@@ -13,6 +13,7 @@ mod doubt;
 pub mod guess;
 mod hint;
 pub mod interval;
+pub mod json;
 mod keys;
 pub mod labels;
 pub mod list;

@@ -3,13 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::value::RawValue;
-
+use super::json::cell::unquoted;
+use super::json::tree::{Node, Tree};
 use super::number::{self, DecimalMark};
 use crate::table::column::Value;
-
-/// Deeper values compare as text, so that a hostile file can't exhaust the stack.
-const MAX_DEPTH: usize = 32;
 
 #[derive(Debug, Default, PartialEq)]
 pub enum Shape {
@@ -26,34 +23,27 @@ pub enum Shape {
     Struct(BTreeMap<String, Shape>),
 }
 
-enum Json<'a> {
-    Null,
-    Scalar(Shape),
-    List(Vec<&'a RawValue>),
-    Object(BTreeMap<String, &'a RawValue>),
-}
-
-impl<'a> Json<'a> {
-    fn parse(raw: &'a str) -> Option<Self> {
-        Some(match raw.as_bytes() {
-            [b'{', ..] => Self::Object(serde_json::from_str(raw).ok()?),
-            [b'[', ..] => Self::List(serde_json::from_str(raw).ok()?),
-            b"null" | b"\"\"" => Self::Null,
-            [b'"', ..] => Self::Scalar(Shape::Text),
-            b"true" | b"false" => Self::Scalar(Shape::Boolean),
-            _ if raw.parse::<i64>().is_ok() => Self::Scalar(Shape::Long),
-            _ if raw.trim_start_matches('-').len() <= 38 && !raw.contains(['.', 'e', 'E']) => {
-                Self::Scalar(Shape::Decimal)
-            }
-            _ => Self::Scalar(Shape::Double),
-        })
-    }
-}
-
 impl Shape {
     /// Takes in a cell, unless it isn't an object or an array like those before it.
     pub fn learn(&mut self, cell: &str) -> bool {
-        self.admits(cell) && Json::parse(cell).map(|json| self.widen(json, 0)).is_some()
+        self.admits(cell) && Tree::default().parse(cell).map(|node| self.widen(node)).is_some()
+    }
+
+    /// Of one value, with nothing known of what lies inside it. What lies too deep is text.
+    fn of(node: Node) -> Self {
+        let raw = node.raw();
+        match (node.bracket(), raw.as_bytes()) {
+            (Some(b'{'), _) => Self::Struct(BTreeMap::new()),
+            (Some(_), _) => Self::List(Box::default()),
+            (_, b"null" | b"\"\"") => Self::Unknown,
+            (_, [b'"' | b'{' | b'[', ..]) => Self::Text,
+            (_, b"true" | b"false") => Self::Boolean,
+            _ if raw.parse::<i64>().is_ok() => Self::Long,
+            (_, [b'-', digits @ ..] | digits) if digits.len() <= 38 && digits.iter().all(u8::is_ascii_digit) => {
+                Self::Decimal
+            }
+            _ => Self::Double,
+        }
     }
 
     fn admits(&self, cell: &str) -> bool {
@@ -63,27 +53,27 @@ impl Shape {
         )
     }
 
-    fn widen(&mut self, json: Json, depth: usize) {
+    fn widen(&mut self, node: Node) {
         use Shape::*;
-        let inner = |shape: &mut Self, raw: &RawValue| {
-            shape.widen(Json::parse(raw.get()).unwrap_or(Json::Scalar(Text)), depth + 1)
-        };
-        match (&*self, &json) {
-            (Unknown, Json::Object(_)) if depth < MAX_DEPTH => *self = Struct(BTreeMap::new()),
-            (Unknown, Json::List(_)) if depth < MAX_DEPTH => *self = List(Box::default()),
-            _ => {}
+        if matches!(self, Unknown) {
+            *self = Self::of(node);
         }
-        match (&mut *self, json) {
-            (_, Json::Null) | (Decimal | Double, Json::Scalar(Long)) | (Double, Json::Scalar(Decimal)) => {}
-            (Struct(shapes), Json::Object(members)) => {
-                members.into_iter().for_each(|(name, raw)| inner(shapes.entry(name).or_default(), raw));
+        match (&mut *self, node.bracket()) {
+            (Text, _) => {}
+            (Struct(shapes), Some(b'{')) => {
+                for (name, member) in node.members() {
+                    match shapes.get_mut(&*name) {
+                        Some(shape) => shape.widen(member),
+                        None => shapes.entry(name.into()).or_default().widen(member),
+                    }
+                }
             }
-            (List(shape), Json::List(items)) => items.into_iter().for_each(|raw| inner(shape, raw)),
-            (own, Json::Scalar(other)) if *own == other => {}
-            (Unknown, Json::Scalar(wider)) | (Long | Decimal, Json::Scalar(wider @ (Decimal | Double))) => {
-                *self = wider
-            }
-            _ => *self = Text,
+            (List(shape), Some(b'[')) => node.children().for_each(|item| shape.widen(item)),
+            (own, _) => match (&*own, Self::of(node)) {
+                (_, Unknown) | (Boolean, Boolean) | (Long | Decimal | Double, Long) | (Double, Decimal | Double) => {}
+                (Long | Decimal, wider @ (Decimal | Double)) => *own = wider,
+                _ => *own = Text,
+            },
         }
     }
 
@@ -99,50 +89,50 @@ impl Shape {
     /// Bytes that order as the cell does.
     pub fn key(&self, cell: &str) -> Option<Vec<u8>> {
         let mut key = Vec::new();
-        self.write(Some(cell).filter(|cell| self.admits(cell))?, &mut key)?;
+        self.write(Tree::default().parse(cell).filter(|_| self.admits(cell))?, &mut key)?;
         Some(key)
     }
 
     /// Writes nothing for a null.
-    fn write(&self, raw: &str, key: &mut Vec<u8>) -> Option<()> {
+    fn write(&self, node: Node, key: &mut Vec<u8>) -> Option<()> {
         const END: u8 = 0;
         const NULL: u8 = 1;
         const PRESENT: u8 = 2;
         let bytes = |key: &mut Vec<u8>, bytes: &[u8]| {
             key.extend(bytes.iter().flat_map(|&byte| [PRESENT, byte]).chain([END]));
         };
-        match (self, Json::parse(raw)?) {
+        let raw = node.raw();
+        match (self, node.bracket()) {
             _ if raw == "null" => return None,
-            (Self::Text | Self::Unknown, _) => {
-                bytes(key, serde_json::from_str::<String>(raw).as_deref().unwrap_or(raw).as_bytes());
-            }
-            (Self::Struct(shapes), Json::Object(members)) => {
+            (Self::Text | Self::Unknown, _) => bytes(key, unquoted(raw).as_bytes()),
+            _ if raw == "\"\"" => return None,
+            (Self::Struct(shapes), Some(b'{')) => {
                 // Only the members that are there. Having the earlier name wins, so names are written inverted.
-                for (name, raw) in members {
-                    let (shape, start) = (shapes.get(&name)?, key.len());
+                for (name, member) in node.members() {
+                    let (shape, start) = (shapes.get(&*name)?, key.len());
                     key.push(PRESENT);
                     key.extend(name.bytes().flat_map(|byte| [NULL, !byte]).chain([PRESENT]));
-                    if shape.is_hollow() || shape.write(raw.get(), key).is_none() {
+                    if shape.is_hollow() || shape.write(member, key).is_none() {
                         key.truncate(start);
                     }
                 }
                 key.push(END);
             }
-            (Self::List(shape), Json::List(items)) => {
-                for raw in items {
+            (Self::List(shape), Some(b'[')) => {
+                for item in node.children() {
                     key.push(PRESENT);
-                    if shape.write(raw.get(), key).is_none() {
+                    if shape.write(item, key).is_none() {
                         *key.last_mut()? = NULL;
                     }
                 }
                 key.push(END);
             }
-            (Self::Boolean, Json::Scalar(_)) => key.push((raw == "true").into()),
-            (Self::Double, Json::Scalar(_)) => {
+            (Self::Boolean, None) => key.push((raw == "true").into()),
+            (Self::Double, None) => {
                 let Value::Int(bits) = Value::of_float(raw.parse().ok()?) else { return None };
                 key.extend((bits ^ i64::MIN).to_be_bytes());
             }
-            (_, Json::Scalar(_)) => bytes(key, &number::parse(raw, DecimalMark::Point)?.sort_key()),
+            (_, None) => bytes(key, &number::parse(raw, DecimalMark::Point)?.sort_key()),
             _ => return None,
         }
         Some(())

@@ -5,11 +5,11 @@
 
 use super::expr::{Expr, backticked};
 use super::json_text;
-use crate::read::json::cell::unquoted;
-use crate::read::json::scan::{children, is_object};
 use crate::read::paths::{self, Container};
 use crate::table::column::ColumnType;
 use crate::table::{Field, Origin, Table};
+use crate::values::json::cell::unquoted;
+use crate::values::json::scan::{children, is_object};
 use crate::work::Slices;
 
 pub async fn cell(table: &Table, frame: Option<&str>, root: usize, column: usize) -> Expr {

@@ -108,7 +108,7 @@ fn get<'a>(row: Row<'_, 'a>, path: &[Step]) -> Outcome<'a> {
 fn as_text<'a>(row: Row<'_, 'a>, raw: &str) -> Outcome<'a> {
     match Json::parse(raw) {
         Json::Text(text) => row.new_text(&text),
-        _ => row.new_text(&json::rewritten(raw, 0)?),
+        _ => row.new_text(&json::rewritten(raw)?),
     }
 }
 
@@ -161,7 +161,7 @@ fn from_json(call: Call) -> Bound {
 
 fn parse<'a>(row: Row<'_, 'a>, schema: &Type, times: &TimeFormats, is_strict: bool) -> Outcome<'a> {
     let rules = Rules { times: Some(times), keeps_spelling: false, is_strict };
-    let read = |raw, to: &Type| json::read_by(Json::parse(raw), raw, to, &rules, row.arena);
+    let read = |raw, to: &Type| json::read_by(raw, to, &rules, row.arena);
     match (Json::first_in(row[0].text())?, schema) {
         _ if row[0].text().trim_ascii().is_empty() => Ok(Null),
         (Some(raw), Type::Array(item)) if raw.starts_with('{') && matches!(**item, Type::Struct(_)) => {

@@ -4,7 +4,7 @@ use super::Typed;
 use crate::error::Result;
 use crate::expr::convert::{Convert, converted, or_null};
 use crate::expr::decimal::MAX_DIGITS;
-use crate::expr::json::{self, Json, Rules};
+use crate::expr::json::{self, Rules};
 use crate::expr::time_pattern::TimeFormats;
 use crate::expr::types::Type;
 use crate::table::Field;
@@ -33,10 +33,10 @@ pub async fn read(field: &Field, rows: usize, given: Option<&Type>, times: &Time
     }
     let rules = Rules { times: Some(times), keeps_spelling: true, is_strict: false };
     let read: &Convert = &|cell, row, arena| {
-        let text = cell.text();
-        let is_string = field.cells.written_as(row) == ColumnType::Text;
-        let json = if is_string { Json::Text(text.into()) } else { Json::parse(text) };
-        or_null(json::read_by(json, text, &data_type, &rules, arena))
+        or_null(match field.cells.written_as(row) {
+            ColumnType::Text => json::read_string(cell.text(), &data_type, &rules, arena),
+            _ => json::read_by(cell.text(), &data_type, &rules, arena),
+        })
     };
     Ok(Typed::converted(converted(field, rows, [&Type::String, &data_type], read).await?, data_type.clone()))
 }

@@ -1,10 +1,8 @@
 //! A spelling of an object or array that is equal for equal values, whatever their spacing, escapes and member order.
 //! It is never shown.
 
-use std::borrow::Cow;
-
-use super::cell::{has_escapes, unquoted};
-use super::tree::{Node, Tree};
+use crate::values::json::cell::{has_escapes, unquoted};
+use crate::values::json::tree::{Node, Tree};
 
 /// `raw` is valid JSON. `tree` only lends its memory.
 pub fn canonical<'a>(raw: &'a str, tree: &mut Tree<'a>) -> Vec<u8> {
@@ -21,39 +19,29 @@ struct Writer {
 impl Writer {
     fn write(&mut self, node: Node) {
         match node.bracket() {
-            Some(b'{') => {
-                let mut members = Vec::from_iter(node.children().map(|it| (self.token(it.quoted_name()), it)));
-                // Of repeated names the last counts.
-                members.reverse();
-                members.sort_by(|a, b| a.0.cmp(&b.0));
-                members.dedup_by(|a, b| a.0 == b.0);
-                self.list(*b"{}", members.into_iter());
-            }
-            Some(_) => self.list(*b"[]", node.children().map(|item| ("".into(), item))),
-            None => self.spelled.extend(self.token(node.raw()).as_bytes()),
+            Some(b'{') => self.list(*b"{}", node.members().into_iter().map(|(_, member)| member)),
+            Some(_) => self.list(*b"[]", node.children()),
+            None => self.token(node.raw()),
         }
     }
 
-    fn list<'t, 'a: 't>(
-        &mut self,
-        [opener, closer]: [u8; 2],
-        children: impl Iterator<Item = (Cow<'a, str>, Node<'t, 'a>)>,
-    ) {
+    fn list<'t, 'a: 't>(&mut self, [opener, closer]: [u8; 2], children: impl Iterator<Item = Node<'t, 'a>>) {
         self.spelled.push(opener);
-        for (place, (name, child)) in children.enumerate() {
-            self.spelled.extend((place > 0).then_some(b','));
-            self.spelled.extend(name.as_bytes());
+        for (place, child) in children.enumerate() {
+            if place > 0 {
+                self.spelled.push(b',');
+            }
+            self.token(child.quoted_name());
             self.spelled.push(b':');
             self.write(child);
         }
         self.spelled.push(closer);
     }
 
-    #[inline(always)]
-    fn token<'a>(&self, raw: &'a str) -> Cow<'a, str> {
+    fn token(&mut self, raw: &str) {
         match self.has_escapes && raw.starts_with('"') {
-            true => ["\"", &unquoted(raw).replace('"', "\"\""), "\""].concat().into(),
-            false => raw.into(),
+            true => self.spelled.extend(["\"", &unquoted(raw).replace('"', "\"\""), "\""].concat().as_bytes()),
+            false => self.spelled.extend(raw.as_bytes()),
         }
     }
 }

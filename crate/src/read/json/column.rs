@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::canonical::canonical;
-use super::cell::{between_quotes, is_nested, unquoted, written_as};
 use super::located::{Located, Span};
 use super::names::Names;
-use super::tree::Tree;
 use crate::table::block::BorrowedTexts;
 use crate::table::column::{Column, ColumnRef, ColumnType, Nulls, Value};
+use crate::values::json::cell::{between_quotes, is_nested, unquoted, written_as};
+use crate::values::json::tree::Tree;
 
 /// An object for each row.
 pub trait Objects: 'static {

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
 
-use super::scan::Scanner;
 use crate::error::{Error, FormatError, RowProblem};
 use crate::read::text::{line_at, offset_in};
+use crate::values::json::scan::Scanner;
 
 /// The first fault in values that follow each other.
 pub fn fault(values: &str) -> Option<serde_json::Error> {

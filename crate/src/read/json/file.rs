@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::parts::{self, Cutter};
 use super::records::{Records, SLICE_BYTES};
-use super::scan::Scanner;
 use super::{damage, wrapper};
 use crate::error::{Error, FormatError, Result, RowProblem};
 use crate::read::question::bad_row;
 use crate::read::text::{LineCounter, below_comments, is_comment, line_at, lines, offset_in, without_bom};
 use crate::read::{FileFormat, ReadOptions, ReadReport};
 use crate::table::Table;
+use crate::values::json::scan::Scanner;
 use crate::work::pause;
 
 const NOT_BY_LINES: &str = "the file is not JSON with an object on each line, or one bare array";

@@ -1,11 +1,11 @@
 //! The one pass over a run of objects, which checks them and notes where their members lie, at every depth.
 
-use super::cell::unquoted;
 use super::leads::{Leads, Slot};
 use super::located::{Entry, Located, Span};
 use super::names::Names;
-use super::scan::Scanner;
-use super::tokens::{byte, literal_end, string_end};
+use crate::values::json::cell::unquoted;
+use crate::values::json::scan::Scanner;
+use crate::values::json::tokens::{byte, literal_end, string_end};
 use crate::work::sorted_by;
 
 /// Levels of objects whose members are noted.

@@ -1,8 +1,8 @@
 //! Cuts JSON text of any size into its values, without building them, and pauses as it goes.
 
 use super::records::SLICE_BYTES;
-use super::scan::{Closers, Scanner};
-use super::tokens::byte;
+use crate::values::json::scan::{Closers, Scanner};
+use crate::values::json::tokens::byte;
 use crate::work::pause;
 
 /// Its methods answer `None` where the JSON is malformed.

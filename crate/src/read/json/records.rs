@@ -6,11 +6,11 @@ use super::column::{JsonColumn, Objects};
 use super::located::{Located, MOST_ROWS};
 use super::locator::Locator;
 use super::names::{Names, ROOT};
-use super::scan::Scanner;
 use crate::error::Result;
 use crate::read::text::{below_comments, offset_in, without_bom};
 use crate::read::{limits, unique_names};
 use crate::table::Field;
+use crate::values::json::scan::Scanner;
 
 pub const SLICE_BYTES: usize = 1 << 18;
 /// For each chunk that arrives, since that can't pause.

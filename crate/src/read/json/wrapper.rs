@@ -1,10 +1,10 @@
 //! A list of records inside one object, as APIs send them.
 
-use super::cell::unquoted;
 use super::parts::{Cutter, items};
 use crate::error::{Error, FormatError, Result};
 use crate::read::ReadOptions;
 use crate::table::name::Name;
+use crate::values::json::cell::unquoted;
 use crate::words::counted;
 
 const MAX_DEPTH: usize = 4;

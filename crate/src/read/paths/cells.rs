@@ -10,8 +10,8 @@ use crate::read::json::column::{JsonColumn, Objects};
 use crate::read::json::located::Located;
 use crate::read::json::locator::Locator;
 use crate::read::json::names::ROOT;
-use crate::read::json::scan::Scanner;
 use crate::table::column::ColumnRef;
+use crate::values::json::scan::Scanner;
 use crate::work::Slices;
 
 pub struct CellObjects {

@@ -1,9 +1,9 @@
 //! One cell's JSON with a path read or changed, for edits and faults. The rest stays as it is written.
 
-use crate::read::json::cell::{unquoted, written_as};
-use crate::read::json::scan::{children, is_literal, is_object};
 use crate::read::text::offset_in;
 use crate::table::column::ColumnType;
+use crate::values::json::cell::{unquoted, written_as};
+use crate::values::json::scan::{children, is_literal, is_object};
 
 pub fn text_at(cell: &str, members: &[String]) -> Option<String> {
     let inner = |text: String, name: &String| {

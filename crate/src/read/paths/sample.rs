@@ -1,7 +1,7 @@
 //! The rows in which paths are looked for: blocks that are evenly spread over the table.
 
-use crate::read::json::scan::is_object;
 use crate::table::{Field, Table};
+use crate::values::json::scan::is_object;
 
 /// Rows that are parsed together. Few, because a grid or a sample reads rows here and there.
 pub const BLOCK_ROWS: usize = 16;

@@ -10,7 +10,7 @@ use bumpalo::Bump;
 use super::taken::contains;
 use crate::error::{ExportError, Result};
 use crate::expr::datum::Datum;
-use crate::expr::json::{self, Json, Rules};
+use crate::expr::json::{self, Rules};
 use crate::expr::{Type, convert, spell};
 use crate::table::Field;
 use crate::table::column::{ColumnType, Value};
@@ -62,10 +62,8 @@ impl<'a> Built<'a> {
         }
         let rules = Rules { keeps_spelling: true, ..Rules::default() };
         let read = |text: Datum<'v>| match text {
-            Datum::Text(text) => {
-                let json = if self.data_type.is_time() { Json::Text(text.into()) } else { Json::parse(text) };
-                json::read_by(json, text, &self.data_type, &rules, arena)
-            }
+            Datum::Text(text) if self.data_type.is_time() => json::read_string(text, &self.data_type, &rules, arena),
+            Datum::Text(text) => json::read_by(text, &self.data_type, &rules, arena),
             null => Ok(null),
         };
         let texts = convert::values(self.field, &Type::String, rows, arena)?;

@@ -13,8 +13,8 @@ use super::sheet::Sheet;
 use crate::error::Result;
 use crate::expr::Type;
 use crate::expr::json::quoted;
-use crate::read::json::scan::is_literal;
 use crate::table::column::{Chunked, Column, ColumnRef, ColumnType};
+use crate::values::json::scan::is_literal;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {

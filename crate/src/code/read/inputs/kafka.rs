@@ -8,9 +8,9 @@ use super::scan::{Cells, Column, Scan};
 use crate::error::Result;
 use crate::expr::Type;
 use crate::expr::output::Output;
-use crate::read::json::scan::is_literal;
 use crate::table::column::{self, ColumnRef, ColumnType, Constant, Value};
 use crate::table::{Field, Table};
+use crate::values::json::scan::is_literal;
 
 pub async fn read(table: &Rc<Table>, options: &Options<'_>) -> Result<Scan> {
     options.allow_only("includeHeaders", &["false"])?;

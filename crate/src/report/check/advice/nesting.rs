@@ -1,10 +1,10 @@
 //! Which columns lie inside which. A path repeats a part of its parent, so a row is either of them, never both.
 
 use super::such_that;
-use crate::read::json::cell::unquoted;
-use crate::read::json::scan::children;
 use crate::table::name::Name;
 use crate::table::{Origin, Table};
+use crate::values::json::cell::unquoted;
+use crate::values::json::scan::children;
 
 /// Objects whose names say nothing about their members.
 const WRAPPERS: &str = "payload value data body content after before detail properties attributes fields key source \

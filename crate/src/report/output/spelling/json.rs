@@ -2,12 +2,10 @@
 
 use super::numbers::Numbers;
 use super::{INSTANT, NULL, Side, mixed, text_hash, times};
-use crate::read::json::cell::unquoted;
-use crate::read::json::scan::{children, is_literal};
 use crate::values::casts::timestamp;
-
-/// Deeper values compare as text, so that a hostile file can't exhaust the stack.
-const MAX_DEPTH: usize = 32;
+use crate::values::json::cell::{is_nested, unquoted};
+use crate::values::json::scan::is_literal;
+use crate::values::json::tree::{Node, Tree};
 
 pub struct Json {
     pub numbers: Numbers,
@@ -17,28 +15,32 @@ pub struct Json {
 
 /// Shows `visit` the text itself or, of an object or an array, each value inside it.
 pub fn each_scalar(text: &str, visit: &mut dyn FnMut(&str)) {
-    fn walk(text: &str, depth: usize, visit: &mut dyn FnMut(&str)) {
-        match text.as_bytes() {
-            [b'{' | b'[', ..] if depth < MAX_DEPTH => _ = children(text, &mut |_, raw| walk(raw, depth + 1, visit)),
-            _ => visit(text),
+    fn walk(node: Node, visit: &mut dyn FnMut(&str)) {
+        match node.bracket() {
+            Some(_) => node.children().for_each(|child| walk(child, visit)),
+            None => visit(node.raw()),
         }
     }
-    walk(text, 0, visit);
+    if !is_nested(text) {
+        visit(text);
+    } else if let Some(node) = Tree::default().parse(text) {
+        walk(node, visit);
+    }
 }
 
 impl Json {
     /// None unless the text is an object or an array.
-    pub fn hash(&self, text: &str, depth: usize) -> Option<u64> {
-        let mut all = text_hash(text.get(..1).filter(|_| depth < MAX_DEPTH)?);
-        let rest = children(text, &mut |name, raw| {
-            let value = self.hash(raw, depth + 1).unwrap_or_else(|| self.scalar(raw));
-            all = match name {
-                "" => mixed(all, value),
-                _ if value == NULL => all,
-                _ => all.wrapping_add(mixed(text_hash(&unquoted(name)), value)),
-            };
-        })?;
-        rest.is_empty().then_some(all)
+    pub fn hash(&self, text: &str) -> Option<u64> {
+        is_nested(text).then(|| Tree::default().parse(text).map(|node| self.hash_of(node)))?
+    }
+
+    fn hash_of(&self, node: Node) -> u64 {
+        let Some(bracket) = node.bracket() else { return self.scalar(node.raw()) };
+        node.children().fold(text_hash(&node.raw()[..1]), |all, child| match (bracket, self.hash_of(child)) {
+            (b'[', value) => mixed(all, value),
+            (_, NULL) => all,
+            (_, value) => all.wrapping_add(mixed(text_hash(&child.name()), value)),
+        })
     }
 
     /// A number may be in quotes, since Spark makes a member text if it is text in any row.

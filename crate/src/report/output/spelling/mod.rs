@@ -138,7 +138,7 @@ impl Spelling {
             // pandas makes floats of flags among which there is a null.
             Meaning::Flags => boolean(trimmed(text).trim_end_matches(".0")).map(|flag| mixed(NUMBER, flag.into())),
             Meaning::Numbers(numbers) => numbers.hash(side, trimmed(text)),
-            Meaning::Json(json) => json.hash(trimmed(text), 0),
+            Meaning::Json(json) => json.hash(trimmed(text)),
             Meaning::Typed | Meaning::Text | Meaning::Times(_) => None,
         };
         read.unwrap_or_else(|| text_hash(text))

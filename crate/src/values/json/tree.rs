@@ -82,6 +82,16 @@ impl<'a> Node<'_, 'a> {
         unquoted(self.0[0].name)
     }
 
+    /// By name. Of repeated names the last counts, as in Spark.
+    pub fn members(self) -> Vec<(Cow<'a, str>, Self)> {
+        let mut members = Vec::from_iter(self.children().map(|member| (member.name(), member)));
+        if !members.is_sorted_by(|a, b| a.0 < b.0) {
+            members.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.0.as_ptr().cmp(&a.1.0.as_ptr())));
+            members.dedup_by(|a, b| a.0 == b.0);
+        }
+        members
+    }
+
     /// In the order written.
     pub fn children(self) -> impl Iterator<Item = Self> {
         let mut rest = &self.0[1..];

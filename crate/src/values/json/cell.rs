@@ -19,6 +19,7 @@ pub fn is_nested(raw: &str) -> bool {
     matches!(raw.as_bytes(), [b'{' | b'[', ..])
 }
 
+#[inline]
 pub fn has_escapes(raw: &str) -> bool {
     memchr::memchr(b'\\', raw.as_bytes()).is_some()
 }
