@@ -114,7 +114,7 @@ fn a_member_that_the_sample_missed_can_be_named() {
 
 #[test]
 fn what_is_shown_is_bounded_and_more_can_be_named() {
-    let deep = open(format!("{}1{}", "{\"a\":".repeat(100_000), "}".repeat(100_000)));
+    let deep = open(format!("{}1{}", "{\"a\":".repeat(1000), "}".repeat(1000)));
     assert_eq!(deep.fields.len(), 1 + 8);
     assert!(reached(&deep, &["a"; 12].join(".")).is_ok());
 

@@ -30,6 +30,24 @@ pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     }
 }
 
+/// The sixteen bytes from `at`, with zeros past the end.
+#[inline(always)]
+pub fn lanes(bytes: &[u8], at: usize) -> u8x16 {
+    u8x16::from_array(match bytes.get(at..at + 16).and_then(<[u8]>::first_chunk) {
+        Some(chunk) => *chunk,
+        None => last_bytes(bytes, at).to_le_bytes(),
+    })
+}
+
+#[cold]
+#[inline(never)]
+fn last_bytes(bytes: &[u8], at: usize) -> u128 {
+    match bytes.last_chunk() {
+        Some(last) => u128::from_le_bytes(*last).unbounded_shr(8 * (at + 16 - bytes.len()) as u32),
+        None => bytes.iter().skip(at).rfold(0, |later, &byte| later << 8 | u128::from(byte)),
+    }
+}
+
 /// For short cells, on which `memchr` goes byte by byte.
 #[inline(always)]
 pub fn has_either(bytes: &[u8], wanted: [u8; 2]) -> bool {

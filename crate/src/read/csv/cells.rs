@@ -5,11 +5,13 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::scan::{Dialect, Quoting, Record, closing_quote, escape};
+use wide::u8x16;
+
+use super::scan::{Dialect, Quoting, Record, escape};
 use crate::read::bounds::Line;
 use crate::read::limits::MAX_COLUMNS;
 use crate::table::block::BorrowedTexts;
-use crate::table::bytes::has_either;
+use crate::table::bytes::{has_either, lanes};
 use crate::table::column::Column;
 use crate::work::{BLOCK, gather, prefetch};
 
@@ -128,26 +130,34 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// Copies sixteen bytes at a time, and keeps those up to the next quote or escape. JSON in a cell is full of them.
 #[inline(never)]
 fn unquote(raw: &str, backslash_escapes: bool) -> Option<Cow<'_, str>> {
-    let escape = escape(backslash_escapes);
-    let close = closing_quote(&raw.as_bytes()[1..], backslash_escapes).map(|close| close + 1);
-    let Some(close) = close.filter(|close| raw[close + 1..].bytes().all(|byte| byte == b' ')) else {
-        return Some(Cow::Borrowed(raw));
-    };
-    let inner = &raw[1..close];
-    let (mut text, mut copied, mut escaped) = (String::new(), 0, None);
-    for at in memchr::memchr2_iter(b'"', escape, inner.as_bytes()) {
-        if escaped != Some(at) && inner.as_bytes().get(at + 1).is_some_and(|&next| next == b'"' || next == escape) {
-            text.reserve(inner.len() - text.len());
-            text.push_str(&inner[copied..at]);
-            (copied, escaped) = (at + 1, Some(at + 1));
+    let (bytes, escape) = (raw.as_bytes(), escape(backslash_escapes));
+    let (mut text, mut length, mut at) = (vec![0; bytes.len() + 16], 0, 1);
+    loop {
+        let part = lanes(bytes, at);
+        text[length..length + 16].copy_from_slice(part.as_array());
+        let stops = part.simd_eq(u8x16::splat(b'"')) | part.simd_eq(u8x16::splat(escape));
+        let plain = (stops.to_bitmask() | 1 << 16).trailing_zeros() as usize;
+        (length, at) = (length + plain, at + plain);
+        match bytes.get(at..).unwrap_or_default() {
+            [] => return Some(Cow::Borrowed(raw)),
+            _ if plain == 16 => continue,
+            &[first, next, ..] if next == b'"' || [first, next] == [escape; 2] => {
+                (text[length], at) = (next, at + 2);
+            }
+            [b'"', rest @ ..] if rest.iter().all(|&byte| byte == b' ') => break,
+            [b'"', ..] => return Some(Cow::Borrowed(raw)),
+            _ => at += 1,
         }
+        length += 1;
     }
-    match escaped {
-        None => (!inner.is_empty()).then_some(Cow::Borrowed(inner)),
-        Some(_) => Some(Cow::Owned(text + &inner[copied..])),
+    if length == at - 1 {
+        return (length > 0).then(|| Cow::Borrowed(&raw[1..at]));
     }
+    text.truncate(length);
+    Some(Cow::Owned(String::from_utf8(text).expect("only ASCII was taken out")))
 }
 
 /// A CSV table: its text, a bit per byte, and where each row starts and ends.

@@ -158,7 +158,7 @@ pub fn escape(backslash_escapes: bool) -> u8 {
 
 /// The first quote that is not escaped, in the bytes after an opening one.
 #[inline]
-pub fn closing_quote(bytes: &[u8], backslash_escapes: bool) -> Option<usize> {
+fn closing_quote(bytes: &[u8], backslash_escapes: bool) -> Option<usize> {
     let (escape, mut at) = (escape(backslash_escapes), 0);
     loop {
         at += memchr::memchr2(b'"', escape, bytes.get(at..)?)?;

@@ -1,7 +1,5 @@
 //! JSON objects as rows: one to a line, one after another, in an array, or in a list inside a wrapper.
 
-use std::rc::Rc;
-
 use super::parts::{self, Cutter};
 use super::records::{Records, SLICE_BYTES};
 use super::{damage, wrapper};
@@ -27,12 +25,8 @@ pub async fn read(text: String, options: &ReadOptions, head_start: Option<Record
         paused_at: 0,
     };
     reader.read().await?;
-    let Reader { records, mut report, .. } = reader;
-    let (rows, fields) = (records.rows, records.into_fields(report.text.insert(Rc::new(text)).clone())?);
-    if fields.is_empty() {
-        return Err(FormatError::NoMembers.into());
-    }
-    Ok(Table::new(fields, rows, vec![report]))
+    let Reader { records, report, .. } = reader;
+    records.into_table(text, report)
 }
 
 struct Reader<'a> {

@@ -5,7 +5,7 @@
 
 use wide::u8x16;
 
-use crate::values::json::tokens::lanes;
+use crate::table::bytes::lanes;
 
 /// Members that a row may lack in a run, and still be guessed.
 const SKIPPED: usize = 3;

@@ -20,14 +20,7 @@ pub struct Entry {
     pub name: u32,
     pub rows: u64,
     /// The place of its first row's span.
-    pub first: u32,
-}
-
-impl Entry {
-    #[inline(always)]
-    fn place_of(&self, row: usize) -> usize {
-        (self.first + (self.rows & !(!0 << row)).count_ones()) as usize
-    }
+    first: u32,
 }
 
 pub struct Located {
@@ -35,40 +28,121 @@ pub struct Located {
     pub entries: Box<[Entry]>,
     /// A start that counts from `base`, and a length. What needs more is `LONG`, and a place in `long`.
     spans: Box<[u32]>,
-    long: Vec<Span>,
+    long: Box<[Span]>,
     base: u32,
 }
 
 impl Located {
-    /// With room for `members` spans that start from `base`.
-    pub fn new(entries: Box<[Entry]>, members: usize, base: u32) -> Self {
-        Self { entries, spans: vec![0; members].into(), long: Vec::new(), base }
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, entry: &Entry, row: usize, span: Span) {
-        let (start, length) = (span.start.wrapping_sub(self.base), span.end - span.start);
-        let fits = start < LONG >> LENGTH_BITS && length < 1 << LENGTH_BITS && !span.has_escapes;
-        self.spans[entry.place_of(row)] = if fits {
-            start << LENGTH_BITS | length
-        } else {
-            self.long.push(span);
-            LONG | (self.long.len() - 1) as u32
-        };
-    }
-
     /// `hint` is where the name was among the last block's entries, which is mostly where it is here.
     #[inline(always)]
-    pub fn find(&self, row: usize, name: u32, hint: &mut usize) -> Option<Span> {
+    pub fn packed(&self, row: usize, name: u32, hint: &mut usize) -> Option<u32> {
         if self.entries.get(*hint).is_none_or(|entry| entry.name != name) {
-            *hint = self.entries.binary_search_by_key(&name, |entry| entry.name).ok()?;
+            *hint = self.place_of(name)?;
         }
-        let entry = Some(&self.entries[*hint]).filter(|entry| entry.rows >> row & 1 == 1)?;
-        let packed = self.spans[entry.place_of(row)];
+        let Entry { rows, first, .. } = self.entries[*hint];
+        (rows >> row & 1 == 1).then(|| self.spans[(first + (rows & !(!0 << row)).count_ones()) as usize])
+    }
+
+    #[inline(always)]
+    pub fn unpack(&self, packed: u32) -> Span {
         if packed >= LONG {
-            return Some(self.long[(packed - LONG) as usize]);
+            return self.long[(packed - LONG) as usize];
         }
         let start = self.base + (packed >> LENGTH_BITS);
-        Some(Span { start, end: start + packed % (1 << LENGTH_BITS), has_escapes: false })
+        Span { start, end: start + packed % (1 << LENGTH_BITS), has_escapes: false }
+    }
+
+    #[inline(never)]
+    fn place_of(&self, name: u32) -> Option<usize> {
+        self.entries.binary_search_by_key(&name, |entry| entry.name).ok()
+    }
+}
+
+/// A block that is being read.
+#[derive(Default)]
+pub struct Notes {
+    /// By name.
+    columns: Vec<Noted>,
+    /// The names that it has, in the order in which they were met.
+    pub names: Vec<u32>,
+    long: Vec<Span>,
+    base: u32,
+    row: u32,
+}
+
+#[derive(Clone, Default)]
+struct Noted {
+    rows: u64,
+    spans: Vec<u32>,
+}
+
+impl Notes {
+    /// `start` is where the row's object starts.
+    #[inline(always)]
+    pub fn start_row(&mut self, start: usize) {
+        if self.names.is_empty() {
+            self.base = start as u32;
+        }
+    }
+
+    /// Returns whether the row had the name already. The last one counts, as in Spark.
+    #[inline(always)]
+    pub fn add(&mut self, name: u32, span: Span) -> bool {
+        let (start, length) = (span.start.wrapping_sub(self.base), span.end - span.start);
+        let fits = start < LONG >> LENGTH_BITS && length < 1 << LENGTH_BITS && !span.has_escapes;
+        let packed = if fits { start << LENGTH_BITS | length } else { self.add_long(span) };
+        if self.columns.get(name as usize).is_none_or(|noted| noted.rows == 0) {
+            self.add_name(name);
+        }
+        let (noted, row) = (&mut self.columns[name as usize], 1 << self.row);
+        let is_repeated = noted.rows & row != 0;
+        if is_repeated {
+            noted.spans.pop();
+        }
+        noted.rows |= row;
+        noted.spans.push(packed);
+        is_repeated
+    }
+
+    #[cold]
+    fn add_long(&mut self, span: Span) -> u32 {
+        self.long.push(span);
+        LONG | (self.long.len() - 1) as u32
+    }
+
+    #[cold]
+    fn add_name(&mut self, name: u32) {
+        self.columns.resize(self.columns.len().max(name as usize + 1), Noted::default());
+        self.names.push(name);
+    }
+
+    pub fn end_row(&mut self) {
+        self.row += 1;
+    }
+
+    /// Takes back what was added since the last row ended.
+    #[cold]
+    pub fn clear_row(&mut self) {
+        self.names.retain(|&name| {
+            let noted = &mut self.columns[name as usize];
+            noted.rows &= !(1 << self.row);
+            noted.spans.truncate(noted.rows.count_ones() as usize);
+            noted.rows != 0
+        });
+    }
+
+    /// Ends the block, which has at most `MOST_ROWS`, and starts the next.
+    pub fn take(&mut self) -> Located {
+        self.names.sort_unstable();
+        let mut spans =
+            Vec::with_capacity(self.names.iter().map(|&name| self.columns[name as usize].spans.len()).sum());
+        let entry = |name| {
+            let (noted, first) = (&mut self.columns[name as usize], spans.len() as u32);
+            spans.append(&mut noted.spans);
+            Entry { name, rows: std::mem::take(&mut noted.rows), first }
+        };
+        let entries = self.names.drain(..).map(entry).collect();
+        self.row = 0;
+        Located { entries, spans: spans.into(), long: self.long.drain(..).collect(), base: self.base }
     }
 }

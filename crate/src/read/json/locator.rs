@@ -1,12 +1,11 @@
 //! The one pass over a run of objects, which checks them and notes where their members lie, at every depth.
 
 use super::leads::{Leads, Slot};
-use super::located::{Entry, Located, Span};
-use super::names::Names;
+use super::located::{Located, Notes, Span};
+use super::names::{Names, ROOT};
 use crate::values::json::cell::unquoted;
 use crate::values::json::scan::Scanner;
 use crate::values::json::tokens::{byte, literal_end, string_end};
-use crate::work::sorted_by;
 
 /// Levels of objects whose members are noted.
 const NOTED_DEPTH: usize = 32;
@@ -15,28 +14,7 @@ const NOTED_DEPTH: usize = 32;
 pub struct Locator {
     pub names: Names,
     leads: Leads,
-    /// The members of the block that is being read, and how many rows it has.
-    found: Vec<Found>,
-    rows: u8,
-    /// By name.
-    tallies: Vec<Tally>,
-}
-
-#[derive(Clone, Copy)]
-struct Found {
-    name: u32,
-    start: u32,
-    end: u32,
-    row: u8,
-    is_string: bool,
-    has_escapes: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Tally {
-    entry: Entry,
-    is_opaque: bool,
-    is_met: bool,
+    notes: Notes,
 }
 
 impl Locator {
@@ -44,19 +22,28 @@ impl Locator {
     /// and its answer is returned. With `None`, no row was added.
     #[inline(always)]
     pub fn add<T>(&mut self, mut scanner: Scanner, root: u32, then: impl FnOnce(Scanner) -> Option<T>) -> Option<T> {
-        let earlier = self.found.len();
-        let end = (scanner.peek() == b'{').then(|| self.object(&scanner, root)).flatten();
-        let answer = end.and_then(|at| then(Scanner { at, ..scanner }));
-        match answer {
-            Some(_) => self.end_row(),
-            None => self.found.truncate(earlier),
-        }
-        answer
+        (scanner.peek() == b'{').then_some(())?;
+        self.notes.start_row(scanner.at);
+        let answer = self.object(&scanner, root).and_then(|end| Some((end, then(Scanner { at: end, ..scanner })?)));
+        let Some((end, answer)) = answer else {
+            self.notes.clear_row();
+            return None;
+        };
+        self.notes.add(ROOT, Span { start: scanner.at as u32, end: end as u32, has_escapes: false });
+        self.end_row();
+        Some(answer)
     }
 
     /// Alone, this adds a row without members.
     pub fn end_row(&mut self) {
-        self.rows += 1;
+        self.notes.end_row();
+    }
+
+    /// Ends a block, which has at most `MOST_ROWS`.
+    #[inline(never)]
+    pub fn end_block(&mut self) -> Located {
+        self.notes.names.iter().for_each(|&name| self.names.meet(name));
+        self.notes.take()
     }
 
     /// Returns where the object ends.
@@ -80,8 +67,10 @@ impl Locator {
                 b'{' | b'[' => (self.nested(inside(at), name)?, false),
                 _ => (literal_end(bytes, at)?, false),
             };
-            let (row, is_string) = (self.rows, first == b'"');
-            self.found.push(Found { name, start: at as u32, end: end as u32, row, is_string, has_escapes });
+            let is_repeated = self.notes.add(name, Span { start: at as u32, end: end as u32, has_escapes });
+            if is_repeated || first == b'"' {
+                self.names.make_opaque(name);
+            }
             (at, slot) = (end, Slot::after(name));
         }
         Some(at + 1)
@@ -107,7 +96,7 @@ impl Locator {
             Some(name) => name,
             None if scanner.depth == 1 || !self.names.is_full(parent) => self.names.add(parent, &text),
             None => {
-                self.names.list[parent as usize].is_opaque = true;
+                self.names.make_opaque(parent);
                 return None;
             }
         };
@@ -118,7 +107,9 @@ impl Locator {
     /// Returns where an object or array ends. An object that turns out to be opaque is passed from its start again.
     #[inline(never)]
     fn nested(&mut self, mut scanner: Scanner, name: u32) -> Option<usize> {
-        self.names.list[name as usize].is_opaque |= scanner.depth >= NOTED_DEPTH;
+        if scanner.depth >= NOTED_DEPTH {
+            self.names.make_opaque(name);
+        }
         if scanner.peek() == b'{' && !self.names.get(name).is_opaque {
             let end = self.object(&scanner, name);
             if end.is_some() || !self.names.get(name).is_opaque {
@@ -126,50 +117,5 @@ impl Locator {
             }
         }
         scanner.value().map(|_| scanner.at)
-    }
-
-    /// Ends a block, which has at most `MOST_ROWS`. Of repeated names the last counts, as in Spark.
-    #[inline(never)]
-    pub fn end_block(&mut self) -> Located {
-        let (mut entries, mut members) = (Vec::new(), 0);
-        for name in self.tally() {
-            let entry = &mut self.tallies[name as usize].entry;
-            (entry.name, entry.first) = (name, members);
-            members += entry.rows.count_ones();
-            entries.push(*entry);
-        }
-        if !entries.is_sorted_by_key(|entry| entry.name) {
-            entries = sorted_by(&entries, |a, b| a.name.cmp(&b.name));
-        }
-        let base = self.found.iter().map(|found| found.start).min().unwrap_or(0);
-        let (mut located, tallies) = (Located::new(entries.into(), members as usize, base), &mut self.tallies[..]);
-        for &Found { name, start, end, row, has_escapes, .. } in &self.found {
-            located.set(&tallies[name as usize].entry, row.into(), Span { start, end, has_escapes });
-        }
-        located.entries.iter().for_each(|entry| tallies[entry.name as usize].entry.rows = 0);
-        self.found.clear();
-        self.rows = 0;
-        located
-    }
-
-    /// Notes which of the block's rows have each name, and returns those names.
-    fn tally(&mut self) -> Vec<u32> {
-        let blank = Tally { entry: Entry { name: 0, rows: 0, first: 0 }, is_opaque: false, is_met: false };
-        self.tallies.resize(self.names.list.len(), blank);
-        let (mut present, tallies) = (Vec::new(), &mut self.tallies[..]);
-        for found in &self.found {
-            let (tally, row) = (&mut tallies[found.name as usize], 1 << found.row);
-            if tally.entry.rows == 0 {
-                present.push(found.name);
-            }
-            tally.is_opaque |= found.is_string | (tally.entry.rows & row != 0);
-            tally.entry.rows |= row;
-        }
-        for &name in &present {
-            let tally = &mut tallies[name as usize];
-            self.names.list[name as usize].is_opaque |= tally.is_opaque;
-            self.names.met.extend((!std::mem::replace(&mut tally.is_met, true)).then_some(name));
-        }
-        present
     }
 }

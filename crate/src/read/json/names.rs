@@ -16,6 +16,7 @@ pub struct Name {
     pub text: Box<str>,
     pub parent: u32,
     members: u32,
+    is_met: bool,
     /// Whether what lies inside must be read from this member's own text: it has been a string, which may hold JSON,
     /// or has come twice in one object, or has had too many names or levels.
     pub is_opaque: bool,
@@ -30,7 +31,7 @@ pub struct Names {
 
 impl Default for Names {
     fn default() -> Self {
-        Self { list: vec![Name::default()], numbers: HashTable::new(), met: Vec::new() }
+        Self { list: vec![Name { parent: u32::MAX, ..Name::default() }], numbers: HashTable::new(), met: Vec::new() }
     }
 }
 
@@ -52,6 +53,17 @@ impl Names {
         let hash_of = |&number: &u32| hash(list[number as usize].parent, &list[number as usize].text);
         numbers.insert_unique(hash_of(&number), number, hash_of);
         number
+    }
+
+    pub fn meet(&mut self, number: u32) {
+        if !std::mem::replace(&mut self.list[number as usize].is_met, true) {
+            self.met.push(number);
+        }
+    }
+
+    #[inline(always)]
+    pub fn make_opaque(&mut self, number: u32) {
+        self.list[number as usize].is_opaque = true;
     }
 
     pub fn is_full(&self, parent: u32) -> bool {

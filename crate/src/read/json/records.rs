@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::column::{JsonColumn, Objects};
+use super::column::{AsWritten, JsonColumn, Objects};
 use super::located::{Located, MOST_ROWS};
 use super::locator::Locator;
 use super::names::{Names, ROOT};
-use crate::error::Result;
+use crate::error::{FormatError, Result};
 use crate::read::text::{below_comments, offset_in, without_bom};
-use crate::read::{limits, unique_names};
-use crate::table::Field;
+use crate::read::{ReadReport, limits, unique_names};
+use crate::table::{Field, Table};
 use crate::values::json::scan::Scanner;
 
 pub const SLICE_BYTES: usize = 1 << 18;
@@ -59,7 +59,7 @@ impl Records {
         self.at > start
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn add_plain(&mut self, mut scanner: Scanner) -> Option<usize> {
         let layout = self.layout;
         match layout {
@@ -115,14 +115,21 @@ impl Records {
         while self.at < until && self.check_shape().is_ok() && self.advance(text) {}
     }
 
-    pub fn into_fields(mut self, text: Rc<String>) -> Result<Vec<Field>> {
+    pub fn into_table(mut self, text: String, mut report: ReadReport) -> Result<Table> {
         self.end_block();
         self.check_shape()?;
+        if self.columns == 0 {
+            return Err(FormatError::NoMembers.into());
+        }
+        let text = report.text.insert(Rc::new(text)).clone();
         let objects = Rc::new(FileObjects { text, names: self.locator.names, blocks: self.blocks });
-        let numbers = Vec::from_iter(objects.names.members(ROOT));
-        let names = unique_names(numbers.iter().map(|&name| objects.names.get(name).text.to_string()).collect());
-        let field = |(text, name)| Field::text(text, Rc::new(JsonColumn { objects: objects.clone(), name }));
-        Ok(names.into_iter().zip(numbers).map(field).collect())
+        let column = |name| JsonColumn { objects: objects.clone(), name };
+        let names = objects.names.members(ROOT).map(|name| objects.names.get(name).text.to_string());
+        let fields = unique_names(names.collect()).into_iter().zip(objects.names.members(ROOT));
+        let fields = fields.map(|(text, name)| Field::text(text, Rc::new(column(name))));
+        let mut table = Table::new(fields.collect(), self.rows, vec![report]);
+        table.records = Some(Rc::new(AsWritten(column(ROOT))));
+        Ok(table)
     }
 }
 

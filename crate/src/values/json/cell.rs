@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::table::bytes::has_either;
 use crate::table::column::ColumnType;
 
 pub fn written_as(raw: &str) -> ColumnType {
@@ -21,12 +22,12 @@ pub fn is_nested(raw: &str) -> bool {
 
 #[inline]
 pub fn has_escapes(raw: &str) -> bool {
-    memchr::memchr(b'\\', raw.as_bytes()).is_some()
+    has_either(raw.as_bytes(), [b'\\'; 2])
 }
 
-#[inline]
+#[inline(always)]
 pub fn between_quotes(raw: &str) -> &str {
-    raw.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(raw)
+    if matches!(raw.as_bytes(), [b'"', .., b'"']) { &raw[1..raw.len() - 1] } else { raw }
 }
 
 /// A string's text, and any other value as it is written.

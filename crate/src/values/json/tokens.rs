@@ -5,28 +5,12 @@
 
 use wide::u8x16;
 
+use crate::table::bytes::lanes;
+
 /// Zero past the end, which no token holds.
 #[inline(always)]
 pub fn byte(bytes: &[u8], at: usize) -> u8 {
     bytes.get(at).copied().unwrap_or(0)
-}
-
-/// As `byte`, for sixteen.
-#[inline(always)]
-pub fn lanes(bytes: &[u8], at: usize) -> u8x16 {
-    u8x16::from_array(match bytes.get(at..at + 16).and_then(<[u8]>::first_chunk) {
-        Some(chunk) => *chunk,
-        None => last_bytes(bytes, at).to_le_bytes(),
-    })
-}
-
-#[cold]
-#[inline(never)]
-fn last_bytes(bytes: &[u8], at: usize) -> u128 {
-    match bytes.last_chunk() {
-        Some(last) => u128::from_le_bytes(*last).unbounded_shr(8 * (at + 16 - bytes.len()) as u32),
-        None => bytes.iter().skip(at).rfold(0, |later, &byte| later << 8 | u128::from(byte)),
-    }
 }
 
 /// The first position from `at` whose byte `stops` marks, as it must mark zero.
