@@ -10,6 +10,7 @@ use crate::table::Table;
 use crate::table::column::{ColumnRef, ColumnType, respelled};
 use crate::table::keys::KeySpec;
 use crate::unicode::nfc;
+use crate::values::trimmed;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Lookalikes {
@@ -33,9 +34,9 @@ pub async fn lookalikes(table: &Table, spec: &KeySpec) -> Result<Lookalikes> {
 }
 
 pub fn loosen(text: Cow<'_, str>) -> Cow<'_, str> {
-    if !text.is_ascii() {
-        return Cow::Owned(nfc(&text.trim().to_lowercase()));
+    match trimmed(&text) {
+        inner if inner.len() == text.len() && !inner.bytes().any(|byte| matches!(byte, b'A'..=b'Z' | 128..)) => text,
+        inner if inner.is_ascii() => Cow::Owned(inner.to_ascii_lowercase()),
+        inner => Cow::Owned(nfc(&inner.to_lowercase())),
     }
-    let is_loose = text.trim().len() == text.len() && !text.bytes().any(|byte| byte.is_ascii_uppercase());
-    if is_loose { text } else { Cow::Owned(text.trim().to_ascii_lowercase()) }
 }

@@ -25,8 +25,10 @@ impl HasNull {
     pub async fn find(&self) -> &[bool] {
         let (mut by_key, mut repeats) = (Vec::new(), self.repeats.iter().peekable());
         let visit = |rows: &[u32]| {
-            let (mut hashes, mut has_null) = (vec![0; rows.len()], vec![false; rows.len()]);
-            self.columns.iter().for_each(|column| Block::read(&**column, rows).mix_into(&mut hashes, &mut has_null));
+            let mut has_null = vec![false; rows.len()];
+            for cells in self.columns.iter().map(|column| Block::read(&**column, rows)) {
+                has_null.iter_mut().enumerate().for_each(|(place, has_null)| *has_null |= cells.get(place).is_null());
+            }
             for (&row, has_null) in rows.iter().zip(has_null) {
                 if repeats.next_if(|[repeat, _]| *repeat == row).is_none() {
                     by_key.push(has_null);

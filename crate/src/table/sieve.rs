@@ -10,7 +10,7 @@ use super::block::Block;
 use super::column::{Column, ColumnRef, Picked};
 use super::keys::KeyIds;
 use super::nulls::HasNull;
-use crate::work::{BLOCK, Slices, sorted_by};
+use crate::work::{BLOCK, Slices, prefetch, sorted_by};
 
 /// The most rows, and cells, that are read to see which columns vary most.
 const TASTED_ROWS: usize = 2 * BLOCK;
@@ -40,7 +40,7 @@ async fn repeats(columns: &[ColumnRef], rows: Vec<u32>) -> Vec<Repeat> {
 /// Every row that repeats or is repeated, and some others.
 async fn suspects(columns: &[ColumnRef], mut rows: Vec<u32>) -> Vec<u32> {
     let mut hashes = vec![0; rows.len()];
-    for (round, column) in most_varied_first(columns, &rows).into_iter().enumerate() {
+    for (round, column) in most_varied_first(columns, &rows).await.into_iter().enumerate() {
         let (count, mut kept) = (rows.len(), 0);
         let mut sieve = Sieve::new(count);
         let mut slices = Slices::new("Matching keys", count);
@@ -62,14 +62,13 @@ async fn suspects(columns: &[ColumnRef], mut rows: Vec<u32>) -> Vec<u32> {
 }
 
 /// The places of `columns`, going by the first of `rows`.
-pub fn most_varied_first(columns: &[ColumnRef], rows: &[u32]) -> Vec<usize> {
-    let rows = &rows[..rows.len().min(TASTED_ROWS).min(TASTED_CELLS / columns.len().max(1))];
-    let in_company = Vec::from_iter(columns.iter().map(|column| {
-        let (mut sieve, mut hashes) = (Sieve::new(16 * rows.len()), vec![0; rows.len()]);
-        sieve.add(&**column, rows, &mut hashes);
-        sieve.sift(0..rows.len(), 0, &mut rows.to_vec(), &mut hashes)
-    }));
-    sorted_by(&Vec::from_iter(0..columns.len()), |&a, &b| in_company[a].cmp(&in_company[b]))
+pub async fn most_varied_first(columns: &[ColumnRef], rows: &[u32]) -> Vec<usize> {
+    let tasted = if columns.len() > 1 { TASTED_ROWS.min(TASTED_CELLS / columns.len()) } else { 0 };
+    let (rows, mut repeats) = (Rc::new(rows[..rows.len().min(tasted)].to_vec()), Vec::new());
+    for column in columns {
+        repeats.push(KeyIds::of(&[Picked::of(column.clone(), &rows)], rows.len()).await.repeats.len());
+    }
+    sorted_by(&Vec::from_iter(0..columns.len()), |&a, &b| repeats[a].cmp(&repeats[b]))
 }
 
 /// Two Bloom filters, word by word: of the hashes that were seen, and of those seen again. At two bytes a row they stay
@@ -92,6 +91,7 @@ impl Sieve {
     fn add(&mut self, column: &dyn Column, rows: &[u32], hashes: &mut [u32]) {
         for (rows, hashes) in rows.chunks(BLOCK).zip(hashes.chunks_mut(BLOCK)) {
             Block::read(column, rows).mix_into(hashes, &mut [false; BLOCK]);
+            prefetch(hashes.iter().map(|&hash| self.0[self.place(hash).0][0]));
             for &hash in &*hashes {
                 let (word, bits) = self.place(hash);
                 let [seen, again] = &mut self.0[word];
@@ -104,10 +104,14 @@ impl Sieve {
     /// Moves those at `places` whose hash was seen again up behind the `kept` ones, and counts them all.
     #[inline(never)]
     fn sift(&self, places: std::ops::Range<usize>, mut kept: usize, rows: &mut [u32], hashes: &mut [u32]) -> usize {
-        for place in places {
+        // In a loop of its own, so that no read of the filter waits for the one before.
+        let was_seen_again = Vec::from_iter(hashes[places.clone()].iter().map(|&hash| {
+            let (word, bits) = self.place(hash);
+            self.0[word][1] & bits == bits
+        }));
+        for (place, stays) in places.zip(was_seen_again) {
             (rows[kept], hashes[kept]) = (rows[place], hashes[place]);
-            let (word, bits) = self.place(hashes[place]);
-            kept += usize::from(self.0[word][1] & bits == bits);
+            kept += usize::from(stays);
         }
         kept
     }

@@ -103,7 +103,7 @@ type MakeKey = dyn Fn(&str) -> Option<Value<'static>>;
 
 impl Keyed {
     fn key(&self, text: Option<&str>) -> Value<'static> {
-        text.map(str::trim).filter(|text| !is_missing_marker(text)).and_then(&self.1).unwrap_or(Value::Null)
+        text.map(trimmed).filter(|text| !is_missing_marker(text)).and_then(&self.1).unwrap_or(Value::Null)
     }
 }
 
@@ -181,6 +181,15 @@ impl ColumnValues {
     }
 }
 
+/// As `str::trim`, which is slow to find that there is nothing to do.
+#[inline]
+pub fn trimmed(text: &str) -> &str {
+    match text.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] => text,
+        _ => text.trim(),
+    }
+}
+
 /// Whether a trimmed cell says "no value". In a column of text it is text all the same.
 pub fn is_missing_marker(text: &str) -> bool {
     const MARKERS: [&str; 16] = [
@@ -192,7 +201,7 @@ pub fn is_missing_marker(text: &str) -> bool {
 
 /// Whether a cell reads as a number or a time in some format.
 pub fn is_number_or_time(text: &str) -> bool {
-    let text = text.trim();
+    let text = trimmed(text);
     let marks = [number::DecimalMark::Point, number::DecimalMark::Comma];
     marks.iter().any(|&mark| number::parse(text, mark).is_some()) || time::parse(text).is_some()
 }

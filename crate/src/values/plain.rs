@@ -1,6 +1,6 @@
 //! Columns that plainly have one order. Most are such, and they need neither `rivals` nor the full build.
 
-use super::{ValueType, Values, date_words, hint, is_missing_marker, is_number_or_time, time};
+use super::{ValueType, Values, date_words, hint, is_missing_marker, is_number_or_time, time, trimmed};
 use crate::table::Field;
 use crate::table::block::with_texts;
 pub use crate::table::column::range;
@@ -58,7 +58,7 @@ pub async fn is_mostly_text(field: &Field, rows: usize) -> bool {
             return;
         }
         with_texts(&*field.cells, rows, |cells| {
-            for cell in cells.iter().map(|cell| cell.unwrap_or_default().trim()) {
+            for cell in cells.iter().map(|cell| trimmed(cell.unwrap_or_default())) {
                 if !is_number_or_time(cell) {
                     (texts, values) = (texts + usize::from(!is_missing_marker(cell)), values - 1);
                 }

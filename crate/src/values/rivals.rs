@@ -9,7 +9,7 @@ use super::plain::{EPOCH_SECONDS, range};
 use super::scan::{Scan, scan};
 use super::survey::{Layouts, Survey, runs};
 use super::units::Amount;
-use super::{PatternText, Values, hint, is_missing_marker, time};
+use super::{PatternText, Values, hint, is_missing_marker, time, trimmed};
 use crate::table::Field;
 use crate::table::block::with_texts;
 use crate::table::column::{ColumnType, Value};
@@ -58,12 +58,16 @@ impl Rivals<'_> {
                     if !is_sampled && (!is_thorough || text.is_some_and(|text| layouts.fits(text))) {
                         continue;
                     }
-                    let Some(text) = text.map(str::trim).filter(|text| !is_missing_marker(text)) else { continue };
+                    let Some(text) = text.map(trimmed).filter(|text| !is_missing_marker(text)) else { continue };
                     if is_sampled {
                         survey.sample.push((row, text.into()));
                     }
                     survey.see(text);
-                    layouts.add(text);
+                    match survey.has_other_letters && survey.varies_in_stage {
+                        // What is left to see is quick, and such cells may have any number of layouts.
+                        true => layouts = Layouts::default(),
+                        false => layouts.add(text),
+                    }
                 }
             });
         };

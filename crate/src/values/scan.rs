@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::number::{self, DecimalMark};
-use super::{MISSING, ValueFormat, Values, is_missing_marker, natural, time, zone};
+use super::{MISSING, ValueFormat, Values, is_missing_marker, natural, time, trimmed, zone};
 use crate::table::block::with_texts;
 use crate::table::column::{ColumnRef, Value};
 use crate::work::{Slices, count_where};
@@ -158,14 +158,6 @@ async fn json(cells: &ColumnRef, rows: usize) -> Scan {
     let (_, tally) = each_cell(cells, rows, |_| None, |text, _, _, _| shape.learn(text).then_some(0)).await;
     let values = Values::keyed(cells, move |text| Some(Value::Bytes(shape.key(text)?.into())));
     Scan { format: ValueFormat::Json, values, tally }
-}
-
-#[inline]
-fn trimmed(text: &str) -> &str {
-    match text.as_bytes() {
-        [b'!'..=b'~', .., b'!'..=b'~'] => text,
-        _ => text.trim(),
-    }
 }
 
 /// Numbers become integers at the column's largest count of decimals, unless one of them would overflow.

@@ -31,7 +31,7 @@ use std::rc::Rc;
 use crate::table::column::{ColumnRef, Picked};
 use crate::table::keys::KeyIds;
 use crate::table::{NO_ROW, Table};
-use crate::work::{Slices, rows_where};
+use crate::work::{Slices, gather, rows_where};
 
 /// Key ids by position in `rows`. Trial keys go past the table's cache, which holds the user's.
 async fn ids_among(table: &Table, columns: &[usize], rows: &Rc<Vec<u32>>) -> KeyIds {
@@ -57,7 +57,8 @@ async fn repeating(keys: &KeyIds) -> Vec<u32> {
     let mut positions = Vec::new();
     let mut slices = Slices::new("Finding repeats", if keys.repeats.is_empty() { 0 } else { keys.ids.len() });
     while let Some(slice) = slices.next().await {
-        positions.extend(rows_where(slice, |position| keys.sizes[keys.of_row(position)] > 1));
+        let sizes = gather(&keys.sizes, &keys.ids[slice.clone()]);
+        positions.extend(rows_where(slice.clone(), |position| sizes[position - slice.start] > 1));
     }
     positions
 }

@@ -9,6 +9,7 @@ use super::shape::{Shape, instant};
 use crate::table::Table;
 use crate::values::interval::HOUR;
 use crate::values::number::leading_digits;
+use crate::values::trimmed;
 
 /// What only a pipeline does to a row.
 const LOADING: &str = "ingested ingest ingestion loaded load inserted consumed enqueued synced extracted imported \
@@ -37,10 +38,11 @@ pub fn is_placeholder(id: &str) -> bool {
 
 /// `1.23457E+17`, as a spreadsheet shows a number of twelve digits or more, and saves it.
 pub fn is_rounded(text: &str) -> bool {
-    let text = text.trim_start();
-    let starts_so = matches!(text.as_bytes(), [b'0'..=b'9', b'.' | b',' | b'E' | b'e', ..]);
-    let parts = starts_so.then(|| text.trim_end().split_once("E+").or_else(|| text.trim_end().split_once("e+")));
-    let Some((digits, power)) = parts.flatten() else { return false };
+    let text = trimmed(text);
+    if !matches!(text.as_bytes(), [b'0'..=b'9', b'.' | b',' | b'E' | b'e', ..]) {
+        return false;
+    }
+    let Some((digits, power)) = text.split_once("E+").or_else(|| text.split_once("e+")) else { return false };
     let (whole, rest) = leading_digits(digits);
     let (fraction, rest) = leading_digits(rest.strip_prefix(['.', ',']).unwrap_or(rest));
     whole.len() == 1 && rest.is_empty() && power.parse().is_ok_and(|power: usize| power > fraction.len().max(10))

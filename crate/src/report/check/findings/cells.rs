@@ -4,12 +4,12 @@ use super::Case;
 use crate::table::block::{Block, differing_pairs, with_texts};
 use crate::table::column::{ColumnRef, ColumnType};
 use crate::table::sieve::Repeat;
-use crate::values::is_missing_marker;
+use crate::values::{is_missing_marker, trimmed};
 use crate::work::{BLOCK, Slices};
 
 /// Null, or a marker such as `NA`.
 fn is_blank(text: Option<&str>) -> bool {
-    text.is_none_or(|text| is_missing_marker(text.trim()))
+    text.is_none_or(|text| is_missing_marker(trimmed(text)))
 }
 
 impl Case<'_> {

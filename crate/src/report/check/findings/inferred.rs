@@ -29,7 +29,8 @@ impl Merges {
         let (spec, mut suspects) = (&job.key_spec, job.keys.first_rows.clone());
         let (mut cells, mut types, mut may_merge) = (spec.cells(table).await?, vec![None; spec.columns.len()], false);
         // Typing a column takes a pass over it, and the first few mostly keep all keys apart.
-        let mut places = most_varied_first(&cells, &suspects).into_iter().peekable();
+        let mut places = most_varied_first(&cells, &suspects).await.into_iter().peekable();
+        let mut last_two = Vec::new();
         while let Some(place) = places.next() {
             let column = spec.columns[place];
             if spec.event_time.is_none_or(|(time, _)| time != column)
@@ -40,7 +41,9 @@ impl Merges {
             }
             if places.peek().is_some() {
                 let mut has_company = vec![false; table.rows];
-                let repeats = table.repeats_among(&cells[place..=place], suspects).await;
+                last_two.insert(0, cells[place].clone());
+                last_two.truncate(2);
+                let repeats = table.repeats_among(&last_two, suspects).await;
                 repeats.as_flattened().iter().for_each(|&row| has_company[row as usize] = true);
                 suspects = rows_where(0..table.rows, |row| has_company[row]);
             }

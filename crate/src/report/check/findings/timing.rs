@@ -11,8 +11,8 @@ use crate::plan::strategies;
 use crate::report::check::evidence::Evidence;
 use crate::report::check::phrases::{agreeing, cell, percent, values};
 use crate::table::block::with_texts;
-use crate::values::MISSING;
 use crate::values::interval::{self, round_above};
+use crate::values::{MISSING, trimmed};
 use crate::words::{counted, row_number};
 use crate::work::Slices;
 
@@ -83,9 +83,8 @@ pub async fn findings(case: &Case<'_>, evidence: &mut Evidence) -> Vec<Finding> 
 async fn mixed_times(case: &Case<'_>, evidence: &mut Evidence) -> Option<Finding> {
     let (column, times) = case.times.clone().filter(|(column, _)| case.table.fields[*column].tick_nanos.is_none())?;
     let (cells, mut forms, mut counts) = (&case.table.fields[column].cells, Vec::with_capacity(times.len()), [0, 0]);
-    let is_iso = |text: &str| {
-        matches!(text.trim_start().as_bytes(), [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'-', ..])
-    };
+    let is_iso =
+        |text: &str| matches!(trimmed(text).as_bytes(), [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'-', ..]);
     let mut visit = |texts: &[Option<&str>]| {
         for (text, &time) in texts.iter().zip(&times[forms.len()..]) {
             let form = text.filter(|_| time != MISSING).map(is_iso);
