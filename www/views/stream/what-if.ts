@@ -73,7 +73,7 @@ export class WhatIf extends Part {
     const job = this.#isOfCode ? result : JSON.stringify({ ...recipe, stream });
     if (this.#swept?.[0] !== table || this.#swept[1] !== job) [this.#swept, this.sweep] = [[table, job], undefined];
     // Each simulation needs memory, so these wait for the diagnosis's.
-    if (table.rowCount > MOST_ROWS_AT_ONCE) await lull();
+    if (!this.sweep && table.rowCount > MOST_ROWS_AT_ONCE) await lull();
     let sweep = this.sweep ?? { ...(await result.delayRange(options)), tried: [], points: [] };
     const { delays } = sweep;
     const tryEach = async (delays: string[]): Promise<void> => {
