@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use dedup_engine::engine::batch::audit::audit;
+use dedup_engine::engine::batch::audit::Audit;
 use dedup_engine::engine::verdicts::Verdict;
 use dedup_engine::table::Table;
 use dedup_engine::work::finish;
@@ -124,7 +124,7 @@ proptest! {
             (group, [all.len(), unique, keyed.len() - unique, all.len() - keyed.len()].map(|count| count as u32))
         });
         let options = serde_json::from_value(json!({ "by": named(&by), "keys": named(&keys) }))?;
-        let found = finish(audit(&table(&rows), &options, &Default::default()))?.groups.into_iter().map(|found| {
+        let found = finish(finish(Audit::new(table(&rows), &options, &Default::default()))?.groups(0..usize::MAX))?.into_iter().map(|found| {
             let counts = found.counts;
             (found.group, [counts.deliveries, counts.unique_events, counts.replays, counts.unkeyed_rows])
         });

@@ -26,6 +26,7 @@ fn the_generated_types_are_current() {
     let mut declarations = Declarations(&config, BTreeMap::new());
     declarations.visit::<dedup_engine::error::Failure>();
     declarations.visit::<strategies::form::Form>();
+    declarations.visit::<dedup_engine::engine::batch::audit::AuditGroup>();
     let calls = dedup_engine::api::signatures(&config, &mut declarations).join("\n  ");
     let names = Vec::from_iter(strategies::ALL.iter().map(|strategy| format!("{:?}", strategy.name)));
     declarations.1.insert("Strategy".into(), format!("export type Strategy = {};\n", names.join(" | ")));

@@ -6,6 +6,6 @@ export type { Grid, Span } from "./grid.js";
 export type { CallOptions, Progress } from "./messages.js";
 export type { Report } from "./report.js";
 export type { Result } from "./result.js";
-export { open, type ColumnInfo, type OpenOptions, type RunOptions, type Table } from "./table.js";
+export { open, type AuditReport, type ColumnInfo, type OpenOptions, type RunOptions, type Table } from "./table.js";
 export type * from "./types.generated.js";
 export type { Bytes, Input } from "./upload.js";

@@ -26,7 +26,13 @@ export interface ColumnInfo {
   added?: boolean;
 }
 
+export interface AuditReport extends Types.AuditSummary {
+  /** In the order of their values or, with a limit, the most replays first. */
+  groups: Types.AuditGroup[];
+}
+
 const SMALL_BYTES = 8 << 20;
+const GROUPS_A_CALL = 4000;
 
 /** Opens a file, or several as one table. The format is known from the content. */
 export async function open(input: Input | Input[], given?: OpenOptions): Promise<Table> {
@@ -120,9 +126,21 @@ export class Table {
   }
 
   /** The audit with its totals. With a `limit`, one page of its groups: by default those with the most replays. */
-  async auditReport(audit: Types.AuditOptions, given?: CallOptions & Types.Page): Promise<Types.AuditReport> {
+  async auditReport(audit: Types.AuditOptions, given?: CallOptions & Types.Page): Promise<AuditReport> {
     const { signal, onProgress, ...page } = checked(given);
-    return this.handle.call("audit", [audit, page], { signal, onProgress });
+    const fixed = plainCopy([audit, page] as const);
+    const collect: Make<AuditReport> = async (connection, id, options) => {
+      const summary = await connection.call("audit", [id, this.handle.id, ...fixed], options);
+      const groups: Types.AuditGroup[] = [];
+      for (let start = 0; start === groups.length; start += GROUPS_A_CALL) {
+        const json = await connection.call("auditGroups", [id, [start, start + GROUPS_A_CALL]], options);
+        groups.push(...(JSON.parse(json) as Types.AuditGroup[]));
+      }
+      return { groups, ...summary };
+    };
+    const [handle, report] = await Handle.create(collect, [this.handle], { signal, onProgress });
+    handle.close();
+    return report;
   }
 
   /** Likely keys, ordering and event-time columns. With `sample`, it answers at once, and counts only some rows. */

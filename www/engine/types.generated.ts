@@ -9,7 +9,8 @@ export interface Calls {
   functions(table: number, for_code: boolean | null): Array<FunctionInfo>;
   setAside(table: number): FileParts;
   guessColumns(table: number): Array<ColumnGuess>;
-  audit(table: number, options: AuditOptions, page: Page): AuditReport;
+  audit(audit: number, table: number, options: AuditOptions, page: Page): AuditSummary;
+  auditGroups(audit: number, range: [number, number]): string;
   grid(grid: number, table: number, results: Array<number>, options: GridOptions): number;
   gridWindow(grid: number, rows: [number, number], columns: [number, number], first: Array<number>): Array<GridRow>;
   gridOverview(grid: number): GridOverview;
@@ -117,11 +118,7 @@ amount?: string,
  */
 format?: ValueFormat, unreadable?: Unreadable, };
 
-export type AuditReport = {
-/**
- * In the order of their values or, with a limit, the most replays first.
- */
-groups: Array<AuditGroup>,
+export type AuditSummary = {
 /**
  * Of all groups, also those past the limit.
  */

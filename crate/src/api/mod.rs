@@ -21,7 +21,7 @@ use ts_rs::TS;
 #[cfg(feature = "full")]
 use crate::code::generate::{Code, CodeOptions, Language};
 use crate::edit::Change;
-use crate::engine::batch::audit::{AuditOptions, AuditReport};
+use crate::engine::batch::audit::{AuditOptions, AuditSummary};
 use crate::engine::stream::timeline::Batch;
 use crate::error::{CallError, Error, Result};
 use crate::plan::recipe::Recipe;
@@ -144,7 +144,8 @@ calls! {
     "functions" => functions(table: Id, for_code: Option<bool>) -> Vec<expressions::FunctionInfo>;
     "setAside" => set_aside(table: Id) -> FileParts;
     "guessColumns" => guess_columns(table: Id) -> Vec<ColumnGuess>;
-    "audit" => audit(table: Id, options: AuditOptions, page: Page) -> AuditReport;
+    "audit" => audit(audit: Id, table: Id, options: AuditOptions, page: Page) -> AuditSummary;
+    "auditGroups" => audit_groups(audit: Id, range: [usize; 2]) -> String;
     "grid" => grid(grid: Id, table: Id, results: Vec<Id>, options: GridOptions) -> usize;
     "gridWindow" => grid_window(grid: Id, rows: [usize; 2], columns: [usize; 2], first: Vec<usize>) -> Vec<GridRow>;
     "gridOverview" => grid_overview(grid: Id) -> GridOverview;

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::{FileParts, Id, Session};
 use crate::edit::{self, Change};
-use crate::engine::batch::audit::{self, AuditOptions, AuditReport};
+use crate::engine::batch::audit::{Audit, AuditOptions, AuditSummary};
 use crate::error::Result;
 use crate::read::{self, ReadOptions, ReadReport, paths};
 use crate::report::grid::{Grid, GridOptions, GridOverview, GridRow};
@@ -111,8 +111,15 @@ impl Session {
         Ok(crate::values::guess::guess_columns(&*self.get(table)?).await)
     }
 
-    pub(super) async fn audit(&self, table: Id, options: AuditOptions, page: Page) -> Result<AuditReport> {
-        audit::audit(&*self.table_with(table, &options.names()).await?, &options, &page).await
+    pub(super) async fn audit(&self, id: Id, table: Id, options: AuditOptions, page: Page) -> Result<AuditSummary> {
+        let audit = Audit::new(self.table_with(table, &options.names()).await?, &options, &page).await?;
+        Ok(self.put(id, audit).summary())
+    }
+
+    /// `AuditGroup[]` as JSON text. There may be a million, and as objects they take ten times as long to cross.
+    pub(super) async fn audit_groups(&self, audit: Id, [start, end]: [usize; 2]) -> Result<String> {
+        let groups = self.get::<Audit>(audit)?.groups(start..end).await?;
+        Ok(serde_json::to_string(&groups).expect("groups are plain data"))
     }
 
     pub(super) async fn grid(&self, id: Id, table: Id, results: Vec<Id>, options: GridOptions) -> Result<usize> {

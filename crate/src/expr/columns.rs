@@ -170,13 +170,19 @@ pub(super) fn read<'a>(
         }
         _ if data_type.is_nested() => from_text(&|text| json::read_cell(text, data_type, arena)),
         _ => {
-            let micros = |ticks: i64| (i128::from(ticks) * i128::from(field.tick_nanos.unwrap_or(0))).div_euclid(1000);
+            let micros = |ticks: i64| match field.tick_nanos.unwrap_or(0) {
+                1000 => ticks.into(),
+                nanos => (i128::from(ticks) * i128::from(nanos)).div_euclid(1000),
+            };
             let cell = |value| match (value, data_type) {
                 (Value::Null, _) => Datum::Null,
                 (Value::Bytes(Cow::Borrowed(bytes)), _) => Datum::Bytes(bytes),
                 (Value::Bytes(Cow::Owned(bytes)), _) => Datum::Bytes(arena.alloc_slice_copy(&bytes)),
                 (Value::Int(flag), Type::Boolean) => Datum::Bool(flag != 0),
                 (Value::Int(ticks), Type::Timestamp) => or_failed(cast::timestamp(micros(ticks))),
+                (Value::Int(days), Type::Date) if field.tick_nanos == Some(DAY * 1000) => {
+                    or_failed(cast::date(days.into()))
+                }
                 (Value::Int(ticks), Type::Date) => or_failed(cast::date(micros(ticks).div_euclid(DAY.into()))),
                 (Value::Int(number), _) => Datum::Int(number),
             };

@@ -14,6 +14,7 @@ use crate::table::column::{Column, ColumnType, Value};
 use crate::table::{Field, Origin};
 use crate::values::MISSING;
 use crate::values::interval::DAY;
+use crate::work::gather;
 
 const MAX_COLUMN_BYTES: usize = 1 << 30;
 
@@ -181,6 +182,12 @@ impl Column for Output {
         }
         let value = |row: usize| if self.is_present[row] { Value::Int(self.words[row]) } else { Value::Null };
         rows.iter().map(|&row| value(row as usize)).collect()
+    }
+
+    fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
+        let words = (self.data_type.is_whole() || self.data_type.is_time()).then(|| gather(&self.words, rows))?;
+        let is_least = |(&word, &row): (&i64, &u32)| word == MISSING && self.is_present[row as usize];
+        (!words.iter().zip(rows).any(is_least)).then_some(words)
     }
 
     fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {

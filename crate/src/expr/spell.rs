@@ -21,6 +21,12 @@ pub fn plain<'a>(datum: Datum<'a>, data_type: &Type) -> Cow<'a, str> {
         (Datum::Int(amount), &Type::Interval(from, to)) => interval(amount, from, to),
         (Datum::Int(number), _) => number.to_string(),
         (Datum::Float(number), Type::Float) => floating(number, &format!("{:e}", number as f32)),
+        (Datum::Float(number), _)
+            if (1e-3..1e7).contains(&number.abs())
+                && let Some((digits, scale)) = decimal::of_short_double(number) =>
+        {
+            decimal::spell(if scale == 0 { digits * 10 } else { digits }.into(), scale.max(1))
+        }
         (Datum::Float(number), _) => floating(number, &format!("{number:e}")),
         (Datum::Decimal(digits), _) => decimal::spell(digits, data_type.scale()),
         (Datum::List(items), Type::Array(item)) => {

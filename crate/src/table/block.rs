@@ -34,6 +34,15 @@ impl<'a> Block<'a> {
         }
     }
 
+    #[inline(never)]
+    pub fn into_values(self) -> Vec<Value<'a>> {
+        match self {
+            Self::BorrowedTexts(texts) => texts.iter().map(|text| Value::of_text(text.map(Cow::Borrowed))).collect(),
+            Self::Numbers(numbers) => numbers.iter().map(|&number| Value::of_number(number)).collect(),
+            Self::Values(values) => values,
+        }
+    }
+
     /// Mixes each cell into its row's hash, and notes the nulls.
     #[inline(never)]
     pub fn mix_into(&self, hashes: &mut [u32], has_null: &mut [bool]) {

@@ -145,8 +145,8 @@ pub fn decimal(text: &str) -> Option<String> {
 }
 
 /// Up to three numbers with `separator` between them, of which only the first may be long, and the rest of the text.
-fn numbers(mut text: &str, separator: char) -> Option<(Vec<&str>, &str)> {
-    let mut numbers = Vec::with_capacity(3);
+fn numbers(mut text: &str, separator: char) -> Option<(arrayvec::ArrayVec<&str, 3>, &str)> {
+    let mut numbers = arrayvec::ArrayVec::new();
     loop {
         let (digits, rest) = leading_digits(text);
         if digits.is_empty() || digits.len() > 2 && !numbers.is_empty() {

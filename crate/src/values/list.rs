@@ -1,12 +1,14 @@
 //! One page of a long list, in the order of any of its columns. Only that page is sorted.
 
-use std::cmp::Ordering;
-
 use serde::Deserialize;
 use ts_rs::TS;
 
+use super::labels::label_key;
+use super::sort::{SortTerm, sort_within};
 use crate::error::{CallError, Result};
-use crate::work::sorted_by;
+use crate::table::block::Block;
+use crate::table::column::{ColumnRef, Value};
+use crate::work::gather;
 
 #[derive(Debug, Clone, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -26,10 +28,19 @@ impl Page {
     }
 }
 
-/// Entries are numbers that mean something to its maker, such as key ids.
+/// What entries are called: the cells of a row for each.
+pub struct Names<'a> {
+    pub columns: Vec<ColumnRef>,
+    /// By entry.
+    pub rows: &'a [u32],
+    /// Whether text that is a number orders as one.
+    pub are_labels: bool,
+}
+
+/// Entries are ascending numbers that mean something to its maker, such as key ids.
 pub struct List<'a> {
     pub entries: &'a [usize],
-    pub by_name: &'a dyn Fn(usize, usize) -> Ordering,
+    pub names: Names<'a>,
     /// Otherwise ties stay in the order of the entries' numbers, which reads no cells.
     pub breaks_ties_by_name: bool,
     /// How bad an entry is.
@@ -39,35 +50,35 @@ pub struct List<'a> {
 }
 
 impl List<'_> {
-    pub fn page(&self, page: &Page) -> Result<Vec<usize>> {
-        let column = page.sort_by.as_deref();
-        let figure = |entry| match column {
-            None => Ok(-(self.severity)(entry)),
-            Some("name") => Ok(0.0),
-            Some(name) => (self.figure)(entry, name).ok_or_else(|| CallError::NoSortColumn(name.into())),
+    pub async fn page(&self, page: &Page) -> Result<Vec<usize>> {
+        let (column, descending) = (page.sort_by.as_deref(), page.descending == Some(true));
+        let is_by_name = column == Some("name");
+        let figure = move |entry: usize| match column {
+            None => Some(-(self.severity)(entry)),
+            Some(name) => (self.figure)(entry, name),
         };
-        let mut entries = Vec::with_capacity(self.entries.len());
-        for &entry in self.entries {
-            entries.push((figure(entry)?, entry));
+        let mut terms = Vec::new();
+        if !is_by_name && let Some(&first) = self.entries.first() {
+            figure(first).ok_or_else(|| CallError::NoSortColumn(column.unwrap_or_default().into()))?;
+            let value = move |&entry: &u32| figure(entry as usize).map_or(Value::Null, Value::of_float);
+            terms.push(SortTerm {
+                descending,
+                ..SortTerm::ascending(move |entries| entries.iter().map(value).collect())
+            });
         }
-        let directed = |order: Ordering| if page.descending == Some(true) { order.reverse() } else { order };
-        let order = |&(a_figure, a): &(f64, usize), &(b_figure, b): &(f64, usize)| {
-            let by_name = || match column {
-                Some("name") => directed((self.by_name)(a, b)),
-                _ if self.breaks_ties_by_name => (self.by_name)(a, b),
-                _ => Ordering::Equal,
+        for cells in self.names.columns.iter().filter(|_| is_by_name || self.breaks_ties_by_name) {
+            let read = move |entries: &[u32]| {
+                let values = Block::read(&**cells, &gather(self.names.rows, entries)).into_values();
+                if self.names.are_labels { values.into_iter().map(label_key).collect() } else { values }
             };
-            directed(a_figure.total_cmp(&b_figure)).then_with(by_name).then(a.cmp(&b))
-        };
-        let mut rest = &mut entries[..];
-        for (cut, is_start) in [(page.start.filter(|&start| start > 0), true), (page.limit, false)] {
-            let Some(cut) = cut.map(|cut| cut.min(rest.len())) else { continue };
-            if cut < rest.len() {
-                rest.select_nth_unstable_by(cut, order);
-            }
-            rest = if is_start { &mut rest[cut..] } else { &mut rest[..cut] };
+            let descending = descending && is_by_name;
+            terms.push(SortTerm { read: Box::new(read), descending, nulls_first: !descending });
         }
-        Ok(sorted_by(rest, order).into_iter().map(|(_, entry)| entry).collect())
+        let mut entries = Vec::from_iter(self.entries.iter().map(|&entry| entry as u32));
+        let (count, start) = (entries.len(), page.start.unwrap_or(0).min(entries.len()));
+        let wanted = start..start + page.limit.unwrap_or(count).min(count - start);
+        sort_within(&mut entries, &terms, &mut std::iter::once(0..count), wanted.clone()).await;
+        Ok(entries[wanted].iter().map(|&entry| entry as usize).collect())
     }
 }
 
@@ -91,15 +102,18 @@ mod tests {
         ) {
             let mut entries = Vec::from_iter(0..names_and_sizes.len());
             let size = |entry: usize| f64::from(names_and_sizes[entry].1);
+            let names = names_and_sizes.iter().map(|&(name, _)| name.into()).collect();
+            let names = crate::values::Values::Integers { values: std::rc::Rc::new(names), scale: 0 };
+            let rows = Vec::from_iter(0..entries.len() as u32);
             let list = List {
                 entries: &entries,
-                by_name: &|a, b| names_and_sizes[a].0.cmp(&names_and_sizes[b].0),
+                names: Names { columns: vec![std::rc::Rc::new(names)], rows: &rows, are_labels: true },
                 breaks_ties_by_name,
                 severity: &size,
                 figure: &|entry, _| Some(size(entry)),
             };
             let page = Page { sort_by: sort_by.map(String::from), descending: Some(descending), start: Some(start), limit };
-            let found = list.page(&page).unwrap();
+            let found = crate::work::finish(list.page(&page)).unwrap();
             entries.sort_by_key(|&entry| {
                 let (name, size) = names_and_sizes[entry];
                 let first = sort_by.map_or(-size, |column| if column == "name" { name } else { size });

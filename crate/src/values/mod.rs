@@ -28,6 +28,7 @@ mod plain;
 #[cfg(feature = "full")]
 mod rivals;
 mod scan;
+pub mod sort;
 #[cfg(feature = "full")]
 mod survey;
 pub mod time;

@@ -11,6 +11,7 @@ mod parquet;
 mod parts;
 mod policy;
 mod sheet;
+mod text_buffer;
 mod verdicts;
 mod widened;
 mod xlsx;

@@ -35,6 +35,19 @@ impl Pace {
         Self { limit: self.limit + more_bytes, ..self }
     }
 
+    /// `write` is given each number below `rows`, and answers with that row's bytes.
+    pub async fn each_row(&mut self, rows: usize, mut write: impl FnMut(usize) -> usize) -> Result<()> {
+        let mut done = 0;
+        while done < rows {
+            let (start, mut bytes) = (done, 0);
+            while done < rows && (bytes as u64) < SLICE_BYTES {
+                (bytes, done) = (bytes + write(done), done + 1);
+            }
+            self.advance(done - start, bytes).await?;
+        }
+        Ok(())
+    }
+
     pub async fn advance(&mut self, rows: usize, bytes: usize) -> Result<()> {
         self.rows += rows;
         self.bytes += bytes as u64;

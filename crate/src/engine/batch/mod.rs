@@ -3,7 +3,6 @@
 //! `dropDuplicates` is that contest with nothing to rank by, `rank` lets ties through, and an anti-join first takes
 //! out the processed keys.
 
-mod amounts;
 pub mod audit;
 pub mod contest;
 pub mod fill;

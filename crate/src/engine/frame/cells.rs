@@ -6,9 +6,10 @@ use std::rc::Rc;
 use crate::expr::Type;
 use crate::expr::datum::Datum;
 use crate::expr::output::Output;
-use crate::table::column::{Column, ColumnRef, ColumnType, Picked, Value};
+use crate::table::block::BorrowedTexts;
+use crate::table::column::{Column, ColumnRef, ColumnType, MISSING, Picked, Value};
 use crate::table::{Field, NO_ROW, Origin, some_row};
-use crate::work::Slices;
+use crate::work::{Slices, gather};
 
 /// A column of numbers or flags.
 pub async fn field_of(data_type: &Type, rows: usize, cell: &dyn Fn(usize) -> Datum<'static>) -> Field {
@@ -36,6 +37,15 @@ pub fn gathered_cells(cells: ColumnRef, rows: &Rc<Vec<u32>>) -> ColumnRef {
 
 struct Sparse(ColumnRef, Rc<Vec<u32>>);
 
+impl Sparse {
+    /// Reads the rows that are there as one block.
+    fn block<T: Clone>(&self, rows: &[u32], null: T, read: impl FnOnce(&[u32]) -> Option<Vec<T>>) -> Option<Vec<T>> {
+        let sources = gather(&self.1, rows);
+        let mut cells = read(&Vec::from_iter(sources.iter().copied().filter_map(some_row)))?.into_iter();
+        sources.iter().map(|&source| if source == NO_ROW { Some(null.clone()) } else { cells.next() }).collect()
+    }
+}
+
 impl Column for Sparse {
     fn text(&self, row: usize) -> Option<Cow<'_, str>> {
         self.0.text(some_row(self.1[row])? as usize)
@@ -47,6 +57,18 @@ impl Column for Sparse {
 
     fn written_as(&self, row: usize) -> ColumnType {
         some_row(self.1[row]).map_or(ColumnType::Text, |row| self.0.written_as(row as usize))
+    }
+
+    fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
+        self.block(rows, Value::Null, |rows| Some(self.0.values(rows))).expect("every column gives values")
+    }
+
+    fn borrow_texts(&self, rows: &[u32]) -> Option<BorrowedTexts<'_>> {
+        self.block(rows, None, |rows| self.0.borrow_texts(rows))
+    }
+
+    fn numbers(&self, rows: &[u32]) -> Option<Vec<i64>> {
+        self.block(rows, MISSING, |rows| self.0.numbers(rows))
     }
 }
 

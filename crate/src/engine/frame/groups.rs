@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use super::cells::{gathered, unsigned_zeros};
 use super::contest::Terms;
-use super::sorting::{sort, sort_few};
+use super::sorting::sort_terms;
 use super::{Executor, Topic};
 use crate::engine::batch::ranking::Ranking;
 use crate::engine::verdicts::Fate;
 use crate::error::Result;
 use crate::plan::frame::{Frame, Later, Op};
 use crate::table::{Field, NO_ROW};
-use crate::work::{SLICE, Slices, pause};
+use crate::values::sort::sort_within;
+use crate::work::Slices;
 
 pub struct Groups {
     /// The rows of the step's input. A group's are in the window's order, and then in the input's.
@@ -27,20 +28,8 @@ impl Groups {
     }
 
     async fn sort(&mut self, ranking: &Ranking) {
-        let mut unpaused = 0;
-        for span in &self.spans {
-            let rows = &mut self.rows[span.start as usize..span.end as usize];
-            if rows.len() < SLICE / 8 {
-                sort_few(rows, ranking)
-            } else {
-                sort(rows, ranking).await
-            }
-            unpaused += rows.len();
-            if unpaused > SLICE / 4 {
-                unpaused = 0;
-                pause("Sorting", span.end as usize, self.rows.len()).await;
-            }
-        }
+        let mut spans = self.spans.iter().map(|span| span.start as usize..span.end as usize);
+        sort_within(&mut self.rows, &sort_terms(ranking), &mut spans, 0..usize::MAX).await;
     }
 }
 

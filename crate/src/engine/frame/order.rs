@@ -8,7 +8,7 @@ use super::cells::field_of;
 use super::columns::{origin, read_by};
 use super::needs::{needs, uses};
 use super::rows::numbered_alike;
-use super::sorting::{ascending, by_number, by_values, lifted, places, sort};
+use super::sorting::{ascending, by_number, by_values, lifted, places, sort_terms};
 use super::{DEEP, Executor, Topic};
 use crate::engine::batch::ranking::{Ranking, Term};
 use crate::error::Result;
@@ -17,6 +17,7 @@ use crate::expr::datum::Datum;
 use crate::plan::frame::{Combination, Formula, Frame, JoinKind, Later, Op, Order};
 use crate::table::{Field, NO_ROW};
 use crate::values::Values;
+use crate::values::sort::sort;
 use crate::work::Slices;
 
 /// Spark drops a sort that only a join, another sort or an aggregate that doesn't mind the order would see.
@@ -61,7 +62,7 @@ impl Executor {
         self.once(frame.id, Topic::Sequence, async move {
             let (mut rows, order) = (self.rows(frame).await?.list(), self.order(frame).await?);
             if !order.terms.is_empty() {
-                sort(&mut rows, &order).await;
+                sort(&mut rows, &sort_terms(&order)).await;
             }
             Ok(rows)
         })

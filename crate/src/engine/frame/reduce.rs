@@ -14,6 +14,7 @@ use crate::expr::Type;
 use crate::expr::aggregates::{Method, Pick, Total};
 use crate::expr::datum::Datum;
 use crate::plan::frame::{Frame, Reduction};
+use crate::table::block::Block;
 use crate::table::column::Column;
 use crate::table::{Field, NO_ROW};
 use crate::work::{Slices, gather};
@@ -95,10 +96,10 @@ impl Executor {
         let (mut taken, mut before) = (Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len() + 1));
         let add = |places: &[u32]| {
             let rows = gather(rows, places);
-            let cells = Vec::from_iter(never_null.iter().map(|field| field.cells.values(&rows)));
+            let cells = Vec::from_iter(never_null.iter().map(|field| Block::read(&*field.cells, &rows)));
             for (place, &row) in rows.iter().enumerate() {
                 before.push(taken.len() as u32);
-                if cells.iter().all(|cells| !cells[place].is_null())
+                if cells.iter().all(|cells| !cells.get(place).is_null())
                     && filter.as_ref().is_none_or(|filter| filter.values[row as usize])
                     && distinct
                         .as_ref()
@@ -123,14 +124,15 @@ async fn extremes(
 ) -> Vec<u32> {
     // The places so far that no later one beats, best first.
     let (mut leaders, mut picked) = (VecDeque::new(), Vec::with_capacity(spans.len()));
-    let mut slices = Slices::new("Ranking rows", rows.len() + 1);
+    let mut slices = Slices::new("Ranking rows", rows.len() + 1).costing(8);
     while let Some(slice) = slices.next().await {
+        let mut values = Block::read(cells, &rows[slice.start..slice.end.min(rows.len())]).into_values().into_iter();
         for place in slice {
             while let Some(span) = spans.get(picked.len()).filter(|span| span.end as usize <= place) {
                 while leaders.pop_front_if(|(place, _)| *place < span.start as usize).is_some() {}
                 picked.push(leaders.front().map_or(NO_ROW, |&(place, _)| rows[place]));
             }
-            let Some(value) = rows.get(place).map(|&row| cells.value(row as usize)) else { break };
+            let Some(value) = values.next() else { break };
             let beats = |other: &_| match value.cmp(other) {
                 std::cmp::Ordering::Equal => last_wins_ties,
                 ordering => ordering.is_gt() == is_greatest,

@@ -1,4 +1,4 @@
-//! Rankings of a frame's rows, and the sort for where a sequence is needed.
+//! Rankings of a frame's rows.
 
 use std::rc::Rc;
 
@@ -9,8 +9,9 @@ use crate::engine::batch::ranking::{Criterion, Ranking, Term};
 use crate::error::Result;
 use crate::plan::frame::{Formula, Frame, Order};
 use crate::table::NO_ROW;
+use crate::table::block::Block;
+use crate::values::sort::SortTerm;
 use crate::values::{ColumnValues, Reading, ValueType, Values};
-use crate::work::{SLICE, Slices, sorted_by};
 
 impl Executor {
     /// Each term's criterion has its own place as its column.
@@ -60,36 +61,11 @@ pub fn places(rows: &[u32], size: usize) -> Vec<u32> {
     places
 }
 
-/// A stable merge sort, which can pause.
-pub async fn sort(rows: &mut [u32], ranking: &Ranking) {
-    const RUN: usize = SLICE / 8;
-    let mut slices = Slices::new("Sorting", rows.len()).costing(SLICE / RUN);
-    while let Some(run) = slices.next().await {
-        sort_few(&mut rows[run], ranking);
+pub fn sort_terms(ranking: &Ranking) -> Vec<SortTerm<'_>> {
+    fn of(&Term { ref values, descending, nulls_first, .. }: &Term) -> SortTerm<'_> {
+        SortTerm { read: Box::new(|rows| Block::read(values, rows).into_values()), descending, nulls_first }
     }
-    for width in std::iter::successors(Some(RUN), |width| Some(width * 2))
-        .take_while(|width| *width < rows.len())
-        .collect::<Vec<_>>()
-    {
-        let (runs, mut left, mut right) = (rows.to_vec(), 0..0, 0..0);
-        let merge = |place: usize| {
-            if place.is_multiple_of(2 * width) {
-                let [middle, end] = [width, 2 * width].map(|length| runs.len().min(place + length));
-                (left, right) = (place..middle, middle..end);
-            }
-            let is_right_first = || ranking.compare(runs[right.start] as usize, runs[left.start] as usize).is_lt();
-            let side = if left.is_empty() || !right.is_empty() && is_right_first() { &mut right } else { &mut left };
-            rows[place] = runs[side.start];
-            side.start += 1;
-        };
-        Slices::new("Sorting", runs.len()).for_each(merge).await;
-    }
-}
-
-pub fn sort_few(rows: &mut [u32], ranking: &Ranking) {
-    if rows.len() > 1 {
-        rows.copy_from_slice(&sorted_by(rows, |&a, &b| ranking.compare(a as usize, b as usize)));
-    }
+    ranking.terms.iter().map(of).collect()
 }
 
 /// The same order, for rows that point at those which it ranks.

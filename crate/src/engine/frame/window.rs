@@ -119,8 +119,15 @@ impl<'a> Measure<'a> {
 
 impl Executor {
     pub(super) async fn window_field(&self, step: &Frame) -> Result<Field> {
-        let Op::Window { input, reduction, order, .. } = &step.op else { unreachable!("it is a window") };
-        let (groups, ranking) = (self.groups(step).await?, self.ranking(input, order).await?);
+        let Op::Window { input, reduction, order, extent, .. } = &step.op else { unreachable!("it is a window") };
+        let minds_ties = match reduction.function.method {
+            Method::Rank(Rank::RowNumber | Rank::Tile(_)) | Method::Pick(Pick::Ahead(_)) => false,
+            Method::Rank(_) => true,
+            _ => extent.is_none_or(|extent| extent.is_range),
+        };
+        let groups = self.groups(step).await?;
+        // Finding a row's peers reads its cells again.
+        let ranking = self.ranking(input, if minds_ties { order } else { &[] }).await?;
         let size = self.rows(input).await?.size;
         if let Method::Rank(rank) = reduction.function.method {
             let (mut ranks, data_type) = (vec![0.0; size], &reduction.function.data_type);

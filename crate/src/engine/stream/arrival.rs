@@ -6,6 +6,7 @@ use std::rc::Rc;
 use crate::error::{ColumnError, Error, Result};
 use crate::plan::{Batches, ReadColumn};
 use crate::table::Table;
+use crate::values::sort::places_by_number;
 use crate::values::{MISSING, Purpose, Reading};
 use crate::work::Slices;
 
@@ -43,27 +44,12 @@ impl Arrival {
         if let Some(row) = times.iter().position(|&time| time == MISSING) {
             return Err(Error::new(ColumnError::NoArrivalTime { row }).in_column(name).in_row(row));
         }
-        let order = if times.is_sorted() { None } else { Some(in_time_order(&times).await) };
+        let order = if times.is_sorted() { None } else { Some(places_by_number(&times).await) };
         let mut arrival =
             Self { order, times: Some(times.clone()), starts: Vec::new(), reading: Some(read.reading.clone()) };
         let trigger = |position| times[arrival.row_at(position)].div_euclid(every);
         arrival.starts = starts_where(table.rows, |position| trigger(position) != trigger(position - 1)).await;
         Ok(arrival)
-    }
-
-    /// The same batches, with only the rows that `keeps` takes as they arrive.
-    pub async fn only(&self, mut keeps: impl FnMut(usize) -> bool) -> Self {
-        let mut positions = Vec::new();
-        let visit = |position| positions.extend(keeps(self.row_at(position)).then_some(position as u32));
-        Slices::new("Cutting batches", self.row_count()).for_each(visit).await;
-        let mut kept = 0;
-        let kept_before = |start: &u32| {
-            kept += positions[kept..].iter().take_while(|&position| position < start).count();
-            kept as u32
-        };
-        let starts = self.starts.iter().map(kept_before).collect();
-        let order = positions.iter().map(|&position| self.row_at(position as usize) as u32).collect();
-        Self { order: Some(order), starts, times: self.times.clone(), reading: None }
     }
 
     pub fn row_count(&self) -> usize {
@@ -95,46 +81,4 @@ async fn starts_where(rows: usize, differs_from_previous: impl Fn(usize) -> bool
     Slices::new("Cutting batches", rows).for_each(visit).await;
     starts.push(rows as u32);
     starts
-}
-
-/// Rows by time, and in file order among equals. A radix sort, since that can pause at any row.
-async fn in_time_order(times: &[i64]) -> Vec<u32> {
-    const BITS: usize = 11;
-    let slices = || Slices::new("Ordering by arrival", times.len());
-    let (earliest, latest) = times.iter().fold((i64::MAX, i64::MIN), |(low, high), &at| (low.min(at), high.max(at)));
-    let span_bits = u64::BITS - latest.abs_diff(earliest).leading_zeros();
-    let (mut order, mut next) = (Vec::from_iter(0..times.len() as u32), vec![0; times.len()]);
-    for shift in (0..span_bits).step_by(BITS) {
-        let digit = |row: usize| (times[row].abs_diff(earliest) >> shift) as usize % (1 << BITS);
-        let mut places = vec![0; 1 << BITS];
-        slices().for_each(|row| places[digit(row)] += 1).await;
-        places.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        let place = |position| {
-            let row: u32 = order[position];
-            let place = &mut places[digit(row as usize)];
-            next[*place] = row;
-            *place += 1;
-        };
-        slices().for_each(place).await;
-        std::mem::swap(&mut order, &mut next);
-    }
-    order
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded())]
-
-        #[test]
-        fn orders_as_a_stable_sort_does(times in prop::collection::vec(prop_oneof![-3..3i64, 0..5000i64, any::<i64>()], 0..60)) {
-            let mut expected = Vec::from_iter(0..times.len() as u32);
-            expected.sort_by_key(|&row| times[row as usize]);
-            prop_assert_eq!(crate::work::finish(in_time_order(&times)), expected);
-        }
-    }
 }

@@ -17,7 +17,7 @@ use crate::plan::{ReadColumn, Source};
 use crate::values::{MISSING, Purpose, Reading};
 use arrival::Arrival;
 use operator::Operator;
-pub use simulate::simulate;
+pub use simulate::{Trial, simulate, trial};
 use watermark::Clock;
 
 /// A plan's stream, bound to its table.
@@ -51,6 +51,10 @@ impl Stream {
     #[inline]
     pub fn time(&self, row: usize) -> i64 {
         self.times.as_ref().map_or(MISSING, |times| times[row])
+    }
+
+    pub fn with_delay(&self, delay: i64, idle: bool) -> Self {
+        Self { clock: Clock::Watermark { delay, idle }, ..self.clone() }
     }
 
     pub fn delay(&self) -> Option<i64> {

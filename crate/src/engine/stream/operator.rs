@@ -34,7 +34,21 @@ pub enum Expiry {
 /// An expiry that no watermark reaches.
 pub const FOREVER: i64 = i64::MAX;
 
+/// Less than any delay.
+pub const NO_DELAY: i64 = -1;
+
 impl Operator {
+    /// The longest delay at which a row is late, in a batch whose cut-off would be `horizon` with no delay.
+    #[inline]
+    pub fn longest_delay_dropping(self, time: i64, horizon: i64) -> i64 {
+        match time {
+            _ if time == MISSING || !self.drops_late_rows => NO_DELAY,
+            // The watermark starts at 1970.
+            ..=0 => i64::MAX,
+            _ => horizon - time,
+        }
+    }
+
     /// The operator that a stream's steps make, and the clock by which it evicts.
     pub fn of(steps: &[Step], idle: bool) -> (Self, Clock) {
         use OnKnownKey::*;
@@ -90,6 +104,18 @@ impl Expiry {
             Self::AfterDelay => time + delay,
             // A timeout fires only once the watermark has passed the deadline.
             Self::Timeout(timeout) => (floor_ms(time) + timeout).max(watermark) + 1,
+        }
+    }
+
+    /// `of`, solved for the delay: the longest at which the entry is evicted by a watermark that would be `horizon`
+    /// with no delay. That of the batch which wrote it would be `written_at`.
+    #[inline]
+    pub fn longest_delay_evicting(self, time: i64, written_at: i64, horizon: i64) -> i64 {
+        match self {
+            Self::AtEventTime => horizon - time,
+            Self::AfterDelay => (horizon - time).div_euclid(2),
+            Self::Timeout(_) if written_at < horizon => horizon - self.of(time, 0, 0),
+            Self::Never | Self::Timeout(_) => NO_DELAY,
         }
     }
 }

@@ -47,18 +47,39 @@ struct Simulation<'a> {
     contests: Vec<Contest>,
     late_groups: HashSet<u32>,
     batch: usize,
+    /// Otherwise the timeline holds only the last entry of each key that repeats.
+    keeps_history: bool,
+}
+
+/// How a stream ends, without the timeline that takes most of a run's memory.
+pub struct Trial {
+    pub verdicts: Verdicts,
+    pub peak_state_rows: usize,
 }
 
 pub async fn simulate(job: &Job, stream: Stream) -> (Verdicts, Timeline) {
+    let (verdicts, mut timeline) = run_batches(job, stream, true).await;
+    timeline.sum_up(&verdicts).await;
+    (verdicts, timeline)
+}
+
+pub async fn trial(job: &Job, stream: Stream) -> Trial {
+    let (verdicts, timeline) = run_batches(job, stream, false).await;
+    Trial { verdicts, peak_state_rows: timeline.peak_state_rows() }
+}
+
+async fn run_batches(job: &Job, stream: Stream, keeps_history: bool) -> (Verdicts, Timeline) {
     let (rows, schedule) = (stream.arrival.row_count(), Schedule::new(&stream).await);
+    let entries = if keeps_history { rows.min(job.keys.count() + job.keys.count() / 8) } else { job.keys.repeated() };
     let mut simulation = Simulation {
         job,
-        timeline: Timeline::new(stream, schedule, job.keys.count()),
+        timeline: Timeline::new(stream, schedule, entries),
         verdicts: job.first_verdicts(),
         slots: vec![Slot { entry: NO_ENTRY, contest: 0 }; job.keys.count()],
         contests: Vec::new(),
         late_groups: HashSet::new(),
         batch: 0,
+        keeps_history,
     };
     let mut unpaused = 0;
     for batch in 0..simulation.timeline.schedule.batch_count() {
@@ -75,12 +96,13 @@ pub async fn simulate(job: &Job, stream: Stream) -> (Verdicts, Timeline) {
             }
         }
     }
-    let Simulation { mut verdicts, mut timeline, .. } = simulation;
+    let Simulation { mut verdicts, mut timeline, slots, contests, .. } = simulation;
+    drop((slots, contests));
     if let Some(deletes) = &timeline.stream.deletes {
         verdicts.delete(deletes);
     }
     verdicts.flag_leaks_and_losses(&job.business, rows, |position| timeline.stream.arrival.row_at(position)).await;
-    timeline.sum_up(&verdicts, job.processed.as_ref().map_or(0, |processed| processed.distinct_ids)).await;
+    timeline.count_state(job.processed.as_ref().map_or(0, |processed| processed.distinct_ids));
     (verdicts, timeline)
 }
 
@@ -131,13 +153,23 @@ impl Simulation<'_> {
         }
     }
 
+    /// A key's only row has no rival, and nothing looks up its entry.
+    #[inline]
+    fn is_passed_over(&self, key: u32) -> bool {
+        !self.keeps_history && self.job.keys.sizes[key as usize] == 1
+    }
+
     #[inline]
     fn enter(&mut self, key: u32, row: u32, position: u32) {
+        let alone = Contest { key, position, candidate: row, newest: row, holder: NO_ROW };
+        if self.is_passed_over(key) {
+            return self.admit(alone);
+        }
         let index = self.slots[key as usize].contest as usize;
         let Some(&Contest { candidate, newest, .. }) = self.contests.get(index).filter(|contest| contest.key == key)
         else {
             self.slots[key as usize].contest = self.contests.len() as u32;
-            self.contests.push(Contest { key, position, candidate: row, newest: row, holder: NO_ROW });
+            self.contests.push(alone);
             return;
         };
         if self.compare(row, candidate).is_lt() {
@@ -159,10 +191,7 @@ impl Simulation<'_> {
             // An entry still counts during the batch that evicts it.
             let entry = self.timeline.entries.get(self.slots[key as usize].entry as usize);
             let Some(&known) = entry.filter(|entry| entry.until as usize >= self.batch) else {
-                let by_newest = matches!(operator.expiry, Expiry::Timeout(_)) || self.job.passes_copies();
-                if !self.job.is_anti_join() || self.job.can_match(key as usize) {
-                    self.write(contest, candidate, if by_newest { newest } else { candidate }, false);
-                }
+                self.admit(contest);
                 continue;
             };
             let is_newer = || self.counted_time(newest) > self.counted_time(known.timed_by);
@@ -179,15 +208,32 @@ impl Simulation<'_> {
         }
     }
 
-    #[inline]
-    fn write(&mut self, contest: Contest, row: u32, timed_by: u32, renews: bool) {
-        let from = self.batch as u32;
-        let slot = &mut self.slots[contest.key as usize];
-        if renews {
-            self.timeline.replace(slot.entry as usize, from);
+    /// Puts a key that is not in state there.
+    #[inline(always)]
+    fn admit(&mut self, contest: Contest) {
+        let by_newest = matches!(self.timeline.stream.operator.expiry, Expiry::Timeout(_)) || self.job.passes_copies();
+        if !self.job.is_anti_join() || self.job.can_match(contest.key as usize) {
+            self.write(contest, contest.candidate, if by_newest { contest.newest } else { contest.candidate }, false);
         }
-        let entry = Entry { row, timed_by, position: contest.position, from, until: NEVER, renews, replaced: false };
-        slot.entry = self.timeline.add(entry);
+    }
+
+    #[inline]
+    fn write(&mut self, Contest { key, position, .. }: Contest, row: u32, timed_by: u32, renews: bool) {
+        let from = self.batch as u32;
+        if renews {
+            self.timeline.replace(self.slots[key as usize].entry as usize, from);
+        }
+        let entry = self.timeline.book(Entry { row, timed_by, position, from, until: NEVER, renews, replaced: false });
+        if self.is_passed_over(key) {
+            return;
+        }
+        let (slot, entries) = (&mut self.slots[key as usize], &mut self.timeline.entries);
+        if self.keeps_history || slot.entry == NO_ENTRY {
+            slot.entry = entries.len() as u32;
+            entries.push(entry);
+        } else {
+            entries[slot.entry as usize] = entry;
+        }
     }
 
     fn settle(&mut self, positions: Range<usize>) {
@@ -195,11 +241,11 @@ impl Simulation<'_> {
         let passes_copies = self.job.passes_copies();
         for position in positions {
             let row = self.timeline.stream.arrival.row_at(position);
-            if self.verdicts.fates[row] != Fate::Kept {
+            let key = self.job.keys.of_row(row);
+            if self.job.keys.sizes[key] == 1 || self.verdicts.fates[row] != Fate::Kept {
                 continue;
             }
-            let Contest { candidate, holder, .. } =
-                self.contests[self.slots[self.job.keys.of_row(row)].contest as usize];
+            let Contest { candidate, holder, .. } = self.contests[self.slots[key].contest as usize];
             let is_candidate = row as u32 == candidate;
             let (fate, related) = match holder {
                 NO_ROW if is_candidate || passes_copies => continue,

@@ -83,12 +83,12 @@ pub struct Batch {
 }
 
 impl Timeline {
-    pub(super) fn new(stream: Stream, schedule: Schedule, keys: usize) -> Self {
+    pub(super) fn new(stream: Stream, schedule: Schedule, entries: usize) -> Self {
         Self {
             stream,
             figures: vec![Figures::default(); schedule.batch_count()],
             schedule,
-            entries: Vec::with_capacity(keys + keys / 8),
+            entries: Vec::with_capacity(entries),
             totals: Vec::new(),
         }
     }
@@ -101,17 +101,16 @@ impl Timeline {
         expiry.of(time, stream.delay().unwrap_or(0), self.schedule.level(entry.from as usize).watermark)
     }
 
-    /// Adds an entry, and books its eviction.
+    /// Counts a new entry, and books its eviction.
     #[inline]
-    pub(super) fn add(&mut self, mut entry: Entry) -> u32 {
+    pub(super) fn book(&mut self, mut entry: Entry) -> Entry {
         entry.until = self.schedule.reaching(entry.from as usize, self.expiry(&entry));
         let figures = &mut self.figures[entry.from as usize];
         *if entry.renews { &mut figures.renewed } else { &mut figures.added } += 1;
         if entry.until != NEVER {
             self.figures[entry.until as usize].evicted += 1;
         }
-        self.entries.push(entry);
-        self.entries.len() as u32 - 1
+        entry
     }
 
     pub(super) fn replace(&mut self, index: usize, batch: u32) {
@@ -122,12 +121,15 @@ impl Timeline {
         (entry.until, entry.replaced) = (batch, true);
     }
 
-    pub(super) async fn sum_up(&mut self, verdicts: &Verdicts, preloaded: usize) {
+    pub(super) fn count_state(&mut self, preloaded: usize) {
         let mut state = preloaded as u32;
         for figures in &mut self.figures {
             state = state + figures.added - figures.evicted;
             figures.state = state;
         }
+    }
+
+    pub(super) async fn sum_up(&mut self, verdicts: &Verdicts) {
         let mut totals = vec![Totals::default()];
         let add = |at: usize| totals.push(self.totals_after(totals[at], verdicts, at * STRIDE..(at + 1) * STRIDE));
         Slices::new("Summing up", self.stream.arrival.row_count() / STRIDE).costing(STRIDE / 8).for_each(add).await;

@@ -95,6 +95,11 @@ fn round(call: Call, rounding: Rounding) -> Bound {
         let digits = decimal::shift(digits, kept - scale, rounding);
         match (&result, digits) {
             (Decimal(..), _) => decimal::fit(digits, kept, &result),
+            (Type::Float | Double, Some(digits))
+                if let (Some(digits), Ok(scale @ ..=22)) = (digits.to_i128(), u8::try_from(kept)) =>
+            {
+                Ok(cast::floating(decimal::to_double(digits, scale), &result))
+            }
             (Type::Float | Double, Some(digits)) => {
                 Ok(cast::floating(format!("{digits}e{}", -kept).parse().expect("it is a number"), &result))
             }

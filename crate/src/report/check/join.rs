@@ -12,7 +12,7 @@ use super::findings::casts::CastColumn;
 use super::findings::spelling::{folding_fix, loose_matches};
 use super::findings::{Finding, FindingKind, Severity};
 use super::phrases::{agreeing, values};
-use super::profile::{by_key, key_values};
+use super::profile::{key_names, key_values};
 use super::repeats::Repeats;
 use crate::error::{CallError, OtherTable, Result};
 use crate::table::Table;
@@ -21,7 +21,7 @@ use crate::values::casts::CommonType;
 use crate::values::list::{List, Page};
 use crate::values::matching::join_keys;
 use crate::words::{counted, row_number};
-use crate::work::Slices;
+use crate::work::{Slices, finish};
 
 const WORST_KEYS: usize = 8;
 
@@ -201,7 +201,7 @@ impl Join {
             let Side { table, columns, keys } = &join.left;
             let list = List {
                 entries: &multiplying,
-                by_name: &by_key(table, columns, keys),
+                names: key_names(table, columns, keys),
                 breaks_ties_by_name: false,
                 severity: &|key| join.added_rows(key) as f64,
                 figure: &|key, name| match (name, join.counts(key)) {
@@ -221,7 +221,7 @@ impl Join {
                     right_rows: right_sets.nth(join.partners[key]? as usize),
                 })
             };
-            Ok(list.page(page)?.into_iter().filter_map(describe).collect())
+            Ok(finish(list.page(page))?.into_iter().filter_map(describe).collect())
         };
         let first = page(&Page::first(WORST_KEYS));
         evidence.list(count, ListEntry::JoinKey, page);

@@ -1,6 +1,5 @@
 //! What the duplicates are: copies or versions, how many to a key, and where they lie.
 
-use std::cmp::Ordering;
 use std::rc::Rc;
 
 use serde::Serialize;
@@ -12,12 +11,11 @@ use super::repeats::Repeats;
 use crate::error::Result;
 use crate::table::Table;
 use crate::table::keys::KeyIds;
-use crate::values::labels::by_label;
-use crate::values::list::{List, Page};
+use crate::values::list::{List, Names, Page};
 use crate::values::{MISSING, time};
 use crate::words::row_number;
 use crate::words::shortened;
-use crate::work::Slices;
+use crate::work::{Slices, finish};
 
 const WORST_KEYS: usize = 8;
 const BINS: usize = 40;
@@ -127,7 +125,7 @@ fn list_repeated_keys(
     let page = move |page: &Page| {
         let list = List {
             entries: &repeated,
-            by_name: &by_key(&table, &columns, &keys),
+            names: key_names(&table, &columns, &keys),
             breaks_ties_by_name: false,
             severity: &|key| keys.sizes[key].into(),
             figure: &|key, name| (name == "count").then(|| keys.sizes[key].into()),
@@ -137,17 +135,15 @@ fn list_repeated_keys(
             count: keys.sizes[key],
             rows: sets.nth(key),
         };
-        Ok(list.page(page)?.into_iter().map(describe).collect())
+        Ok(finish(list.page(page))?.into_iter().map(describe).collect())
     };
     let worst = page(&Page::first(WORST_KEYS));
     evidence.list(count, ListEntry::RepeatedKey, page);
     worst
 }
 
-/// Compares two keys by their cells.
-pub fn by_key(table: &Table, columns: &[usize], keys: &KeyIds) -> impl Fn(usize, usize) -> Ordering {
-    let cells = table.cells_of(columns);
-    move |a, b| by_label(&cells, [a, b].map(|key| keys.first_rows[key] as usize))
+pub fn key_names<'a>(table: &Table, columns: &[usize], keys: &'a KeyIds) -> Names<'a> {
+    Names { columns: table.cells_of(columns), rows: &keys.first_rows, are_labels: true }
 }
 
 /// The first few cells of a key.

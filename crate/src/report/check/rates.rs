@@ -19,10 +19,10 @@ use crate::table::column::ColumnRef;
 use crate::table::keys::KeyIds;
 use crate::values::interval::DAY;
 use crate::values::labels::by_label;
-use crate::values::list::{List, Page};
+use crate::values::list::{List, Names, Page};
 use crate::values::{MISSING, Purpose, Values, time};
 use crate::words::{percent, percent_beside, shortened};
-use crate::work::{Slices, count_where};
+use crate::work::{Slices, count_where, finish};
 
 /// Past this many periods, those outside the range are listed before the others.
 const LISTED: usize = 1000;
@@ -179,7 +179,7 @@ impl Periods {
         let rate = |period: usize| share(self.into[period] - self.out[period], self.into[period]);
         let list = List {
             entries: &self.listed,
-            by_name: &|a, b| self.by_name(a, b),
+            names: Names { columns: self.columns.clone(), rows: &self.keys.first_rows, are_labels: true },
             breaks_ties_by_name: true,
             severity: &|period| Side::of(rate(period), Some(&self.expected)).is_some().into(),
             figure: &|period, name| match name {
@@ -189,7 +189,7 @@ impl Periods {
                 _ => None,
             },
         };
-        list.page(page)
+        finish(list.page(page))
     }
 
     fn describe(&self, periods: Vec<usize>) -> Vec<PeriodRate> {

@@ -112,8 +112,8 @@ impl Run {
 
     async fn idleness(&self, stream: &Stream, delay: i64) -> Option<Idleness> {
         let (idle, busy) = (self.rerun(stream, delay, true).await, self.rerun(stream, delay, false).await);
-        let mut differing =
-            (0..self.job.table.rows).filter(|&row| idle.0.fates[row].emits() != busy.0.fates[row].emits());
+        let mut differing = (0..self.job.table.rows)
+            .filter(|&row| idle.verdicts.fates[row].emits() != busy.verdicts.fates[row].emits());
         let rows: Vec<usize> = differing.by_ref().take(ROWS_NAMED).collect();
         let row_count = rows.len() + differing.count();
         (row_count > 0).then(|| Idleness { rows, row_count, idle: Harm::of(&idle), busy: Harm::of(&busy) })
@@ -128,7 +128,7 @@ impl Run {
         for &(row, usual) in &outliers {
             times[row] = usual;
         }
-        let (mended, _) = self.rerun(&Stream { times: Some(Rc::new(times)), ..stream.clone() }, delay, idle).await;
+        let mended = self.rerun(&Stream { times: Some(Rc::new(times)), ..stream.clone() }, delay, idle).await.verdicts;
         let late = |verdicts: &Verdicts| verdicts.fates.iter().filter(|&&fate| fate == Fate::Late).count();
         let late_rows = late(&self.verdicts).saturating_sub(late(&mended));
         let lost_keys = self.verdicts.count(FIRST_LOST).saturating_sub(mended.count(FIRST_LOST));

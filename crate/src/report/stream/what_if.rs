@@ -1,23 +1,24 @@
 //! The same stream under other delays, and the smallest delay at which it loses and leaks nothing.
 //!
 //! Leaks don't fall steadily as the delay grows: a short delay can drop as late a copy that a longer one lets through.
-//! So the search tries every delay in turn, between two bounds outside of which the answer is known.
+//! So the search goes up from a delay that surely loses a key, and passes over those that surely leak. For most jobs the
+//! next one is the answer. For the others a simulation tests it, and says how far to jump if it does harm.
 
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::diagnosis::ArrivalOrder;
-use super::failed_keys::FailedKeys;
+use super::lasting_harm::harmed_until;
+use super::leaky_delays::{LeakyDelays, leaky_delays};
 use crate::engine::run::Run;
-use crate::engine::stream::timeline::Timeline;
-use crate::engine::stream::watermark::{Clock, floor_ms};
-use crate::engine::stream::{Stream, simulate};
-use crate::engine::verdicts::{FIRST_LOST, LEAKED, Verdicts};
+use crate::engine::stream::watermark::floor_ms;
+use crate::engine::stream::{Stream, Trial, simulate, trial};
+use crate::engine::verdicts::{FIRST_LOST, LEAKED};
 use crate::error::{CallError, Result};
 use crate::values::MISSING;
 use crate::values::interval::{self, DAY, HOUR, MILLISECOND, MINUTE, SECOND};
 use crate::words::{counted, row_number};
-use crate::work::{Slices, pause};
+use crate::work::Slices;
 
 /// About how many delays a search or a chart tries.
 const TRIES: i64 = 60;
@@ -68,11 +69,11 @@ struct Bounds {
 }
 
 impl Harm {
-    pub(super) fn of((verdicts, timeline): &(Verdicts, Timeline)) -> Self {
+    pub(super) fn of(Trial { verdicts, peak_state_rows }: &Trial) -> Self {
         Self {
             lost_keys: verdicts.count(FIRST_LOST),
             leaked_rows: verdicts.count(LEAKED),
-            peak_state_rows: timeline.peak_state_rows(),
+            peak_state_rows: *peak_state_rows,
         }
     }
 
@@ -95,8 +96,8 @@ impl Run {
         Ok((stream, stream.delay().ok_or(CallError::NoWatermark)?))
     }
 
-    pub(super) async fn rerun(&self, stream: &Stream, delay: i64, idle: bool) -> (Verdicts, Timeline) {
-        simulate(&self.job, Stream { clock: Clock::Watermark { delay, idle }, ..stream.clone() }).await
+    pub(super) async fn rerun(&self, stream: &Stream, delay: i64, idle: bool) -> Trial {
+        trial(&self.job, stream.with_delay(delay, idle)).await
     }
 
     pub async fn try_delay(&self, delay: &str) -> Result<DelayOutcome> {
@@ -144,21 +145,27 @@ impl Run {
     }
 
     /// The first multiple of `resolution` in `(after, until + resolution]` that does no harm.
-    async fn search(&self, stream: &Stream, after: i64, until: i64, resolution: i64) -> Option<i64> {
-        let steps = after.div_euclid(resolution) + 1..=until / resolution + 1;
-        let mut failed_keys: Option<FailedKeys> = None;
-        'delays: for (tried, step) in steps.clone().enumerate() {
-            pause("Trying delays", tried, (steps.end() - steps.start()).min(1 << 30) as usize).await;
-            let delay = step * resolution;
-            if let Some(failed_keys) = &failed_keys
-                && failed_keys.are_harmed(self, delay).await
-            {
+    async fn search(
+        &self,
+        stream: &Stream,
+        leaky: &LeakyDelays,
+        [after, until]: [i64; 2],
+        resolution: i64,
+    ) -> Option<i64> {
+        let (mut spans, mut harmed) = (leaky.spans.iter().peekable(), after);
+        'delays: while harmed.div_euclid(resolution) <= until / resolution {
+            let delay = (harmed.div_euclid(resolution) + 1) * resolution;
+            if let Some(&[_, leaks_until]) = spans.next_if(|span| span[0] < delay) {
+                harmed = harmed.max(leaks_until);
                 continue;
             }
+            if leaky.is_all_harm {
+                return Some(delay);
+            }
             for idle in [true, false] {
-                let outcome = self.rerun(stream, delay, idle).await;
-                if !Harm::of(&outcome).is_none() {
-                    failed_keys = Some(FailedKeys::of(&self.job, outcome).await);
+                if !Harm::of(&self.rerun(stream, delay, idle).await).is_none() {
+                    let outcome = simulate(&self.job, stream.with_delay(delay, idle)).await;
+                    harmed = harmed_until(&self.job, &outcome).await.max(delay);
                     continue 'delays;
                 }
             }
@@ -177,10 +184,11 @@ impl Run {
         }
         let mut resolution = chosen.unwrap_or_else(|| fitting(settled));
         let ArrivalOrder { is_telling, text } = self.arrival_order(stream).await;
-        let mut found = if is_telling { self.search(stream, lossy, settled, resolution).await } else { None };
+        let leaky = &leaky_delays(&self.job, stream, lossy).await;
+        let mut found = if is_telling { self.search(stream, leaky, [lossy, settled], resolution).await } else { None };
         // One far-off row can make the first pass coarse.
         while let Some(coarse) = found.filter(|&delay| chosen.is_none() && fitting(delay) < resolution) {
-            let Some(finer) = self.search(stream, lossy, coarse, fitting(coarse)).await else { break };
+            let Some(finer) = self.search(stream, leaky, [lossy, coarse], fitting(coarse)).await else { break };
             (found, resolution) = (Some(finer), fitting(coarse));
         }
         let text = match found {
@@ -205,7 +213,7 @@ impl Run {
 
     /// Explains a row that still goes wrong at a delay so long that a longer one changes nothing.
     async fn why_no_delay(&self, stream: &Stream, delay: i64, resolution: i64) -> String {
-        let (verdicts, timeline) = self.rerun(stream, delay, true).await;
+        let (verdicts, timeline) = simulate(&self.job, stream.with_delay(delay, true)).await;
         let run = Run { timeline: Some(timeline), ..Run::plain(self.recipe.clone(), self.job.clone(), verdicts) };
         let mut text =
             format!("Every delay, in steps of {}, loses a key or leaks a duplicate.", interval::spell(resolution));

@@ -124,7 +124,14 @@ fn array_of(values: &[Datum], data_type: &Type, zone: Option<&str>) -> ArrayRef 
             Arc::new(MapArray::new(field.into(), offsets(), entries, nulls(), false))
         }
         Type::String | Type::Null | Type::Opaque | Type::Interval(..) => {
-            Arc::new(StringArray::from_iter(present.map(|value| Some(spell::plain(value?, data_type)))))
+            let bytes = values.iter().map(|value| if let Datum::Text(text) = value { text.len() } else { 0 }).sum();
+            let mut texts = builder::StringBuilder::with_capacity(values.len(), bytes);
+            values.iter().for_each(|&value| match value {
+                Datum::Null => texts.append_null(),
+                Datum::Text(text) => texts.append_value(text),
+                other => texts.append_value(spell::plain(other, data_type)),
+            });
+            Arc::new(texts.finish())
         }
     }
 }

@@ -17,7 +17,8 @@ use crate::expr::Type;
 pub use built::Built;
 use taken::Taken;
 
-const CELLS_A_BATCH: usize = 1 << 17;
+/// No writer can pause within a batch.
+const CELLS_A_BATCH: usize = 1 << 16;
 const BYTES_A_BATCH: usize = 32 << 20;
 /// Parquet packs cells of a usual size so well that they don't count towards the limit.
 const BYTES_A_USUAL_CELL: u64 = 32;

@@ -5,11 +5,14 @@ mod typed;
 
 use std::borrow::Cow;
 
+use wide::u8x16;
+
 use super::arrays::Built;
 use super::column::{SheetColumn, Typing};
 use super::pace::Pace;
 use super::parts::Parts;
 use super::sheet::Sheet;
+use super::text_buffer::{TextBuffer, Texts, any_of};
 use crate::error::Result;
 use crate::expr::Type;
 use crate::expr::json::quoted;
@@ -27,27 +30,65 @@ pub async fn write(sheet: &Sheet, layout: Layout, out: &Parts) -> Result<()> {
         Layout::Lines => ["", "\n", if sheet.rows.is_empty() { "" } else { "\n" }],
         Layout::Array => ["[\n", ",\n", "\n]\n"],
     };
-    let names = Vec::from_iter(sheet.names().map(quoted));
-    let (mut pace, mut line, mut before) = (Pace::new("JSON", sheet.rows.len()), String::new(), "");
-    out.push(opening.as_bytes());
+    let names = Vec::from_iter(sheet.names().map(|name| format!(",{}:", quoted(name))));
+    let (mut pace, mut buffer, mut before) = (Pace::new("JSON", sheet.rows.len()), TextBuffer::new(out), "");
+    buffer.push(opening);
     for rows in sheet.rows.chunks(sheet.block_size()) {
         let columns = sheet.columns.iter().map(|column| Members::of(column, rows)).collect::<Result<Vec<_>>>()?;
+        let texts = Vec::from_iter(columns.iter().map(|members| members.texts(rows.len())));
+        let is_in_order = !columns.iter().any(|members| matches!(members, Members::AsWritten { .. }));
         let mut members = Vec::new();
-        for row in 0..rows.len() {
-            members.extend(columns.iter().zip(&names).filter_map(|(column, name)| Some((column.get(row)?, name))));
-            members.sort_by_key(|((place, _), _)| *place);
-            line.replace_range(.., std::mem::replace(&mut before, separator));
-            line.push('{');
-            for (index, ((_, value), name)) in members.drain(..).enumerate() {
-                line.extend([if index > 0 { "," } else { "" }, name, ":", &value]);
+        let write_row = |row| {
+            buffer.push(std::mem::replace(&mut before, separator));
+            let all = columns.iter().zip(&texts).zip(&names);
+            let found = all.filter_map(|((column, texts), name)| Some((&**name, column.get(texts, row)?)));
+            if is_in_order {
+                return write_object(found, &mut buffer);
             }
-            line.push('}');
-            out.push(line.as_bytes());
-            pace.advance(1, line.len()).await?;
-        }
+            members.extend(found);
+            members.sort_by_key(|(_, member)| member.place);
+            write_object(members.drain(..), &mut buffer)
+        };
+        pace.each_row(rows.len(), write_row).await?;
     }
-    out.push(closing.as_bytes());
+    buffer.push(closing);
+    buffer.flush();
     Ok(())
+}
+
+struct Member<'a> {
+    /// In its object.
+    place: usize,
+    text: Cow<'a, str>,
+    /// Otherwise the text is JSON.
+    needs_quotes: bool,
+}
+
+/// Each name comes between a comma and a colon. Returns about how long the object is.
+#[inline(never)]
+fn write_object<'a>(members: impl Iterator<Item = (&'a str, Member<'a>)>, buffer: &mut TextBuffer) -> usize {
+    let is_escaped = |lanes: u8x16| any_of(lanes, *b"\"\\") | lanes.min(u8x16::splat(0x1f)).simd_eq(lanes);
+    let mut bytes = 0;
+    buffer.push_byte(b'{');
+    for (name, Member { text, needs_quotes, .. }) in members {
+        buffer.push(if bytes == 0 { &name[1..] } else { name });
+        bytes += name.len() + text.len();
+        if !needs_quotes {
+            buffer.push(&text);
+            continue;
+        }
+        buffer.push_byte(b'"');
+        if buffer.push_if_plain(&text, is_escaped) {
+            buffer.push_byte(b'"');
+        } else {
+            let escaped = quoted(&text);
+            buffer.push(&escaped[1..]);
+            bytes += escaped.len() - text.len();
+        }
+        bytes += 2;
+    }
+    buffer.push_byte(b'}');
+    bytes + 2
 }
 
 /// One column's cells in a block of rows.
@@ -75,24 +116,35 @@ impl Members {
             }
             (None, typing) => {
                 let may_be_absent = matches!(typing, Typing::ByCell { may_be_absent: true, .. });
-                return Ok(Self::AsWritten { cells: column.cells(rows)?, may_be_absent });
+                let cells = column.cells(rows)?;
+                let is_text = |row| cells.json(row).is_none() && cells.written_as(row) == ColumnType::Text;
+                let is_plain = !may_be_absent && (0..rows.len()).all(is_text);
+                return Ok(if is_plain { Self::Text(cells) } else { Self::AsWritten { cells, may_be_absent } });
             }
         };
         Ok(Self::Typed(Chunked::join(pieces.iter().map(|piece| (typed::as_json(&field, piece), piece.len())))))
     }
 
-    /// The member's place in its object and its JSON, unless the object lacks it.
-    fn get(&self, row: usize) -> Option<(usize, Cow<'_, str>)> {
-        let json = match self {
-            Self::Typed(cells) => cells.text(row),
-            Self::Text(cells) => cells.text(row).map(|text| quoted(&text).into()),
+    fn texts(&self, rows: usize) -> Texts<'_> {
+        match self {
+            Self::Typed(cells) | Self::Text(cells) => Texts::of(&**cells, rows),
+            Self::AsWritten { cells, .. } => Texts::OneByOne(&**cells),
+        }
+    }
+
+    /// None if the row's object lacks it.
+    #[inline(always)]
+    fn get<'a>(&'a self, texts: &'a Texts<'_>, row: usize) -> Option<Member<'a>> {
+        let (place, text) = match self {
+            Self::Typed(_) | Self::Text(_) => (LAST, texts.get(row)),
             Self::AsWritten { cells, may_be_absent } => match (cells.json(row), *may_be_absent) {
-                (Some((place, json)), _) => return Some((place, on_one_line(json))),
-                (None, true) => Some(written(&**cells, row)?),
-                (None, false) => written(&**cells, row),
+                (Some((place, json)), _) => (place, Some(on_one_line(json))),
+                (None, true) => (LAST, Some(written(&**cells, row)?)),
+                (None, false) => (LAST, written(&**cells, row)),
             },
         };
-        Some((LAST, json.unwrap_or("null".into())))
+        let needs_quotes = text.is_some() && matches!(self, Self::Text(_));
+        Some(Member { place, text: text.unwrap_or("null".into()), needs_quotes })
     }
 }
 

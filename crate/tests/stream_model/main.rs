@@ -1,5 +1,7 @@
 //! The stream simulator, against a model that keeps a map as its state and runs one batch after another.
 
+mod delays;
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::collections::{BTreeMap, BTreeSet};
