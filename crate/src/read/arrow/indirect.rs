@@ -3,8 +3,13 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
+use arrow_array::ArrayRef;
+use arrow_array::cast::AsArray;
+use arrow_array::types::RunEndIndexType;
+
+use super::cells;
 use crate::table::block::{BorrowedTexts, Spans};
-use crate::table::column::{Column, ColumnRef, MISSING, Value};
+use crate::table::column::{Column, ColumnRef, MISSING, Value, tuple};
 
 struct Indirect {
     targets: Vec<ColumnRef>,
@@ -57,5 +62,26 @@ impl Column for Indirect {
     fn member(&self, name: &str) -> Option<ColumnRef> {
         let targets = self.targets.iter().map(|target| target.member(name)).collect::<Option<_>>()?;
         Some(Rc::new(Self { targets, locate: self.locate.clone() }))
+    }
+}
+
+pub fn runs<R: RunEndIndexType>(array: &ArrayRef) -> ColumnRef {
+    let (runs, ends) = (array.as_run::<R>(), array.as_run::<R>().run_ends().clone());
+    indirect(vec![cells::of(runs.values())], move |row| Some((0, ends.get_physical_index(row))))
+}
+
+/// One member of a union. Values of different members are never equal.
+pub struct Tagged(pub i8, pub ColumnRef);
+
+impl Column for Tagged {
+    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
+        self.1.text(row)
+    }
+
+    fn value(&self, row: usize) -> Value<'_> {
+        match self.1.value(row) {
+            Value::Null => Value::Null,
+            value => tuple([Value::Int(self.0.into()), value]),
+        }
     }
 }

@@ -5,13 +5,13 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Int16Type, Int32Type, Int64Type, RunEndIndexType};
+use arrow_array::types::{Int16Type, Int32Type, Int64Type};
 use arrow_array::{Array, ArrayRef, OffsetSizeTrait};
-use arrow_buffer::{ArrowNativeType, NullBuffer};
+use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, Field};
 
 use super::cells::{self, is_valid, nulls_of};
-use super::indirect::indirect;
+use super::indirect::{Tagged, indirect, runs};
 use super::members::map_values;
 use super::spell::{self, json_string};
 use super::{column_type, plain_type};
@@ -292,29 +292,5 @@ impl Column for Lists {
         let (items, lists) = self.flatten(rows);
         let items = Block::read(&*self.items.cells, &items);
         values_of(rows, &self.nulls, |place| self.value_of(lists[place].clone().map(|item| items.get(item))))
-    }
-}
-
-fn runs<R: RunEndIndexType>(array: &ArrayRef) -> ColumnRef
-where
-    R::Native: ArrowNativeType,
-{
-    let (runs, ends) = (array.as_run::<R>(), array.as_run::<R>().run_ends().clone());
-    indirect(vec![cells::of(runs.values())], move |row| Some((0, ends.get_physical_index(row))))
-}
-
-/// One member of a union. Values of different members are never equal.
-struct Tagged(i8, ColumnRef);
-
-impl Column for Tagged {
-    fn text(&self, row: usize) -> Option<Cow<'_, str>> {
-        self.1.text(row)
-    }
-
-    fn value(&self, row: usize) -> Value<'_> {
-        match self.1.value(row) {
-            Value::Null => Value::Null,
-            value => tuple([Value::Int(self.0.into()), value]),
-        }
     }
 }

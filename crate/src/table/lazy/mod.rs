@@ -8,6 +8,7 @@
 //! cells are copied, not lent.
 
 mod chunk;
+mod encoded;
 mod excerpt;
 mod memory;
 mod pairs;
@@ -21,7 +22,8 @@ use hashbrown::HashSet;
 use super::column::ColumnRef;
 use super::{Field, Origin, Table};
 use crate::error::{LargeError, Result};
-pub use chunk::{Chunk, Encoded, Extent, Piece, Pieces};
+pub use chunk::Chunk;
+pub use encoded::{Encoded, Extent, Piece, Pieces};
 pub use excerpt::at_hand;
 pub use memory::as_one_call;
 
