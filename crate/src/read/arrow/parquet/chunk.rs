@@ -25,7 +25,7 @@ use crate::table::lazy::{Encoded, Extent, Piece, Pieces};
 
 /// What each request to the host brings beyond a page: the next one's header, or many more pages.
 const AHEAD_OF_A_GLANCE: u64 = 1 << 10;
-const AHEAD_OF_THE_WHOLE: u64 = 1 << 20;
+const AHEAD_OF_THE_WHOLE: u64 = 4 << 20;
 /// A string's view, or a decimal.
 const WIDE_VALUE_BYTES: u64 = 16;
 
