@@ -6,6 +6,7 @@
 use wide::u8x16;
 
 use crate::table::bytes::lanes;
+use crate::values::json::tokens::byte;
 
 /// Members that a row may lack in a run, and still be guessed.
 const SKIPPED: usize = 3;
@@ -38,16 +39,12 @@ const UNKNOWN: Lead = Lead { text: [u8x16::ZERO; 3], length: usize::MAX, name: 0
 impl Lead {
     #[inline(always)]
     fn is_at(&self, bytes: &[u8], at: usize) -> bool {
-        for (offset, &part) in [0, 16, 32].into_iter().zip(&self.text) {
-            let same = lanes(bytes, at + offset).simd_eq(part).to_bitmask().trailing_ones() as usize;
-            if offset + same >= self.length {
-                return true;
-            }
-            if same < 16 {
-                break;
-            }
+        let same = |part: usize| lanes(bytes, at + 16 * part).simd_eq(self.text[part]).to_bitmask();
+        match self.length {
+            ..=16 => same(0).trailing_ones() as usize >= self.length,
+            ..=32 => (same(0) | same(1) << 16).trailing_ones() as usize >= self.length,
+            _ => same(0) & same(1) == 0xffff && 32 + same(2).trailing_ones() as usize >= self.length,
         }
-        false
     }
 }
 
@@ -57,15 +54,18 @@ pub struct Leads(Vec<Lead>);
 impl Leads {
     /// The name whose lead is at `at`, and where its value starts.
     #[inline(always)]
-    pub fn guess(&self, mut slot: Slot, bytes: &[u8], at: usize) -> Option<(u32, usize)> {
-        for _ in 0..=SKIPPED {
-            let lead = self.0.get(slot.0)?;
-            if lead.is_at(bytes, at) {
-                return Some((lead.name, at + lead.length));
-            }
-            slot = Slot::after(lead.name);
-        }
-        None
+    pub fn guess(&self, slot: Slot, bytes: &[u8], at: usize) -> Option<(u32, usize)> {
+        let lead = self.0.get(slot.0).filter(|lead| lead.is_at(bytes, at))?;
+        // More space than last time is no part of the value.
+        Some((lead.name, at + lead.length)).filter(|&(_, start)| byte(bytes, start) > b' ')
+    }
+
+    /// As `guess`, for a row that lacks the members that come next.
+    pub fn guess_later(&self, mut slot: Slot, bytes: &[u8], at: usize) -> Option<(u32, usize)> {
+        (0..SKIPPED).find_map(|_| {
+            slot = Slot::after(self.0.get(slot.0)?.name);
+            self.guess(slot, bytes, at)
+        })
     }
 
     pub fn learn(&mut self, slot: Slot, name: u32, bytes: &[u8], start: usize, end: usize) {

@@ -90,30 +90,32 @@ impl Notes {
     pub fn add(&mut self, name: u32, span: Span) -> bool {
         let (start, length) = (span.start.wrapping_sub(self.base), span.end - span.start);
         let fits = start < LONG >> LENGTH_BITS && length < 1 << LENGTH_BITS && !span.has_escapes;
-        let packed = if fits { start << LENGTH_BITS | length } else { self.add_long(span) };
-        if self.columns.get(name as usize).is_none_or(|noted| noted.rows == 0) {
-            self.add_name(name);
+        let (packed, row) = (start << LENGTH_BITS | length, 1 << self.row);
+        match self.columns.get_mut(name as usize) {
+            // Earlier rows have it, and this one doesn't yet.
+            Some(noted) if fits && (1..row).contains(&noted.rows) => {
+                noted.rows |= row;
+                noted.spans.push(packed);
+                false
+            }
+            _ => self.add_any(name, fits.then_some(packed), span),
         }
+    }
+
+    #[inline(never)]
+    fn add_any(&mut self, name: u32, packed: Option<u32>, span: Span) -> bool {
+        self.columns.resize(self.columns.len().max(name as usize + 1), Noted::default());
         let (noted, row) = (&mut self.columns[name as usize], 1 << self.row);
-        let is_repeated = noted.rows & row != 0;
-        if is_repeated {
+        let is_repeated = noted.rows >= row;
+        if noted.rows == 0 {
+            self.names.push(name);
+        } else if is_repeated {
             noted.spans.pop();
         }
         noted.rows |= row;
-        noted.spans.push(packed);
+        noted.spans.push(packed.unwrap_or(LONG | self.long.len() as u32));
+        self.long.extend(packed.is_none().then_some(span));
         is_repeated
-    }
-
-    #[cold]
-    fn add_long(&mut self, span: Span) -> u32 {
-        self.long.push(span);
-        LONG | (self.long.len() - 1) as u32
-    }
-
-    #[cold]
-    fn add_name(&mut self, name: u32) {
-        self.columns.resize(self.columns.len().max(name as usize + 1), Noted::default());
-        self.names.push(name);
     }
 
     pub fn end_row(&mut self) {

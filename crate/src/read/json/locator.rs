@@ -54,9 +54,8 @@ impl Locator {
         while byte(bytes, at) != b'}' {
             let name;
             (name, at) = match self.leads.guess(slot, bytes, at) {
-                // More space than last time is no part of the value.
-                Some((name, at)) if byte(bytes, at) > b' ' => (name, at),
-                _ => match self.read_lead(inside(at), at == start.at, parent, slot)? {
+                Some(guess) => guess,
+                None => match self.read_lead(inside(at), at == start.at, parent, slot)? {
                     (Some(name), at) => (name, at),
                     (None, end) => return Some(end),
                 },
@@ -85,7 +84,10 @@ impl Locator {
         parent: u32,
         slot: Slot,
     ) -> Option<(Option<u32>, usize)> {
-        let start = scanner.at;
+        let (bytes, start) = (scanner.text.as_bytes(), scanner.at);
+        if let Some((name, at)) = self.leads.guess_later(slot, bytes, start) {
+            return Some((Some(name), at));
+        }
         let has_more = if is_first { scanner.eat(b'{') && !scanner.eat(b'}') } else { scanner.has_more(b'}')? };
         if !has_more {
             return Some((None, scanner.at));
@@ -100,7 +102,7 @@ impl Locator {
                 return None;
             }
         };
-        self.leads.learn(slot, name, scanner.text.as_bytes(), start, scanner.at);
+        self.leads.learn(slot, name, bytes, start, scanner.at);
         Some((Some(name), scanner.at))
     }
 
