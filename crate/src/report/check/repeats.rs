@@ -8,7 +8,7 @@ use crate::table::Table;
 use crate::table::block::Block;
 use crate::table::column::{Column, Value};
 use crate::table::keys::KeyIds;
-use crate::work::{BLOCK, Slices, gather};
+use crate::work::{BLOCK, SLICE, Slices, gather, in_own_function, pause};
 
 pub struct Repeats {
     pub keys: Rc<KeyIds>,
@@ -53,27 +53,36 @@ impl Repeats {
         // A bit for each key and column, so that rows can be read in file order and a key still counts once.
         let (keys, stride) = (&self.keys, columns.len().div_ceil(8));
         let (mut is_counted, mut counts) = (vec![0u8; keys.count() * stride], vec![0; columns.len()]);
-        let mut compare = |rows: &[u32]| {
-            let ids = gather(&keys.ids, rows);
-            let both = [rows, &gather(&keys.first_rows, &ids)].concat();
-            for (place, (&column, count)) in columns.iter().zip(&mut counts).enumerate() {
-                let field = &table.fields[column];
-                let (cells, is_own) = (Block::read(&*field.cells, &both), field.is_own());
-                for index in cells.differences(&cells, (0..rows.len()).map(|index| (index, rows.len() + index))) {
-                    let (key, bit) = (ids[index] as usize, 1 << (place % 8));
-                    let bits = &mut is_counted[key * stride + place / 8];
-                    *count += usize::from(*bits & bit == 0);
-                    *bits |= bit;
-                    if is_own && (cells.get(index).is_null() || cells.get(rows.len() + index).is_null()) {
-                        has_gap[key] = true;
-                    }
+        // `both` has some rows, then their keys' first rows.
+        let mut compare = |place: usize, both: &[u32], ids: &[u32]| {
+            let field = &table.fields[columns[place]];
+            let (cells, is_own) = (Block::read(&*field.cells, both), field.is_own());
+            for index in cells.differences(&cells, (0..ids.len()).map(|index| (index, ids.len() + index))) {
+                let (key, bit) = (ids[index] as usize, 1 << (place % 8));
+                let bits = &mut is_counted[key * stride + place / 8];
+                counts[place] += usize::from(*bits & bit == 0);
+                *bits |= bit;
+                if is_own && (cells.get(index).is_null() || cells.get(ids.len() + index).is_null()) {
+                    has_gap[key] = true;
                 }
             }
         };
-        let mut slices = Slices::new("Comparing versions", keys.repeats.len()).costing(columns.len());
-        while let Some(slice) = slices.next().await {
-            let versions = keys.repeats[slice].iter().copied().filter(|&row| !self.is_copy(row as usize));
-            Vec::from_iter(versions).chunks(BLOCK / 2).for_each(&mut compare);
+        // A few rows of text stay in the cache from column to column. A Parquet column lies in thousands of pieces,
+        // and a block must be long to take several rows from each.
+        let block = if table.lies_in_files() || table.is_too_large_to_hold() { SLICE } else { BLOCK / 2 };
+        let mut since_pause = 0;
+        for (done, repeats) in keys.repeats.chunks(block).enumerate() {
+            let rows = Vec::from_iter(repeats.iter().copied().filter(|&row| !self.is_copy(row as usize)));
+            let ids = gather(&keys.ids, &rows);
+            let both = [rows, gather(&keys.first_rows, &ids)].concat();
+            for place in 0..columns.len() {
+                in_own_function(|| compare(place, &both, &ids));
+                since_pause += repeats.len();
+                if since_pause >= SLICE {
+                    since_pause = 0;
+                    pause("Comparing versions", done * block, keys.repeats.len()).await;
+                }
+            }
         }
         let mut varying: Vec<_> = columns.iter().copied().zip(counts).collect();
         varying.retain(|&(_, keys)| keys > 0);
