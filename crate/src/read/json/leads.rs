@@ -42,7 +42,7 @@ impl Lead {
         let same = |part: usize| lanes(bytes, at + 16 * part).simd_eq(self.text[part]).to_bitmask();
         match self.length {
             ..=16 => same(0).trailing_ones() as usize >= self.length,
-            ..=32 => (same(0) | same(1) << 16).trailing_ones() as usize >= self.length,
+            17..=32 => (same(0) | same(1) << 16).trailing_ones() as usize >= self.length,
             _ => same(0) & same(1) == 0xffff && 32 + same(2).trailing_ones() as usize >= self.length,
         }
     }
