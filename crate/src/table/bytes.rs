@@ -48,17 +48,20 @@ fn last_bytes(bytes: &[u8], at: usize) -> u128 {
     }
 }
 
-/// For short cells, on which `memchr` goes byte by byte.
+/// Marks the lanes that hold one of these bytes.
 #[inline(always)]
-pub fn has_either(bytes: &[u8], wanted: [u8; 2]) -> bool {
-    debug_assert!(!wanted.contains(&0), "zeros pad a short cell");
-    let has = |part: &[u8; 16]| {
-        let part = u8x16::from_array(*part);
-        (part.simd_eq(u8x16::splat(wanted[0])) | part.simd_eq(u8x16::splat(wanted[1]))).any()
-    };
+pub fn any_of<const N: usize>(lanes: u8x16, bytes: [u8; N]) -> u8x16 {
+    bytes.iter().fold(u8x16::ZERO, |found, &byte| found | lanes.simd_eq(u8x16::splat(byte)))
+}
+
+/// With no call: most cells are too short for a search to pay.
+#[inline(always)]
+pub fn holds_any<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> bool {
+    let holds = |part: &[u8; 16]| any_of(u8x16::from_array(*part), wanted).to_bitmask() != 0;
     match bytes.last_chunk() {
-        Some(last) => has(last) || bytes.as_chunks().0.iter().any(has),
-        None => has(&packed(bytes).to_ne_bytes()),
+        Some(last) => holds(last) || bytes.as_chunks().0.iter().any(holds),
+        None if bytes.len() >= 4 => holds(&packed(bytes).to_ne_bytes()),
+        None => bytes.iter().any(|&byte| wanted.iter().fold(false, |is, &other| is | (other == byte))),
     }
 }
 
@@ -123,8 +126,8 @@ mod tests {
         }
 
         #[test]
-        fn a_byte_is_found_wherever_it_lies(text in "a{0,20}[bcd]?a{0,20}") {
-            prop_assert_eq!(has_either(text.as_bytes(), *b"bc"), text.contains(['b', 'c']));
+        fn a_byte_is_found_wherever_it_lies(text in "[aé]{0,20}[b\0d]?a{0,20}|[ab\0]{0,3}") {
+            prop_assert_eq!(holds_any(text.as_bytes(), *b"b\0"), text.contains(['b', '\0']));
         }
     }
 

@@ -18,9 +18,8 @@ mod lookup;
 pub mod name;
 mod nulls;
 pub mod report;
-#[cfg(feature = "code")]
-pub mod search;
 pub mod sieve;
+mod value;
 
 use std::rc::Rc;
 

@@ -3,7 +3,7 @@
 use super::{ValueType, Values, date_words, hint, is_missing_marker, is_number_or_time, time, trimmed};
 use crate::table::Field;
 use crate::table::block::with_texts;
-pub use crate::table::column::range;
+use crate::table::column::range;
 use crate::work::Slices;
 
 /// 1989 to 2103, in seconds.

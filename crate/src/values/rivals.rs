@@ -5,13 +5,14 @@
 use super::ValueFormat::{self, *};
 use super::natural::split_version;
 use super::pattern::guess;
-use super::plain::{EPOCH_SECONDS, range};
+use super::plain::EPOCH_SECONDS;
 use super::scan::{Scan, scan};
 use super::survey::{Layouts, Survey, runs};
 use super::units::Amount;
 use super::{PatternText, Values, hint, is_missing_marker, time, trimmed};
 use crate::table::Field;
 use crate::table::block::with_texts;
+use crate::table::column::range;
 use crate::table::column::{ColumnType, Value};
 use crate::work::Slices;
 

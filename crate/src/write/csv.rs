@@ -2,13 +2,16 @@
 
 use std::borrow::Cow;
 
+use csv::ByteRecord;
+use csv_core::QuoteStyle;
+
 use super::pace::Pace;
 use super::parts::Parts;
 use super::sheet::Sheet;
-use super::text_buffer::{TextBuffer, Texts, any_of};
+use super::text_buffer::Texts;
 use crate::error::{CallError, Result};
 use crate::table::block::with_texts;
-use crate::table::search::holds_any;
+use crate::table::bytes::holds_any;
 use crate::values::number::{self, DecimalMark};
 
 #[derive(Clone, Copy)]
@@ -56,66 +59,70 @@ pub async fn write(sheet: &Sheet, dialect: Dialect, out: &Parts) -> Result<()> {
         let columns = Vec::from_iter(columns.iter().map(|cells| Texts::of(&**cells, rows.len())));
         pace.each_row(rows.len(), |row| file.write_row(columns.iter().map(|texts| texts.get(row)))).await?;
     }
-    file.buffer.flush();
+    file.finish();
     Ok(())
 }
 
-/// None of a `csv::Writer`'s rules for quotes tells a null from an empty string.
+/// A `csv::Writer` has one rule for quotes, and none of its rules tells a null from an empty string. So it writes the
+/// fields as they come, and a second writer puts the quotes on those that need them.
 struct CsvFile {
     dialect: Dialect,
-    buffer: TextBuffer,
+    writer: csv::Writer<Parts>,
+    quoter: csv_core::Writer,
+    record: ByteRecord,
+    quoted: Vec<u8>,
 }
 
 impl CsvFile {
     fn new(dialect: Dialect, out: &Parts) -> Self {
         // Without a BOM, Excel reads a file in the system's code page.
         out.push(if dialect.for_spreadsheet { "\u{feff}" } else { "" }.as_bytes());
-        Self { dialect, buffer: TextBuffer::new(out) }
+        let mut writer = csv::WriterBuilder::new();
+        writer.delimiter(dialect.delimiter).quote_style(csv::QuoteStyle::Never).buffer_capacity(1 << 16);
+        Self {
+            dialect,
+            writer: writer.from_writer(out.clone()),
+            quoter: csv_core::WriterBuilder::new().quote_style(QuoteStyle::Always).build(),
+            record: ByteRecord::new(),
+            quoted: Vec::new(),
+        }
     }
 
     /// Returns its length.
-    #[inline(never)]
     fn write_row<'a>(&mut self, cells: impl Iterator<Item = Option<Cow<'a, str>>>) -> usize {
-        // Separators wait for the next value, in case there is none.
-        let (mut bytes, mut separated, mut last) = (0, 0, 0);
-        for (place, cell) in cells.enumerate() {
-            last = place;
-            let Some(text) = cell else { continue };
-            self.separate(place - std::mem::replace(&mut separated, place));
-            bytes += match self.dialect.for_spreadsheet {
-                true => self.push_text(&self.dialect.defused(&text)),
-                false => self.push_text(&text),
-            };
+        self.record.clear();
+        for cell in cells {
+            match cell {
+                Some(text) if self.dialect.for_spreadsheet => self.push_text(&self.dialect.defused(&text)),
+                Some(text) => self.push_text(&text),
+                None => self.record.push_field(b""),
+            }
         }
         // A line of only separators is no row.
-        if bytes == 0 {
-            bytes = self.push_quoted("");
+        if self.record.as_slice().is_empty() {
+            let nulls = self.record.len();
+            self.record.clear();
+            self.push_text("");
+            self.record.extend(std::iter::repeat_n("", nulls.saturating_sub(1)));
         }
-        self.separate(last - separated);
-        self.buffer.push_byte(b'\n');
-        bytes + last + 1
+        self.writer.write_byte_record(&self.record).expect("rows are of one length, and go to memory");
+        self.record.as_slice().len() + self.record.len()
     }
 
-    #[inline(always)]
-    fn separate(&mut self, times: usize) {
-        (0..times).for_each(|_| self.buffer.push_byte(self.dialect.delimiter));
-    }
-
-    /// Quotes also go around whatever could mislead a reader that guesses the dialect. Returns the field's length.
-    #[inline(always)]
-    fn push_text(&mut self, text: &str) -> usize {
+    /// Quotes also go around whatever could mislead a reader that guesses the dialect.
+    fn push_text(&mut self, text: &str) {
         let special = [self.dialect.delimiter, b'"', b'\n', b'\r', b';', b'\t', b'|'];
-        let starts_well = !matches!(text.as_bytes(), [] | [b' ', ..] | [0xef, 0xbb, 0xbf, ..]);
-        let is_plain = starts_well && self.buffer.push_if_plain(text, |lanes| any_of(lanes, special));
-        if is_plain { text.len() } else { self.push_quoted(text) }
+        if !text.is_empty() && !text.starts_with([' ', '\u{feff}']) && !holds_any(text.as_bytes(), special) {
+            return self.record.push_field(text.as_bytes());
+        }
+        self.quoted.resize(2 * text.len() + 2, 0);
+        let (_, _, written) = self.quoter.field(text.as_bytes(), &mut self.quoted);
+        let (_, closing) = self.quoter.finish(&mut self.quoted[written..]);
+        self.record.push_field(&self.quoted[..written + closing]);
     }
 
-    fn push_quoted(&mut self, text: &str) -> usize {
-        let room = self.buffer.room(2 * text.len() + 2);
-        let (_, _, written) = csv_core::quote(text.as_bytes(), &mut room[1..], b'"', b'"', true);
-        (room[0], room[written + 1]) = (b'"', b'"');
-        self.buffer.advance(written + 2);
-        written + 2
+    fn finish(mut self) {
+        self.writer.flush().expect("rows go to memory");
     }
 }
 
@@ -181,7 +188,7 @@ mod tests {
             let out = Parts::default();
             let mut file = CsvFile::new(Dialect::PLAIN, &out);
             file.write_row(row.iter().map(|cell| cell.as_deref().map(Cow::from)));
-            file.buffer.flush();
+            file.finish();
             let out = out.take().concat();
             let read = ::csv::ReaderBuilder::new().has_headers(false).from_reader(&out[..]).into_records().next();
             prop_assert_eq!(read.unwrap().unwrap(), Vec::from_iter(row.into_iter().map(Option::unwrap_or_default)));

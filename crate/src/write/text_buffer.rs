@@ -27,7 +27,7 @@ impl TextBuffer {
 
     /// Room for so many bytes. `advance` says how many were used.
     #[inline(always)]
-    pub fn room(&mut self, bytes: usize) -> &mut [u8] {
+    fn room(&mut self, bytes: usize) -> &mut [u8] {
         if bytes > self.bytes.len() - self.len {
             self.flush();
             self.bytes.resize(bytes.max(HELD_BYTES), 0);
@@ -36,7 +36,7 @@ impl TextBuffer {
     }
 
     #[inline(always)]
-    pub fn advance(&mut self, bytes: usize) {
+    fn advance(&mut self, bytes: usize) {
         self.len += bytes;
     }
 
@@ -90,12 +90,6 @@ fn copy_ends<const N: usize>(text: &[u8], room: &mut [u8]) -> [[u8; N]; 2] {
     [first, last]
 }
 
-/// Marks the lanes that hold one of these bytes.
-#[inline(always)]
-pub fn any_of<const N: usize>(lanes: u8x16, bytes: [u8; N]) -> u8x16 {
-    bytes.iter().fold(u8x16::ZERO, |found, &byte| found | lanes.simd_eq(u8x16::splat(byte)))
-}
-
 /// A column's texts in a block of rows, for a writer that goes row by row.
 pub enum Texts<'a> {
     Borrowed(BorrowedTexts<'a>),
@@ -132,6 +126,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::table::bytes::any_of;
 
     proptest! {
         #![proptest_config(crate::testing::seeded())]

@@ -2,8 +2,8 @@
 
 use crate::table::Table;
 use crate::table::block::Block;
+use crate::table::bytes::holds_any;
 use crate::table::column::Value;
-use crate::table::search::holds_any;
 use crate::work::Slices;
 
 #[derive(Default)]

@@ -5,13 +5,11 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use wide::u8x16;
-
 use super::scan::{Dialect, Quoting, Record, escape};
 use crate::read::bounds::Line;
 use crate::read::limits::MAX_COLUMNS;
 use crate::table::block::BorrowedTexts;
-use crate::table::bytes::{has_either, lanes};
+use crate::table::bytes::{any_of, holds_any, lanes};
 use crate::table::column::Column;
 use crate::work::{BLOCK, gather, prefetch};
 
@@ -107,7 +105,7 @@ impl<'a> Fields<'a> {
         }
         match raw.as_bytes().first()? {
             b'"' => match raw[1..].strip_suffix('"') {
-                Some(inner) if !has_either(inner.as_bytes(), [b'"', escape(self.dialect.backslash_escapes)]) => {
+                Some(inner) if !holds_any(inner.as_bytes(), [b'"', escape(self.dialect.backslash_escapes)]) => {
                     (!inner.is_empty()).then_some(Cow::Borrowed(inner))
                 }
                 _ => unquote(raw, self.dialect.backslash_escapes),
@@ -138,7 +136,7 @@ fn unquote(raw: &str, backslash_escapes: bool) -> Option<Cow<'_, str>> {
     loop {
         let part = lanes(bytes, at);
         text[length..length + 16].copy_from_slice(part.as_array());
-        let stops = part.simd_eq(u8x16::splat(b'"')) | part.simd_eq(u8x16::splat(escape));
+        let stops = any_of(part, [b'"', escape]);
         let plain = (stops.to_bitmask() | 1 << 16).trailing_zeros() as usize;
         (length, at) = (length + plain, at + plain);
         match bytes.get(at..).unwrap_or_default() {

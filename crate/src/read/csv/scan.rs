@@ -5,6 +5,8 @@
 
 use wide::u8x16;
 
+use crate::table::bytes::any_of;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Dialect {
     pub delimiter: u8,
@@ -174,9 +176,7 @@ fn closing_quote(bytes: &[u8], backslash_escapes: bool) -> Option<usize> {
 fn positions<const N: usize>(block: &[u8; 64], wanted: [u8; N]) -> u64 {
     let mut bits = 0;
     for (index, lane) in block.as_chunks::<16>().0.iter().enumerate() {
-        let found = wanted
-            .iter()
-            .fold(u8x16::ZERO, |found, &byte| found | u8x16::from_array(*lane).simd_eq(u8x16::splat(byte)));
+        let found = any_of(u8x16::from_array(*lane), wanted);
         bits |= u64::from(found.to_bitmask()) << (16 * index);
     }
     bits

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::table::bytes::has_either;
+use crate::table::bytes::holds_any;
 use crate::table::column::ColumnType;
 
 pub fn written_as(raw: &str) -> ColumnType {
@@ -22,7 +22,7 @@ pub fn is_nested(raw: &str) -> bool {
 
 #[inline]
 pub fn has_escapes(raw: &str) -> bool {
-    has_either(raw.as_bytes(), [b'\\'; 2])
+    holds_any(raw.as_bytes(), [b'\\'])
 }
 
 #[inline(always)]

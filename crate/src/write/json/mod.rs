@@ -12,10 +12,11 @@ use super::column::{SheetColumn, Typing};
 use super::pace::Pace;
 use super::parts::Parts;
 use super::sheet::Sheet;
-use super::text_buffer::{TextBuffer, Texts, any_of};
+use super::text_buffer::{TextBuffer, Texts};
 use crate::error::Result;
 use crate::expr::Type;
 use crate::expr::json::quoted;
+use crate::table::bytes::any_of;
 use crate::table::column::{Chunked, Column, ColumnRef, ColumnType};
 use crate::values::json::scan::is_literal;
 
