@@ -22,7 +22,7 @@ pub fn is_nested(raw: &str) -> bool {
 
 #[inline]
 pub fn has_escapes(raw: &str) -> bool {
-    holds_any(raw.as_bytes(), [b'\\'])
+    holds_any(raw.as_bytes(), *b"\\")
 }
 
 #[inline(always)]
