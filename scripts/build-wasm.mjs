@@ -18,7 +18,9 @@ const BUILDS = {
   full: { features: [], profile: "release", passes: ["-O1", FEW_INLINED], isPacked: true },
   lean: {
     features: ["--no-default-features"],
-    profile: "release",
+    profile: "lean",
+    // These save 24 KB. The hot loops say what to inline, so they keep their speed.
+    flags: ["-Cllvm-args=-inline-threshold=100", "-Cllvm-args=-unroll-runtime=false"],
     passes: ["-O2", FEW_INLINED],
     trim: withoutPanicLocations,
   },
@@ -33,8 +35,8 @@ const BUILDS = {
 };
 
 /** Panic messages name source files, and should not give away the folders of whoever built the site. */
-const HIDE_PATHS = JSON.stringify([`--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`]);
-const CARGO = ["--locked", "--config", `target.wasm32-unknown-unknown.rustflags=${HIDE_PATHS}`];
+const HIDE_PATHS = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`;
+const QUICK = { profile: "quick", flags: [] };
 
 export async function buildWasm({ quick }) {
   const stampFile = join(root, "build/wasm/sources.sha256");
@@ -42,7 +44,7 @@ export async function buildWasm({ quick }) {
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return;
 
   ensureWasmTools();
-  const builds = Object.entries(BUILDS).map(([name, own]) => ({ ...own, name, ...(quick && { profile: "quick" }) }));
+  const builds = Object.entries(BUILDS).map(([name, own]) => ({ ...own, name, ...(quick && QUICK) }));
   // Most of a build runs on one core. Those of one profile compile to the same file, so only that takes turns.
   const inTurn = async (some) => {
     const finishing = [];
@@ -62,11 +64,13 @@ export async function buildWasm({ quick }) {
 
 const folderOf = (name) => join(root, "build/wasm", name);
 
-async function compile({ name, features, profile }) {
+async function compile({ name, features, profile, flags = [] }) {
   console.log(`Building the ${name} engine. The first time, this takes several minutes.`);
   const folder = folderOf(name);
   const options = ["--target", "web", "--mode", "no-install", "--no-pack", "--out-dir", folder, "--out-name", name];
-  await start("wasm-pack", "--quiet", "build", "crate", ...options, "--profile", profile, "--", ...CARGO, ...features);
+  const rustflags = `target.wasm32-unknown-unknown.rustflags=${JSON.stringify([HIDE_PATHS, ...flags])}`;
+  const cargo = ["--locked", "--config", rustflags, ...features];
+  await start("wasm-pack", "--quiet", "build", "crate", ...options, "--profile", profile, "--", ...cargo);
 }
 
 async function finish({ name, profile, passes, trim, isPacked }) {

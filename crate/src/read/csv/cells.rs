@@ -103,13 +103,12 @@ impl<'a> Fields<'a> {
         if self.dialect.space_after_delimiter && column > 0 {
             raw = raw.strip_prefix(' ').unwrap_or(raw);
         }
-        match raw.as_bytes().first()? {
-            b'"' => match raw[1..].strip_suffix('"') {
-                Some(inner) if !holds_any(inner.as_bytes(), [b'"', escape(self.dialect.backslash_escapes)]) => {
-                    (!inner.is_empty()).then_some(Cow::Borrowed(inner))
-                }
-                _ => unquote(raw, self.dialect.backslash_escapes),
-            },
+        match raw.as_bytes() {
+            [] | [b'"', b'"'] => None,
+            [b'"', inner @ .., b'"'] if !holds_any(inner, [b'"', escape(self.dialect.backslash_escapes)]) => {
+                Some(Cow::Borrowed(&raw[1..=inner.len()]))
+            }
+            [b'"', ..] => unquote(raw, self.dialect.backslash_escapes),
             _ => Some(Cow::Borrowed(raw)),
         }
     }
