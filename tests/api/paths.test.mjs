@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { open } from "dedup-playground";
+import { open, runCode } from "dedup-playground";
 
 const START = 1709287200;
 const lines = (records) => new Blob([records.map((record) => JSON.stringify(record)).join("\n")]);
@@ -124,4 +124,19 @@ test("a grid refuses another table's result, and windows that it doesn't have", 
   await assert.rejects(grid.window([0, 1], [7, 8]), { ...invalid, message: /has 6 columns/ });
   for (const first of [[6], [1, 1]]) await assert.rejects(grid.window([0, 1], [0, 1], { first }), invalid);
   assert.equal((await grid.window([3, 100], [0, 100])).length, 1);
+});
+
+test("an object that holds NaN is a struct like any other", async () => {
+  const table = await open(new Blob(['{"reading":{"value":NaN}}\n{"reading":{"value":2.5}}\n']));
+  const run = await runCode("select reading.value + 1 from readings", { language: "sql", tables: { readings: table } });
+  assert.deepEqual((await run.output()).rows, [["NaN"], ["3.5"]]);
+});
+
+test("a row of JSON may have 1,000 levels, and no more", async () => {
+  const withLevels = (levels) =>
+    new Blob([`{"id":1}\n{"id":2,"o":${"[".repeat(levels - 1)}${"]".repeat(levels - 1)}}\n`]);
+  const result = await (await open(withLevels(1000))).run({ strategy: "dropDuplicates", keys: [] });
+  assert.equal(result.summary.kept, 2);
+  for (const levels of [1001, 100_000])
+    await assert.rejects(open(withLevels(levels)), { code: "bad-row", message: /line 2 .* 1,000 levels/ });
 });
