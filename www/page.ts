@@ -1,5 +1,5 @@
 // The full page: one playground, opened on what the address says, or on the example.
-import { loadFullEngineEarly, warmUp } from "./engine/handle.js";
+import { preloadFullEngine, warmUp } from "./engine/handle.js";
 import { Playground } from "./playground.js";
 import { storeAtAddress } from "./share/address.js";
 import { hasDraft } from "./share/reload.js";
@@ -16,7 +16,7 @@ void storeAtAddress().then((store) => {
   setTimeout(() => {
     document.body.append(Object.assign(new Playground(), { store, isPage: true }));
     // If this fails, the first view that needs it tries again, and says so.
-    if (!savesData) loadFullEngineEarly().catch(() => {});
+    if (!savesData) preloadFullEngine().catch(() => {});
     if (hasDraft())
       import("./lessons/writer/open.js").then(
         ({ writerFor }) => writerFor(store),

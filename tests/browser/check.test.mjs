@@ -56,16 +56,23 @@ test("a file opens with only its copies removed, without waiting for the full en
   assert.match(await textOf(page.locator(".tally").first()), /6 of 6 kept/);
 });
 
-test("an idle page moves to the full engine, so that Check doesn't open a file again", async (t) => {
+test("an idle page fetches the full engine and opens a large file in it, so Check needn't read it again", async (t) => {
   const page = await visit(t);
-  const workers = [];
-  page.on("worker", (worker) => workers.push(worker));
+  await page.addInitScript(() => {
+    const compile = WebAssembly.compileStreaming;
+    globalThis.engines = 0;
+    WebAssembly.compileStreaming = (response) => compile(response).finally(() => globalThis.engines++);
+  });
+  let workers = 0;
+  page.on("worker", () => workers++);
   await page.reload();
-  while (workers.length < 2) await page.waitForEvent("worker");
-  await upload(page, EVENTS);
+  while ((await page.evaluate(() => globalThis.engines)) < 2) await page.waitForTimeout(50);
+  const rows = Array.from({ length: 9000 }, (_, row) => `${row >> 1},${"x".repeat(1000)}\n`);
+  await upload(page, file("large.csv", `id,note\n${rows.join("")}`));
+  assert.equal(workers, 2);
   await press(page, "Check");
   assert.ok((await kinds(page)).length > 0);
-  assert.equal(workers.length, 2);
+  assert.equal(workers, 2);
 });
 
 test("findings open their rows and are fixed from the keyboard, and undo brings them back", async (t) => {

@@ -155,9 +155,7 @@ test("the page's policy stops the page and its worker from reaching another host
       () => "reached",
       () => "stopped",
     );
-  // The first worker is soon replaced.
-  await press(page, "Check");
-  for (const scope of [page, page.workers().at(-1)]) {
+  for (const scope of [page, page.workers()[0]]) {
     assert.equal(await scope.evaluate(reach, `${hosts.site}icon.svg`), "reached");
     assert.equal(await scope.evaluate(reach, `${hosts.author}events.csv`), "stopped");
   }

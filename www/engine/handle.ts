@@ -15,6 +15,7 @@ const SLOW_BUILD_BYTES = 8 << 20;
 
 let build: Build = "lean";
 let prefersSmall = false;
+let isFullAtHand = false;
 let current: Connection | undefined;
 let nextId = 0;
 const live = new Set<Handle>();
@@ -29,17 +30,11 @@ export function warmUp(): void {
   connection();
 }
 
-/**
- * For the full page, whose Check and Export need the full build. Moving to it opens every table again, so it is best
- * done before a large one comes.
- */
-export async function loadFullEngineEarly(): Promise<void> {
+/** For the full page. Check and Export need the full build, and moving to it reads every open file again. */
+export async function preloadFullEngine(): Promise<void> {
   await lull();
   await moduleOf("full");
-  await lull();
-  if ([...live].some(({ bytes }) => bytes > SLOW_BUILD_BYTES)) return;
-  await moveTo("full");
-  warmUp();
+  isFullAtHand = true;
 }
 
 /** For an embed that has code. The build that only adds code to the lean one is half the download of the full one. */
@@ -109,8 +104,9 @@ export class Handle {
   static async create<T>(make: Make<T>, inputs: Handle[], given?: CallOptions, bytes = 0): Promise<[Handle, T]> {
     const options = checked(given);
     for (const input of inputs) input.#checkOpen();
-    if (bytes > SLOW_BUILD_BYTES) prefersSmall = false;
-    if (!prefersSmall && build === "code") await moveTo("full", options.signal);
+    const isLarge = bytes > SLOW_BUILD_BYTES;
+    if (isLarge) prefersSmall = false;
+    if ((!prefersSmall && build === "code") || (isLarge && isFullAtHand)) await moveTo("full", options.signal);
     const handle = new Handle(make, inputs, bytes);
     try {
       const reply = await withConnection((connection) => {
