@@ -45,23 +45,21 @@ async function race(page, peers, { path, recipe = latest }, rounds) {
   const { open } = await import("../../dist/engine.js");
   const format = extname(path).slice(1);
   await Promise.all([call(page, "ours.start", format), loadEngine(open, format)]);
-  const read = format === "parquet" ? openAsBlob : readFile;
   const runs = [];
   for (let round = 0; round < rounds; round++) {
     // A new `File` each time, or the engine would read its own copy of the last.
     await page.setInputFiles("input", []);
     await page.setInputFiles("input", path);
-    runs.push(
-      { who: "Chromium", ...(await call(page, "tasks.fileToKept", recipe)) },
-      { who: "Node", ...(await timeKept(async () => open(await read(path)), recipe)) },
-      ...(await peers.ask(path)),
-    );
+    runs.push({ who: "Chromium", ...(await call(page, "tasks.fileToKept", recipe)) });
+    for (const [spelling, read] of Object.entries({ readFile, openAsBlob }))
+      runs.push({ who: "Node", spelling, ...(await timeKept(async () => open(await read(path)), recipe)) });
+    runs.push(...(await peers.ask(path)));
   }
   for (const { who, answer } of runs) assert.equal(answer, runs[0].answer, `${who} disagrees on ${path}`);
   return runs;
 }
 
-/** Each contender's median, with a peer's fastest spelling. */
+/** Each contender's median, with its fastest spelling. */
 function cells(title, runs) {
   const best = {};
   for (const [label, group] of Map.groupBy(runs, ({ who, spelling }) => [who, spelling].join(" ").trim())) {
