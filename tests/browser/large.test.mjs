@@ -19,9 +19,15 @@ test("a large table asks for its key, runs only that job, and keeps it when its 
   const page = await visit(t);
   await page.evaluate(() => {
     const post = Worker.prototype.postMessage;
+    const ids = new Set();
     globalThis.calls = [];
     Worker.prototype.postMessage = function (message, transfer) {
-      globalThis.calls.push(message.name);
+      if (message.files?.[0].name?.startsWith("big")) ids.add(message.table);
+      // The example may still be at work. A call names its table, or its table's result, first or second.
+      if (message.args?.slice(0, 2).some((id) => ids.has(id))) {
+        globalThis.calls.push(message.name);
+        if (message.name === "run") ids.add(message.args[0]);
+      }
       return post.call(this, message, transfer);
     };
   });
