@@ -1,12 +1,12 @@
 //! What the planner says of code that Spark rejects, the plans that it makes, and its limits. The answers themselves
 //! are among the recorded programs.
 
-mod support;
-
 use dedup_engine::code::read::CodeRun;
 use dedup_engine::error::ErrorCode::{self, InvalidCode, UnsupportedCode};
 use dedup_engine::plan::frame::{Op, Typing};
 use serde_json::json;
+
+use crate::support;
 
 const ORDERS: &str = "id,version,name,ts\n1,1,a,2024-01-01 10:00:00\n1,2,b,2024-01-01 11:00:00\n";
 const STREAM: &str = "s = spark.readStream.table('orders')";

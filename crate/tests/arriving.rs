@@ -1,7 +1,5 @@
 //! A file that is read while it arrives or is unpacked gives the same table, or the same error, as one that is read whole.
 
-mod support;
-
 use std::io::{Read, Write};
 
 use dedup_engine::error::{ErrorCode, Result};
@@ -10,7 +8,9 @@ use dedup_engine::table::Table;
 use dedup_engine::work::finish;
 use proptest::prelude::*;
 use proptest::sample::select;
-use support::{names, open_with, seeded};
+
+use crate::support;
+use crate::support::{names, open_with, seeded};
 
 const PLAIN_ROWS: usize = 7000;
 

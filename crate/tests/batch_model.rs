@@ -1,7 +1,5 @@
 //! The batch strategies and the audit, against models that sort and search.
 
-mod support;
-
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -13,7 +11,8 @@ use dedup_engine::work::finish;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use serde_json::json;
-use support::{open, run, seeded};
+
+use crate::support::{open, run, seeded};
 
 const NAMES: [&str; 4] = ["a", "b", "c", "d"];
 type Row = [Option<u8>; 4];

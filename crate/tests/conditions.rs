@@ -1,7 +1,5 @@
 //! Computed columns, filters, null keys, deletes and filled gaps, against models that do one thing at a time.
 
-mod support;
-
 use std::rc::Rc;
 
 use dedup_engine::engine::run::Run;
@@ -12,7 +10,8 @@ use dedup_engine::work::finish;
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Value, json};
-use support::{open, open_with, run, seeded};
+
+use crate::support::{open, open_with, run, seeded};
 
 /// A key, a rank, and two more cells.
 type Row = [Option<u8>; 4];

@@ -1,7 +1,5 @@
 //! What the `csv` crate writes, in any dialect, is read back cell for cell. Damage never panics or invents rows.
 
-mod support;
-
 use std::rc::Rc;
 
 use dedup_engine::error::{Choice, Result};
@@ -9,7 +7,8 @@ use dedup_engine::read::{BadRows, ReadOptions};
 use dedup_engine::table::Table;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use support::{Rows, names, open, open_with, rows, seeded};
+
+use crate::support::{Rows, names, open, open_with, rows, seeded};
 
 #[derive(Debug, Clone)]
 struct Written {

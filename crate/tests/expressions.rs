@@ -1,7 +1,5 @@
 //! Expressions over the columns of files: their types, a recipe's leniency, errors and limits.
 
-mod support;
-
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -15,7 +13,9 @@ use dedup_engine::table::Table;
 use dedup_engine::values::{Purpose, ValueFormat, ValueOptions};
 use dedup_engine::work::{Polled, finish, step};
 use proptest::prelude::*;
-use support::open;
+
+use crate::support;
+use crate::support::open;
 
 fn bind(sql: &str, table: &Rc<Table>) -> Result<(Expr, Rc<Table>)> {
     let parsed = expr::parse(sql)?;

@@ -1,8 +1,6 @@
 //! The executor keeps row numbers, sorts late or never, and shares work. It is checked against a plain model that
 //! copies and sorts whole rows at each step, and against the recipes that say the same.
 
-mod support;
-
 use std::cmp::Ordering;
 
 use dedup_engine::code::read::CodeRun;
@@ -12,6 +10,8 @@ use dedup_engine::error::ErrorCode;
 use dedup_engine::work::finish;
 use proptest::prelude::*;
 use serde_json::json;
+
+use crate::support;
 
 /// The columns `id`, `k`, `v` and `x`. The id is the row's number in the table.
 type Row = [Option<i64>; 4];

@@ -1,7 +1,5 @@
 //! Which orders are taken in silence, which are asked about, and that a choice gives the right one.
 
-mod support;
-
 use std::rc::Rc;
 
 use dedup_engine::error::{Choice, ErrorCode, Result};
@@ -10,7 +8,9 @@ use dedup_engine::values::pattern::Pattern;
 use dedup_engine::values::{natural, time};
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use support::{open, run, seeded};
+
+use crate::support;
+use crate::support::{open, run, seeded};
 
 /// Each list ascends. Every two of its values share a key, so one that is misread shows.
 fn contests(name: &str, ascending: &str) -> (Rc<Table>, Vec<u32>) {

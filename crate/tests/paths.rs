@@ -1,7 +1,4 @@
 //! Nested fields as columns, and tombstones.
-#![cfg(feature = "full")]
-
-mod support;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -17,7 +14,9 @@ use dedup_engine::table::column::ColumnType::{self, *};
 use dedup_engine::work::finish;
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use support::{names, seeded, shown};
+
+use crate::support;
+use crate::support::{names, seeded, shown};
 
 fn open(bytes: impl AsRef<[u8]>) -> Rc<Table> {
     finish(paths::discover(support::open(bytes).unwrap()))

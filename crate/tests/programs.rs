@@ -2,8 +2,6 @@
 //!
 //! `CASES=FILE` runs another file, and `ONLY=PREFIX` the programs whose names start so. `SHOW=1` prints each in full.
 
-mod support;
-
 use std::path::{Path, PathBuf};
 
 use dedup_engine::code::read::CodeRun;
@@ -12,6 +10,8 @@ use dedup_engine::error::{ErrorCode, Result};
 use dedup_engine::report::code::{findings::findings, lines::lines};
 use dedup_engine::work::finish;
 use serde_json::{Value, json};
+
+use crate::support;
 
 fn run(case: &Value) -> CodeRun {
     let tables = Vec::from_iter(

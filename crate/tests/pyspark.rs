@@ -1,12 +1,12 @@
 //! What recordings can't hold: the words of PySpark's errors, what is written and read again, and the libraries of
 //! Databricks and Glue.
 
-mod support;
-
 use dedup_engine::code::read::{CodeRun, Use};
 use dedup_engine::error::ErrorCode::{self, InvalidCode, MissingArgument, UnsupportedCode};
 use dedup_engine::work::finish;
 use serde_json::json;
+
+use crate::support;
 
 const FIRSTS: &str = "id¦v / 1¦a / 2¦c";
 

@@ -1,13 +1,12 @@
 //! A line that could be a row is never left out without a question, and every question has a right answer.
 
-mod support;
-
 use dedup_engine::error::{Choice, Error, ErrorCode};
 use dedup_engine::read::{self, File, ReadOptions};
 use dedup_engine::work::finish;
 use proptest::prelude::*;
 use proptest::sample::select;
-use support::{open, open_with, seeded, shown};
+
+use crate::support::{open, open_with, seeded, shown};
 
 fn answers(error: &Error) -> Vec<&ReadOptions> {
     assert!(error.choices().len() <= 6, "{error}");

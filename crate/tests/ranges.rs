@@ -1,7 +1,5 @@
 //! Parquet that is read as calls need it: how much is read, that it is the same table, and what ends a call.
 
-mod support;
-
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
@@ -26,6 +24,8 @@ use parquet::arrow::ArrowWriter;
 use parquet::file::properties::{WriterProperties, WriterPropertiesBuilder, WriterVersion};
 use proptest::prelude::*;
 use serde_json::json;
+
+use crate::support;
 
 /// 9 million rows of 15 columns that take 72 MB each once they are decoded. Any table with them is large.
 const BALLAST: &[u8] = include_bytes!("../../tests/api/files/too-many-bytes.parquet");

@@ -1,7 +1,5 @@
 //! Readers on tables that recorded programs can't have: edited ones, several files, and other formats than the code's.
 
-mod support;
-
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -15,7 +13,9 @@ use dedup_engine::table::Table;
 use dedup_engine::work::finish;
 use proptest::prelude::*;
 use serde_json::json;
-use support::open;
+
+use crate::support;
+use crate::support::open;
 
 fn output(table: &Rc<Table>, frame: &str) -> String {
     let options = serde_json::from_value(json!({ "language": "pyspark" })).unwrap();

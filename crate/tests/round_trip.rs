@@ -1,7 +1,5 @@
 //! A recipe's short code, read back, keeps the same rows. So does the recipe that is made from that code.
 
-mod support;
-
 use std::rc::Rc;
 
 use dedup_engine::code::Language;
@@ -13,6 +11,8 @@ use dedup_engine::work::finish;
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Value, json};
+
+use crate::support;
 
 const HEADER: [&str; 6] = ["id", "from", "version", "seen at", "price", "op"];
 

@@ -1,11 +1,11 @@
 //! What recordings from plain Spark can't show of the SQL reader: lines, dbt, notebooks, Delta's statements and limits.
 
-mod support;
-
 use dedup_engine::code::read::{CodeRun, Use};
 use dedup_engine::error::ErrorCode::{self, InvalidCode, MissingArgument, UnsupportedCode};
 use dedup_engine::work::finish;
 use serde_json::{Value, json};
+
+use crate::support;
 
 const TABLES: [(&str, &str); 2] = [("orders", "id,v\nA,1\nA,2\nB,3\nC,\n"), ("seen", "id\nB\n")];
 

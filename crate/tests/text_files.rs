@@ -1,11 +1,11 @@
 //! Text files as people have them: each is read as its clean form is, or gets a message that names the cause.
 
-mod support;
-
 use dedup_engine::error::ErrorCode;
 use dedup_engine::read::{self, BadRows, File, ReadOptions};
 use dedup_engine::work::finish;
-use support::{open, open_with, shown};
+
+use crate::support;
+use crate::support::{open, open_with, shown};
 
 fn check(cases: &[(&str, &str)]) {
     let read = |text| open(text).map_or_else(|error| error.to_string(), |table| shown(&table));

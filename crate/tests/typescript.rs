@@ -48,7 +48,7 @@ fn the_generated_catalogue_is_current() {
 }
 
 fn keep_current(name: &str, source: &str) {
-    let source = format!("// Generated from the Rust source by `cargo test --test typescript`.\n\n{source}");
+    let source = format!("// Generated from the Rust source by `cargo test typescript::`.\n\n{source}");
     let source: String = source.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
     let path = format!("{}/../www/engine/{name}.generated.ts", env!("CARGO_MANIFEST_DIR"));
     let was_current = std::fs::read_to_string(&path).is_ok_and(|old| old == source);

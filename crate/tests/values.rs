@@ -1,7 +1,5 @@
 //! How a column of text is read as numbers or times.
 
-mod support;
-
 use std::rc::Rc;
 
 use chrono::{DateTime, Datelike, Timelike};
@@ -11,7 +9,8 @@ use dedup_engine::values::{Purpose, ValueOptions, time};
 use dedup_engine::work::finish;
 use proptest::prelude::*;
 use serde_json::json;
-use support::{open, run, seeded};
+
+use crate::support::{open, run, seeded};
 
 fn column(cells: &[impl AsRef<str>]) -> Rc<Table> {
     open(format!("id;v\n{}", String::from_iter(cells.iter().map(|cell| format!("A;\"{}\"\n", cell.as_ref()))))).unwrap()

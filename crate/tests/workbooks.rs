@@ -1,7 +1,5 @@
 //! Workbooks that other programs saved (tests/api/files/workbooks/make.py), and ones that are made here.
 
-mod support;
-
 use std::io::{Cursor, Read, Write};
 use std::rc::Rc;
 
@@ -11,9 +9,10 @@ use dedup_engine::table::Table;
 use dedup_engine::table::column::ColumnType::*;
 use rust_xlsxwriter::Workbook;
 use serde_json::json;
-use support::{open, open_with, shown};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
+
+use crate::support::{open, open_with, shown};
 
 fn file(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/../tests/api/files/workbooks/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()

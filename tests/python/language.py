@@ -1,4 +1,4 @@
-# Each assertion holds in Python (`python3 language.py`), and in our evaluator (`cargo test --test python`).
+# Each assertion holds in Python (`python3 language.py`), and in our evaluator (`cargo test python::`).
 # A section starts at `# %%`, and needs nothing from the others.
 
 # %% numbers

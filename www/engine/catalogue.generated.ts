@@ -1,4 +1,4 @@
-// Generated from the Rust source by `cargo test --test typescript`.
+// Generated from the Rust source by `cargo test typescript::`.
 
 import type { Strategy, StrategyForm } from "./types.generated.js";
 

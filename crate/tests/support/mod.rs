@@ -1,5 +1,4 @@
-//! What the test files share. Each uses a part of it.
-#![allow(dead_code)]
+//! What the test files share.
 
 use std::rc::Rc;
 

@@ -1,7 +1,7 @@
 use dedup_engine::report::exercise::{MarkingOutcome, VariantKind};
 use serde_json::json;
 
-use super::{Exercise, best};
+use super::{Exercise, best, each};
 
 /// Each id's newest row comes first.
 const ORDERS: &str =
@@ -144,7 +144,7 @@ fn columns_get_a_sentence_of_their_own() {
     let exercise = Exercise::new(&[ORDERS], "SELECT id, count(*), max(version) AS top FROM t GROUP BY id");
     let selecting = |columns| format!("SELECT {columns} FROM t GROUP BY id");
     exercise.accepts(&[&selecting("max(version) AS top, count(id) AS n, id")]);
-    crate::each(
+    each(
         [
             ("id, count(*)", "A column is missing: The output lacks `top`."),
             (

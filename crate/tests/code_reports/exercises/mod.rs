@@ -10,7 +10,8 @@ use dedup_engine::report::exercise::{MarkingInfo, mark};
 use dedup_engine::work::finish;
 use serde_json::{Value, json};
 
-use crate::{language_of, support};
+use super::{each, language_of};
+use crate::support;
 
 /// `tables` are `t` and then `u`, with ` / ` between their lines.
 struct Exercise<'a> {
@@ -43,7 +44,7 @@ impl<'a> Exercise<'a> {
     }
 
     fn accepts(&self, answers: &[&str]) {
-        crate::each(answers, |answer| {
+        each(answers, |answer| {
             let marking = self.submit(answer);
             assert!(marking.passed, "{answer}\n{}", json!(marking));
         });
@@ -51,7 +52,7 @@ impl<'a> Exercise<'a> {
 
     /// Each answer passes Run, and Submit names this kind of mistake with so many rows.
     fn sees_through(&self, answers: &[(&str, &str, usize)]) {
-        crate::each(answers, |&(answer, kind, rows)| {
+        each(answers, |&(answer, kind, rows)| {
             assert!(self.mark(answer, false).unwrap().passed, "{answer} fails on the given rows");
             let marking = self.submit(answer);
             let size = marking.smallest.as_ref().map(|it| it.tables.iter().map(|table| table.rows.len()).sum());

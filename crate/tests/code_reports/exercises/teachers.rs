@@ -3,7 +3,7 @@
 use dedup_engine::error::ErrorCode;
 use serde_json::json;
 
-use super::{Exercise, best};
+use super::{Exercise, best, each};
 
 const TABLE: &str = "id,version / a1,1 / a1,2 / a2,1 / a2,3 / a3,2";
 
@@ -29,7 +29,7 @@ fn a_fault_of_the_exercise_is_an_error() {
     let large = (0..501).fold("id,version".to_owned(), |text, row| text + &format!(" / {row},1"));
     let by_id = json!([{ "key": ["id"], "columns": ["version"] }]);
     let to_version = json!([{ "column": "id", "table": "t", "key": "version" }]);
-    crate::each(
+    each(
         [
             (TABLE, " ", json!({}), "has no solution"),
             (TABLE, "SELECT nothing FROM t", json!({}), "own solution doesn't run. Line 1: "),

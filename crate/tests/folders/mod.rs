@@ -3,8 +3,6 @@
 mod delta;
 mod layouts;
 mod log_model;
-#[path = "../support/mod.rs"]
-mod support;
 mod zips;
 
 use std::io::{Cursor, Read};
@@ -14,6 +12,8 @@ use dedup_engine::read::{self, File, ReadOptions};
 use dedup_engine::table::Table;
 use dedup_engine::work::finish;
 use serde_json::{Value, json};
+
+use crate::support;
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cases/folders");
 

@@ -4,12 +4,12 @@ mod exercises;
 mod findings;
 mod reasons;
 mod recorded;
-#[path = "../support/mod.rs"]
-mod support;
 
 use dedup_engine::code::read::CodeRun;
 use dedup_engine::report::code::fix::CodeFix;
 use serde_json::json;
+
+use crate::support;
 
 /// Code that starts in capitals is SQL.
 fn language_of(code: &str) -> &'static str {

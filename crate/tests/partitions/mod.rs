@@ -1,8 +1,5 @@
 //! Tables of many files: what Check says of them, and what code that reads them sees.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod reading;
 mod stories;
 
@@ -11,6 +8,8 @@ use std::rc::Rc;
 use dedup_engine::read::{self, File};
 use dedup_engine::table::Table;
 use dedup_engine::work::finish;
+
+use crate::support;
 
 /// Paths below `orders/`, each with its text.
 fn folder(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Rc<Table> {

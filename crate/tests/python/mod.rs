@@ -4,12 +4,12 @@ mod language;
 mod limits;
 mod mutations;
 mod snippets;
-#[path = "../support/mod.rs"]
-mod support;
 
 use dedup_engine::code::read::CodeRun;
 use dedup_engine::work::finish;
 use serde_json::{Value, json};
+
+use crate::support;
 
 const ORDERS: &str = "id,v\n1,a\n1,b\n2,c\n";
 const DEDUPED: &str = "id¦v / 1¦a / 2¦c";

@@ -4,8 +4,6 @@ mod counts;
 mod mistakes;
 mod model;
 mod spellings;
-#[path = "../support/mod.rs"]
-mod support;
 
 use std::rc::Rc;
 
@@ -17,6 +15,8 @@ use dedup_engine::report::output::reply::{OutputOptions, OutputReport};
 use dedup_engine::table::Table;
 use dedup_engine::work::finish;
 use serde_json::{Value, json};
+
+use crate::support;
 
 /// From lines with ` / ` between them. The first is the header, unless they are JSON.
 fn table(lines: &str) -> Rc<Table> {

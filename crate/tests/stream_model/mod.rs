@@ -1,8 +1,6 @@
 //! The stream simulator, against a model that keeps a map as its state and runs one batch after another.
 
 mod delays;
-#[path = "../support/mod.rs"]
-mod support;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +12,6 @@ use dedup_engine::work::finish;
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::json;
-use support::{open, run, seeded};
 
 /// Times are microseconds.
 const MS: i64 = 1000;
@@ -39,6 +36,9 @@ enum Kind {
     AntiJoin { dedupe: bool, null_safe: bool, retains: bool },
 }
 use Kind::*;
+
+use crate::support;
+use crate::support::{open, run, seeded};
 
 #[derive(Debug, Clone)]
 struct Case {

@@ -1,0 +1,31 @@
+//! One program for all the tests: linking the engine takes longer than most of them do.
+
+mod analysis;
+mod arriving;
+mod batch_model;
+mod code_reports;
+mod conditions;
+mod dialects;
+mod expressions;
+mod expressions_on_spark;
+mod folders;
+mod frame_model;
+mod layers;
+mod ordering;
+mod output;
+mod partitions;
+mod paths;
+mod programs;
+mod pyspark;
+mod python;
+mod questions;
+mod ranges;
+mod readers;
+mod round_trip;
+mod sql;
+mod stream_model;
+mod support;
+mod text_files;
+mod typescript;
+mod values;
+mod workbooks;
