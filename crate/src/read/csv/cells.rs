@@ -114,7 +114,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Whether a record holds only separators and spaces.
-    #[inline]
+    #[inline(always)]
     pub fn is_blank(&self, record: &Record) -> bool {
         let bytes = &self.text.as_bytes()[record.start..record.end];
         bytes.iter().all(|&byte| byte == self.dialect.delimiter || byte == b' ' || byte == b'\t')

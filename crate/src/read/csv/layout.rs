@@ -16,6 +16,8 @@ pub struct Layout {
     pub dialect: Dialect,
     /// The header, or the first row.
     pub first: Range<usize>,
+    /// By byte: whether that line has it or it is the delimiter, in either case.
+    pub is_in_first: [bool; 256],
     pub header: Option<Vec<String>>,
     /// Whether a later copy of the header can't be a row.
     pub is_header_sure: bool,
@@ -60,9 +62,14 @@ pub fn find(text: &str, options: &ReadOptions) -> Result<Layout> {
     let header_lines = if has_header { options.header_lines.unwrap_or(1).clamp(1, lines.len()) } else { 0 };
     let width = if has_header { line.cells.len() } else { line.cells.len().max(sample.width_from(line.start)) };
     let mut longer = rows.iter().filter(|row| row.cells.len() >= width).peekable();
+    let mut is_in_first = [false; 256];
+    for byte in line.text.bytes().chain([sample.dialect.delimiter]) {
+        (is_in_first[usize::from(byte | 0x20)], is_in_first[usize::from(byte & !0x20)]) = (true, true);
+    }
     Ok(Layout {
         dialect: sample.dialect,
         first: line.start..line.start + line.text.len(),
+        is_in_first,
         header: has_header.then(|| line.cells.iter().map(|cell| cell.to_string()).collect()),
         is_header_sure: options.header.is_some() || heading.is_set_apart_by_type(),
         rows_start: lines.get(header_lines).map_or_else(|| lines[header_lines - 1].start + 1, |row| row.start),

@@ -7,6 +7,7 @@ mod misfits;
 mod rows;
 mod sample;
 mod scan;
+mod stretch;
 
 use std::rc::Rc;
 

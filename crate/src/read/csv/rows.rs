@@ -53,15 +53,9 @@ impl RowReader {
         records.clear();
         scanner.advance(text, SLICE_BYTES, records);
         let fields = Fields { text, field_ends: &scanner.field_ends, dialect: layout.dialect };
-        for record in &*records {
-            if is_plain_row(record, fields, layout) {
-                rows.spans.push(span(record));
-                continue;
-            }
-            if record.start == record.end && is_second_half_of_crlf(text, record.start) {
-                rows.crlfs += 1;
-                continue;
-            }
+        let mut rest = &records[..];
+        while let [record, later @ ..] = rows.add_plain(rest, fields, layout) {
+            rest = later;
             rows.add(record, fields, layout, options)?;
             if rows.correction.is_some() {
                 return Ok(());
@@ -102,9 +96,35 @@ impl Rows {
         Ok(footer_lines)
     }
 
-    #[inline]
+    /// The fast path. It returns the records from the first that may need one of the checks in `add`.
+    #[inline(never)]
+    fn add_plain<'r>(&mut self, records: &'r [Record], fields: Fields, layout: &Layout) -> &'r [Record] {
+        let is_below_header = records.first().is_some_and(|record| record.start >= layout.rows_start);
+        if !is_below_header || layout.dialect.space_after_delimiter {
+            return records;
+        }
+        for (place, record) in records.iter().enumerate() {
+            if record.fields == layout.width
+                && matches!(record.quoting, Quoting::Sound)
+                && (fields.text.as_bytes().get(record.start).is_some_and(|&first| starts_only_rows(first, layout))
+                    || !is_like_header(record, fields.text, layout) && !fields.is_blank(record))
+            {
+                self.spans.push(span(record));
+            } else if is_empty_half(record, fields.text) {
+                self.crlfs += 1;
+            } else {
+                return &records[place..];
+            }
+        }
+        &[]
+    }
+
     fn add(&mut self, record: &Record, fields: Fields, layout: &Layout, options: &ReadOptions) -> Result<()> {
         let (text, is_header) = (fields.text, record.start == layout.first.start && layout.header.is_some());
+        if is_empty_half(record, text) {
+            self.crlfs += 1;
+            return Ok(());
+        }
         if fields.is_blank(record) {
             if record.start < text.len() {
                 self.blank.add(|| self.lines.line_at(text, record.start));
@@ -147,24 +167,35 @@ pub fn span(record: &Record) -> [u32; 2] {
     [record.start as u32, record.end as u32]
 }
 
-/// The fast path: a record that needs none of the checks in `Rows::add`.
+/// Most rows show in their first byte that they are neither blank nor a header.
 #[inline(always)]
-fn is_plain_row(record: &Record, fields: Fields, layout: &Layout) -> bool {
-    record.fields == layout.width
-        && matches!(record.quoting, Quoting::Sound)
-        && record.start >= layout.rows_start
-        && !layout.dialect.space_after_delimiter
-        && !is_like_header(record, fields.text, layout)
-        && !fields.is_blank(record)
+fn starts_only_rows(byte: u8, layout: &Layout) -> bool {
+    (b'0'..=b'z').contains(&byte) && !layout.is_in_first[usize::from(byte)]
+}
+
+/// Of a CRLF.
+#[inline(always)]
+fn is_empty_half(record: &Record, text: &str) -> bool {
+    record.start == record.end && is_second_half_of_crlf(text, record.start)
 }
 
 /// As long as the header, with or without a BOM, and of the same letters in any order and case.
 #[inline(always)]
 fn is_like_header(record: &Record, text: &str, layout: &Layout) -> bool {
-    let header = &layout.first;
-    let sum = |line: &str| line.bytes().map(|byte| usize::from(byte | 0x20)).sum::<usize>();
-    matches!((record.end - record.start).wrapping_sub(header.end - header.start), 0 | 3)
-        && sum(without_bom(&text[record.start..record.end])) == sum(&text[header.start..header.end])
+    let (own, bytes) = (layout.first.len(), text.as_bytes());
+    // Many rows have its length, at random. Few also have its letters in two places, so one branch takes all three.
+    let fits =
+        |back: usize| bytes.get(record.end.wrapping_sub(back)).is_some_and(|&it| layout.is_in_first[usize::from(it)]);
+    let has_length = (record.end - record.start).wrapping_sub(own) <= '\u{feff}'.len_utf8();
+    has_length & fits(own - own / 8) & fits(own - own / 2)
+        && has_same_sum(&text[record.start..record.end], &text[layout.first.clone()])
+}
+
+#[cold]
+#[inline(never)]
+fn has_same_sum(line: &str, header: &str) -> bool {
+    let sum = |line: &str| (line.len(), line.bytes().map(|byte| usize::from(byte | 0x20)).sum::<usize>());
+    sum(without_bom(line)) == sum(header)
 }
 
 /// A comment, a rule, a count of rows, or the header again where files were joined end to end.

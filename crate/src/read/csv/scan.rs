@@ -3,9 +3,7 @@
 //! The result is one bit per byte of text, set at each separator or line end outside quotes. A quote opens only at
 //! the start of a field, so `5" nail` is plain text.
 
-use wide::u8x16;
-
-use crate::table::bytes::any_of;
+use super::stretch::{MOST_BLOCKS, Marks, Stretch};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Dialect {
@@ -15,12 +13,19 @@ pub struct Dialect {
 }
 
 /// One record. It ends at a line end outside quotes; between the halves of a CRLF lies an empty one.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Record {
     pub start: usize,
     pub end: usize,
     pub fields: usize,
     pub quoting: Quoting,
+}
+
+impl Record {
+    #[inline(always)]
+    fn starting_at(start: usize) -> Self {
+        Self { start, end: start, fields: 1, quoting: Quoting::Sound }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,8 +51,13 @@ pub struct Scanner {
 
 impl Scanner {
     pub fn new(start: usize, dialect: Dialect) -> Self {
-        let record = Record { start, end: start, fields: 1, quoting: Quoting::Sound };
-        Self { dialect, field_ends: Vec::new(), hidden_until: start, record, ran_out: false }
+        Self {
+            dialect,
+            field_ends: Vec::new(),
+            hidden_until: start,
+            record: Record::starting_at(start),
+            ran_out: false,
+        }
     }
 
     pub fn position(&self) -> usize {
@@ -60,58 +70,93 @@ impl Scanner {
 
     /// Reads about `bytes` more, and appends the records that end there.
     pub fn advance(&mut self, text: &str, bytes: usize, records: &mut Vec<Record>) {
-        let text = text.as_bytes();
+        let (text, mut stretch) = (text.as_bytes(), Stretch::default());
         let until = (self.position() + bytes).min(text.len() + 1);
         while self.position() < until {
-            let rest = &text[self.position()..];
-            match rest.first_chunk() {
-                Some(block) => self.read_block(text, block, records),
-                None => {
+            let wanted = (until - self.position()).div_ceil(64).min(MOST_BLOCKS);
+            match text[self.position()..].as_chunks() {
+                ([], rest) => {
                     // The text's end closes its last record.
                     let mut block = [0xff; 64];
                     block[..rest.len()].copy_from_slice(rest);
                     block[rest.len()] = b'\n';
-                    self.read_block(text, &block, records);
+                    self.read_blocks(text, &[block], records);
+                }
+                (blocks, _) => {
+                    let blocks = &blocks[..blocks.len().min(wanted)];
+                    if self.read_stretch(text, blocks, &mut stretch, records).is_none() {
+                        self.read_blocks(text, blocks, records);
+                    }
                 }
             }
         }
     }
 
+    /// Reads all the blocks, or nothing if some quote needs a look of its own.
+    #[inline(never)]
+    fn read_stretch(
+        &mut self,
+        text: &[u8],
+        blocks: &[[u8; 64]],
+        stretch: &mut Stretch,
+        records: &mut Vec<Record>,
+    ) -> Option<()> {
+        let (base, visible) = (self.position(), self.visible());
+        let has_escapes = self.dialect.backslash_escapes && memchr::memchr(b'\\', blocks.as_flattened()).is_some();
+        let in_a_field = self.hidden_until < base && self.field_ends.last().is_some_and(|ends| ends >> 63 == 0);
+        (visible != 0 && !has_escapes && stretch.read(blocks, self.dialect.delimiter, visible, in_a_field))
+            .then_some(())?;
+        if stretch.ends_quoted {
+            let (end, quoting) = self.quoted_field(text, base + stretch.last_field()?)?;
+            self.hidden_until = (quoting == Quoting::Sound).then_some(end)?;
+        }
+        self.field_ends.extend(stretch.marks.iter().map(|marks| marks.separators));
+
+        let (line_ends, separators) = stretch.line_ends();
+        let (mut record, mut counted) = (self.record, 0);
+        records.extend(line_ends.iter().map(|line_end| {
+            let (end, own) = (base + line_end.offset as usize, line_end.separators - counted);
+            let ended = Record { end, fields: record.fields + own as usize - 1, ..record };
+            (record, counted) = (Record::starting_at(end + 1), line_end.separators);
+            ended
+        }));
+        self.record = Record { fields: record.fields + (separators - counted) as usize, ..record };
+        Some(())
+    }
+
+    /// The next block's bytes that are not hidden.
     #[inline(always)]
-    fn read_block(&mut self, text: &[u8], block: &[u8; 64], records: &mut Vec<Record>) {
-        let base = self.position();
-        let mut delimiters = positions(block, [self.dialect.delimiter]);
-        let (line_ends, quotes) = (positions(block, *b"\n\r"), positions(block, *b"\""));
-        let mut visible = bits_from(self.hidden_until.saturating_sub(base));
-        if quotes != 0 && !self.dialect.backslash_escapes {
-            let starts_field = self.field_ends.last().map_or(0, |ends| ends >> 63);
-            visible &= !plainly_quoted(quotes & visible, (delimiters | line_ends) & visible, starts_field);
-        }
-        let mut field_ends = 0;
-        let mut events = (line_ends | quotes) & visible;
-        while events != 0 {
-            let bit = events.trailing_zeros() as usize;
-            let before = !(!0 << bit);
-            events &= events - 1;
-            if quotes >> bit & 1 == 1 {
-                self.read_quote(text, base + bit);
-                visible &= before | bits_from(self.hidden_until.saturating_sub(base));
-                events &= visible;
-            } else {
-                let own = delimiters & visible & before;
-                delimiters &= !before;
-                field_ends |= own | 1 << bit;
-                let next = Record { start: base + bit + 1, end: 0, fields: 1, quoting: Quoting::Sound };
-                let record = std::mem::replace(&mut self.record, next);
-                records.push(Record { end: base + bit, fields: record.fields + own.count_ones() as usize, ..record });
+    fn visible(&self) -> u64 {
+        u64::MAX.unbounded_shl(self.hidden_until.saturating_sub(self.position()) as u32)
+    }
+
+    /// With a look at each quote.
+    #[inline(never)]
+    fn read_blocks(&mut self, text: &[u8], blocks: &[[u8; 64]], records: &mut Vec<Record>) {
+        for block in blocks {
+            let (base, mut marks, mut counted) = (self.position(), Marks::of(block, self.dialect.delimiter), 0);
+            marks.keep(self.visible());
+            let mut events = marks.line_ends | marks.quotes;
+            while events != 0 {
+                let (bit, up_to) = (events.trailing_zeros() as usize, events ^ (events - 1));
+                if marks.quotes >> bit & 1 == 1 {
+                    self.read_quote(text, base + bit);
+                    marks.keep(up_to | self.visible());
+                } else {
+                    let record = std::mem::replace(&mut self.record, Record::starting_at(base + bit + 1));
+                    let own = (marks.separators & up_to & !counted).count_ones() as usize;
+                    records.push(Record { end: base + bit, fields: record.fields + own - 1, ..record });
+                    counted = up_to;
+                }
+                events = (marks.line_ends | marks.quotes) & !up_to;
             }
+            self.record.fields += (marks.separators & !counted).count_ones() as usize;
+            self.field_ends.push(marks.separators);
         }
-        self.record.fields += (delimiters & visible).count_ones() as usize;
-        self.field_ends.push(field_ends | delimiters & visible);
     }
 
     fn read_quote(&mut self, text: &[u8], open: usize) {
-        let Dialect { delimiter, space_after_delimiter, backslash_escapes } = self.dialect;
+        let Dialect { delimiter, space_after_delimiter, .. } = self.dialect;
         let opens = match &text[self.record.start..open] {
             [] => true,
             [.., before, b' '] if space_after_delimiter => *before == delimiter,
@@ -120,36 +165,28 @@ impl Scanner {
         if !opens {
             return;
         }
-        let inside = &text[open + 1..];
-        let quoting = match closing_quote(inside, backslash_escapes) {
-            None => {
-                self.ran_out = true;
-                Quoting::Unclosed
-            }
-            Some(close) => {
-                let next = inside[close + 1..].iter().find(|&&byte| byte != b' ' || byte == delimiter);
-                let is_sound = next.is_none_or(|&byte| byte == delimiter || byte == b'\n' || byte == b'\r');
-                if !is_sound && memchr::memchr2(b'\n', b'\r', &inside[..close]).is_some() {
-                    Quoting::Unclosed
-                } else {
-                    self.hidden_until = open + close + 2;
-                    if is_sound { Quoting::Sound } else { Quoting::Stray }
-                }
-            }
-        };
+        let field = self.quoted_field(text, open);
+        let (end, quoting) = field.unwrap_or((open, Quoting::Unclosed));
+        self.ran_out |= field.is_none();
         self.record.quoting = self.record.quoting.max(quoting);
+        if quoting != Quoting::Unclosed {
+            self.hidden_until = end;
+        }
     }
-}
 
-/// The bytes of a block's quoted fields, for as long as those are plain: a separator before the opening quote and after
-/// the closing one, and no quote between. Only the quotes that follow need a look each.
-#[inline(always)]
-fn plainly_quoted(quotes: u64, separators: u64, starts_field: u64) -> u64 {
-    let inside = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |odd, shift| odd ^ odd << shift);
-    let (opening, closing) = (quotes & inside, quotes & !inside);
-    let unusual = opening & !(separators << 1 | starts_field) | closing & !(separators >> 1);
-    let plain_closing = closing & unusual.wrapping_sub(1) & !unusual;
-    (inside | closing) & !bits_from(64 - plain_closing.leading_zeros() as usize)
+    /// The position after the quote that closes the one at `open`, if any does.
+    #[inline(never)]
+    fn quoted_field(&self, text: &[u8], open: usize) -> Option<(usize, Quoting)> {
+        let (inside, delimiter) = (&text[open + 1..], self.dialect.delimiter);
+        let close = closing_quote(inside, self.dialect.backslash_escapes)?;
+        let quoting = match inside[close + 1..].iter().find(|&&byte| byte != b' ' || byte == delimiter) {
+            None | Some(b'\n' | b'\r') => Quoting::Sound,
+            Some(&next) if next == delimiter => Quoting::Sound,
+            _ if memchr::memchr2(b'\n', b'\r', &inside[..close]).is_some() => Quoting::Unclosed,
+            _ => Quoting::Stray,
+        };
+        Some((open + close + 2, quoting))
+    }
 }
 
 /// What stands before a quote that is text.
@@ -171,22 +208,6 @@ fn closing_quote(bytes: &[u8], backslash_escapes: bool) -> Option<usize> {
     }
 }
 
-/// A bit for each byte of the block that is one of `wanted`.
-#[inline(always)]
-fn positions<const N: usize>(block: &[u8; 64], wanted: [u8; N]) -> u64 {
-    let mut bits = 0;
-    for (index, lane) in block.as_chunks::<16>().0.iter().enumerate() {
-        let found = any_of(u8x16::from_array(*lane), wanted);
-        bits |= u64::from(found.to_bitmask()) << (16 * index);
-    }
-    bits
-}
-
-#[inline(always)]
-fn bits_from(bit: usize) -> u64 {
-    if bit < 64 { !0 << bit } else { 0 }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -194,22 +215,25 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(ProptestConfig { cases: 1000, ..crate::testing::seeded() })]
 
-        /// With backslash escapes, each quote gets a look of its own. These texts have no backslash.
         #[test]
-        fn pairing_quotes_finds_what_a_look_at_each_does(
-            text in r#"(("[a,\n]{0,9}"[,\n]){0,9}[a ,"\r\n]{0,3}){0,9}"#,
-            start in 0..3usize,
+        fn stretches_find_what_a_look_at_each_quote_does(
+            text in r#"(((a{0,9}|"([a,\n]|""){0,9}"|"[a,]{60,70}")[,\n]){0,30}[a ,"\r\n\\]{0,3}){0,6}"#,
+            start in 0..90usize,
+            step in 1..400usize,
             space_after_delimiter: bool,
+            backslash_escapes: bool,
         ) {
-            let [paired, one_by_one] = [false, true].map(|backslash_escapes| {
-                let dialect = Dialect { delimiter: b',', space_after_delimiter, backslash_escapes };
-                let (mut scanner, mut records) = (Scanner::new(0, dialect), Vec::new());
-                scanner.advance(&text[start.min(text.len())..], text.len() + 1, &mut records);
-                (scanner.field_ends, scanner.ran_out, format!("{records:?}"))
-            });
-            prop_assert_eq!(paired, one_by_one);
+            let dialect = Dialect { delimiter: b',', space_after_delimiter, backslash_escapes };
+            let [mut quick, mut plain] = [start.saturating_sub(20); 2].map(|at| Scanner::new(at.min(text.len()), dialect));
+            let (mut found, mut expected) = (Vec::new(), Vec::new());
+            while !quick.is_done(&text) {
+                quick.advance(&text, step, &mut found);
+            }
+            plain.read_blocks(text.as_bytes(), text.as_bytes().as_chunks().0, &mut expected);
+            plain.advance(&text, 64, &mut expected);
+            prop_assert_eq!((quick.field_ends, quick.ran_out, found), (plain.field_ends, plain.ran_out, expected));
         }
     }
 }
