@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { onDisk } from "./disk.mjs";
 import { button, choose, file, press, rowsOf, setKeys, settled, textOf, upload, useSite } from "./harness.mjs";
 
 const visit = useSite();
@@ -197,6 +198,27 @@ test("a file of many chunks is read whole, and stays open once it has changed on
   assert.match(await sidebar(page), /100,001 rows.*no header/);
   await upload(page, path);
   assert.match(await textOf(page.locator("dp-check")), /7 of 100,001 rows/);
+});
+
+test("many files that are streamed as one keep their own rows, and one that has changed is named", async (t) => {
+  const counts = Array.from({ length: 130 }, (_, part) => (part % 50 === 3 ? 0 : 1400 + part));
+  const parts = counts.map((rows, part) => [`part-${part}.csv`, rows > 0 ? orders(rows) : ""]);
+  const [page, pathOf] = [await visit(t), await onDisk(t, Object.fromEntries(parts))];
+  await page.setContent('<input type="file" multiple>');
+  await page.setInputFiles(
+    "input",
+    parts.map(([name]) => pathOf(name)),
+  );
+  const rowsByFile = async () => {
+    const { open } = await import(new URL("engine.js", location.href).href);
+    const files = [...document.querySelector("input").files];
+    // New ones each time, since the engine keeps a copy of each `File` that it has opened.
+    const table = await open(files.map((file) => new File([file], file.name))).catch((error) => error);
+    return table.message ?? table.files.map(({ rows }) => rows);
+  };
+  assert.deepEqual((await page.evaluate(rowsByFile)).filter(Boolean), counts.filter(Boolean));
+  await rm(pathOf("part-117.csv"));
+  assert.match(await page.evaluate(rowsByFile), /^part-117.csv can't be read/);
 });
 
 test("blobs open alike where the browser can't stream them into a buffer", async (t) => {

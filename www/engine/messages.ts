@@ -26,6 +26,13 @@ export interface OfferedFile {
   blob?: Blob;
 }
 
+/** One of the files that lie end to end in a blob. */
+export interface FileInBlob {
+  file: number;
+  /** Where it ends in the blob. */
+  end: number;
+}
+
 /** Enough to know a format by. */
 export const HEAD_BYTES = 64;
 
@@ -33,7 +40,7 @@ export type Request =
   | { kind: "call"; name: CallName; args: unknown[] }
   | { kind: "beginFiles"; table: number; files: OfferedFile[]; options: ReadOptions }
   | { kind: "extendFiles"; table: number; files: number[]; chunks: Uint8Array<ArrayBuffer>[] }
-  | { kind: "readBlob"; table: number; file: number; blob: Blob };
+  | { kind: "readBlob"; table: number; parts: FileInBlob[]; blob: Blob };
 
 /** The worker waits until `outcome` is 1, with the file's bytes from `start` in `bytes`, or -1. Both are shared. */
 export interface RangeRequest {

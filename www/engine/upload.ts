@@ -2,11 +2,13 @@
 import { CHUNK_BYTES, newChunk, recycle, type Chunk } from "./chunks.js";
 import { DedupError } from "./error.js";
 import { HEAD_BYTES, type OfferedFile } from "./messages.js";
-import { inNode, workerReadsBlobs } from "./platform.js";
+import { inNode } from "./platform.js";
 
 export type Bytes = Blob | ArrayBuffer | ArrayBufferView;
 export type Input = Bytes | { name: string; data: Bytes };
 
+/** The files of a table up to this size are copied as it opens, and any others in lulls. */
+export const SMALL_BYTES = 8 << 20;
 const COPIED_AT_ONCE = 4 << 20;
 
 /** A `File` only points at the disk, and can't be read once the file there has changed. */
@@ -27,8 +29,9 @@ export class Upload {
     this.size = this.#data instanceof Blob ? this.#data.size : this.#data.length;
   }
 
-  get isAtHand(): boolean {
-    return !(this.#data instanceof Blob);
+  /** Unless its bytes are at hand. */
+  get blob(): Blob | undefined {
+    return this.#data instanceof Blob ? this.#data : undefined;
   }
 
   async offer(): Promise<OfferedFile> {
@@ -36,11 +39,6 @@ export class Upload {
     if (this.#data instanceof Blob) this.#data = copies.get(this.#data) ?? this.#data;
     if (!(this.#data instanceof Blob)) return { name, size, head: await this.read(0, HEAD_BYTES) };
     return inNode ? { name, size } : { name, size, blob: this.#data };
-  }
-
-  /** If the worker had best stream it by itself. For a small file, that and a later copy cost more than one read. */
-  blobForWorker(): Blob | undefined {
-    return this.#data instanceof Blob && this.size >= CHUNK_BYTES && workerReadsBlobs() ? this.#data : undefined;
   }
 
   /** Copies a file that may be on the disk, so that its table works whatever happens there. `goesOn` paces that. */
@@ -51,9 +49,9 @@ export class Upload {
     if (!mayChange || copies.has(file)) return;
     const parts: Blob[] = [];
     try {
-      if (this.size < CHUNK_BYTES) return void copies.set(file, await this.read(0, this.size));
-      for (let start = 0; start < this.size; start += COPIED_AT_ONCE) {
+      for (let start = 0; start === 0 || start < this.size; start += COPIED_AT_ONCE) {
         if ((await goesOn?.()) === false || copies.has(file)) return;
+        if (this.size < CHUNK_BYTES) return void copies.set(file, await this.read(0, this.size));
         parts.push(await new Response(file.slice(start, start + COPIED_AT_ONCE).stream()).blob());
       }
       copies.set(file, new Blob(parts));

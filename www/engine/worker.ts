@@ -2,7 +2,15 @@
 import * as code from "../../build/wasm/code/code.js";
 import * as full from "../../build/wasm/full/full.js";
 import * as lean from "../../build/wasm/lean/lean.js";
-import { HEAD_BYTES, type Build, type FromWorker, type Progress, type Request, type ToWorker } from "./messages.js";
+import {
+  HEAD_BYTES,
+  type Build,
+  type FileInBlob,
+  type FromWorker,
+  type Progress,
+  type Request,
+  type ToWorker,
+} from "./messages.js";
 import type { Failure } from "./types.generated.js";
 
 declare const setImmediate: ((run: () => void) => void) | undefined;
@@ -129,19 +137,25 @@ const readers = new Set<ReadableStreamBYOBReader>();
 /** Returns how many bytes could be read. The browser fetches the next ones while the engine scans these. */
 async function readBlob(
   engine: lean.Engine,
-  { id, table, file, blob }: { id: number; table: number; file: number; blob: Blob },
+  { id, table, parts, blob }: Request & { kind: "readBlob"; id: number },
 ): Promise<number> {
   // Into one buffer, again and again: new ones would cost a page fault for every 4 KB.
   const reader = blob.stream().getReader({ mode: "byob" });
   readers.add(reader);
-  let [bytes, buffer] = [0, new ArrayBuffer(Math.min(blob.size + 1, READ_BYTES))];
+  let [bytes, part, buffer] = [0, 0, new ArrayBuffer(Math.min(blob.size + 1, READ_BYTES))];
   const pace = pacer(id, () => ({ stage: "Loading the file", fraction: bytes / blob.size }));
   try {
     for (;;) {
       const read = await reader.read(new Uint8Array(buffer)).catch(() => undefined);
       if (!read || read.done || !running.has(id)) return bytes;
-      engine.extendFile(table, file, read.value);
-      [bytes, buffer] = [bytes + read.value.length, read.value.buffer];
+      for (let rest = read.value; rest.length > 0;) {
+        const { file, end } = parts[part] as FileInBlob;
+        const own = rest.subarray(0, end - bytes);
+        engine.extendFile(table, file, own);
+        [bytes, rest] = [bytes + own.length, rest.subarray(own.length)];
+        if (bytes === end) part++;
+      }
+      buffer = read.value.buffer;
       await pace();
     }
   } finally {
