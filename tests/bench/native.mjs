@@ -26,6 +26,7 @@ const FILES = {
 };
 const OURS = ["Chromium", "Node"];
 const PEERS = ["DuckDB", "Polars"];
+const READ = "Read alone";
 
 /** `ask(path)` has python/peers.py run each of its spellings once. */
 async function startPeers() {
@@ -45,18 +46,19 @@ async function race(page, peers, { path, recipe = latest }, rounds) {
   const { open } = await import("../../dist/engine.js");
   const format = extname(path).slice(1);
   await Promise.all([call(page, "ours.start", format), loadEngine(open, format)]);
-  const runs = [];
+  const [runs, reads] = [[], []];
   for (let round = 0; round < rounds; round++) {
     // A new `File` each time, or the engine would read its own copy of the last.
     await page.setInputFiles("input", []);
     await page.setInputFiles("input", path);
     runs.push({ who: "Chromium", ...(await call(page, "tasks.fileToKept", recipe)) });
+    if (format !== "parquet") reads.push({ who: READ, ...(await call(page, "tasks.readOnly")) });
     for (const [spelling, read] of Object.entries({ readFile, openAsBlob }))
       runs.push({ who: "Node", spelling, ...(await timeKept(async () => open(await read(path)), recipe)) });
     runs.push(...(await peers.ask(path)));
   }
   for (const { who, answer } of runs) assert.equal(answer, runs[0].answer, `${who} disagrees on ${path}`);
-  return runs;
+  return [...runs, ...reads];
 }
 
 /** Each contender's median, with its fastest spelling. */
@@ -69,7 +71,7 @@ function cells(title, runs) {
   }
   const faster = Math.min(...PEERS.map((who) => best[who] ?? Infinity));
   const ours = OURS.map((who) => withRatio(best[who], faster / best[who]));
-  return [title, ...ours, ...PEERS.map((who) => (who in best ? milliseconds(best[who]) : ""))];
+  return [title, ...ours, ...[...PEERS, READ].map((who) => (who in best ? milliseconds(best[who]) : ""))];
 }
 
 export async function compareNative({ rows = "1000000", rounds = "5", only }) {
@@ -83,6 +85,6 @@ export async function compareNative({ rows = "1000000", rounds = "5", only }) {
     for (const file of files)
       lines.push(cells(file.title, await visit({}, (page) => race(page, peers, file, Number(rounds)))));
   });
-  const table = markdownTable(["Median ms (faster peer ÷ ours)", ...OURS, ...PEERS], lines);
+  const table = markdownTable(["Median ms (faster peer ÷ ours)", ...OURS, ...PEERS, READ], lines);
   return `${table}\n\n${peers.versions}, Node ${process.versions.node} and ${machine}`;
 }

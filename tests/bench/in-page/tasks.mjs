@@ -1,7 +1,7 @@
 // Single tasks, each on a table that has answered nothing yet.
 import { open, runCode } from "/engine.js";
 import { audit, latest, latestBy, SEARCH } from "./jobs.mjs";
-import { files, loadEngine, stopwatch, timeKept, untilCopied } from "./timing.mjs";
+import { files, loadEngine, stopwatch, timed, timeKept, untilCopied } from "./timing.mjs";
 
 const DISTINCT = "SELECT DISTINCT * FROM events";
 const TASKS = {
@@ -32,3 +32,11 @@ export async function timeTasks(names) {
   }
   return times;
 }
+
+/** What Chromium takes to hand over a file's bytes, with nothing done to them. */
+export const readOnly = () =>
+  timed(async () => {
+    const reader = (globalThis.reader = files()[0].stream().getReader({ mode: "byob" }));
+    let read = { value: new Uint8Array(2 << 20) };
+    while (!read.done) read = await reader.read(new Uint8Array(read.value.buffer));
+  });

@@ -7,12 +7,13 @@ const EXPORTS = ["csv", "jsonLines", "parquet", "arrow"];
 /** These repeat one of the above. A workbook of ten million rows would also take minutes. */
 const MORE_EXPORTS = ["spreadsheetCsv", "json", "xlsx", "policy"];
 
-/** The copy is stamped as the last row is, so only a delay as long as the file would catch it. */
+/** The copy takes the last row's place and time, so only a delay as long as the file would catch it. */
 async function withFirstRowResent(file) {
   const TIME = /\d{4}-\d\d-\d\d [\d:]{8}/g;
+  const ROW_START = /^(?=\d+,)/m;
   const [head, tail] = await Promise.all([file.slice(0, 1 << 16).text(), file.slice(-(1 << 16)).text()]);
-  const [, firstRow] = head.split(/^(?=\d+,)/m);
-  return new Blob([file, firstRow.replace(TIME, tail.match(TIME).at(-1))]);
+  const [firstRow, lastRow] = [head.split(ROW_START)[1], tail.split(ROW_START).at(-1)];
+  return new Blob([file.slice(0, -lastRow.length), firstRow.replace(TIME, lastRow.match(TIME)[0])]);
 }
 
 /** Milliseconds by feature. Later features find the keys that earlier ones hashed, as they do on the page. */
