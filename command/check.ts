@@ -26,7 +26,7 @@ export async function check(request: Request, call: CallOptions): Promise<Outcom
   const recipe = chosen ?? anyRowOf([]);
 
   const judge = async (): Promise<Outcome> => {
-    const result = await table.run(recipe, { processed, ...call });
+    const result = await table.run(recipe, { processed, compareTies: true, ...call });
     const { summary } = result;
     const checks = [rowsCheck(summary.rows, summary.filtered)];
     if (result.recipe.expectedRate)

@@ -11,9 +11,8 @@ const LATEST = { strategy: "window", keys: ["c0"], orderBy: [{ column: "c1", dir
 const folder = mkdtempSync(join(tmpdir(), "dedup-"));
 after(() => rmSync(folder, { recursive: true }));
 
-/** 40 columns of one size. Each `c0` comes twice, and the second half of the rows is the newer. */
-function wide(rows) {
-  const cell = (column, row) => (column === 0 ? row % (rows / 2) : row + column / 100);
+/** 40 columns of one size. By default each `c0` comes twice, and the second half of the rows is the newer. */
+function wide(rows, cell = (column, row) => (column === 0 ? row % (rows / 2) : row + column / 100)) {
   const columnData = Array.from({ length: 40 }, (_, column) => ({
     name: `c${column}`,
     type: "DOUBLE",
@@ -96,5 +95,38 @@ test("a large table runs a job on some columns, and says that it didn't compare 
   await assert.rejects(table.run(LATEST, atFirstProgress), { code: "cancelled" });
   const { summary } = await table.run({ strategy: "dropDuplicates", keys: ["c0"] });
   assert.deepEqual([summary.kept, summary.arbitraryRows, summary.tiesUncompared], [1, 1, true]);
+  await table.close();
+});
+
+test("rows that tie are compared only once something shows them, if that takes much decoding", async () => {
+  const rows = 80_000;
+  // Each `c0` comes twice. The two rows are exact copies, but for those of key 7, which differ in their last column.
+  const bytes = wide(rows, (column, row) => (column === 39 && row === 7 ? -1 : row % (rows / 2)));
+  const ties = ({ summary }) => [summary.kept, summary.arbitraryRows, summary.tiesUncompared];
+  const opened = async () => open(await onDisk("copies.parquet", bytes));
+  const uses = {
+    explain: async (result) => (await Promise.all([7, 8].map((row) => result.explain(row)))).map((it) => it.arbitrary),
+    grid: async (result, table) =>
+      (await (await table.grid([result])).window([7, 9], [0, 1])).map(({ badges }) => badges[0].arbitrary),
+    export: async (result) => {
+      const text = await (await result.export({ format: "jsonLines", rows: "all" })).text();
+      return text
+        .split("\n", 9)
+        .slice(7)
+        .map((line) => /arbitrary":true/.test(line));
+    },
+  };
+  for (const [name, use] of Object.entries(uses)) {
+    const table = await opened();
+    asked = [];
+    const result = await table.run(LATEST);
+    assert.deepEqual(ties(result), [40_000, 40_000, true]);
+    assert.equal((await result.keptRows()).length, 40_000);
+    assert.ok(asked.reduce((sum, length) => sum + length) < bytes.length / 10);
+    assert.deepEqual(await use(result, table), [true, false], name);
+    await table.close();
+  }
+  const table = await opened();
+  assert.deepEqual(ties(await table.run(LATEST, { compareTies: true })), [40_000, 1, undefined]);
   await table.close();
 });

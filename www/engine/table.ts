@@ -8,7 +8,7 @@ import { Report } from "./report.js";
 import { Result } from "./result.js";
 import { sendFiles } from "./send-files.js";
 import type * as Types from "./types.generated.js";
-import { Upload, type Input } from "./upload.js";
+import { SMALL_BYTES, Upload, type Input } from "./upload.js";
 
 export interface OpenOptions extends Types.ReadOptions, CallOptions {
   /** @internal With false, JSON in a CSV file's cells fetches no larger engine to list its paths. */
@@ -17,6 +17,8 @@ export interface OpenOptions extends Types.ReadOptions, CallOptions {
 export interface RunOptions extends CallOptions {
   /** For an anti-join: the table of ids that were already processed. */
   processed?: Table;
+  /** Makes `summary.arbitraryRows` exact even where that takes decoding every column of a Parquet file. */
+  compareTies?: boolean;
 }
 
 export interface ColumnInfo {
@@ -31,7 +33,6 @@ export interface AuditReport extends Types.AuditSummary {
   groups: Types.AuditGroup[];
 }
 
-const SMALL_BYTES = 8 << 20;
 const GROUPS_A_CALL = 4000;
 
 /** Opens a file, or several as one table. The format is known from the content. */
@@ -109,12 +110,12 @@ export class Table {
   }
 
   async run(recipe: Types.Recipe, given?: RunOptions): Promise<Result> {
-    const { processed, ...options } = checked(given);
+    const { processed, compareTies, ...options } = checked(given);
     if (processed != null) checkTable("processed", processed);
     // A copy, because the run may be made again after the caller has changed theirs.
     const fixed = plainCopy(recipe);
     const make: Make<Types.RunInfo> = (connection, id, options) =>
-      connection.call("run", [id, this.handle.id, processed?.handle.id ?? null, fixed], options);
+      connection.call("run", [id, this.handle.id, processed?.handle.id ?? null, fixed, Boolean(compareTies)], options);
     return new Result(
       ...(await Handle.create(make, processed ? [this.handle, processed.handle] : [this.handle], options)),
     );

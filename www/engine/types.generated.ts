@@ -1,4 +1,4 @@
-// Generated from the Rust source by `cargo test --test typescript`.
+// Generated from the Rust source by `cargo test typescript::`.
 
 export interface Calls {
   close(id: number): null;
@@ -15,7 +15,7 @@ export interface Calls {
   gridWindow(grid: number, rows: [number, number], columns: [number, number], first: Array<number>): Array<GridRow>;
   gridOverview(grid: number): GridOverview;
   gridIndex(grid: number, row: number): number | null;
-  run(result: number, table: number, processed: number | null, recipe: Recipe): RunInfo;
+  run(result: number, table: number, processed: number | null, recipe: Recipe, compares_ties: boolean): RunInfo;
   keptRows(result: number): RowList;
   explain(result: number, row: number): Explanation;
   lookalikes(result: number): Lookalikes;
@@ -1585,7 +1585,7 @@ kept: number, duplicate: number, superseded: number, processed: number, late: nu
  */
 arbitraryRows: number,
 /**
- * True where the table is too large to compare rows that tie. `arbitraryRows` then counts exact copies too.
+ * True while rows that tie have not been compared, so that `arbitraryRows` counts exact copies too.
  */
 tiesUncompared?: boolean,
 /**

@@ -58,7 +58,7 @@ export async function outcomeOf(
   const job = { ...recipe, businessKey: recipe.businessKey ?? scene.businessKey, processedKeys };
   try {
     const run = pool.get(lease, [table, processed, JSON.stringify(job)], (options) =>
-      table.run(job, { processed, ...options }),
+      table.run(job, { processed, compareTies: true, ...options }),
     );
     return { recipe, result: await run };
   } catch (error) {

@@ -29,7 +29,7 @@ mod reports {
         }
 
         pub(in crate::api) async fn check(&self, id: Id, result: Id) -> Result<CheckReport> {
-            Ok(self.keep(id, check(&self.get(result)?).await?))
+            Ok(self.keep(id, check(&self.compared(result).await?).await?))
         }
 
         pub(in crate::api) async fn rates(
@@ -64,7 +64,7 @@ mod reports {
             output: Id,
             options: OutputOptions,
         ) -> Result<OutputReport> {
-            Ok(self.keep(id, compare_output(&self.get(result)?, &self.get(output)?, &options).await?))
+            Ok(self.keep(id, compare_output(&self.compared(result).await?, &self.get(output)?, &options).await?))
         }
 
         pub(in crate::api) async fn report_list(&self, report: Id, page: Page) -> Result<Listed> {

@@ -8,7 +8,7 @@ use crate::write::{self, Export, ExportOptions};
 
 impl Session {
     pub(super) async fn export(&self, id: Id, result: Id, options: ExportOptions) -> Result<()> {
-        self.put(id, write::export(self.get(result)?, options));
+        self.put(id, write::export(self.compared(result).await?, options));
         Ok(())
     }
 

@@ -151,7 +151,7 @@ calls! {
     "gridOverview" => grid_overview(grid: Id) -> GridOverview;
     "gridIndex" => grid_index(grid: Id, row: usize) -> Option<usize>;
 
-    "run" => run(result: Id, table: Id, processed: Option<Id>, recipe: Recipe) -> RunInfo;
+    "run" => run(result: Id, table: Id, processed: Option<Id>, recipe: Recipe, compares_ties: bool) -> RunInfo;
     "keptRows" => kept_rows(result: Id) -> RowList;
     "explain" => explain(result: Id, row: usize) -> Explanation;
     "lookalikes" => lookalikes(result: Id) -> Lookalikes;

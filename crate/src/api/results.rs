@@ -1,8 +1,10 @@
+use std::rc::Rc;
+
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Id, RowList, Session};
-use crate::engine::run::{Run, Summary};
+use crate::engine::run::{Run, Summary, Ties};
 use crate::error::Result;
 use crate::plan::recipe::Recipe;
 use crate::report::explain::Explanation;
@@ -21,9 +23,24 @@ impl RunInfo {
 }
 
 impl Session {
-    pub(super) async fn run(&self, id: Id, table: Id, processed: Option<Id>, recipe: Recipe) -> Result<RunInfo> {
+    pub(super) async fn run(
+        &self,
+        id: Id,
+        table: Id,
+        processed: Option<Id>,
+        recipe: Recipe,
+        compares_ties: bool,
+    ) -> Result<RunInfo> {
         let processed = processed.map(|id| self.get(id)).transpose()?;
-        Ok(RunInfo::of(&self.put(id, Run::new(self.get(table)?, processed, recipe).await?)))
+        let run =
+            Run::decide(self.get(table)?, processed, recipe, if compares_ties { Ties::Now } else { Ties::WhenCheap })
+                .await?;
+        Ok(RunInfo::of(&self.put(id, run)))
+    }
+
+    /// For calls that show which rows are arbitrary.
+    pub(super) async fn compared(&self, result: Id) -> Result<Rc<Run>> {
+        self.get::<Run>(result)?.compared().await
     }
 
     pub(super) async fn kept_rows(&self, result: Id) -> Result<RowList> {
@@ -31,7 +48,7 @@ impl Session {
     }
 
     pub(super) async fn explain(&self, result: Id, row: usize) -> Result<Explanation> {
-        let run = self.get::<Run>(result)?;
+        let run = self.compared(result).await?;
         run.explain(run.check_row(row)?).await
     }
 

@@ -123,7 +123,10 @@ impl Session {
     }
 
     pub(super) async fn grid(&self, id: Id, table: Id, results: Vec<Id>, options: GridOptions) -> Result<usize> {
-        let runs = results.into_iter().map(|result| self.get(result)).collect::<Result<_>>()?;
+        let mut runs = Vec::new();
+        for result in results {
+            runs.push(self.compared(result).await?);
+        }
         Ok(self.put(id, Grid::new(self.get(table)?, runs, &options).await?).row_count())
     }
 

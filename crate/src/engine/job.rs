@@ -188,9 +188,8 @@ impl Job {
             };
             matches = self.keys.first_rows.iter().map(of_row).collect();
         }
-        self.keys.has_null.find().await;
-        self.keys.with_null().filter(|&key| !self.can_match(key)).for_each(|key| matches[key] = NO_ROW);
-        let unusable = if self.is_null_safe() { 0 } else { found.right.with_null().count() };
+        self.keys.with_null().await.filter(|&key| !self.can_match(key)).for_each(|key| matches[key] = NO_ROW);
+        let unusable = if self.is_null_safe() { 0 } else { found.right.with_null().await.count() };
         Ok(Processed {
             table: table.clone(),
             columns: columns.clone(),

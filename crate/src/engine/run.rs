@@ -29,6 +29,17 @@ pub struct Run {
     /// For code: the step at which each row ended.
     #[cfg(feature = "code")]
     pub trace: Option<super::frame::Trace>,
+    /// If it has put off comparing its ties: the same run once that is done.
+    #[cfg(feature = "full")]
+    pub(crate) compared: Option<async_lock::OnceCell<Rc<Run>>>,
+}
+
+/// When rows that tie are compared. It takes every column to find an exact copy, and no kept row depends on that.
+#[derive(Clone, Copy)]
+pub enum Ties {
+    Now,
+    /// Where much of a file has yet to be decoded, it is left to `Run::compared`.
+    WhenCheap,
 }
 
 #[skip_serializing_none]
@@ -49,7 +60,7 @@ pub struct Summary {
     pub repeated_keys: usize,
     /// Kept rows in whose place Spark could keep a different row.
     pub arbitrary_rows: usize,
-    /// True where the table is too large to compare rows that tie. `arbitraryRows` then counts exact copies too.
+    /// True while rows that tie have not been compared, so that `arbitraryRows` counts exact copies too.
     pub ties_uncompared: Option<bool>,
     /// Business keys of which no row came out, and that the processed table doesn't hold.
     pub lost_keys: usize,
@@ -69,6 +80,10 @@ pub struct Summary {
 
 impl Run {
     pub async fn new(table: Rc<Table>, processed: Option<Rc<Table>>, recipe: Recipe) -> Result<Self> {
+        Self::decide(table, processed, recipe, Ties::Now).await
+    }
+
+    pub async fn decide(table: Rc<Table>, processed: Option<Rc<Table>>, recipe: Recipe, ties: Ties) -> Result<Self> {
         let (plan, recipe) = Plan::lower(recipe, &table, processed).await?;
         let mut run = Self::of(recipe, Job::new(plan).await?).await?;
         for (ranking, term) in run.job.ranking.alternatives()? {
@@ -77,10 +92,36 @@ impl Run {
             }
         }
         // Filling has marked its own: rows that tie may differ in their gaps and still give one answer.
-        if run.fills.is_none() {
-            run.verdicts.flag_arbitrary(&run.job.table, &run.job.key_spec.columns).await?;
+        if run.fills.is_some() {
+            return Ok(run);
+        }
+        match ties {
+            #[cfg(feature = "full")]
+            Ties::WhenCheap if run.timeline.is_none() && table.has_much_to_decode() && run.verdicts.has_ties() => {
+                run.verdicts.flag_every_tie();
+                run.compared = Some(Default::default());
+            }
+            _ => run.flag_arbitrary().await?,
         }
         Ok(run)
+    }
+
+    async fn flag_arbitrary(&mut self) -> Result<()> {
+        self.verdicts.flag_arbitrary(&self.job.table, &self.job.key_spec.columns).await
+    }
+
+    /// As it would be with `Ties::Now`.
+    pub async fn compared(self: Rc<Self>) -> Result<Rc<Self>> {
+        #[cfg(feature = "full")]
+        if let Some(compared) = &self.compared {
+            let compare = async || {
+                let mut run = Self::plain(self.recipe.clone(), self.job.clone(), self.verdicts.clone());
+                run.verdicts.flags.iter_mut().for_each(|flags| *flags &= !(ARBITRARY | UNCOMPARED));
+                run.flag_arbitrary().await.map(|()| Rc::new(run))
+            };
+            return compared.get_or_try_init(compare).await.cloned();
+        }
+        Ok(self)
     }
 
     /// The rows that only one of this run and a run in another order keeps, each after a row that beat it in the other.
@@ -118,6 +159,8 @@ impl Run {
             timeline: None,
             #[cfg(feature = "code")]
             trace: None,
+            #[cfg(feature = "full")]
+            compared: None,
         }
     }
 
@@ -155,7 +198,7 @@ impl Run {
             keys: job.keys.distinct(),
             repeated_keys: job.keys.repeated(),
             arbitrary_rows: verdicts.count(ARBITRARY),
-            ties_uncompared: (job.table.is_too_large_to_hold() && verdicts.count(UNCOMPARED) > 0).then_some(true),
+            ties_uncompared: (cfg!(feature = "full") && verdicts.count(UNCOMPARED) > 0).then_some(true),
             lost_keys: verdicts.count(FIRST_LOST),
             leaked_rows: verdicts.count(LEAKED),
             processed_ids: job.processed.as_ref().map(|processed| processed.distinct_ids),

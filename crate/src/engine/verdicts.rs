@@ -140,6 +140,11 @@ impl Verdicts {
         count_where(&self.flags, |flags| flags & flag != 0)
     }
 
+    #[cfg(feature = "full")]
+    pub fn has_ties(&self) -> bool {
+        count_where(&self.fates, |fate| fate == Fate::Tied) > 0
+    }
+
     pub fn mark(&self, row: usize) -> Mark {
         match self.fates[row].verdict() {
             _ if self.has(row, LEAKED) => Mark::Leaked,
@@ -179,18 +184,16 @@ impl Verdicts {
     #[cfg_attr(not(feature = "full"), expect(unused_variables))]
     pub async fn flag_arbitrary(&mut self, table: &Table, keys: &[usize]) -> Result<()> {
         #[cfg(feature = "full")]
-        if table.is_too_large_to_hold() && self.fates.contains(&Fate::Tied) {
+        if table.is_too_large_to_hold() && self.has_ties() {
             let own = table.own_columns();
             let others = Vec::from_iter(own.iter().copied().filter(|column| !keys.contains(column)));
             if !(table.are_light(&others) && table.can_hold(&own)) {
-                for (_, &winner) in self.fates.iter().zip(&self.related).filter(|(fate, _)| **fate == Fate::Tied) {
-                    self.flags[winner as usize] |= ARBITRARY | UNCOMPARED;
-                }
+                self.flag_every_tie();
                 return Ok(());
             }
         }
         #[cfg(feature = "full")]
-        if table.lies_in_files() {
+        if table.lies_in_files() && self.has_ties() {
             let rivals = self.fates.iter().zip(&self.related).zip(0..).filter(|((fate, _), _)| **fate == Fate::Tied);
             let pairs = rivals.map(|((_, &winner), row)| [row, winner]).collect();
             for [_, winner] in table.unequal_pairs_in_files(pairs).await? {
@@ -209,6 +212,13 @@ impl Verdicts {
             }
         }
         Ok(())
+    }
+
+    /// Marks each row that won a tie, without a look at its rivals.
+    #[cfg(feature = "full")]
+    pub fn flag_every_tie(&mut self) {
+        let rivals = self.fates.iter().zip(&self.related).filter(|(fate, _)| **fate == Fate::Tied);
+        rivals.for_each(|(_, &winner)| self.flags[winner as usize] |= ARBITRARY | UNCOMPARED);
     }
 
     /// Flags the business keys that came out again or never. `arrived` gives each of the `rows` in turn.

@@ -23,7 +23,7 @@ pub struct Output {
     data_type: Type,
     is_present: Vec<bool>,
     /// Whole numbers, flags, and the bits of floats, with `MISSING` for null.
-    words: Rc<Vec<i64>>,
+    words: Vec<i64>,
     decimals: Vec<i128>,
     /// Text, and nested values as JSON, like those of a file.
     text: String,
@@ -42,7 +42,7 @@ impl Output {
         Self {
             data_type: if *data_type == Type::Null { Type::String } else { data_type.clone() },
             is_present: Vec::with_capacity(rows),
-            words: Rc::default(),
+            words: Vec::new(),
             decimals: Vec::new(),
             text: String::new(),
             text_ends: Vec::new(),
@@ -68,7 +68,7 @@ impl Output {
                     self.push_bytes(datum)?;
                 }
             }
-            _ => Rc::make_mut(&mut self.words).extend(block.iter().map(|&datum| match datum {
+            _ => self.words.extend(block.iter().map(|&datum| match datum {
                 Datum::Bool(flag) => flag.into(),
                 Datum::Int(number) => number,
                 Datum::Float(number) => number.to_bits() as i64,
@@ -81,9 +81,8 @@ impl Output {
     /// For a type that is held as whole numbers, with `MISSING` for null.
     pub fn extend_with_ints(&mut self, block: &[i64]) {
         self.is_present.extend(block.iter().map(|&number| number != MISSING));
-        let words = Rc::make_mut(&mut self.words);
-        words.reserve(self.is_present.capacity() - words.len());
-        words.extend(block);
+        self.words.reserve(self.is_present.capacity() - self.words.len());
+        self.words.extend(block);
     }
 
     /// The same whole numbers in a wider type.
@@ -166,14 +165,6 @@ impl Column for Output {
 
     fn value(&self, row: usize) -> Value<'_> {
         self.datum(row).value()
-    }
-
-    fn integers(&self) -> Option<Rc<Vec<i64>>> {
-        let has_least =
-            || self.words.iter().zip(&self.is_present).any(|(&word, &is_present)| is_present & (word == MISSING));
-        let are_integers =
-            self.data_type.is_time() || self.data_type.bits().is_some_and(|bits| bits < 64 || !has_least());
-        are_integers.then(|| self.words.clone())
     }
 
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {

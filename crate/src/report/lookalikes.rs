@@ -7,6 +7,7 @@ use ts_rs::TS;
 
 use crate::error::Result;
 use crate::table::Table;
+use crate::table::cache::Cache;
 use crate::table::column::{ColumnRef, ColumnType, respelled};
 use crate::table::keys::KeySpec;
 use crate::unicode::nfc;
@@ -24,6 +25,12 @@ pub async fn lookalikes(table: &Table, spec: &KeySpec) -> Result<Lookalikes> {
     if spec.columns.iter().all(|&column| table.fields[column].kind != ColumnType::Text) {
         return Ok(Lookalikes { keys: 0, example: None });
     }
+    // Every view asks, and for each result, of which several may have this key.
+    let known: &Cache<KeySpec, Lookalikes> = table.owner(&spec.columns).cache();
+    Ok((*known.get_or_make(spec.clone(), async || count(table, spec).await).await?).clone())
+}
+
+async fn count(table: &Table, spec: &KeySpec) -> Result<Lookalikes> {
     let keys = table.key_ids(spec).await?;
     let loosened = |(cells, &column): (ColumnRef, &usize)| {
         if table.fields[column].kind == ColumnType::Text { respelled(&cells, loosen) } else { cells }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::hint::select_unpredictable;
 
 use super::bytes::{hash_bytes, hash_number, same_bytes};
-use super::column::{Column, MISSING, Value};
+use super::column::{Column, Value};
+use crate::work::prefetch;
 
 /// Text cells that are read where they lie.
 pub type BorrowedTexts<'a> = Vec<Option<&'a str>>;
@@ -43,6 +44,14 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// For texts that lie all over a table.
+    #[inline(never)]
+    pub fn prefetch(&self) {
+        if let Self::BorrowedTexts(texts) = self {
+            prefetch(texts.iter().map(|&text| or_stand_in(text).last().copied().unwrap_or(0)));
+        }
+    }
+
     /// Mixes each cell into its row's hash, and notes the nulls.
     #[inline(never)]
     pub fn mix_into(&self, hashes: &mut [u32], has_null: &mut [bool]) {
@@ -51,17 +60,13 @@ impl<'a> Block<'a> {
             Self::BorrowedTexts(texts) => rows.zip(texts).for_each(|((hash, has_null), &text)| {
                 (*hash, *has_null) = (hash_bytes(*hash, or_stand_in(text)), *has_null | text.is_none());
             }),
-            Self::Numbers(numbers) => rows.zip(numbers).for_each(|((hash, has_null), &number)| {
-                let is_null = number == MISSING;
-                *hash = if is_null { hash_bytes(*hash, or_stand_in(None)) } else { hash_number(*hash, number) };
-                *has_null |= is_null;
-            }),
-            Self::Values(values) => rows.zip(values).for_each(|((hash, has_null), value)| {
-                *has_null |= value.is_null();
-                *hash = match value {
-                    Value::Null => hash_bytes(*hash, or_stand_in(None)),
+            _ => rows.enumerate().for_each(|(place, (hash, has_null))| {
+                let cell = self.get(place);
+                *has_null |= cell.is_null();
+                *hash = match &cell {
                     Value::Int(number) => hash_number(*hash, *number),
                     Value::Bytes(bytes) => hash_bytes(*hash, bytes),
+                    Value::Null => hash_bytes(*hash, or_stand_in(None)),
                 };
             }),
         }
@@ -85,6 +90,13 @@ impl<'a> Block<'a> {
         }
         differing
     }
+}
+
+/// Reads the cells at those `places` that there are, and puts `null` for the others.
+#[cfg(feature = "code")]
+pub fn with_gaps<T: Clone>(places: &[u32], null: T, read: impl FnOnce(&[u32]) -> Option<Vec<T>>) -> Option<Vec<T>> {
+    let mut cells = read(&Vec::from_iter(places.iter().copied().filter_map(super::some_row)))?.into_iter();
+    places.iter().map(|&place| if place == super::NO_ROW { Some(null.clone()) } else { cells.next() }).collect()
 }
 
 /// A null becomes bytes that no text holds. Nulls come at random, so a branch on them would often be guessed wrong.

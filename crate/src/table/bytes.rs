@@ -30,6 +30,15 @@ pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     }
 }
 
+/// As a number that orders as they do, with zeros past the end.
+#[inline(always)]
+pub fn first_eight(bytes: &[u8]) -> u64 {
+    match bytes.first_chunk() {
+        Some(&eight) => u64::from_be_bytes(eight),
+        None => bytes.iter().rfold(0, |later, &byte| later >> 8 | u64::from(byte) << 56),
+    }
+}
+
 /// The sixteen bytes from `at`, with zeros past the end.
 #[inline(always)]
 pub fn lanes(bytes: &[u8], at: usize) -> u8x16 {
@@ -52,6 +61,12 @@ fn last_bytes(bytes: &[u8], at: usize) -> u128 {
 #[inline(always)]
 pub fn any_of<const N: usize>(lanes: u8x16, bytes: [u8; N]) -> u8x16 {
     bytes.iter().fold(u8x16::ZERO, |found, &byte| found | lanes.simd_eq(u8x16::splat(byte)))
+}
+
+/// Marks the lanes that hold no more than `most`.
+#[inline(always)]
+pub fn at_most(lanes: u8x16, most: u8) -> u8x16 {
+    lanes.min(u8x16::splat(most)).simd_eq(lanes)
 }
 
 /// With no call: most cells are too short for a search to pay.

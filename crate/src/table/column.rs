@@ -40,12 +40,6 @@ pub trait Column {
         None
     }
 
-    /// Every `Value`, where all are whole numbers that lie in one list, with `MISSING` for null.
-    #[cfg(feature = "code")]
-    fn integers(&self) -> Option<Rc<Vec<i64>>> {
-        None
-    }
-
     /// Adds the chunks of a file that a pass over all its rows would read.
     #[cfg(feature = "full")]
     fn list_chunks(&self, _chunks: &mut Vec<Rc<Chunk>>) {}

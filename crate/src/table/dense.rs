@@ -38,9 +38,11 @@ impl Spelling {
     fn numbers(&self, block: &Block, count: usize) -> Vec<i64> {
         match (self, block) {
             (Self::Typed, Block::Numbers(numbers)) => numbers.clone(),
-            (Self::Text { prefix, width }, Block::BorrowedTexts(texts)) => {
-                texts.iter().map(|text| text.map_or(MISSING, |text| spelled(text.as_bytes(), prefix, *width))).collect()
+            // Plain numbers get a loop of their own, which has few enough values to keep them in registers.
+            (Self::Text { prefix, width: 1 }, Block::BorrowedTexts(texts)) if prefix.is_empty() => {
+                each_spelled(texts, &[], 1)
             }
+            (Self::Text { prefix, width }, Block::BorrowedTexts(texts)) => each_spelled(texts, prefix, *width),
             _ => (0..count).map(|place| self.number(&block.get(place))).collect(),
         }
     }
@@ -54,6 +56,17 @@ impl Spelling {
             _ => OTHER,
         }
     }
+}
+
+#[inline(always)]
+fn each_spelled(texts: &[Option<&str>], prefix: &[u8], width: usize) -> Vec<i64> {
+    let mut numbers = vec![MISSING; texts.len()];
+    for (number, text) in numbers.iter_mut().zip(texts) {
+        if let Some(text) = text {
+            *number = spelled(text.as_bytes(), prefix, width);
+        }
+    }
+    numbers
 }
 
 #[inline(always)]

@@ -84,7 +84,9 @@ fn wrong_candidates(columns: &[ColumnRef], block: &KeyBlock, rows: &[u32], candi
     }));
     let mut wrong_candidates = Vec::new();
     for (column, cells) in columns.iter().zip(&block.cells) {
-        let differing = cells.differences(&Block::read(&**column, &to_read), pairs.iter().copied());
+        let others = Block::read(&**column, &to_read);
+        others.prefetch();
+        let differing = cells.differences(&others, pairs.iter().copied());
         wrong_candidates.extend(differing.into_iter().map(|index| pairs[index].0));
     }
     wrong_candidates.sort_unstable();

@@ -4,7 +4,6 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -108,14 +107,15 @@ impl KeyIds {
         let (mut ids, mut has_null, mut count) = (vec![0; rows], vec![false; rows], 0);
         let add = |rows: &[u32]| {
             let block = KeyBlock::read(columns, rows);
-            let (ids, has_null, mut next) = (&mut ids[..], &mut has_null[..], count);
-            for ((&row, first), &is_null) in rows.iter().zip(firsts(&block, rows)).zip(&block.has_null) {
+            let (ids, firsts, mut next) = (&mut ids[..], firsts(&block, rows), count);
+            for ((&row, &first), &is_null) in rows.iter().zip(&firsts).zip(&block.has_null) {
                 // Until a new key comes, repeats write in its place.
-                has_null[next as usize] = is_null;
-                ids[row as usize] = select_unpredictable(first == row, next, ids[first as usize]);
+                (ids[row as usize], has_null[next as usize]) = (next, is_null);
                 next += u32::from(first == row);
             }
             count = next;
+            let found = gather(ids, &firsts);
+            ids[rows[0] as usize..][..rows.len()].copy_from_slice(&found);
         };
         Slices::new("Matching keys", rows).costing(columns.len()).for_each_block(add).await;
         has_null.truncate(count as usize);
@@ -196,10 +196,10 @@ impl KeyIds {
     }
 
     /// The keys that hold a null.
-    pub fn with_null(&self) -> impl Iterator<Item = usize> {
+    pub async fn with_null(&self) -> impl Iterator<Item = usize> {
+        let has_null = self.has_null.find().await;
         // Mostly there is none, which counting shows sixteen keys at a time.
-        let nulls = count_where(&self.has_null, |has_null| has_null);
-        (0..self.count()).filter(|&key| self.has_null[key]).take(nulls)
+        (0..self.count()).filter(|&key| has_null[key]).take(count_where(has_null, |has_null| has_null))
     }
 
     pub fn repeated(&self) -> usize {

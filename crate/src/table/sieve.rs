@@ -16,10 +16,18 @@ use crate::work::{BLOCK, Slices, prefetch, sorted_by};
 const TASTED_ROWS: usize = 2 * BLOCK;
 const TASTED_CELLS: usize = 1 << 16;
 
+/// With this many columns, a key is mostly a whole row, and the sieve saves more than it can waste.
+const WIDE_KEY: usize = 5;
+
 /// A row, and the first row that it repeats.
 pub type Repeat = [u32; 2];
 
 impl Table {
+    /// Sieved ids keep their columns, which a large table must be able to let go.
+    pub fn is_worth_sieving(&self, key: &[ColumnRef]) -> bool {
+        key.len() >= WIDE_KEY && !self.is_too_large_to_hold()
+    }
+
     /// Those of `rows` that equal an earlier one in `columns`, in order. A row outside the scope equals none.
     pub async fn repeats_among(&self, columns: &[ColumnRef], mut rows: Vec<u32>) -> Vec<Repeat> {
         if self.scope.is_some() {

@@ -8,9 +8,6 @@ use crate::table::Table;
 use crate::table::column::ColumnRef;
 use crate::table::keys::{KeyIds, KeySpec};
 
-/// With this many columns, a key is mostly a whole row, and the sieve saves more than it can waste.
-const WIDE_KEY: usize = 5;
-
 impl KeySpec {
     pub async fn cells(&self, table: &Table) -> Result<Vec<ColumnRef>> {
         table.hold(&self.columns).await?;
@@ -61,8 +58,7 @@ impl Table {
     async fn all_key_ids(&self, spec: &KeySpec) -> Result<Rc<KeyIds>> {
         let make = async || {
             let cells = spec.cells(self).await?;
-            // Sieved ids keep their columns, which a large table must be able to let go.
-            if cells.len() >= WIDE_KEY && !self.is_too_large_to_hold() {
+            if self.is_worth_sieving(&cells) {
                 return Ok(KeyIds::sieved(cells, self.rows).await);
             }
             let mut ids = KeyIds::of(&cells, self.rows).await;

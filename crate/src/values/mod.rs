@@ -45,7 +45,7 @@ use ts_rs::TS;
 use crate::error::{Error, Result};
 pub use crate::options::{PatternText, Unreadable, ValueFormat, ValueOptions, ValueType};
 use crate::table::Table;
-use crate::table::block::{BorrowedTexts, with_texts};
+use crate::table::block::{Block, BorrowedTexts, with_texts};
 pub use crate::table::column::MISSING;
 use crate::table::column::{Column, ColumnRef, Value};
 use crate::words::quoted;
@@ -136,7 +136,7 @@ impl Column for Values {
 
     fn values(&self, rows: &[u32]) -> Vec<Value<'_>> {
         match self {
-            Self::Integers { .. } => rows.iter().map(|&row| self.get(row as usize)).collect(),
+            Self::Integers { values, .. } => Block::Numbers(gather(values, rows)).into_values(),
             Self::Cells(cells) => cells.values(rows),
         }
     }
@@ -197,7 +197,8 @@ pub fn is_missing_marker(text: &str) -> bool {
         "", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "nat", "null", "(null)", "none", "nil", "\\n",
         "-",
     ];
-    MARKERS.iter().any(|marker| text.eq_ignore_ascii_case(marker))
+    let may_be = matches!(text.as_bytes(), [] | [b'n' | b'N' | b'#' | b'<' | b'-' | b'(' | b'\\', ..]);
+    may_be && MARKERS.iter().any(|marker| text.eq_ignore_ascii_case(marker))
 }
 
 /// Whether a cell reads as a number or a time in some format.

@@ -39,16 +39,35 @@ pub fn parse(text: &str, mark: DecimalMark) -> Option<Number<'_>> {
     Some(Number { negative, whole, fraction: fraction.trim_end_matches('0'), exponent, unit })
 }
 
-/// Many cells, if each is null or only digits.
+/// Many cells times `10^scale`, if each is null or like `-12.50` and that leaves no fraction. Without a `mark`, if
+/// each is whole.
 #[inline(never)]
-pub fn plain_wholes(texts: &[Option<&str>]) -> Option<Vec<i64>> {
-    let mut numbers = vec![MISSING; texts.len()];
+pub fn plain_numbers(texts: &[Option<&str>], mark: Option<DecimalMark>, scale: i32) -> Option<Vec<i64>> {
+    let point = mark.map(|mark| if mark == DecimalMark::Point { b'.' } else { b',' });
+    let (mut numbers, scale) = (vec![MISSING; texts.len()], usize::try_from(scale).ok()?);
     for (number, text) in numbers.iter_mut().zip(texts) {
-        if let Some(text) = text {
-            *number = digits_value(text.as_bytes())?;
-        }
+        let Some(text) = text.map(str::as_bytes) else { continue };
+        let is_negative = text.first() == Some(&b'-');
+        let size = plain_number(&text[usize::from(is_negative)..], point, scale)?;
+        *number = if is_negative { -size } else { size };
     }
     Some(numbers)
+}
+
+#[inline(always)]
+fn plain_number(text: &[u8], point: Option<u8>, scale: usize) -> Option<i64> {
+    const POWERS: [i64; 10] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
+    let power = POWERS.get(scale)?;
+    let (whole, fraction) = match point.and_then(|point| text.iter().rposition(|&byte| byte == point)) {
+        None => (text, 0),
+        // A whole number as a float.
+        Some(at) if text[at + 1..] == *b"0" => (&text[..at], 0),
+        Some(at) => {
+            let digits = &text[at + 1..];
+            (&text[..at], digits_value(digits)? * POWERS[scale.checked_sub(digits.len())?])
+        }
+    };
+    digits_value(whole).filter(|_| whole.len() + scale <= 18).map(|whole| whole * power + fraction)
 }
 
 fn sign_and_unit(text: &str) -> (bool, Option<char>, &str) {
@@ -195,8 +214,32 @@ pub fn spell_decimal(digits: String, scale: i8) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::DecimalMark::{Comma, Point};
     use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 4000, ..crate::testing::seeded() })]
+
+        #[test]
+        fn the_fast_path_agrees_with_the_general_one(
+            text in "-?([0-9]{0,3}|9{9,17})([.,][0-9]{0,3}){0,2}",
+            mark in prop::sample::select(vec![Point, Comma]),
+            scale in 0..11,
+        ) {
+            let general = parse(&text, mark).filter(|it| it.decimals() <= scale).and_then(|it| it.scaled(scale));
+            if let Some(quick) = plain_numbers(&[Some(&text)], Some(mark), scale) {
+                prop_assert_eq!(Some(quick[0]), general);
+            }
+        }
+    }
+
+    #[test]
+    fn the_fast_path_takes_plain_numbers() {
+        let texts = [Some("-12.5"), None, Some("7"), Some("0.01")];
+        assert_eq!(plain_numbers(&texts, Some(Point), 2), Some(vec![-1250, MISSING, 700, 1]));
+    }
 
     #[test]
     fn reads_numbers_in_thousandths() {

@@ -1,8 +1,11 @@
 //! Columns that plainly have one order. Most are such, and they need neither `rivals` nor the full build.
 
+use wide::u8x16;
+
 use super::{ValueType, Values, date_words, hint, is_missing_marker, is_number_or_time, time, trimmed};
 use crate::table::Field;
 use crate::table::block::with_texts;
+use crate::table::bytes::at_most;
 use crate::table::column::range;
 use crate::work::Slices;
 
@@ -26,11 +29,7 @@ pub async fn is_plain_text(field: &Field, rows: usize) -> bool {
             None => &|text| !text.iter().any(u8::is_ascii_digit),
         },
         _ if hash.len() >= 32 || hash.len() >= 16 && hash.iter().any(u8::is_ascii_alphabetic) => {
-            // Letters and digits come at random, so nothing branches on them.
-            &|text| {
-                let fits = |fits, (a, b): (&u8, &u8)| fits & ((a == b) | is_hex(a) & is_hex(b));
-                text.len() == first.len() && text.iter().zip(first).fold(true, fits)
-            }
+            &|text| text.len() == first.len() && differ_only_in_hex(text, first)
         }
         _ if first[..stem].iter().any(|byte| matches!(byte, b'1'..=b'9' | b' ')) => return false,
         _ => &|text| {
@@ -44,6 +43,16 @@ pub async fn is_plain_text(field: &Field, rows: usize) -> bool {
     };
     Slices::new("Reading values", rows).for_each_block(visit).await;
     is_plain
+}
+
+/// For texts of one length, which is at least sixteen.
+fn differ_only_in_hex(a: &[u8], b: &[u8]) -> bool {
+    let is_hex = |it: u8x16| at_most(it - u8x16::splat(b'0'), 9) | at_most(it - u8x16::splat(b'a'), 5);
+    let fits = |(a, b): (&[u8; 16], &[u8; 16])| {
+        let (a, b) = (u8x16::from_array(*a), u8x16::from_array(*b));
+        (a.simd_eq(b) | is_hex(a) & is_hex(b)).to_bitmask() == 0xffff
+    };
+    a.last_chunk().zip(b.last_chunk()).is_some_and(fits) && a.as_chunks().0.iter().zip(b.as_chunks().0).all(fits)
 }
 
 /// Whether most cells are no number or time in any format, which spares trying each format on all of them.

@@ -63,7 +63,7 @@ pub async fn scan(cells: &ColumnRef, rows: usize, format: ValueFormat, chosen: b
                 tally.note_rival(row, own.is_some() && own != rival, rival.is_some());
                 own
             };
-            each_cell(cells, rows, |texts| time::Iso::Usual.instants(texts), read).await
+            each_cell(cells, rows, |texts, _| time::Iso::Usual.instants(texts), read).await
         }
         #[cfg(feature = "full")]
         ValueFormat::UnitsDecimalPoint => return measures(cells, rows, format, DecimalMark::Point).await,
@@ -81,7 +81,7 @@ pub async fn scan(cells: &ColumnRef, rows: usize, format: ValueFormat, chosen: b
             let read = |text: &str, _, _: &mut _, _: &mut _| {
                 pattern.as_ref()?.read(text).or_else(|| time::plain_instant(text))
             };
-            each_cell(cells, rows, |_| None, read).await
+            each_cell(cells, rows, |_, _| None, read).await
         }
         _ => {
             let years = if chosen { ANY_YEAR } else { LIKELY_YEAR };
@@ -103,7 +103,7 @@ pub async fn scan(cells: &ColumnRef, rows: usize, format: ValueFormat, chosen: b
                 };
                 micros.filter(|micros| years.contains(micros))
             };
-            each_cell(cells, rows, |_| None, read).await
+            each_cell(cells, rows, |_, _| None, read).await
         }
     };
     Scan { format, values: Values::Integers { values: Rc::new(values), scale: 0 }, tally }
@@ -113,12 +113,12 @@ pub async fn scan(cells: &ColumnRef, rows: usize, format: ValueFormat, chosen: b
 async fn each_cell(
     cells: &ColumnRef,
     rows: usize,
-    read_block: impl Fn(&[Option<&str>]) -> Option<Vec<i64>>,
+    read_block: impl Fn(&[Option<&str>], &Tally) -> Option<Vec<i64>>,
     mut read: impl FnMut(&str, usize, &mut Vec<i64>, &mut Tally) -> Option<i64>,
 ) -> (Vec<i64>, Tally) {
     let (mut values, mut tally) = (Vec::with_capacity(rows), Tally::default());
     let mut visit = |texts: &[Option<&str>]| {
-        if let Some(block) = read_block(texts) {
+        if let Some(block) = read_block(texts, &tally) {
             tally.readable += count_where(&block, |value| value != MISSING);
             return values.extend(block);
         }
@@ -148,14 +148,14 @@ fn any_text(cells: &ColumnRef, rows: usize, format: ValueFormat, key: fn(&str) -
 #[cfg(feature = "full")]
 async fn measures(cells: &ColumnRef, rows: usize, format: ValueFormat, mark: DecimalMark) -> Scan {
     let mut units = super::units::Units::new(mark);
-    let (_, tally) = each_cell(cells, rows, |_| None, |text, _, _, _| units.learn(text).then_some(0)).await;
+    let (_, tally) = each_cell(cells, rows, |_, _| None, |text, _, _, _| units.learn(text).then_some(0)).await;
     Scan { format, values: Values::keyed(cells, move |text| units.amount(text).map(Value::of_float)), tally }
 }
 
 #[cfg(feature = "full")]
 async fn json(cells: &ColumnRef, rows: usize) -> Scan {
     let mut shape = super::nested::Shape::default();
-    let (_, tally) = each_cell(cells, rows, |_| None, |text, _, _, _| shape.learn(text).then_some(0)).await;
+    let (_, tally) = each_cell(cells, rows, |_, _| None, |text, _, _, _| shape.learn(text).then_some(0)).await;
     let values = Values::keyed(cells, move |text| Some(Value::Bytes(shape.key(text)?.into())));
     Scan { format: ValueFormat::Json, values, tally }
 }
@@ -163,7 +163,10 @@ async fn json(cells: &ColumnRef, rows: usize) -> Scan {
 /// Numbers become integers at the column's largest count of decimals, unless one of them would overflow.
 async fn numbers(cells: &ColumnRef, rows: usize, format: ValueFormat, mark: DecimalMark, rival: DecimalMark) -> Scan {
     let (scale, fits, mut unit) = (Cell::new(0), Cell::new(true), None);
-    let read_block = |texts: &[Option<&str>]| number::plain_wholes(texts).filter(|_| scale.get() == 0);
+    // Until a row has proved the mark, each that has one is weighed against the rival.
+    let read_block = |texts: &[Option<&str>], tally: &Tally| {
+        number::plain_numbers(texts, tally.proving_row.and(Some(mark)), scale.get())
+    };
     let read = |text: &str, row, earlier: &mut Vec<i64>, tally: &mut Tally| {
         let number = number::parse(text, mark)?;
         if number.unit.is_some_and(|own| *unit.get_or_insert(own) != own) {

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::table::bytes::first_eight;
 use crate::table::column::Value;
 use crate::work::{SLICE, Slices, pause};
 
@@ -224,11 +225,7 @@ impl<'a> Sorter<'_, 'a> {
 
 #[inline]
 fn text_digit(text: &[u8]) -> u64 {
-    let bytes = match text.first_chunk() {
-        Some(&bytes) => u64::from_be_bytes(bytes) & !0xff,
-        None => text.iter().enumerate().fold(0, |bytes, (at, &byte)| bytes | u64::from(byte) << (56 - 8 * at)),
-    };
-    bytes | text.len().min(TEXT_BYTES + 1) as u64
+    first_eight(text) & !0xff | text.len().min(TEXT_BYTES + 1) as u64
 }
 
 #[cfg(test)]

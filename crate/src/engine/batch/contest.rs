@@ -9,6 +9,9 @@ use crate::table::NO_ROW;
 use crate::table::keys::KeyIds;
 use crate::work::{Slices, gather};
 
+/// A larger table's job has no memory to spare for them.
+const MOST_LEADS: usize = 10_000_000;
+
 pub struct Winners<'k> {
     pub by_key: Cow<'k, [u32]>,
     /// The rows that are as good as their key's winner.
@@ -20,6 +23,9 @@ impl<'k> Winners<'k> {
         if ranking.terms.is_empty() {
             return Self { by_key: (&keys.first_rows).into(), tied: (&keys.repeats).into() };
         }
+        let rows = keys.ids.len();
+        let is_worth_a_pass = rows <= MOST_LEADS && keys.repeats.len() > rows / 8;
+        let ranking = if is_worth_a_pass { &ranking.with_leads(rows).await } else { ranking };
         let (mut by_key, mut ties) = (keys.first_rows.clone(), Vec::new());
         let challenge = |rows: &[u32], ids: &[u32]| challenge(ranking, rows, ids, &mut by_key, &mut ties);
         keys.each_repeat("Ranking rows", challenge).await;

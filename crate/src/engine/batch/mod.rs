@@ -6,6 +6,7 @@
 pub mod audit;
 pub mod contest;
 pub mod fill;
+mod leads;
 pub mod ranking;
 
 use std::hint::select_unpredictable;

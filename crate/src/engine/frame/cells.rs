@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::expr::Type;
 use crate::expr::datum::Datum;
 use crate::expr::output::Output;
-use crate::table::block::BorrowedTexts;
+use crate::table::block::{BorrowedTexts, with_gaps};
 use crate::table::column::{Column, ColumnRef, ColumnType, MISSING, Picked, Value};
 use crate::table::{Field, NO_ROW, Origin, some_row};
 use crate::work::{Slices, gather};
@@ -40,9 +40,7 @@ struct Sparse(ColumnRef, Rc<Vec<u32>>);
 impl Sparse {
     /// Reads the rows that are there as one block.
     fn block<T: Clone>(&self, rows: &[u32], null: T, read: impl FnOnce(&[u32]) -> Option<Vec<T>>) -> Option<Vec<T>> {
-        let sources = gather(&self.1, rows);
-        let mut cells = read(&Vec::from_iter(sources.iter().copied().filter_map(some_row)))?.into_iter();
-        sources.iter().map(|&source| if source == NO_ROW { Some(null.clone()) } else { cells.next() }).collect()
+        with_gaps(&gather(&self.1, rows), null, read)
     }
 }
 

@@ -179,7 +179,7 @@ impl Executor {
     /// Spark's quick hash table takes only plain keys without a null, and gives its groups first.
     async fn null_keys_last(&self, input: &Frame, formulas: &[Formula]) -> Result<Ranking> {
         let keys = self.keys(input, formulas).await?;
-        let mut applies = keys.with_null().next().is_some();
+        let mut applies = keys.with_null().await.next().is_some();
         for formula in formulas {
             applies =
                 applies && matches!(type_of(input, formula).await?, own if !own.is_nested() && own != Type::Binary);

@@ -145,7 +145,7 @@ impl Executor {
             |&row: &u32| if job.table.is_in_scope(row as usize) { matching.first(row as usize) } else { NO_ROW };
         let matches = Vec::from_iter(job.keys.first_rows.iter().map(first));
         let unusable =
-            if keys.iter().all(|key| key.is_null_safe) { 0 } else { matching.found.right.with_null().count() };
+            if keys.iter().all(|key| key.is_null_safe) { 0 } else { matching.found.right.with_null().await.count() };
         Ok(Processed {
             columns: (0..fields.len()).collect(),
             table: Rc::new(Table::new(fields, self.rows(right).await?.size, Vec::new())),

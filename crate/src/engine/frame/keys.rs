@@ -58,7 +58,9 @@ impl Executor {
 
     /// The ids of these very cells, in every number of `input`.
     pub(super) async fn hashed(&self, input: &Frame, cells: &[ColumnRef]) -> Result<Rc<KeyIds>> {
+        let mut is_sieved = false;
         if let Op::Scan(scan) = &numberer(input).op {
+            is_sieved = scan.table().is_worth_sieving(cells);
             let column = |cells| scan.table().fields.iter().position(|field| Rc::ptr_eq(&field.cells, cells));
             if let Some(columns) = cells.iter().map(column).collect() {
                 return scan.table().key_ids(&KeySpec::exact(columns)).await;
@@ -66,6 +68,9 @@ impl Executor {
         }
         let size = self.rows(numberer(input)).await?.size;
         let key = format!("keys {}", String::from_iter(cells.iter().map(address)));
-        self.shared(input, key, cells.to_vec(), Box::pin(async { Ok(KeyIds::of(cells, size).await) })).await
+        let make = async {
+            Ok(if is_sieved { KeyIds::sieved(cells.to_vec(), size).await } else { KeyIds::of(cells, size).await })
+        };
+        self.shared(input, key, cells.to_vec(), Box::pin(make)).await
     }
 }

@@ -83,7 +83,7 @@ impl Executor {
         }
         let ids = self.hashed(step.inputs()[0], &left_cells).await?;
         let mut found = match_cells(&ids, left_cells.clone(), &right_cells, right_rows.count).await;
-        for id in ids.with_null() {
+        for id in ids.with_null().await {
             let is_null = |cells: &ColumnRef| cells.value(ids.first_rows[id] as usize).is_null();
             if keys.iter().zip(&left_cells).any(|(key, cells)| !key.is_null_safe && is_null(cells)) {
                 found.right_rows[id] = NO_ROW;

@@ -26,8 +26,7 @@ impl Executor {
             let field = self.value(input, value).await?;
             field.hold().await?;
             let reading = Reading { column: field.name, kind, format: None };
-            let whole = field.cells.integers().map(|values| Values::Integers { values, scale: 0 });
-            let values = whole.unwrap_or(Values::Cells(field.cells));
+            let values = Values::Cells(field.cells);
             let read = Rc::new(ColumnValues { reading, values: values.clone(), doubt: None });
             let criterion = Criterion::Column(terms.len(), read);
             terms.push(Term { criterion, values, descending: *descending, nulls_first: *nulls_first });

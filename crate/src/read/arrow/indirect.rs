@@ -8,7 +8,8 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::RunEndIndexType;
 
 use super::cells;
-use crate::table::block::{BorrowedTexts, Spans};
+use crate::table::NO_ROW;
+use crate::table::block::{BorrowedTexts, Spans, with_gaps};
 use crate::table::column::{Column, ColumnRef, MISSING, Value, tuple};
 
 struct Indirect {
@@ -32,9 +33,8 @@ impl Indirect {
         read: impl FnOnce(&'a dyn Column, &[u32]) -> Option<Vec<T>>,
     ) -> Option<Vec<T>> {
         let [target] = &self.targets[..] else { return None };
-        let places = Vec::from_iter(rows.iter().map(|&row| (self.locate)(row as usize).map(|(_, row)| row as u32)));
-        let mut cells = read(&**target, &Vec::from_iter(places.iter().flatten().copied()))?.into_iter();
-        Some(places.iter().map(|place| place.and_then(|_| cells.next()).unwrap_or_else(|| null.clone())).collect())
+        let place = |&row: &u32| (self.locate)(row as usize).map_or(NO_ROW, |(_, row)| row as u32);
+        with_gaps(&Vec::from_iter(rows.iter().map(place)), null, |places| read(&**target, places))
     }
 }
 

@@ -7,7 +7,7 @@ pub mod members;
 mod nested;
 pub mod parquet;
 pub(super) mod parsed;
-mod spell;
+pub(super) mod spell;
 
 use std::fmt::Display;
 

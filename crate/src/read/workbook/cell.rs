@@ -1,7 +1,6 @@
 //! What a sheet's cell holds, and how that is spelled.
 
-use std::fmt::Write;
-
+use crate::read::arrow::spell::{self, formatted};
 use crate::table::column::ColumnType;
 use crate::values::interval::{DAY, HOUR, MILLISECOND};
 use crate::values::time;
@@ -86,21 +85,21 @@ impl Content {
     }
 
     pub fn spell(self, texts: &str, out: &mut String) {
-        let written = match self {
-            Self::Text(span) | Self::Digits(span) => out.write_str(span.of(texts)),
-            Self::Integer(number) => write!(out, "{number}"),
-            Self::Float(number) if self.is_rounded() => write!(out, "{number}"),
-            Self::Float(number) => write!(out, "{number:?}"),
-            Self::Boolean(flag) => write!(out, "{flag}"),
-            Self::Instant(micros) if micros % DAY == 0 => out.write_str(&time::spell_date(micros)),
-            Self::Instant(micros) => out.write_str(&time::spell(micros)),
+        match self {
+            Self::Text(span) | Self::Digits(span) => out.push_str(span.of(texts)),
+            Self::Integer(number) => spell::integer(number, out),
+            Self::Float(number) if self.is_rounded() => formatted(format_args!("{number}"), out),
+            Self::Float(number) => spell::float(number, out),
+            Self::Boolean(flag) => formatted(format_args!("{flag}"), out),
+            Self::Instant(micros) if micros % DAY == 0 => time::write_date(micros, out),
+            Self::Instant(micros) => time::write(micros, out),
             Self::Clock(micros) => {
                 let (sign, size) = (if micros < 0 { "-" } else { "" }, micros.abs());
-                write!(out, "{sign}{:02}{}", size / HOUR, &time::spell_clock(size % HOUR * 1000)["00".len()..])
+                let minutes = time::spell_clock(size % HOUR * 1000);
+                formatted(format_args!("{sign}{:02}{}", size / HOUR, &minutes["00".len()..]), out);
             }
-            Self::Uncalculated => Ok(()),
-        };
-        written.expect("a string takes any text");
+            Self::Uncalculated => {}
+        }
     }
 
     pub fn spelled(self, texts: &str) -> String {

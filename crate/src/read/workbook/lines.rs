@@ -9,6 +9,7 @@ use crate::read::limits::{Budget, check_shape};
 use crate::read::question::about_line;
 use crate::read::text::LineCounter;
 use crate::read::{FileFormat, Lines, ReadOptions, ReadReport};
+use crate::table::bytes::holds_any;
 use crate::table::report::WorkbookReport;
 use crate::work::{SLICE, pause};
 
@@ -100,7 +101,7 @@ async fn write(sheet: &Sheet, count: usize, first_row: u32, columns: &[u32], bud
             text.extend((at > 0).then_some(','));
             let start = text.len();
             cell.inspect(|cell| cell.content.spell(&sheet.texts, &mut text));
-            if text.as_bytes()[start..].iter().any(|byte| b",\"\r\n".contains(byte)) {
+            if holds_any(&text.as_bytes()[start..], *b",\"\r\n") {
                 let field = text.split_off(start).replace(['\r', '\n'], " ").replace('"', "\"\"");
                 text.extend(["\"", &field, "\""]);
             } else if cell.is_some_and(|cell| cell.content == Content::Uncalculated) {

@@ -35,6 +35,8 @@ const JOB_BYTES_A_ROW: u64 = 40;
 const SMALL_BYTES: u64 = 1 << 30;
 const SMALL_ROWS: u64 = 10_000_000;
 const TINY_BYTES: u64 = 2 << 20;
+/// These take some tens of milliseconds to decode.
+const MUCH_BYTES: u64 = 16 << 20;
 
 /// What all the chunks of a table add up to. It grows while the table's files are opened.
 #[derive(Default)]
@@ -142,6 +144,12 @@ impl Table {
     pub async fn hold_if_tiny(&self) -> Result<()> {
         let needed = self.needed(&self.own_columns());
         if needed.bytes() <= TINY_BYTES { needed.hold(true).await } else { Ok(()) }
+    }
+
+    /// Whether it could be held whole, but only after a wait.
+    pub fn has_much_to_decode(&self) -> bool {
+        let chunks = self.needed(&self.own_columns()).0.into_iter().flat_map(|(_, chunks)| chunks);
+        !self.is_too_large_to_hold() && weight(&Vec::from_iter(chunks.filter(|chunk| !chunk.is_held()))) > MUCH_BYTES
     }
 
     /// Whether holding them costs no more than a small table does.

@@ -5,7 +5,7 @@
 
 use wide::u8x16;
 
-use crate::table::bytes::lanes;
+use crate::table::bytes::{at_most, lanes};
 
 /// Zero past the end, which no token holds.
 #[inline(always)]
@@ -22,11 +22,6 @@ fn first_where(bytes: &[u8], mut at: usize, stops: impl Fn(u8x16) -> u8x16) -> u
             found => return at + found.trailing_zeros() as usize,
         }
     }
-}
-
-#[inline(always)]
-fn at_most(lanes: u8x16, most: u8) -> u8x16 {
-    lanes.min(u8x16::splat(most)).simd_eq(lanes)
 }
 
 /// Of the string whose quote is at `start`. Also whether it has escapes.

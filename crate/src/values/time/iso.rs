@@ -1,7 +1,5 @@
 //! The fast path for times as programs write them, and the calendar's arithmetic.
 
-use wide::u8x16;
-
 use crate::table::bytes::digits_value;
 use crate::values::MISSING;
 use crate::values::interval::{DAY, HOUR, SECOND};
@@ -34,16 +32,10 @@ impl Iso {
 
     #[inline(always)]
     fn read(self, text: &[u8]) -> Option<i64> {
-        let (head, second, rest) = match text.split_first_chunk() {
-            Some((head, [b':', s0 @ b'0'..=b'9', s1 @ b'0'..=b'9', rest @ ..])) => (*head, pair(*s0, *s1), rest),
-            None if text.len() == 10 && self == Self::Usual => {
-                let mut head = PATTERN;
-                head[..10].copy_from_slice(text);
-                (head, 0, &[][..])
-            }
-            _ => return None,
+        let (local, rest) = match text.split_first_chunk() {
+            Some((head, rest)) => (to_the_second(head)?, rest),
+            None => return date_alone(text).filter(|_| self == Self::Usual),
         };
-        let local = to_the_second(head, second)?;
         if rest.is_empty() {
             return Some(local);
         }
@@ -60,27 +52,37 @@ impl Iso {
     }
 }
 
-const PATTERN: [u8; 16] = *b"0000-00-00 00:00";
+const PATTERN: [u8; 19] = *b"0000-00-00 00:00:00";
+/// By byte: 127 less the most that it may differ from the pattern.
+const ROOM: [u8; 19] = *b"\x76\x76\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76\x7f\x76\x76";
 
-#[inline(always)]
-fn pair(tens: u8, ones: u8) -> u32 {
-    u32::from(tens - b'0') * 10 + u32::from(ones - b'0')
+#[inline(never)]
+fn date_alone(text: &[u8]) -> Option<i64> {
+    let mut head = PATTERN;
+    *head.first_chunk_mut::<10>()? = text.try_into().ok()?;
+    to_the_second(&head)
 }
 
 #[inline(always)]
-fn to_the_second(head: [u8; 16], second: u32) -> Option<i64> {
-    let pattern = if head[10] == b'T' { *b"0000-00-00T00:00" } else { PATTERN };
-    // Less the pattern, digits are their values and separators are zero.
-    let digits = u8x16::from_array(head) - u8x16::from_array(pattern);
-    if digits.min(u8x16::from_array([9, 9, 9, 9, 0, 9, 9, 0, 9, 9, 0, 9, 9, 0, 9, 9])) != digits {
+fn to_the_second(head: &[u8; 19]) -> Option<i64> {
+    let ((date, date_faults), (clock, clock_faults)) = (pairs(head, 0), pairs(head, 11));
+    let (tens, ones) = (head[8].wrapping_sub(b'0'), head[9].wrapping_sub(b'0'));
+    if date_faults | clock_faults != 0 || ones > 9 || !matches!(head[10], b' ' | b'T') {
         return None;
     }
-    // Each byte becomes the number that its digit and the next one spell.
-    let digits = u128::from_le_bytes(digits.to_array());
-    let [left, right] = [digits as u64, (digits >> 64) as u64].map(|half| half * 10 + (half >> 8));
-    let at = |half: u64, byte: u32| u32::from((half >> (8 * byte)) as u8);
-    let day = midnight(at(left, 0) * 100 + at(left, 2), at(left, 5), at(right, 0))?;
-    Some(day + time_of_day(at(right, 3), at(right, 6), second)?)
+    let at = |word: u64, byte: u32| u32::from((word >> (8 * byte)) as u8);
+    let day = midnight(at(date, 0) * 100 + at(date, 2), at(date, 5), u32::from(tens) * 10 + u32::from(ones))?;
+    Some(day + time_of_day(at(clock, 0), at(clock, 3), at(clock, 6))?)
+}
+
+/// Of the eight bytes from `at`: for each, the number that its digit and the next one spell. Also a bit in each byte
+/// that doesn't fit the pattern.
+#[inline(always)]
+fn pairs(head: &[u8; 19], at: usize) -> (u64, u64) {
+    let word = |bytes: &[u8; 19]| u64::from_le_bytes(bytes[at..at + 8].try_into().expect("they are eight"));
+    // Less the pattern, digits are at most 9 and separators are 0. Anything else carries into its byte's top bit.
+    let (digits, room) = (word(head) ^ word(&PATTERN), word(&ROOM));
+    (digits.wrapping_mul(10).wrapping_add(digits >> 8), (digits.wrapping_add(room) | digits) & 0x8080_8080_8080_8080)
 }
 
 #[inline(always)]
@@ -100,16 +102,17 @@ fn split_offset(text: &[u8]) -> Option<(&[u8], i64)> {
 #[inline(always)]
 pub(crate) fn midnight(year: u32, month: u32, day: u32) -> Option<i64> {
     const MOST_DAYS: [u8; 13] = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+    const SINCE_MARCH: [u16; 13] = [0, 306, 337, 0, 31, 61, 92, 122, 153, 184, 214, 245, 275];
     const DAYS_TO_1970: i64 = 719_469;
     let is_leap = || year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
     let is_a_day = (1..=9999).contains(&year) && (1..=u32::from(*MOST_DAYS.get(month as usize)?)).contains(&day);
     if !is_a_day || month * 32 + day == 2 * 32 + 29 && !is_leap() {
         return None;
     }
-    // In years that start in March, the leap day comes last, and five months always have 153 days.
-    let is_early = u32::from(month < 3);
-    let (years, months) = (year - is_early, month + 12 * is_early - 3);
-    let days = years * 365 + years / 4 - years / 100 + years / 400 + (153 * months + 2) / 5 + day;
+    // In years that start in March, the leap day comes last.
+    let years = year - u32::from(month < 3);
+    let centuries = years / 100;
+    let days = years * 365 + years / 4 - centuries + centuries / 4 + u32::from(SINCE_MARCH[month as usize]) + day;
     Some((i64::from(days) - DAYS_TO_1970) * DAY)
 }
 
@@ -143,6 +146,17 @@ mod tests {
                 let date = chrono::NaiveDate::from_ymd_opt(year as i32, month, day);
                 assert_eq!(midnight(year, month, day), date.map(|date| i64::from(date.to_epoch_days()) * DAY));
             }
+        }
+    }
+
+    #[test]
+    fn any_other_byte_in_any_place_is_refused() {
+        for (at, byte) in (0..PATTERN.len()).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
+            let mut text = *b"2011-11-11 11:11:11";
+            let is_alike =
+                byte == text[at] || at == 10 && byte == b'T' || [byte, text[at]].iter().all(u8::is_ascii_digit);
+            text[at] = byte;
+            assert!(is_alike || to_the_second(&text).is_none(), "{text:?}");
         }
     }
 

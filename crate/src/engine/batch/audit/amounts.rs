@@ -42,6 +42,11 @@ impl Amounts {
         let (mut units, mut decimals, mut size, mut fits) = (Vec::<i128>::with_capacity(table.rows), 0, 0u128, true);
         let add = |rows: &[u32]| {
             with_texts(&**cells, rows, |texts| {
+                if let Some(block) = number::plain_numbers(texts, Some(marks[0]), decimals) {
+                    let start = units.len();
+                    units.extend(block.into_iter().map(|own| if own == MISSING { 0 } else { i128::from(own) }));
+                    return size = size.saturating_add(units[start..].iter().map(|own| own.unsigned_abs()).sum());
+                }
                 for (text, value) in texts.iter().zip(Block::read(&read.values, rows).into_values()) {
                     let text = text.map(str::trim).filter(|text| !value.is_null() && !is_missing_marker(text));
                     let number = text.and_then(|text| marks.iter().find_map(|&mark| number::parse(text, mark)));

@@ -79,8 +79,7 @@ impl Tallies {
             let add = |row| sums[groups.of_row(row)][0] += amounts.units(row);
             Slices::new("Adding amounts", groups.ids.len()).for_each(add).await;
         }
-        keys.has_null.find().await;
-        keys.with_null().for_each(|key| unkeyed_rows[groups.of_row(keys.first_rows[key] as usize)] += 1);
+        keys.with_null().await.for_each(|key| unkeyed_rows[groups.of_row(keys.first_rows[key] as usize)] += 1);
         let mut replay = |row: u32| {
             let group = groups.of_row(row as usize);
             replays[group] += 1;

@@ -56,7 +56,7 @@ impl Sample {
                 false => ids_among(table, &[column], &rows).await,
             };
             let (name, place) = (nesting.name(table, column), nesting.place(table, column));
-            let nulls = share(keys.with_null().next().map_or(0, |key| keys.sizes[key] as usize), rows.len());
+            let nulls = share(keys.with_null().await.next().map_or(0, |key| keys.sizes[key] as usize), rows.len());
             let shape = if nulls > 0.5 { Shape::Unusable } else { Shape::of(field, &name, &keys, &rows) };
             let (role, values) =
                 (if field.origin == Origin::FileName { Role::Added } else { Role::Other }, keys.count());

@@ -24,7 +24,7 @@ pub async fn suspects(case: &Case<'_>) -> Vec<Suspect> {
     if tally.count(LeakedRows) > 0 {
         all.extend(extra_columns(case).await);
     }
-    all.extend(null_keys(case));
+    all.extend(null_keys(case).await);
     all.extend(spellings(case));
     all
 }
@@ -82,8 +82,8 @@ async fn leaking_keys(comparison: &Comparison) -> Vec<(Vec<u32>, usize)> {
     written.into_iter().map(|(key, rows)| (in_scope(key).take(WITNESSES).collect(), rows)).collect()
 }
 
-fn null_keys(case: &Case) -> Vec<Suspect> {
-    if case.comparison.keys.with_null().next().is_none() {
+async fn null_keys(case: &Case<'_>) -> Vec<Suspect> {
+    if case.comparison.keys.with_null().await.next().is_none() {
         return Vec::new();
     }
     let tests = key_columns(case).into_iter().map(|column| format!("{} IS NOT NULL", sql::column(case.table, column)));

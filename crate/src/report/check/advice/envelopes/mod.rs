@@ -163,5 +163,5 @@ impl Sample {
 /// Whether some row of the whole table has a null in these columns.
 async fn has_nulls(table: &Table, columns: &[usize]) -> bool {
     let ids = table.key_ids(&crate::table::keys::KeySpec::exact(columns.to_vec())).await;
-    ids.is_ok_and(|ids| ids.with_null().next().is_some())
+    if let Ok(ids) = ids { ids.with_null().await.next().is_some() } else { false }
 }
