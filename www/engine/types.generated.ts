@@ -1585,7 +1585,7 @@ kept: number, duplicate: number, superseded: number, processed: number, late: nu
  */
 arbitraryRows: number,
 /**
- * True while rows that tie have not been compared, so that `arbitraryRows` counts exact copies too.
+ * True if rows that tie were not compared, so that `arbitraryRows` counts exact copies too.
  */
 tiesUncompared?: boolean,
 /**

@@ -32,10 +32,8 @@ impl Session {
         compares_ties: bool,
     ) -> Result<RunInfo> {
         let processed = processed.map(|id| self.get(id)).transpose()?;
-        let run =
-            Run::decide(self.get(table)?, processed, recipe, if compares_ties { Ties::Now } else { Ties::WhenCheap })
-                .await?;
-        Ok(RunInfo::of(&self.put(id, run)))
+        let ties = if compares_ties { Ties::Now } else { Ties::WhenCheap };
+        Ok(RunInfo::of(&self.put(id, Run::decide(self.get(table)?, processed, recipe, ties).await?)))
     }
 
     /// For calls that show which rows are arbitrary.

@@ -60,7 +60,7 @@ pub struct Summary {
     pub repeated_keys: usize,
     /// Kept rows in whose place Spark could keep a different row.
     pub arbitrary_rows: usize,
-    /// True while rows that tie have not been compared, so that `arbitraryRows` counts exact copies too.
+    /// True if rows that tie were not compared, so that `arbitraryRows` counts exact copies too.
     pub ties_uncompared: Option<bool>,
     /// Business keys of which no row came out, and that the processed table doesn't hold.
     pub lost_keys: usize,

@@ -114,6 +114,7 @@ impl KeyIds {
                 next += u32::from(first == row);
             }
             count = next;
+            // A repeat may follow its first row in this block, so the repeats come only now.
             let found = gather(ids, &firsts);
             ids[rows[0] as usize..][..rows.len()].copy_from_slice(&found);
         };

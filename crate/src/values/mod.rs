@@ -197,6 +197,7 @@ pub fn is_missing_marker(text: &str) -> bool {
         "", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "nat", "null", "(null)", "none", "nil", "\\n",
         "-",
     ];
+    // Most cells start as none of them does.
     let may_be = matches!(text.as_bytes(), [] | [b'n' | b'N' | b'#' | b'<' | b'-' | b'(' | b'\\', ..]);
     may_be && MARKERS.iter().any(|marker| text.eq_ignore_ascii_case(marker))
 }

@@ -110,7 +110,7 @@ impl Rows {
                     || !is_like_header(record, fields.text, layout) && !fields.is_blank(record))
             {
                 self.spans.push(span(record));
-            } else if is_empty_half(record, fields.text) {
+            } else if is_within_crlf(record, fields.text) {
                 self.crlfs += 1;
             } else {
                 return &records[place..];
@@ -121,7 +121,7 @@ impl Rows {
 
     fn add(&mut self, record: &Record, fields: Fields, layout: &Layout, options: &ReadOptions) -> Result<()> {
         let (text, is_header) = (fields.text, record.start == layout.first.start && layout.header.is_some());
-        if is_empty_half(record, text) {
+        if is_within_crlf(record, text) {
             self.crlfs += 1;
             return Ok(());
         }
@@ -173,9 +173,8 @@ fn starts_only_rows(byte: u8, layout: &Layout) -> bool {
     (b'0'..=b'z').contains(&byte) && !layout.is_in_first[usize::from(byte)]
 }
 
-/// Of a CRLF.
 #[inline(always)]
-fn is_empty_half(record: &Record, text: &str) -> bool {
+fn is_within_crlf(record: &Record, text: &str) -> bool {
     record.start == record.end && is_second_half_of_crlf(text, record.start)
 }
 

@@ -43,9 +43,9 @@ impl Amounts {
         let add = |rows: &[u32]| {
             with_texts(&**cells, rows, |texts| {
                 if let Some(block) = number::plain_numbers(texts, Some(marks[0]), decimals) {
-                    let start = units.len();
-                    units.extend(block.into_iter().map(|own| if own == MISSING { 0 } else { i128::from(own) }));
-                    return size = size.saturating_add(units[start..].iter().map(|own| own.unsigned_abs()).sum());
+                    let block = block.iter().map(|&own| if own == MISSING { 0 } else { i128::from(own) });
+                    size = size.saturating_add(block.clone().map(i128::unsigned_abs).sum());
+                    return units.extend(block);
                 }
                 for (text, value) in texts.iter().zip(Block::read(&read.values, rows).into_values()) {
                     let text = text.map(str::trim).filter(|text| !value.is_null() && !is_missing_marker(text));
