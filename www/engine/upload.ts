@@ -47,11 +47,15 @@ export class Upload {
     // Node's `openAsBlob` gives a plain blob. What is streamed from one is kept as it goes.
     const mayChange = file instanceof File || (file instanceof Blob && inNode && !this.isStreamed);
     if (!mayChange || copies.has(file)) return;
+    const isWanted = async (): Promise<boolean> => (await goesOn?.()) !== false && !copies.has(file);
     const parts: Blob[] = [];
     try {
-      for (let start = 0; start === 0 || start < this.size; start += COPIED_AT_ONCE) {
-        if ((await goesOn?.()) === false || copies.has(file)) return;
-        if (this.size < CHUNK_BYTES) return void copies.set(file, await this.read(0, this.size));
+      if (this.size < CHUNK_BYTES) {
+        if (await isWanted()) copies.set(file, await this.read(0, this.size));
+        return;
+      }
+      for (let start = 0; start < this.size; start += COPIED_AT_ONCE) {
+        if (!(await isWanted())) return;
         parts.push(await new Response(file.slice(start, start + COPIED_AT_ONCE).stream()).blob());
       }
       copies.set(file, new Blob(parts));

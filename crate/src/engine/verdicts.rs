@@ -140,7 +140,7 @@ impl Verdicts {
         count_where(&self.flags, |flags| flags & flag != 0)
     }
 
-    #[cfg(feature = "full")]
+    #[cfg(feature = "code")]
     pub fn has_ties(&self) -> bool {
         count_where(&self.fates, |fate| fate == Fate::Tied) > 0
     }

@@ -30,6 +30,12 @@ pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     }
 }
 
+/// How many bytes both start with.
+#[inline(always)]
+pub fn shared_length(a: &[u8], b: &[u8]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}
+
 /// As a number that orders as they do, with zeros past the end.
 #[inline(always)]
 pub fn first_eight(bytes: &[u8]) -> u64 {

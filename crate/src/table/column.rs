@@ -94,6 +94,17 @@ pub enum ColumnType {
     Other,
 }
 
+#[cfg(test)]
+impl Column for Vec<Value<'static>> {
+    fn text(&self, _: usize) -> Option<Cow<'_, str>> {
+        unreachable!("keys and orderings read values")
+    }
+
+    fn value(&self, row: usize) -> Value<'_> {
+        self[row].borrowed()
+    }
+}
+
 pub struct Nulls;
 
 impl Column for Nulls {

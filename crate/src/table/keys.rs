@@ -261,21 +261,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::table::column::{Column, Value};
+    use crate::table::column::Value;
     use crate::work::finish;
-
-    /// Text if it holds no numbers.
-    struct Cells(Vec<Value<'static>>);
-
-    impl Column for Cells {
-        fn text(&self, _: usize) -> Option<Cow<'_, str>> {
-            unreachable!("keys read values")
-        }
-
-        fn value(&self, row: usize) -> Value<'_> {
-            self.0[row].borrowed()
-        }
-    }
 
     /// Two columns of one kind, mostly dense, with now and then a cell that only looks as if it fitted.
     fn two_columns() -> impl Strategy<Value = [Vec<Value<'static>>; 2]> {
@@ -297,7 +284,7 @@ mod tests {
 
         #[test]
         fn dense_and_hashed_keys_are_what_a_search_finds([own, other] in two_columns()) {
-            let [own_cells, other_cells] = [&own, &other].map(|cells| [Rc::new(Cells(cells.clone())) as ColumnRef]);
+            let [own_cells, other_cells] = [&own, &other].map(|cells| [Rc::new(cells.clone()) as ColumnRef]);
             let keys = finish(KeyIds::of(&own_cells, own.len()));
 
             let is_first = |row: &u32| !own[..*row as usize].contains(&own[*row as usize]);

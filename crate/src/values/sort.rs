@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::table::bytes::first_eight;
+use crate::table::bytes::{first_eight, shared_length};
 use crate::table::column::Value;
 use crate::work::{SLICE, Slices, pause};
 
@@ -154,8 +154,7 @@ impl<'a> Sorter<'_, 'a> {
                     let (digit, length) = (text_digit(&text[offset..]), text.len());
                     match &mut found.shared {
                         Some((Value::Bytes(first), shared)) if *shared > offset + TEXT_BYTES => {
-                            let pairs = first[offset..*shared].iter().zip(&text[offset..]);
-                            *shared = offset + pairs.take_while(|(a, b)| a == b).count();
+                            *shared = offset + shared_length(&first[offset..*shared], &text[offset..]);
                         }
                         Some(_) => {}
                         None => found.shared = Some((value, length)),

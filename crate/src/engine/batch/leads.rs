@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::ranking::{Ranking, Term};
 use crate::table::block::Block;
-use crate::table::bytes::{first_eight, same_bytes};
+use crate::table::bytes::{first_eight, same_bytes, shared_length};
 use crate::table::column::Value;
 use crate::values::{MISSING, Values};
 use crate::work::Slices;
@@ -53,8 +53,8 @@ fn add_leads(cells: &[Value], start: &mut Option<Vec<u8>>, leads: &mut Vec<i64>)
 fn shared_start(cells: &[Value]) -> Option<Vec<u8>> {
     let mut texts = cells.iter().filter_map(|cell| if let Value::Bytes(text) = cell { Some(text) } else { None });
     let first = texts.next()?;
-    let shared = |most, text: &[u8]| first[..most].iter().zip(text).take_while(|(a, b)| a == b).count();
-    Some(first[..texts.fold(first.len(), |most, text| shared(most, text)).saturating_sub(COUNTING_DIGITS)].to_vec())
+    let shared = texts.fold(first.len(), |most, text| shared_length(&first[..most], text));
+    Some(first[..shared.saturating_sub(COUNTING_DIGITS)].to_vec())
 }
 
 #[inline(always)]
@@ -68,28 +68,12 @@ fn text_lead(text: &[u8], start: &[u8]) -> i64 {
 
 #[cfg(test)]
 mod tests {
-    use std::borrow::Cow;
-
     use proptest::option::weighted;
     use proptest::prelude::*;
 
     use super::super::ranking::Criterion;
     use super::*;
-    use crate::table::column::Column;
     use crate::work::{BLOCK, finish};
-
-    /// A block of its first cell, which so decides the shared start, and then all its cells.
-    struct Cells(Vec<Value<'static>>);
-
-    impl Column for Cells {
-        fn text(&self, _: usize) -> Option<Cow<'_, str>> {
-            unreachable!("orderings read values")
-        }
-
-        fn value(&self, row: usize) -> Value<'_> {
-            self.0[row.saturating_sub(BLOCK)].borrowed()
-        }
-    }
 
     fn cells() -> impl Strategy<Value = Vec<Value<'static>>> {
         let text = weighted(0.9, "(abc|abcdefg|abcdefghijklmnop)?[\0-\x02aéz]{0,3}");
@@ -105,7 +89,9 @@ mod tests {
 
         #[test]
         fn leads_change_no_order(cells in cells(), descending: bool, nulls_first: bool) {
-            let (rows, values) = (BLOCK..BLOCK + cells.len(), Values::Cells(Rc::new(Cells(cells))));
+            // A block of the first cell comes first, and so decides the shared start.
+            let cells = [vec![cells[0].clone(); BLOCK], cells].concat();
+            let (rows, values) = (BLOCK..cells.len(), Values::Cells(Rc::new(cells)));
             let term = Term { criterion: Criterion::Completeness(Vec::new()), values, descending, nulls_first };
             let plain = Ranking { terms: vec![term] };
             let led = finish(plain.with_leads(rows.end));

@@ -12,14 +12,13 @@ use super::rows::makes_rows;
 use super::{Executor, MainRows, Trace};
 use crate::engine::job::Survivors;
 use crate::engine::run::Run;
-use crate::engine::verdicts::{ARBITRARY, FIRST_LOST, Fate, LOST, Verdicts};
+use crate::engine::verdicts::{ARBITRARY, FIRST_LOST, LOST, Verdicts};
 use crate::error::Result;
 use crate::expr::aggregates::{Method, Pick};
 use crate::plan::frame::{Formula, Frame};
 use crate::plan::recipe::Recipe;
 use crate::plan::strategies::drop_duplicates;
 use crate::table::{Table, some_row};
-use crate::work::count_where;
 
 impl Executor {
     /// As `run`, but a stream's steps are taken as settled.
@@ -55,7 +54,7 @@ impl Executor {
     /// Marks the winners that a rival could replace, and takes over what a stream has found.
     async fn flag(&self, needs: &Needs, sieve: &mut Sieve, main: &MainRows, all: &mut Verdicts) -> Result<()> {
         let (Some(step), Some(own)) = (&sieve.cause.contest, &mut sieve.verdicts) else { return Ok(()) };
-        if count_where(&own.fates, |fate| fate == Fate::Tied) > 0 {
+        if own.has_ties() {
             own.flag_arbitrary(&self.telling_columns(needs, step).await?, &[]).await?;
         }
         let is_settled = self.settled_verdicts(step).is_some();
